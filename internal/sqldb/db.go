@@ -1,0 +1,30 @@
+// Package sqldb puts embedded SQLite and MySQL behind one type, so that a
+// store is written once. On both, a committed transaction is durable and ids
+// compare byte for byte.
+package sqldb
+
+import (
+	"context"
+
+	"github.com/jmoiron/sqlx"
+)
+
+// DB is a pool of connections to one database.
+type DB struct {
+	*sqlx.DB
+	dialect dialect
+}
+
+// dialect is all that differs between the two engines.
+type dialect interface {
+	// begin starts a writing transaction; end is called once it is over.
+	begin(ctx context.Context, db *sqlx.DB) (tx *sqlx.Tx, end func(), err error)
+	// lostRace reports whether err came from another writer getting there first.
+	lostRace(err error) bool
+	forUpdate() string
+	upsertClause(keys, others []string) string
+	// lookupClause selects from table the rows with any of count keys.
+	lookupClause(table string, keys []string, count int) string
+
+	migrator
+}

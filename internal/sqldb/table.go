@@ -1,0 +1,120 @@
+package sqldb
+
+import (
+	"context"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+)
+
+// rowsPerStatement keeps a statement of small rows far below both engines'
+// limits on placeholders and packet size.
+const rowsPerStatement = 500
+
+// Table reads and writes many small rows with one statement. Row is a struct
+// whose fields are tagged `db:"column"`, or `db:"column,key"` for those of
+// the primary key.
+type Table[Row any] struct {
+	name              string
+	keys, others      []string
+	keyFields, fields [][]int
+}
+
+// NewTable describes the table of that name.
+func NewTable[Row any](name string) *Table[Row] {
+	t := &Table[Row]{name: name}
+	var otherFields [][]int
+	for _, field := range reflect.VisibleFields(reflect.TypeFor[Row]()) {
+		switch column, option, _ := strings.Cut(field.Tag.Get("db"), ","); {
+		case column == "" || column == "-":
+		case option == "key":
+			t.keys, t.keyFields = append(t.keys, column), append(t.keyFields, field.Index)
+		default:
+			t.others, otherFields = append(t.others, column), append(otherFields, field.Index)
+		}
+	}
+	t.fields = slices.Concat(t.keyFields, otherFields)
+	return t
+}
+
+// Select returns the start of a query for whole rows.
+func (t *Table[Row]) Select() string { return "SELECT " + t.columns() + " FROM " + t.name }
+
+// Insert adds rows, and fails if one exists.
+func (t *Table[Row]) Insert(ctx context.Context, tx *Tx, rows ...Row) error {
+	return t.insert(ctx, tx, rows, "")
+}
+
+// Upsert adds rows, or overwrites those with the same key. The table must
+// have no other unique index.
+func (t *Table[Row]) Upsert(ctx context.Context, tx *Tx, rows ...Row) error {
+	return t.insert(ctx, tx, rows, tx.dialect.upsertClause(t.keys, t.others))
+}
+
+// Lookup returns the rows that agree with any of the examples in the first
+// width columns of the key. No two examples may agree with each other.
+func (t *Table[Row]) Lookup(ctx context.Context, tx *Tx, width int, examples ...Row) ([]Row, error) {
+	return t.lookup(ctx, tx, width, examples, "")
+}
+
+// Lock returns the rows with the examples' keys, and holds them until tx ends.
+func (t *Table[Row]) Lock(ctx context.Context, tx *Tx, examples ...Row) ([]Row, error) {
+	return t.lookup(ctx, tx, len(t.keys), examples, tx.ForUpdate())
+}
+
+func (t *Table[Row]) insert(ctx context.Context, tx *Tx, rows []Row, suffix string) error {
+	for some := range slices.Chunk(rows, rowsPerStatement) {
+		query := "INSERT INTO " + t.name + " (" + t.columns() + ") VALUES " + tuples(len(t.fields), len(some)) + suffix
+		if _, err := tx.ExecContext(ctx, query, arguments(some, t.fields)...); err != nil {
+			return fmt.Errorf("write %s: %w", t.name, err)
+		}
+	}
+	return nil
+}
+
+func (t *Table[Row]) lookup(ctx context.Context, tx *Tx, width int, examples []Row, suffix string) ([]Row, error) {
+	var found []Row
+	for some := range slices.Chunk(examples, rowsPerStatement) {
+		var rows []Row
+		query := "SELECT " + t.columns() + " FROM " + tx.dialect.lookupClause(t.name, t.keys[:width], len(some)) + suffix
+		if err := tx.SelectContext(ctx, &rows, query, arguments(some, t.keyFields[:width])...); err != nil {
+			return nil, fmt.Errorf("read %s: %w", t.name, err)
+		}
+		found = append(found, rows...)
+	}
+	return found, nil
+}
+
+func (t *Table[Row]) columns() string {
+	return strings.Join(slices.Concat(t.keys, t.others), ", ")
+}
+
+func arguments[Row any](rows []Row, fields [][]int) []any {
+	args := make([]any, 0, len(rows)*len(fields))
+	for i := range rows {
+		row := reflect.ValueOf(&rows[i]).Elem()
+		for _, field := range fields {
+			args = append(args, row.FieldByIndex(field).Interface())
+		}
+	}
+	return args
+}
+
+// tuples returns count groups of width placeholders: "(?,?),(?,?)".
+func tuples(width, count int) string {
+	return repeat("("+repeat("?", ",", width)+")", ",", count)
+}
+
+func repeat(text, separator string, count int) string {
+	return strings.Repeat(text+separator, count-1) + text
+}
+
+// eachColumn formats every column, as %[1]s, with its position from 1, as %[2]d.
+func eachColumn(columns []string, format, separator string) string {
+	parts := make([]string, len(columns))
+	for i, column := range columns {
+		parts[i] = fmt.Sprintf(format, column, i+1)
+	}
+	return strings.Join(parts, separator)
+}

@@ -1,0 +1,96 @@
+package sqldb
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"time"
+
+	"github.com/jmoiron/sqlx"
+)
+
+const (
+	maxAttempts = 20
+	backOffStep = 2 * time.Millisecond
+)
+
+// Tx is a transaction. On MySQL a writing one reads committed rows, and only
+// the rows that it selects ForUpdate stand still. On SQLite it is the only
+// writer.
+type Tx struct {
+	*sqlx.Tx
+	dialect dialect
+}
+
+// ForUpdate returns the suffix that makes a SELECT lock its rows.
+func (tx *Tx) ForUpdate() string { return tx.dialect.forUpdate() }
+
+// Write runs work in a transaction and commits it. After a deadlock or a
+// duplicate key, work runs again and sees the winner's rows: so a missing row
+// needs no lock, only a plain INSERT.
+//
+// A failed commit is never tried again, because it may have succeeded.
+func (db *DB) Write(ctx context.Context, work func(*Tx) error) error {
+	for attempt := 1; ; attempt++ {
+		again, err := db.writeOnce(ctx, work)
+		if !again || attempt == maxAttempts {
+			return err
+		}
+		select {
+		case <-time.After(rand.N(time.Duration(attempt) * backOffStep)):
+		case <-ctx.Done():
+			return errors.Join(err, ctx.Err())
+		}
+	}
+}
+
+func (db *DB) writeOnce(ctx context.Context, work func(*Tx) error) (again bool, err error) {
+	tx, end, err := db.dialect.begin(ctx, db.DB)
+	if err != nil {
+		return false, fmt.Errorf("start a transaction: %w", err)
+	}
+	defer end()
+	defer discard(tx)
+	if err := work(&Tx{tx, db.dialect}); err != nil {
+		return db.dialect.lostRace(err), err
+	}
+	if err := tx.Commit(); err != nil {
+		return false, fmt.Errorf("commit: %w", err)
+	}
+	return false, nil
+}
+
+// Read runs work on one consistent snapshot. It blocks no writer.
+func (db *DB) Read(ctx context.Context, work func(*Tx) error) error {
+	tx, err := db.BeginTxx(ctx, &sql.TxOptions{ReadOnly: true, Isolation: sql.LevelRepeatableRead})
+	if err != nil {
+		return fmt.Errorf("start a read: %w", err)
+	}
+	defer discard(tx)
+	return work(&Tx{tx, db.dialect})
+}
+
+// discard rolls back whatever was not committed. If that fails the connection
+// is dropped, which rolls back too.
+func discard(tx *sqlx.Tx) { _ = tx.Rollback() }
+
+// Each streams the rows of a query to visit, which must not use q itself.
+func Each[Row any](ctx context.Context, q sqlx.QueryerContext, visit func(Row) error, query string, args ...any) error {
+	rows, err := q.QueryxContext(ctx, query, args...)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		var row Row
+		if err := rows.StructScan(&row); err != nil {
+			return err
+		}
+		if err := visit(row); err != nil {
+			return err
+		}
+	}
+	return rows.Err()
+}

@@ -1,0 +1,97 @@
+package testrig
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"net"
+	"os/exec"
+	"sync"
+	"time"
+)
+
+const patience = time.Minute
+
+// Process is a server that a test started.
+type Process struct {
+	cmd    *exec.Cmd
+	exited chan struct{}
+	err    error // how it ended, once exited is closed
+
+	mu     sync.Mutex
+	output bytes.Buffer
+}
+
+// FindProgram looks on PATH, and where Debian keeps servers off users' PATH.
+func FindProgram(name string) (string, error) {
+	path, err := exec.LookPath(name)
+	if err != nil {
+		if path, sbinErr := exec.LookPath("/usr/sbin/" + name); sbinErr == nil {
+			return path, nil
+		}
+	}
+	return path, err
+}
+
+// FreePort returns a loopback port that nothing listens on.
+func FreePort() (string, error) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return "", err
+	}
+	_, port, err := net.SplitHostPort(listener.Addr().String())
+	return port, errors.Join(err, listener.Close())
+}
+
+// Start runs cmd and collects what it prints.
+func Start(cmd *exec.Cmd) (*Process, error) {
+	p := &Process{cmd: cmd, exited: make(chan struct{})}
+	cmd.Stdout, cmd.Stderr = p, p
+	dieWithParent(cmd)
+	if err := cmd.Start(); err != nil {
+		return nil, err
+	}
+	go func() {
+		p.err = cmd.Wait()
+		close(p.exited)
+	}()
+	return p, nil
+}
+
+// Write collects the process's output.
+func (p *Process) Write(text []byte) (int, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.output.Write(text)
+}
+
+// Output returns all that the process has printed.
+func (p *Process) Output() string {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.output.String()
+}
+
+// Await calls ready until it succeeds, or the process ends.
+func (p *Process) Await(ready func() error) error {
+	deadline := time.After(patience)
+	for {
+		err := ready()
+		if err == nil {
+			return nil
+		}
+		select {
+		case <-p.exited:
+			return fmt.Errorf("%s ended: %w\n%s", p.cmd.Path, errors.Join(p.err, err), p.Output())
+		case <-deadline:
+			return fmt.Errorf("%s is not ready: %w\n%s", p.cmd.Path, err, p.Output())
+		case <-time.After(20 * time.Millisecond):
+		}
+	}
+}
+
+// Kill ends the process as kill -9 does, and waits until it is gone.
+func (p *Process) Kill() {
+	_ = p.cmd.Process.Kill() // fails only when it has ended already
+	<-p.exited
+}
