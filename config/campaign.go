@@ -1,0 +1,107 @@
+package config
+
+import (
+	"encoding/json"
+	"slices"
+	"time"
+)
+
+// Campaign is a checked campaign file with its defaults filled in.
+// Only [Parse] makes one.
+type Campaign struct {
+	ID, Name string
+	Zone     *time.Location
+	// Start is inside the campaign and End is not.
+	Start, End time.Time
+	// Rounds are sorted by time of day. Without any, the campaign is one round.
+	Rounds []Window
+	// Currency is zero when the file names none.
+	Currency          Currency
+	ClaimRadiusMeters float64
+	Limits            Limits
+	// Params is a JSON object for clients, or nil.
+	Params    json.RawMessage
+	Merchants []Merchant
+	Prizes    []Prize
+	Tasks     []Task
+
+	merchants map[string]*Merchant
+	prizes    map[string]*Prize
+	tasks     map[string]*Task
+	schedule  []datedRound
+}
+
+// Limits hold for each player across a campaign. Zero is no limit.
+type Limits struct {
+	Wins, WinsPerDay  int64
+	Cooldown          time.Duration
+	MaxSpeedKmh       float64
+	MaxAccuracyMeters float64
+}
+
+// Merchant is a partner whose name stands on prizes and tasks.
+type Merchant struct {
+	ID, Name, Logo string
+}
+
+// Task lays prizes at the POIs of one set.
+type Task struct {
+	ID, Name, Set, Merchant string
+	// Start and End are the campaign's when the file gives none.
+	Start, End time.Time
+	// Districts, sorted, narrow the set. Without any, all of it counts.
+	Districts []string
+	// PerDistrict and PerRound give each district, or round, its own pools.
+	PerDistrict, PerRound bool
+	// Tries is how often a player may draw at one point in one round.
+	Tries int64
+	Drops []Drop
+}
+
+// Drop is one prize in one task. Its stock and budget hold for each pool.
+type Drop struct {
+	Prize string
+	// Chance is zero for the fallback, which takes what the others leave.
+	Chance             Chance
+	Fallback           bool
+	Stock, BudgetMinor int64
+	// EvenPace spreads the stock over the open time. It excludes Pace.
+	EvenPace bool
+	Pace     Rate
+}
+
+// Task finds a task by its id.
+func (c *Campaign) Task(id string) (*Task, bool) {
+	task, ok := c.tasks[id]
+	return task, ok
+}
+
+// Prize finds a prize by its id.
+func (c *Campaign) Prize(id string) (*Prize, bool) {
+	prize, ok := c.prizes[id]
+	return prize, ok
+}
+
+// Merchant finds a merchant by its id.
+func (c *Campaign) Merchant(id string) (*Merchant, bool) {
+	merchant, ok := c.merchants[id]
+	return merchant, ok
+}
+
+// Sets returns the sorted ids of the sets that the tasks use.
+func (c *Campaign) Sets() []string {
+	sets := make([]string, len(c.Tasks))
+	for i := range c.Tasks {
+		sets[i] = c.Tasks[i].Set
+	}
+	slices.Sort(sets)
+	return slices.Compact(sets)
+}
+
+func indexByID[T any](items []T, id func(*T) string) map[string]*T {
+	index := make(map[string]*T, len(items))
+	for i := range items {
+		index[id(&items[i])] = &items[i]
+	}
+	return index
+}

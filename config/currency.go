@@ -1,0 +1,56 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Currency is an ISO 4217 code and the number of decimals of its minor unit.
+type Currency struct {
+	Code     string
+	Decimals int
+}
+
+// The codes in use, by ISO 4217's decimals. Payment services count in these;
+// CLDR, and so x/text, rounds some currencies (IDR, IQD, COP) for display.
+const (
+	codesWithNoDecimals    = "BIF CLP DJF GNF ISK JPY KMF KRW PYG RWF UGX VND VUV XAF XOF XPF"
+	codesWithThreeDecimals = "BHD IQD JOD KWD LYD OMR TND"
+	codesWithTwoDecimals   = `AED AFN ALL AMD ANG AOA ARS AUD AWG AZN BAM BBD BDT BGN BMD BND BOB BRL BSD BTN
+		BWP BYN BZD CAD CDF CHF CNY COP CRC CUP CVE CZK DKK DOP DZD EGP ERN ETB EUR FJD FKP GBP GEL GHS GIP
+		GMD GTQ GYD HKD HNL HTG HUF IDR ILS INR IRR JMD KES KGS KHR KPW KYD KZT LAK LBP LKR LRD LSL MAD MDL
+		MGA MKD MMK MNT MOP MRU MUR MVR MWK MXN MYR MZN NAD NGN NIO NOK NPR NZD PAB PEN PGK PHP PKR PLN QAR
+		RON RSD RUB SAR SBD SCR SDG SEK SGD SHP SLE SOS SRD SSP STN SVC SYP SZL THB TJS TMT TOP TRY TTD TWD
+		TZS UAH USD UYU UZS VED VES WST XCD XCG YER ZAR ZMW ZWG`
+)
+
+// Format writes an amount of minor units in major ones, such as "19.99".
+func (c Currency) Format(minor int64) string { return formatDecimal(minor, c.Decimals) }
+
+func parseCurrency(code string) (Currency, error) {
+	for decimals, codes := range []string{0: codesWithNoDecimals, 2: codesWithTwoDecimals, 3: codesWithThreeDecimals} {
+		known := strings.Fields(codes)
+		if slices.Contains(known, code) {
+			return Currency{Code: code, Decimals: decimals}, nil
+		}
+		if upper := strings.ToUpper(code); slices.Contains(known, upper) {
+			return Currency{}, fmt.Errorf("currency codes are in capitals; write %s", upper)
+		}
+	}
+	return Currency{}, fmt.Errorf("%s is not a currency; write an ISO 4217 code, such as CNY, EUR or USD", quote(code))
+}
+
+func (c Currency) parseAmount(text string) (minor int64, err error) {
+	minor, err = parseDecimal(text, c.Decimals)
+	switch {
+	case errors.Is(err, errTooFine):
+		return 0, fmt.Errorf("%s is finer than %s can be paid; round it to %d decimals", quote(text), c.Code, c.Decimals)
+	case errors.Is(err, errTooLarge) || minor > maxAmountMinor:
+		return 0, fmt.Errorf("%s is too much; write at most %s", quote(text), c.Format(maxAmountMinor))
+	case err != nil:
+		return 0, fmt.Errorf("%s is not an amount; write it without sign, symbol or commas, such as %s", quote(text), c.Format(1999))
+	}
+	return minor, nil
+}

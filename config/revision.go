@@ -1,0 +1,45 @@
+package config
+
+import (
+	"slices"
+	"time"
+)
+
+// Revision is a campaign with its pools fixed.
+type Revision struct {
+	Campaign *Campaign
+	// Number counts a campaign's revisions from 1. [Store.Add] sets it.
+	Number int64
+	// Base is the revision that was published when this one was written, or 0.
+	Base int64
+	// Districts holds, by the id of each per-district task, the sorted districts
+	// that get pools. A later import adds none, and so never raises the cost.
+	Districts map[string][]string
+	Author    string
+	CreatedAt time.Time
+}
+
+// Covers reports whether the task's points in a district are live.
+// The district of a point that has none is "".
+func (r *Revision) Covers(task *Task, district string) bool {
+	districts := task.Districts
+	if task.PerDistrict {
+		districts = r.Districts[task.ID]
+	} else if len(districts) == 0 {
+		return true
+	}
+	_, found := slices.BinarySearch(districts, district)
+	return found
+}
+
+// Pools returns how many pools each drop of the task has.
+func (r *Revision) Pools(task *Task) int64 {
+	pools := int64(1)
+	if task.PerDistrict {
+		pools *= int64(len(r.Districts[task.ID]))
+	}
+	if task.PerRound {
+		pools *= int64(len(r.Campaign.scheduleOf(task)))
+	}
+	return pools
+}
