@@ -1,0 +1,75 @@
+package poi
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/redrain/redrain/geo"
+	"github.com/redrain/redrain/internal/sqldb"
+	"github.com/redrain/redrain/poi/internal/chunk"
+)
+
+type districtRow struct {
+	ID   string `db:"id,key"`
+	Name string `db:"name"`
+}
+
+// shapeRow is a piece of a boundary, which may be too large for one packet.
+type shapeRow struct {
+	District string `db:"district"`
+	Data     []byte `db:"data"`
+}
+
+// DistrictIDs returns the ids of the districts that have a boundary, in order.
+func (s *Store) DistrictIDs(ctx context.Context) ([]string, error) {
+	ids := []string{}
+	if err := s.db.SelectContext(ctx, &ids, "SELECT id FROM poi_districts ORDER BY id"); err != nil {
+		return nil, fmt.Errorf("list the districts: %w", err)
+	}
+	return ids, nil
+}
+
+// Districts returns all boundaries, by id and in WGS-84.
+func (s *Store) Districts(ctx context.Context) ([]geo.District, error) {
+	districts, _, err := s.districtsAndRevision(ctx)
+	return districts, err
+}
+
+// districtsAndRevision reads both from one snapshot.
+func (s *Store) districtsAndRevision(ctx context.Context) (districts []geo.District, revision int64, err error) {
+	err = s.db.Read(ctx, func(tx *sqldb.Tx) (err error) {
+		if err := tx.GetContext(ctx, &revision, "SELECT districts_revision FROM poi_state WHERE id = 1"); err != nil {
+			return err
+		}
+		districts, err = readDistricts(ctx, tx)
+		return err
+	})
+	if err != nil {
+		return nil, 0, fmt.Errorf("read the districts: %w", err)
+	}
+	return districts, revision, nil
+}
+
+func readDistricts(ctx context.Context, tx *sqldb.Tx) ([]geo.District, error) {
+	var rows []districtRow
+	if err := tx.SelectContext(ctx, &rows, "SELECT id, name FROM poi_districts ORDER BY id"); err != nil {
+		return nil, err
+	}
+	shapes := make(map[string][]byte, len(rows))
+	err := sqldb.Each(ctx, tx, func(piece shapeRow) error {
+		shapes[piece.District] = append(shapes[piece.District], piece.Data...)
+		return nil
+	}, "SELECT district, data FROM poi_shapes ORDER BY district, seq")
+	if err != nil {
+		return nil, err
+	}
+	districts := make([]geo.District, len(rows))
+	for i, row := range rows {
+		shape, err := chunk.DecodeShape(shapes[row.ID])
+		if err != nil {
+			return nil, fmt.Errorf("district %q: %w", row.ID, err)
+		}
+		districts[i] = geo.District{ID: row.ID, Name: row.Name, Shape: shape}
+	}
+	return districts, nil
+}

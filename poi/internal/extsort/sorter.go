@@ -1,0 +1,89 @@
+// Package extsort sorts more byte strings than fit in memory, in the order of
+// bytes.Compare. Callers put their key first, with numbers big-endian.
+//
+// Sorted runs spill into one scratch file, which is made only when memory is
+// full and, where the system allows, vanishes even if the process is killed.
+package extsort
+
+import (
+	"context"
+	"fmt"
+)
+
+// MaxRecordBytes is the length of the longest record.
+const MaxRecordBytes = 16<<10 - 8
+
+const (
+	defaultMemoryBytes = 64 << 20
+	maxMemoryBytes     = 1 << 30 // offsets have 32 bits
+)
+
+// Options says what a Sorter may use.
+type Options struct {
+	Dir         string // for the scratch file; the system's temporary folder if empty
+	MemoryBytes int    // for records that wait to be sorted; 64 MiB if zero
+}
+
+// Sorter takes records and gives them back in order. It is for one goroutine.
+type Sorter struct {
+	memoryBytes int
+	batch       batch
+	scratch     scratch
+	count       int64
+}
+
+// New returns an empty Sorter, which must be closed.
+func New(options Options) *Sorter {
+	if options.MemoryBytes <= 0 {
+		options.MemoryBytes = defaultMemoryBytes
+	}
+	return &Sorter{memoryBytes: min(options.MemoryBytes, maxMemoryBytes), scratch: scratch{dir: options.Dir}}
+}
+
+// Add takes a copy of record. It ends all cursors.
+func (s *Sorter) Add(record []byte) error {
+	if len(record) > MaxRecordBytes {
+		return fmt.Errorf("a record of %d bytes is too long to sort", len(record))
+	}
+	s.batch.add(record)
+	s.count++
+	if s.batch.bytes() < s.memoryBytes {
+		return nil
+	}
+	return s.spill()
+}
+
+// Len returns how many records were added.
+func (s *Sorter) Len() int64 { return s.count }
+
+func (s *Sorter) spill() error {
+	s.batch.sort()
+	if err := s.scratch.writeRun(&s.batch); err != nil {
+		return fmt.Errorf("write a scratch file for sorting: %w", err)
+	}
+	s.batch.reset()
+	return nil
+}
+
+// Sorted returns a cursor before the first record. Each call starts afresh.
+func (s *Sorter) Sorted(ctx context.Context) *Cursor {
+	s.batch.sort()
+	return newCursor(ctx, append(s.scratch.sources(s.memoryBytes/4), s.batch.source()))
+}
+
+// Each visits all records in order. A record is valid until visit returns.
+func (s *Sorter) Each(ctx context.Context, visit func(record []byte) error) error {
+	cursor := s.Sorted(ctx)
+	for cursor.Next() {
+		if err := visit(cursor.Record()); err != nil {
+			return err
+		}
+	}
+	return cursor.Err()
+}
+
+// Close gives back the memory and the scratch file.
+func (s *Sorter) Close() error {
+	s.batch = batch{}
+	return s.scratch.close()
+}
