@@ -1,0 +1,121 @@
+package cache
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+)
+
+// Run is the builder. Each part is polled and built on its own, so a quick one
+// never waits for a slow one. Failures are logged, shown by Status and tried
+// again. Run returns nil when ctx ends or the cache is closed under it.
+func (c *Cache[V]) Run(ctx context.Context) error {
+	return c.work(ctx, func(ctx context.Context) error {
+		var loops sync.WaitGroup
+		loops.Go(func() { repeat(ctx, auditEveryPolls*c.options.Poll, c.audit) })
+		for _, part := range c.parts {
+			loops.Go(func() {
+				repeat(ctx, c.options.Poll, func(ctx context.Context) error { return c.poll(ctx, part) })
+			})
+		}
+		loops.Wait()
+		return nil
+	})
+}
+
+// repeat runs step at once and then at intervals. A step fails only when ctx ends.
+func repeat(ctx context.Context, interval time.Duration, step func(context.Context) error) {
+	ticker := time.NewTicker(interval)
+	defer ticker.Stop()
+	for ctx.Err() == nil && step(ctx) == nil {
+		select {
+		case <-ticker.C:
+		case <-ctx.Done():
+		}
+	}
+}
+
+func (c *Cache[V]) poll(ctx context.Context, part *partState) error {
+	if err := part.updating.take(ctx); err != nil {
+		return err
+	}
+	defer part.updating.give()
+	revision, stale, err := c.examine(ctx, part)
+	if stale {
+		if !part.backOff.due(revision, c.options.Poll) {
+			return nil
+		}
+		fresh := builds{}
+		if err = c.build(ctx, part, fresh); err == nil {
+			err = c.publish(ctx, fresh)
+			fresh[part].release()
+		}
+	}
+	c.report(ctx, part, err)
+	return nil
+}
+
+// Refresh brings every part up to date now, in one swap and without back-off,
+// and returns what failed. It is safe beside Run.
+func (c *Cache[V]) Refresh(ctx context.Context) error {
+	return c.work(ctx, func(ctx context.Context) error {
+		if err := c.audit(ctx); err != nil {
+			return err
+		}
+		for _, part := range c.parts {
+			if err := part.updating.take(ctx); err != nil {
+				return err
+			}
+			defer part.updating.give()
+		}
+		return c.updateAll(ctx)
+	})
+}
+
+func (c *Cache[V]) updateAll(ctx context.Context) (failures error) {
+	fresh := builds{}
+	for _, part := range c.parts {
+		_, stale, err := c.examine(ctx, part)
+		if stale {
+			err = c.build(ctx, part, fresh)
+		}
+		if fresh[part] == nil {
+			c.report(ctx, part, err)
+		}
+		failures = errors.Join(failures, err)
+	}
+	if len(fresh) == 0 {
+		return failures
+	}
+	err := c.publish(ctx, fresh)
+	for part, o := range fresh {
+		o.release()
+		c.report(ctx, part, err)
+	}
+	return errors.Join(failures, err)
+}
+
+// examine reports whether a part needs a build.
+func (c *Cache[V]) examine(ctx context.Context, part *partState) (revision string, stale bool, err error) {
+	if err := c.dropCorrupt(ctx, part); err != nil {
+		return "", false, err
+	}
+	if revision, err = part.Revision(ctx); err != nil {
+		return "", false, fmt.Errorf("read the revision of %s: %w", part.Name(), err)
+	}
+	return revision, !part.output.current(revision), nil
+}
+
+// build adds a part's new output to fresh.
+func (c *Cache[V]) build(ctx context.Context, part *partState, fresh builds) error {
+	part.setBuilding(true)
+	defer part.setBuilding(false)
+	o, err := runBuild(ctx, c.store, part.Part, part.output)
+	if err != nil {
+		return fmt.Errorf("build %s: %w", part.Name(), err)
+	}
+	fresh[part] = o
+	return nil
+}

@@ -1,0 +1,140 @@
+package cache
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/gofrs/flock"
+)
+
+const defaultPoll = 200 * time.Millisecond
+
+// Options describes a cache whose readers see a V.
+type Options[V any] struct {
+	// Dir holds the files. It is created if need be.
+	Dir   string
+	Parts []Part
+	// Load makes the readers' view of a generation; an error refuses the
+	// generation. previous is the serving view, or zero. What it holds of a
+	// segment may be reused only if g has a segment with the same hash.
+	Load func(g *Generation, previous V) (V, error)
+	// Poll is the time between two calls of a part's Revision; 200 ms if zero.
+	Poll time.Duration
+	// Logger is slog.Default() if nil.
+	Logger *slog.Logger
+	// Now is time.Now if nil.
+	Now func() time.Time
+}
+
+// Cache serves one generation while it builds the next.
+type Cache[V any] struct {
+	options Options[V]
+	lock    *flock.Flock
+	store   *store
+	parts   []*partState
+	serving atomic.Pointer[served[V]]
+
+	swapping turn // guards the next three
+	epoch    string
+	number   uint64
+	drained  chan struct{} // closed once every retired generation is unmapped
+
+	closing context.Context
+	stop    context.CancelFunc
+	working sync.RWMutex // shared by Run and Refresh, and taken by Close
+	closed  bool
+}
+
+// Open locks the folder and serves its last good generation, if it has one,
+// without calling any part. Call Run or Refresh to build.
+func Open[V any](options Options[V]) (*Cache[V], error) {
+	if err := options.complete(); err != nil {
+		return nil, err
+	}
+	lock, err := lockFolder(options.Dir)
+	if err != nil {
+		return nil, err
+	}
+	c := &Cache[V]{options: options, lock: lock, swapping: make(turn, 1), drained: make(chan struct{})}
+	c.store = &store{dir: options.Dir, logger: options.Logger, mapped: map[string]*Segment{}}
+	c.closing, c.stop = context.WithCancel(context.Background())
+	close(c.drained)
+	c.restore()
+	if err := c.store.sweep(); err != nil {
+		return nil, errors.Join(fmt.Errorf("clean up %s: %w", options.Dir, err), c.Close())
+	}
+	return c, nil
+}
+
+func (o *Options[V]) complete() error {
+	if o.Dir == "" || len(o.Parts) == 0 || o.Load == nil || o.Poll < 0 {
+		return errors.New("a cache needs Dir, Parts and Load, and a Poll that is not negative")
+	}
+	names := map[string]bool{}
+	for _, part := range o.Parts {
+		if names[part.Name()] {
+			return fmt.Errorf("two parts are named %q", part.Name())
+		}
+		names[part.Name()] = true
+	}
+	o.Poll, o.Logger = cmp.Or(o.Poll, defaultPoll), cmp.Or(o.Logger, slog.Default())
+	if o.Now == nil {
+		o.Now = time.Now
+	}
+	return nil
+}
+
+func lockFolder(dir string) (*flock.Flock, error) {
+	if err := os.MkdirAll(dir, 0o750); err != nil {
+		return nil, fmt.Errorf("create the segment folder: %w", err)
+	}
+	lock := flock.New(filepath.Join(dir, "lock"))
+	locked, err := lock.TryLock()
+	if err != nil {
+		return nil, fmt.Errorf("lock the segment folder %s: %w", dir, err)
+	}
+	if !locked {
+		return nil, fmt.Errorf("another server is using %s: stop it, or give this one a folder of its own", dir)
+	}
+	return lock, nil
+}
+
+// work runs a job that Close cancels and waits for.
+func (c *Cache[V]) work(ctx context.Context, job func(context.Context) error) error {
+	c.working.RLock()
+	defer c.working.RUnlock()
+	if c.closed {
+		return errors.New("the cache is closed")
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(c.closing, cancel)()
+	return job(ctx)
+}
+
+// Close stops Run, waits for all leases, unmaps the segments and unlocks the
+// folder. Closing again does nothing.
+func (c *Cache[V]) Close() error {
+	c.stop()
+	c.working.Lock()
+	defer c.working.Unlock()
+	if c.closed {
+		return nil
+	}
+	c.closed = true
+	c.swap(nil)
+	<-c.drained
+	c.store.stopRemoving()
+	for _, part := range c.parts {
+		part.replace(newOutput(c.store, ""))
+	}
+	return c.lock.Unlock()
+}

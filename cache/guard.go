@@ -1,0 +1,38 @@
+package cache
+
+import (
+	"context"
+	"fmt"
+	"runtime/debug"
+)
+
+// guard runs code that reads mapped bytes which may be damaged, and turns a
+// panic, or the fault of a truncated file, into an error.
+func guard(run func() error) (err error) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = &panicError{cause: fmt.Sprint(cause), stack: string(debug.Stack())}
+		}
+	}()
+	return run()
+}
+
+// panicError keeps the stack out of the message, which operators see.
+type panicError struct{ cause, stack string }
+
+func (e *panicError) Error() string { return "panic: " + e.cause }
+
+// turn is a lock whose waiters can give up. Make it with room for one.
+type turn chan struct{}
+
+func (t turn) take(ctx context.Context) error {
+	select {
+	case t <- struct{}{}:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (t turn) give() { <-t }

@@ -1,0 +1,3 @@
+// Package segfile reads and writes the container of segments and manifests: a
+// versioned, checksummed stream of named sections. No input makes it panic.
+package segfile

@@ -1,0 +1,94 @@
+package cache
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/edsrzf/mmap-go"
+
+	"github.com/redrain/redrain/cache/internal/segfile"
+)
+
+// Segment is an immutable, mapped file of named sections. Its bytes are
+// read-only, and live only as long as the lease or the build that gave it.
+type Segment struct {
+	path, hash string
+	data       mmap.MMap
+	sections   map[string][]byte
+	holders    int // guarded by the store
+
+	checking   sync.Mutex
+	verifiedAt time.Time   // the file's modification time when it was last read through
+	lost       atomic.Bool // the file is gone, but the mapping is good
+	corrupt    atomic.Bool // the mapping is not to be trusted
+}
+
+// Section returns a section's bytes, which start at a multiple of 8, or nil.
+func (s *Segment) Section(name string) []byte { return s.sections[name] }
+
+// Hash is the SHA-256 of the content, in hexadecimal.
+func (s *Segment) Hash() string { return s.hash }
+
+// Size is the file's size in bytes.
+func (s *Segment) Size() int64 { return int64(len(s.data)) }
+
+// openSegment maps a file and checks its header, but not its body.
+func openSegment(path, hash string) (*Segment, error) {
+	data, err := mapFile(path)
+	if err != nil {
+		return nil, err
+	}
+	sections, claimed, err := segfile.Parse(data)
+	if err == nil && claimed != hash {
+		err = errors.New("the file holds another segment")
+	}
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), unmap(data))
+	}
+	return &Segment{path: path, hash: hash, data: data, sections: sections}, nil
+}
+
+func (s *Segment) damaged() bool { return s.lost.Load() || s.corrupt.Load() }
+
+// check looks at the file, reads it through if it is unread or has been
+// touched, and marks the segment when it finds damage. It avoids the mapping,
+// where a truncated file would fault.
+func (s *Segment) check(ctx context.Context) error {
+	s.checking.Lock()
+	defer s.checking.Unlock()
+	if s.damaged() {
+		return fmt.Errorf("%s is damaged", s.path)
+	}
+	info, err := os.Stat(s.path)
+	if err != nil {
+		s.lost.Store(errors.Is(err, fs.ErrNotExist))
+		return err
+	}
+	if info.Size() != s.Size() {
+		s.corrupt.Store(true)
+		return fmt.Errorf("%s has %d bytes instead of %d", s.path, info.Size(), s.Size())
+	}
+	if info.ModTime().Equal(s.verifiedAt) {
+		return nil
+	}
+	return s.verify(ctx, info.ModTime())
+}
+
+func (s *Segment) verify(ctx context.Context, modified time.Time) error {
+	file, err := os.Open(s.path)
+	if err != nil {
+		return err
+	}
+	if err := segfile.Verify(ctx, file, s.Size(), s.hash); err != nil {
+		s.corrupt.Store(ctx.Err() == nil)
+		return errors.Join(fmt.Errorf("%s: %w", s.path, err), file.Close())
+	}
+	s.verifiedAt = modified
+	return file.Close()
+}
