@@ -58,6 +58,11 @@ func (t *Table[Row]) Lookup(ctx context.Context, tx *Tx, width int, examples ...
 	return t.lookup(ctx, tx, width, examples, "")
 }
 
+// Find returns the rows with the examples' keys, which must all differ.
+func (t *Table[Row]) Find(ctx context.Context, tx *Tx, examples ...Row) ([]Row, error) {
+	return t.lookup(ctx, tx, len(t.keys), examples, "")
+}
+
 // Lock returns the rows with the examples' keys, and holds them until tx ends.
 func (t *Table[Row]) Lock(ctx context.Context, tx *Tx, examples ...Row) ([]Row, error) {
 	return t.lookup(ctx, tx, len(t.keys), examples, tx.ForUpdate())
