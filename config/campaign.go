@@ -29,6 +29,7 @@ type Campaign struct {
 	prizes    map[string]*Prize
 	tasks     map[string]*Task
 	schedule  []datedRound
+	places    []taskPlaces // one for each task
 }
 
 // Limits hold for each player across a campaign. Zero is no limit.
@@ -96,12 +97,4 @@ func (c *Campaign) Sets() []string {
 	}
 	slices.Sort(sets)
 	return slices.Compact(sets)
-}
-
-func indexByID[T any](items []T, id func(*T) string) map[string]*T {
-	index := make(map[string]*T, len(items))
-	for i := range items {
-		index[id(&items[i])] = &items[i]
-	}
-	return index
 }

@@ -1,6 +1,8 @@
 package config
 
 import (
+	"bytes"
+	"maps"
 	"slices"
 	"time"
 )
@@ -33,13 +35,13 @@ func (r *Revision) Covers(task *Task, district string) bool {
 }
 
 // Pools returns how many pools each drop of the task has.
-func (r *Revision) Pools(task *Task) int64 {
-	pools := int64(1)
-	if task.PerDistrict {
-		pools *= int64(len(r.Districts[task.ID]))
-	}
-	if task.PerRound {
-		pools *= int64(len(r.Campaign.scheduleOf(task)))
-	}
-	return pools
+func (r *Revision) Pools(task *Task) int64 { return r.Campaign.pools(task, r.districtCount(task)) }
+
+func (r *Revision) districtCount(task *Task) int { return len(r.Districts[task.ID]) }
+
+// SameTerms reports whether both have the same campaign and the same pools,
+// whatever their numbers, authors, times and the layout of their files.
+func (r *Revision) SameTerms(other *Revision) bool {
+	return other != nil && maps.EqualFunc(r.Districts, other.Districts, slices.Equal) &&
+		bytes.Equal(r.Campaign.YAML(), other.Campaign.YAML())
 }

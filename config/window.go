@@ -56,3 +56,8 @@ func (w Window) on(zone *time.Location, date time.Time) Round {
 	start := firstAt(zone, date.Add(w.Start))
 	return Round{Key: start.Unix(), Start: start, End: firstAt(zone, date.Add(w.End))}
 }
+
+// overlaps also holds each window against the other's next day.
+func (w Window) overlaps(other Window) bool {
+	return w.Start < other.End && other.Start < w.End || w.Start+day < other.End || other.Start+day < w.End
+}

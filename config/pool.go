@@ -1,0 +1,22 @@
+package config
+
+// Pool names the stock of one drop within its campaign. Round is 0 unless the
+// task is per round, and District is empty unless it is per district.
+type Pool struct {
+	Round    int64  `db:"round,key"`
+	Task     string `db:"task,key"`
+	District string `db:"district,key"`
+	Prize    string `db:"prize,key"`
+}
+
+// Pool returns the pool from which a prize is drawn in a round and a district.
+func (t *Task) Pool(prize string, round Round, district string) Pool {
+	pool := Pool{Task: t.ID, Prize: prize}
+	if t.PerRound {
+		pool.Round = round.Key
+	}
+	if t.PerDistrict {
+		pool.District = district
+	}
+	return pool
+}

@@ -1,0 +1,102 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+var idPattern = regexp.MustCompile(`^[A-Za-z0-9_-]{1,64}$`)
+
+func parseID(text string) (string, error) {
+	if !idPattern.MatchString(text) {
+		return "", fmt.Errorf("%s is not an id; use 1 to 64 of A-Z, a-z, 0-9, _ and -", quote(text))
+	}
+	return text, nil
+}
+
+func parseDistrictID(text string) (string, error) {
+	if text == "" || len(text) > maxIDBytes {
+		return "", fmt.Errorf("%s is not a district's id; write the 1 to %d bytes that its boundary has", quote(text), maxIDBytes)
+	}
+	return text, nil
+}
+
+func parseName(text string) (string, error) {
+	switch {
+	case strings.TrimSpace(text) == "":
+		return "", errors.New("is blank; write the name that players will see")
+	case utf8.RuneCountInString(text) > maxNameRunes:
+		return "", fmt.Errorf("is longer than %d characters; shorten it, and put long texts in params", maxNameRunes)
+	case strings.ContainsFunc(text, unicode.IsControl):
+		return "", fmt.Errorf("%s has a line break or a control character; keep it to one line", quote(text))
+	}
+	return text, nil
+}
+
+// parseLink keeps out javascript: and its kin, since pages show these links.
+// Browsers drop spaces and read \ as /, so neither may hide a scheme or a host.
+func parseLink(text string) (string, error) {
+	if len(text) > maxLinkBytes {
+		return "", fmt.Errorf("is longer than %d bytes; host the picture and link to it", maxLinkBytes)
+	}
+	link, err := url.Parse(text)
+	if err == nil && text != "" && !strings.ContainsFunc(text, func(r rune) bool { return r == '\\' || unicode.IsSpace(r) }) {
+		web := (link.Scheme == "http" || link.Scheme == "https") && link.Hostname() != "" && link.User == nil
+		if web || link.Scheme == "" && !strings.HasPrefix(text, "//") {
+			return text, nil
+		}
+	}
+	return "", fmt.Errorf("%s is not a link to a picture; write https://… or a relative path, without spaces or a password", quote(text))
+}
+
+func parseBool(text string) (bool, error) {
+	word, err := oneOf("true", "false")(strings.ToLower(text))
+	return word == "true", err
+}
+
+func oneOf[T ~string](words ...T) func(string) (T, error) {
+	return func(text string) (T, error) {
+		if slices.Contains(words, T(text)) {
+			return T(text), nil
+		}
+		choices := make([]string, len(words))
+		for i, word := range words {
+			choices[i] = string(word)
+		}
+		return "", fmt.Errorf("%s is not known; write %s", quote(text), strings.Join(choices, " or "))
+	}
+}
+
+func countBetween(least, most int64) func(string) (int64, error) {
+	return func(text string) (int64, error) {
+		count, err := parseDecimal(text, 0)
+		if err != nil || count < least || count > most {
+			return 0, fmt.Errorf("%s does not fit; write a whole number from %d to %d, without separators", quote(text), least, most)
+		}
+		return count, nil
+	}
+}
+
+// parseQuota refuses 0, which a writer could mean as none or as no limit.
+func parseQuota(text string) (int64, error) {
+	if count, err := parseDecimal(text, 0); err == nil && count == 0 {
+		return 0, errors.New("0 would let nobody win; write 1 or more, or remove the key for no limit")
+	}
+	return countBetween(1, maxCount)(text)
+}
+
+func measureFrom(least int64, unit string) func(string) (float64, error) {
+	return func(text string) (float64, error) {
+		thousandths, err := parseDecimal(text, 3)
+		if err != nil || thousandths < least*1000 || thousandths > maxMeasure*1000 {
+			return 0, fmt.Errorf("%s does not fit; write %s as a bare number from %d to %d, with at most 3 decimals", quote(text), unit, least, maxMeasure)
+		}
+		return float64(thousandths) / 1000, nil
+	}
+}

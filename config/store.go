@@ -1,0 +1,76 @@
+package config
+
+import (
+	"context"
+	"database/sql"
+	"embed"
+	"errors"
+	"fmt"
+
+	"github.com/redrain/redrain/internal/sqldb"
+)
+
+//go:embed migrations/*.sql
+var migrations embed.FS
+
+// ErrNotFound says that a campaign has no revision of that number.
+var ErrNotFound = errors.New("no such revision")
+
+// Store keeps revisions and secrets in SQLite or MySQL. It only ever adds rows.
+// Which revision is published is the ledger's to say.
+type Store struct {
+	db *sqldb.DB
+}
+
+// OpenStore brings the store's tables up to date. The caller still owns db.
+func OpenStore(ctx context.Context, db *sqldb.DB) (*Store, error) {
+	if err := db.Migrate(ctx, "config", migrations); err != nil {
+		return nil, err
+	}
+	return &Store{db: db}, nil
+}
+
+// Add stores r under its campaign's next number, and then sets r.Number.
+func (s *Store) Add(ctx context.Context, r *Revision) error {
+	numbered := *r
+	err := r.check()
+	if err == nil {
+		// Of two writers that pick one number, the loser runs again.
+		err = s.db.Write(ctx, func(tx *sqldb.Tx) error { return insertNext(ctx, tx, &numbered) })
+	}
+	if err != nil {
+		return fmt.Errorf("add a revision of campaign %s: %w", r.Campaign.ID, err)
+	}
+	r.Number = numbered.Number
+	return nil
+}
+
+func insertNext(ctx context.Context, tx *sqldb.Tx, r *Revision) error {
+	const next = "SELECT COALESCE(MAX(number), 0) + 1 FROM campaign_revisions WHERE campaign = ?"
+	if err := tx.GetContext(ctx, &r.Number, next, r.Campaign.ID); err != nil {
+		return err
+	}
+	const insert = "INSERT INTO campaign_revisions (campaign, number, encoded) VALUES (?, ?, ?)"
+	_, err := tx.ExecContext(ctx, insert, r.Campaign.ID, r.Number, r.Encode())
+	return err
+}
+
+// Revision returns one revision of a campaign, or an error that is [ErrNotFound].
+func (s *Store) Revision(ctx context.Context, campaignID string, number int64) (*Revision, error) {
+	encoded, err := s.encoded(ctx, campaignID, number)
+	if err != nil {
+		return nil, err
+	}
+	return DecodeRevision(encoded)
+}
+
+func (s *Store) encoded(ctx context.Context, campaignID string, number int64) (encoded []byte, err error) {
+	err = s.db.GetContext(ctx, &encoded, "SELECT encoded FROM campaign_revisions WHERE campaign = ? AND number = ?", campaignID, number)
+	if errors.Is(err, sql.ErrNoRows) {
+		err = ErrNotFound
+	}
+	if err != nil {
+		return nil, fmt.Errorf("read revision %d of campaign %s: %w", number, quote(campaignID), err)
+	}
+	return encoded, nil
+}
