@@ -1,0 +1,106 @@
+package poi
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/redrain/redrain/geo"
+	"github.com/redrain/redrain/internal/sqldb"
+	"github.com/redrain/redrain/poi/internal/boundary"
+)
+
+// shapePieceBytes keeps a statement far below MySQL's packet limit.
+const shapePieceBytes = 512 << 10
+
+// DistrictOptions says how to read a file of boundaries.
+type DistrictOptions struct {
+	Datum  *geo.Datum // of the file; nil if not stated, which is read as WGS-84
+	DryRun bool       // check and count, and write nothing
+}
+
+// DistrictReport says what an import did, or in a dry run would do.
+type DistrictReport struct {
+	Imported     int      `json:"imported"` // added or replaced
+	Skipped      int      `json:"skipped"`
+	Added        int      `json:"added"`
+	Replaced     int      `json:"replaced"`
+	DryRun       bool     `json:"dry_run"`
+	IDProperty   string   `json:"id_property"`
+	NameProperty string   `json:"name_property"`
+	Warnings     []string `json:"warnings"`
+}
+
+// ImportDistricts adds the boundaries in a GeoJSON file, or replaces those
+// with the same ids, all or nothing.
+func (s *Store) ImportDistricts(ctx context.Context, file io.Reader, options DistrictOptions) (DistrictReport, error) {
+	datum := fileDatum{stated: options.Datum}
+	read, err := boundary.Read(ctx, file, datum.toWGS84)
+	if err != nil {
+		return DistrictReport{}, err
+	}
+	replaced, err := s.storeDistricts(ctx, read.Districts, options.DryRun)
+	if err != nil {
+		return DistrictReport{}, fmt.Errorf("store the districts: %w", err)
+	}
+	return DistrictReport{
+		Imported: len(read.Districts), Skipped: read.Skipped, Added: len(read.Districts) - replaced, Replaced: replaced,
+		DryRun: options.DryRun, IDProperty: read.IDProperty, NameProperty: read.NameProperty,
+		Warnings: append(datum.warnings(), read.Warnings...),
+	}, nil
+}
+
+func (s *Store) storeDistricts(ctx context.Context, districts []boundary.District, dryRun bool) (replaced int, err error) {
+	names := sqldb.NewTable[districtRow]("poi_districts")
+	rows := make([]districtRow, len(districts))
+	for i, district := range districts {
+		rows[i] = districtRow{district.ID, district.Name}
+	}
+	count := func(tx *sqldb.Tx) error {
+		known, err := names.Lookup(ctx, tx, 1, rows...)
+		replaced = len(known)
+		return err
+	}
+	if dryRun {
+		err = s.db.Read(ctx, count)
+		return replaced, err
+	}
+	err = s.db.Write(ctx, func(tx *sqldb.Tx) error {
+		if err := s.advanceDistricts(ctx, tx); err != nil {
+			return err
+		}
+		if err := count(tx); err != nil {
+			return err
+		}
+		if err := names.Upsert(ctx, tx, rows...); err != nil {
+			return err
+		}
+		return writeShapes(ctx, tx, districts)
+	})
+	return replaced, err
+}
+
+func (s *Store) advanceDistricts(ctx context.Context, tx *sqldb.Tx) error {
+	revision, err := s.advance(ctx, tx)
+	if err != nil {
+		return err
+	}
+	_, err = tx.ExecContext(ctx, "UPDATE poi_state SET districts_revision = ? WHERE id = 1", revision)
+	return err
+}
+
+func writeShapes(ctx context.Context, tx *sqldb.Tx, districts []boundary.District) error {
+	for _, district := range districts {
+		if _, err := tx.ExecContext(ctx, "DELETE FROM poi_shapes WHERE district = ?", district.ID); err != nil {
+			return err
+		}
+		for seq, piece := range slices.Collect(slices.Chunk(district.Shape, shapePieceBytes)) {
+			_, err := tx.ExecContext(ctx, "INSERT INTO poi_shapes (district, seq, data) VALUES (?, ?, ?)", district.ID, seq, piece)
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
