@@ -1,0 +1,108 @@
+package poi
+
+import (
+	"github.com/redrain/redrain/cache"
+	"github.com/redrain/redrain/geo"
+	"github.com/redrain/redrain/poi/internal/atlas"
+	"github.com/redrain/redrain/poi/internal/grid"
+	"github.com/redrain/redrain/poi/internal/settable"
+)
+
+// Index reads the places of one generation, and may be used only under a lease
+// of it. It never touches the database, and is safe for concurrent use.
+type Index struct {
+	districts *atlas.Districts // nil in a generation without places
+	sets      []indexedSet     // by id
+	setsByID  map[string]*settable.Table
+	layers    []gridLayer // the base, and the delta if there is one
+	// districtsWithPoints is made on first use, from what is on the heap.
+	districtsWithPoints func() map[string]bool
+}
+
+type indexedSet struct {
+	id    string
+	table *settable.Table
+}
+
+type gridLayer struct {
+	segment *cache.Segment
+	grid    *grid.Grid
+	sets    []int32 // for each member, its place in Index.sets, or replacedSet
+}
+
+// replacedSet marks entries that stay in the base until the next merge.
+const replacedSet = -1
+
+// Find returns a POI. Its strings are copies, and may outlive the lease.
+func (ix *Index) Find(set, id string) (POI, bool) {
+	table, ok := ix.setsByID[set]
+	if !ok {
+		return POI{}, false
+	}
+	row, ok := table.Get(id)
+	if !ok {
+		return POI{}, false
+	}
+	return POI{ID: id, Name: string(row.Name), District: table.Districts[row.District], Point: row.Point()}, true
+}
+
+// DistrictAt returns the smallest boundary that holds p. The first call after
+// districts have changed decodes them, and other calls wait for it.
+func (ix *Index) DistrictAt(p geo.Point) (id string, ok bool) {
+	if ix.districts == nil {
+		return "", false
+	}
+	locator, err := ix.districts.Locator()
+	if err != nil {
+		return "", false // the segment is damaged, which the cache finds and mends
+	}
+	i, ok := locator.Locate(p)
+	if !ok {
+		return "", false
+	}
+	return ix.districts.IDs[i], true
+}
+
+// DistrictName returns a district's name. One that has no boundary, and is
+// known only from the column of a POI file, is named by its id.
+func (ix *Index) DistrictName(id string) (name string, ok bool) {
+	if ix.districts == nil {
+		return "", false
+	}
+	if name, ok := ix.districts.Name(id); ok {
+		return name, true
+	}
+	if ix.districtsWithPoints()[id] {
+		return id, true
+	}
+	return "", false
+}
+
+// DistrictsOf returns the sorted ids of the districts that hold POIs of a set.
+// The slice may outlive the lease, but is shared and must not be changed.
+func (ix *Index) DistrictsOf(set string) []string {
+	table, ok := ix.setsByID[set]
+	if !ok {
+		return nil
+	}
+	return table.SortedDistricts()
+}
+
+// TableStats tells how well the prefix hash suits the ids of a set.
+func (ix *Index) TableStats(set string) (cache.TableStats, bool) {
+	table, ok := ix.setsByID[set]
+	if !ok {
+		return cache.TableStats{}, false
+	}
+	return table.Stats(), true
+}
+
+func (ix *Index) collectDistricts() map[string]bool {
+	ids := map[string]bool{}
+	for _, set := range ix.sets {
+		for _, id := range set.table.Districts[1:] {
+			ids[id] = true
+		}
+	}
+	return ids
+}

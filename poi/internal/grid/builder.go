@@ -1,0 +1,85 @@
+package grid
+
+import (
+	"context"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/redrain/redrain/cache"
+	"github.com/redrain/redrain/geo"
+	"github.com/redrain/redrain/poi/internal/extsort"
+	"github.com/redrain/redrain/poi/internal/settable"
+)
+
+const (
+	// An entry is sorted behind its cell: row and column as one big-endian number.
+	cellBytes  = 5
+	columnBits = 18
+
+	entriesPerCheck = 1 << 16 // of the context
+)
+
+// Builder sorts the POIs of sets into a grid, on disk when they are many.
+type Builder struct {
+	members []Member
+	sorter  *extsort.Sorter
+	record  []byte
+}
+
+// NewBuilder returns an empty Builder, which must be closed.
+func NewBuilder(scratchDir string) *Builder {
+	return &Builder{sorter: extsort.New(extsort.Options{Dir: scratchDir})}
+}
+
+// Add takes in all POIs of a set.
+func (b *Builder) Add(ctx context.Context, member Member, table *settable.Table) error {
+	if len(b.members) == maxMembers {
+		return fmt.Errorf("there are more than %d sets", maxMembers)
+	}
+	number := uint16(len(b.members))
+	b.members = append(b.members, member)
+	for offset, row := range table.All() {
+		if b.sorter.Len()%entriesPerCheck == 0 && ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
+		if err := b.add(Entry{Lat: row.Lat, Lng: row.Lng, Member: number, District: row.District, Offset: offset}); err != nil {
+			return fmt.Errorf("set %s: %w", member.Set, err)
+		}
+	}
+	return nil
+}
+
+func (b *Builder) add(e Entry) error {
+	if e.Offset > maxOffset || b.sorter.Len() == maxEntries {
+		return errors.New("a set holds up to 64 GiB, and all sets up to 4 billion points")
+	}
+	row := geo.RowAt(e.Lat)
+	cell := uint64(row.Number)<<columnBits | uint64(row.Column(e.Lng))
+	b.record = binary.BigEndian.AppendUint64(b.record[:0], cell<<(64-8*cellBytes))
+	b.record = appendEntry(b.record[:cellBytes], e, row)
+	return b.sorter.Add(b.record)
+}
+
+// Write fills a segment with the grid. The caller finishes the segment.
+func (b *Builder) Write(ctx context.Context, out *cache.SegmentWriter) error {
+	if err := json.NewEncoder(out.Section(membersSection)).Encode(b.members); err != nil {
+		return err
+	}
+	var directory directory
+	entries := out.Section(entriesSection)
+	err := b.sorter.Each(ctx, func(record []byte) error {
+		cell := binary.BigEndian.Uint64(record) >> (64 - 8*cellBytes)
+		directory.add(uint32(cell>>columnBits), uint32(cell&(1<<columnBits-1)))
+		_, err := entries.Write(record[cellBytes:])
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return directory.write(out)
+}
+
+// Close gives back the memory and the scratch file.
+func (b *Builder) Close() error { return b.sorter.Close() }

@@ -1,0 +1,92 @@
+package grid
+
+import (
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/redrain/redrain/cache"
+	"github.com/redrain/redrain/geo"
+)
+
+const (
+	membersSection = "members"
+	entriesSection = "entries"
+	fencesSection  = "fences"
+	rowsSection    = "rows"
+
+	// fenceEvery is how many entries share one fence, the column of their first.
+	fenceEvery = 16
+)
+
+// Member is a set as it was when a grid was built.
+type Member struct {
+	Set    string `json:"set"`
+	Table  string `json:"table"` // the hash of its segment, to which offsets refer
+	Points int64  `json:"points"`
+}
+
+// Grid is an open segment. It is safe for concurrent use.
+type Grid struct {
+	Members   []Member
+	entries   []byte
+	fences    numbers
+	firstRow  int
+	rowStarts numbers // each row's first entry, and last the number of entries
+}
+
+// numbers is an array of little-endian uint32.
+type numbers []byte
+
+func (n numbers) len() int     { return len(n) / 4 }
+func (n numbers) at(i int) int { return int(binary.LittleEndian.Uint32(n[4*i:])) }
+
+// Open opens a segment that a [Builder] filled.
+func Open(segment *cache.Segment) (*Grid, error) {
+	g := &Grid{entries: segment.Section(entriesSection), fences: segment.Section(fencesSection)}
+	if err := json.Unmarshal(segment.Section(membersSection), &g.Members); err != nil {
+		return nil, fmt.Errorf("read the grid's sets: %w", err)
+	}
+	rows, count := numbers(segment.Section(rowsSection)), len(g.entries)/entryBytes
+	if rows.len() < 2 || rows.at(rows.len()-1) != count || g.fences.len() != fencesBefore(count) {
+		return nil, errors.New("the grid's directory does not match its entries")
+	}
+	g.firstRow, g.rowStarts = rows.at(0), rows[4:]
+	return g, nil
+}
+
+// Run returns the entries of a span of cells.
+func (g *Grid) Run(row geo.Row, span geo.Span) Run {
+	i := row.Number - g.firstRow
+	if i < 0 || i+1 >= g.rowStarts.len() || span.Last < span.First {
+		return Run{}
+	}
+	rowEnd := g.rowStarts.at(i + 1)
+	start := g.leap(g.rowStarts.at(i), rowEnd, span.First)
+	start = g.step(row, start, rowEnd, span.First)
+	end := g.step(row, start, rowEnd, span.Last+1)
+	return Run{data: g.entries[start*entryBytes : end*entryBytes], southE7: row.SouthE7()}
+}
+
+// leap bisects the fences among entries [from, to) for the last one west of column.
+func (g *Grid) leap(from, to, column int) int {
+	for low, high := fencesBefore(from), fencesBefore(to); low < high; {
+		if middle := (low + high) / 2; g.fences.at(middle) < column {
+			from, low = middle*fenceEvery, middle+1
+		} else {
+			high = middle
+		}
+	}
+	return from
+}
+
+// step returns the first of entries [from, to) that is not west of column, or to.
+func (g *Grid) step(row geo.Row, from, to, column int) int {
+	for from < to && row.Column(int32(binary.LittleEndian.Uint32(g.entries[from*entryBytes:]))) < column {
+		from++
+	}
+	return from
+}
+
+func fencesBefore(entry int) int { return (entry + fenceEvery - 1) / fenceEvery }

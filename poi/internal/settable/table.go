@@ -1,0 +1,103 @@
+// Package settable is the POI table: one segment for each set, sorted by id,
+// with each POI's position, district and name.
+package settable
+
+import (
+	"encoding/binary"
+	"fmt"
+	"iter"
+	"slices"
+	"sync"
+
+	"github.com/redrain/redrain/cache"
+	"github.com/redrain/redrain/geo"
+	"github.com/redrain/redrain/poi/internal/chunk"
+	"github.com/redrain/redrain/poi/internal/textlist"
+)
+
+const districtsSection = "districts"
+
+// Row is what a table holds for an id. Its name is mapped memory.
+type Row struct {
+	Lat, Lng int32  // in 1e-7 degrees
+	District uint32 // an index into Table.Districts
+	Name     []byte
+}
+
+// Point returns where the POI lies.
+func (r Row) Point() geo.Point {
+	return geo.Point{Lat: chunk.Degrees(r.Lat), Lng: chunk.Degrees(r.Lng)}
+}
+
+func appendRow(value []byte, r Row) []byte {
+	value = binary.LittleEndian.AppendUint32(value, uint32(r.Lat))
+	value = binary.LittleEndian.AppendUint32(value, uint32(r.Lng))
+	return append(binary.AppendUvarint(value, uint64(r.District)), r.Name...)
+}
+
+func decodeRow(value []byte) Row {
+	district, width := binary.Uvarint(value[8:])
+	return Row{
+		Lat:      int32(binary.LittleEndian.Uint32(value)),
+		Lng:      int32(binary.LittleEndian.Uint32(value[4:])),
+		District: uint32(district),
+		Name:     value[8+width:],
+	}
+}
+
+// Table is an open segment. It is safe for concurrent use.
+type Table struct {
+	Segment *cache.Segment
+	// Districts holds "" and then the ids of the set's districts, on the heap.
+	Districts []string
+	// SortedDistricts returns those ids in order, without "".
+	SortedDistricts func() []string
+	rows            *cache.Table
+}
+
+// Open opens a segment that a [Writer] filled.
+func Open(segment *cache.Segment) (*Table, error) {
+	rows, err := cache.OpenTable(segment)
+	if err != nil {
+		return nil, err
+	}
+	districts, err := textlist.Read(segment.Section(districtsSection))
+	if err != nil {
+		return nil, fmt.Errorf("read the set's districts: %w", err)
+	}
+	return &Table{
+		Segment:         segment,
+		Districts:       append([]string{""}, districts...),
+		SortedDistricts: sync.OnceValue(func() []string { return slices.Sorted(slices.Values(districts)) }),
+		rows:            rows,
+	}, nil
+}
+
+// Get returns the row of an id.
+func (t *Table) Get(id string) (Row, bool) {
+	value, ok := t.rows.Get(id)
+	if !ok {
+		return Row{}, false
+	}
+	return decodeRow(value), true
+}
+
+// At returns the POI at an offset that [Table.All] gave.
+func (t *Table) At(offset uint64) (id []byte, row Row) {
+	id, value := t.rows.At(offset)
+	return id, decodeRow(value)
+}
+
+// All yields every row with its offset. Offsets rise with ids.
+func (t *Table) All() iter.Seq2[uint64, Row] {
+	return func(yield func(uint64, Row) bool) {
+		for offset := range t.rows.Offsets() {
+			if _, row := t.At(offset); !yield(offset, row) {
+				return
+			}
+		}
+	}
+}
+
+// Stats tells how well the prefix hash suits the set's ids.
+func (t *Table) Stats() cache.TableStats { return t.rows.Stats() }

@@ -1,0 +1,116 @@
+package poi
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/redrain/redrain/cache"
+	"github.com/redrain/redrain/poi/internal/grid"
+	"github.com/redrain/redrain/poi/internal/settable"
+)
+
+// mergeWatchInterval is how often a merge looks for an import that should go first.
+const mergeWatchInterval = 200 * time.Millisecond
+
+var errNewerImport = errors.New("a newer import goes first")
+
+// buildGrids puts every set into either the base or the delta. A change goes
+// live in the delta first, and is merged by a later build that has nothing else to do.
+func (b *placesBuild) buildGrids(ctx context.Context) error {
+	sets := make([]grid.Member, len(b.tables))
+	for i, set := range b.state.Sets {
+		sets[i] = grid.Member{Set: set.ID, Table: b.tables[i].Hash(), Points: set.Points}
+	}
+	base, err := b.lastMembers(baseSegment)
+	if err != nil {
+		return err
+	}
+	plan := grid.NewPlan(base, sets)
+	if plan.MergeNow() {
+		return b.createGrid(ctx, ctx, baseSegment, sets)
+	}
+	if plan.MergeSoon() && b.last.Revision == b.state.Revision {
+		if err := b.mergeUnlessImported(ctx, sets); !errors.Is(err, errNewerImport) {
+			return err
+		}
+	}
+	b.mergeDue = plan.MergeSoon()
+	if err := b.build.Keep(baseSegment); err != nil {
+		return err
+	}
+	return b.buildDelta(ctx, plan.Delta)
+}
+
+func (b *placesBuild) buildDelta(ctx context.Context, sets []grid.Member) error {
+	last, err := b.lastMembers(deltaSegment)
+	switch {
+	case err != nil || len(sets) == 0:
+		return err
+	case slices.Equal(last, sets):
+		return b.build.Keep(deltaSegment)
+	}
+	return b.createGrid(ctx, ctx, deltaSegment, sets)
+}
+
+func (b *placesBuild) lastMembers(name string) ([]grid.Member, error) {
+	segment, ok := b.build.Previous(name)
+	if !ok {
+		return nil, nil
+	}
+	last, err := grid.Open(segment)
+	if err != nil {
+		return nil, err
+	}
+	return last.Members, nil
+}
+
+// mergeUnlessImported builds a new base, or gives way with errNewerImport.
+func (b *placesBuild) mergeUnlessImported(ctx context.Context, sets []grid.Member) error {
+	var watcher sync.WaitGroup
+	defer watcher.Wait()
+	sorting, interrupt := context.WithCancelCause(ctx)
+	defer interrupt(nil)
+	watcher.Go(func() { interrupt(b.awaitImport(sorting)) })
+	return b.createGrid(ctx, sorting, baseSegment, sets)
+}
+
+func (b *placesBuild) awaitImport(ctx context.Context) error {
+	for {
+		revision, err := b.store.revision(ctx)
+		if err != nil {
+			return err
+		}
+		if revision != b.state.Revision {
+			return errNewerImport
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(mergeWatchInterval):
+		}
+	}
+}
+
+// createGrid leaves the build untouched when sorting, the longer part of the work, is cut short.
+func (b *placesBuild) createGrid(ctx, sorting context.Context, name string, sets []grid.Member) (err error) {
+	builder := grid.NewBuilder(b.build.ScratchDir())
+	defer func() { err = errors.Join(err, builder.Close()) }()
+	segments := make(map[string]*cache.Segment, len(b.tables))
+	for _, segment := range b.tables {
+		segments[segment.Hash()] = segment
+	}
+	for _, set := range sets {
+		table, err := settable.Open(segments[set.Table])
+		if err != nil {
+			return err
+		}
+		if err := builder.Add(sorting, set, table); err != nil {
+			return err
+		}
+	}
+	_, err = b.create(name, func(out *cache.SegmentWriter) error { return builder.Write(ctx, out) })
+	return err
+}
