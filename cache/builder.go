@@ -10,9 +10,9 @@ import (
 
 // Run is the builder. Each part is polled and built on its own, so a quick one
 // never waits for a slow one. Failures are logged, shown by Status and tried
-// again. Run returns nil when ctx ends or the cache is closed under it.
+// again. Run returns nil when ctx ends or the cache is closed.
 func (c *Cache[V]) Run(ctx context.Context) error {
-	return c.work(ctx, func(ctx context.Context) error {
+	err := c.work(ctx, func(ctx context.Context) error {
 		var loops sync.WaitGroup
 		loops.Go(func() { repeat(ctx, auditEveryPolls*c.options.Poll, c.audit) })
 		for _, part := range c.parts {
@@ -23,6 +23,10 @@ func (c *Cache[V]) Run(ctx context.Context) error {
 		loops.Wait()
 		return nil
 	})
+	if errors.Is(err, errClosed) { // Close may overtake a Run that was just started
+		return nil
+	}
+	return err
 }
 
 // repeat runs step at once and then at intervals. A step fails only when ctx ends.
@@ -44,13 +48,14 @@ func (c *Cache[V]) poll(ctx context.Context, part *partState) error {
 	defer part.updating.give()
 	revision, stale, err := c.examine(ctx, part)
 	if stale {
-		if !part.backOff.due(revision, c.options.Poll) {
+		if !part.backOff.due(revision, c.published.Load(), c.options.Poll) {
 			return nil
 		}
 		fresh := builds{}
 		if err = c.build(ctx, part, fresh); err == nil {
 			err = c.publish(ctx, fresh)
 			fresh[part].release()
+			part.backOff.refused = err != nil
 		}
 	}
 	c.report(ctx, part, err)

@@ -17,6 +17,8 @@ import (
 
 const defaultPoll = 200 * time.Millisecond
 
+var errClosed = errors.New("the cache is closed")
+
 // Options describes a cache whose readers see a V.
 type Options[V any] struct {
 	// Dir holds the files. It is created if need be.
@@ -40,7 +42,9 @@ type Cache[V any] struct {
 	lock    *flock.Flock
 	store   *store
 	parts   []*partState
-	serving atomic.Pointer[served[V]]
+
+	serving   atomic.Pointer[served[V]]
+	published atomic.Uint64 // counts the builds that were accepted
 
 	swapping turn // guards the next three
 	epoch    string
@@ -112,7 +116,7 @@ func (c *Cache[V]) work(ctx context.Context, job func(context.Context) error) er
 	c.working.RLock()
 	defer c.working.RUnlock()
 	if c.closed {
-		return errors.New("the cache is closed")
+		return errClosed
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()

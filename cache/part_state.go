@@ -61,17 +61,21 @@ func (p *partState) setFailure(failure string, now time.Time) (changed bool) {
 type backOff struct {
 	revision   string
 	wait, left time.Duration
+
+	// Load may have refused the build for want of another part's update.
+	refused   bool
+	published uint64 // the cache's count at the attempt
 }
 
 // due reports whether to build at this poll, and if so counts the attempt.
-func (b *backOff) due(revision string, poll time.Duration) bool {
-	if revision != b.revision {
+func (b *backOff) due(revision string, published uint64, poll time.Duration) bool {
+	if revision != b.revision || b.refused && published != b.published {
 		*b = backOff{revision: revision}
 	}
 	if b.left -= poll; b.left > 0 {
 		return false
 	}
 	b.wait = min(max(2*b.wait, poll), maxBackOff)
-	b.left = b.wait
+	b.left, b.refused, b.published = b.wait, false, published
 	return true
 }

@@ -26,6 +26,7 @@ func (c *Cache[V]) publish(ctx context.Context, fresh builds) error {
 	for part, o := range fresh {
 		part.replace(o.hold())
 	}
+	c.published.Add(1)
 	return nil
 }
 
