@@ -1,0 +1,128 @@
+package config_test
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/redrain/redrain/config"
+)
+
+func imported() config.Facts {
+	return config.Facts{
+		Sets: map[string]config.SetFacts{
+			"stores": {Points: 10, Districts: map[string]int64{"north": 4, "01001": 3, "unmapped": 1, "": 2}},
+			"buoys":  {Points: 5, Districts: map[string]int64{"": 5}},
+			"none":   {},
+		},
+		Districts: map[string]bool{"north": true, "south": true, "01001": true},
+	}
+}
+
+func resolved(t *testing.T, oldNew ...string) *config.Revision {
+	t.Helper()
+	r, _, err := parse(t, edited(t, oldNew...)).Resolve(imported())
+	if err != nil {
+		t.Fatal(err)
+	}
+	return r
+}
+
+func TestResolveFixesPools(t *testing.T) {
+	for _, test := range []struct {
+		terms, covered string
+		pools          int64
+	}{
+		{"tries: 1", ",01001,north,south,unmapped", 1},
+		{"per: [round]", ",01001,north,south,unmapped", 6},
+		{"per: [round]\n    start: 2027-02-03 11:30", ",01001,north,south,unmapped", 2},
+		{"districts: [north]", "north", 1},
+		{"per: [district]", "01001,north,unmapped", 3},
+		{"per: [district, round]\n    districts: [unmapped, south, 01001]", "01001,south,unmapped", 18},
+	} {
+		r := resolved(t, "tries: 1", test.terms)
+		var covered []string
+		for _, district := range []string{"", "01001", "north", "south", "unmapped"} {
+			if r.Covers(&r.Campaign.Tasks[0], district) {
+				covered = append(covered, district)
+			}
+		}
+		same(t, test.covered, strings.Join(covered, ","))
+		same(t, test.pools, r.Pools(&r.Campaign.Tasks[0]))
+	}
+}
+
+func TestResolveRefusesAndWarns(t *testing.T) {
+	for _, test := range []struct{ old, new, fault, warning string }{
+		{old: "stores", new: "stores"},
+		{old: "stores", new: "store", fault: `line 16: tasks[0].pois: there is no set "store"; did you mean "stores"?`},
+		{old: "stores", new: "kiosks", fault: "import pois FILE --set kiosks"},
+		{old: "stores", new: "buoys\n    per: [district]", fault: "line 16: tasks[0].pois: the task has pools per district"},
+		{old: "tries: 1", new: "districts:\n    - north\n    - 1001", fault: `line 19: tasks[0].districts[1]: there is no district "1001"; did you mean "01001"?`},
+		{old: "stores", new: "none", warning: "has no points"},
+		{old: "tries: 1", new: "per: [district]", warning: "2 of the 10 points"},
+		{old: "tries: 1", new: "districts: [north]", warning: "6 of the 10 points"},
+		{old: "tries: 1", new: "districts: [south]", warning: `line 17: tasks[0].districts[0]: the set "stores" has no point in district "south"`},
+		{old: "tries: 1", new: "end: 2028-01-01", warning: "reaches outside"},
+		{old: "0.11", new: "0", warning: "a chance of 0"},
+		{old: "merchant: cafe", new: "expires: 2027-02-03 20:00", warning: "before the task's last round ends"},
+		{old: "merchant: cafe", new: "expires: 2027-02-03 21:00"},
+	} {
+		r, warnings, err := parse(t, edited(t, test.old, test.new)).Resolve(imported())
+		if (err == nil) != (test.fault == "") || (r == nil) == (err == nil) || !strings.Contains(fmt.Sprint(err), test.fault) ||
+			(warnings == nil) != (test.warning == "") || !strings.Contains(config.Problems(warnings).Error(), test.warning) {
+			t.Errorf("%+v: got error %v and warnings %v", test, err, warnings)
+		}
+	}
+}
+
+func TestResolveBoundsTotals(t *testing.T) {
+	set := config.SetFacts{Points: 3000, Districts: map[string]int64{}}
+	for i := range set.Points {
+		set.Districts[fmt.Sprint(i)] = 1
+	}
+	for want, text := range map[string]string{
+		"more than 10000000 pools": edited(t, "tries: 1", "per: [district, round]", "2027-02-04", "2029-02-04"),
+		"stock of all pools":       edited(t, "tries: 1", "per: [district, round]", "2027-02-04", "2028-02-04", "stock: 30", "stock: 1e12"),
+		"budget of all pools":      edited(t, "tries: 1", "per: [district]", "8.88", "1e12", "19.99", "1e13"),
+	} {
+		if _, _, err := parse(t, text).Resolve(config.Facts{Sets: map[string]config.SetFacts{"stores": set}}); !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("want %q, got %v", want, err)
+		}
+	}
+}
+
+func TestSameTerms(t *testing.T) {
+	r, other := resolved(t, "tries: 1", "per: [district]"), resolved(t, "tries: 1", "per: [district] # each", "0.30", "0.3")
+	other.Number, other.Author = 7, "ops"
+	same(t, true, r.SameTerms(other))
+	other.Districts["rain"] = []string{"north"}
+	same(t, []bool{false, false, false}, []bool{r.SameTerms(other), r.SameTerms(nil), resolved(t).SameTerms(resolved(t, "19.99", "19.98"))})
+}
+
+// Databases hold revisions in this form, so every later release must read it.
+func TestEncodingIsStable(t *testing.T) {
+	stored, err := os.ReadFile("testdata/revision-v1.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	r := resolved(t, "tries: 1", "per: [district]")
+	r.Number, r.Base, r.Author, r.CreatedAt = 3, 2, "ops", at(t, "2027-01-20T09:00:00.5+08:00")
+	same(t, string(stored), string(r.Encode())+"\n")
+	decoded, err := config.DecodeRevision(stored)
+	if err != nil {
+		t.Fatal(err)
+	}
+	same(t, r, decoded)
+	for _, damage := range [][3]string{
+		{`"version":1`, `"version":2`, "version 2"},
+		{`"north"`, `"zone"`, "districts of task rain"},
+		{"19.99", "99.99", "cannot be spent"},
+		{"}", "", "decode a revision"},
+	} {
+		if _, err := config.DecodeRevision([]byte(strings.Replace(string(stored), damage[0], damage[1], 1))); !strings.Contains(fmt.Sprint(err), damage[2]) {
+			t.Errorf("want %q, got %v", damage[2], err)
+		}
+	}
+}
