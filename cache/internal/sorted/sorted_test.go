@@ -71,7 +71,7 @@ func indexTable(t testing.TB, records, shared []byte) (Header, Reader) {
 }
 
 // holdAgainstMap looks up every key, and near misses of every few.
-func holdAgainstMap(t *testing.T, r *rand.Rand, keys []string) (Header, Reader) {
+func holdAgainstMap(t *testing.T, r *rand.Rand, keys []string) Header {
 	t.Helper()
 	want := map[string][]byte{}
 	header, reader := makeTable(t, keys, func(key string) []byte {
@@ -95,7 +95,7 @@ func holdAgainstMap(t *testing.T, r *rand.Rand, keys []string) (Header, Reader) 
 			check("Bisect", reader.Bisect, near)
 		}
 	}
-	return header, reader
+	return header
 }
 
 func TestAgreesWithAMap(t *testing.T) {
@@ -122,7 +122,7 @@ func TestUsualIDsGetShortRangesInLittleSpace(t *testing.T) {
 
 func TestFallsBackWhenNoPrefixDividesTheKeys(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 3))
-	if header, _ := holdAgainstMap(t, r, makeKeys(r, "nested", 150_000)); header.Levels != 0 {
+	if header := holdAgainstMap(t, r, makeKeys(r, "nested", 150_000)); header.Levels != 0 {
 		t.Errorf("no fall-back: %+v", header)
 	}
 }
