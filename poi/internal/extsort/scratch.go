@@ -62,26 +62,36 @@ func (s *scratch) sources(memoryBytes int) []source {
 	var start int64
 	for _, end := range s.runEnds {
 		size := min(max(memoryBytes/len(s.runEnds), minBufferBytes), maxBufferBytes)
-		run := bufio.NewReaderSize(io.NewSectionReader(s.file, start, end-start), size)
-		sources = append(sources, func() ([]byte, error) { return readRecord(run) })
+		r := &run{bufio.NewReaderSize(io.NewSectionReader(s.file, start, end-start), size), end - start}
+		sources = append(sources, r.next)
 		start = end
 	}
 	return sources
 }
 
-// readRecord returns bytes of the buffer, which stay until it is read again.
-func readRecord(run *bufio.Reader) ([]byte, error) {
-	framed, err := run.Peek(lengthBytes)
+// run knows its length, so that a file that lost its end is an error.
+type run struct {
+	buffer    *bufio.Reader
+	bytesLeft int64
+}
+
+// next returns bytes of the buffer, which stay until it is read again.
+func (r *run) next() ([]byte, error) {
+	if r.bytesLeft == 0 {
+		return nil, io.EOF
+	}
+	framed, err := r.buffer.Peek(lengthBytes)
 	if err == nil {
-		framed, err = run.Peek(lengthBytes + int(binary.LittleEndian.Uint16(framed)))
+		framed, err = r.buffer.Peek(lengthBytes + int(binary.LittleEndian.Uint16(framed)))
+	}
+	if errors.Is(err, io.EOF) {
+		err = io.ErrUnexpectedEOF
 	}
 	if err != nil {
-		if len(framed) > 0 && errors.Is(err, io.EOF) {
-			err = io.ErrUnexpectedEOF
-		}
 		return nil, err
 	}
-	_, err = run.Discard(len(framed))
+	r.bytesLeft -= int64(len(framed))
+	_, err = r.buffer.Discard(len(framed))
 	return framed[lengthBytes:], err
 }
 

@@ -1,0 +1,104 @@
+package boundary
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/redrain/redrain/geo"
+	"github.com/redrain/redrain/poi/internal/chunk"
+)
+
+const (
+	triangle = `{"type":"Polygon","coordinates":[[[1,2],[3,2],[3,4]]]}`
+	shown    = "[[[[1 2] [3 2] [3 4]]]]"
+)
+
+func featureOf(properties, geometry string) string {
+	return `{"type":"Feature","properties":{` + properties + `},"geometry":` + geometry + "}"
+}
+
+func collection(features ...string) string {
+	return `{"bbox":[1,2,3,4],"features":[` + strings.Join(features, ",") + `],"type":"FeatureCollection"}`
+}
+
+func polygon(rings string) string {
+	return featureOf(`"id":1,"name":"A"`, `{"coordinates":`+rings+`,"type":"Polygon"}`)
+}
+
+// describe returns the districts and warnings of a file, or its refusal.
+func describe(ctx context.Context, text string) (string, error) {
+	file, err := Read(ctx, strings.NewReader(text), func(p geo.Point) geo.Point { return p })
+	if err != nil {
+		return "refused: " + err.Error(), nil
+	}
+	var parts []string
+	for _, district := range file.Districts {
+		shape, err := chunk.DecodeShape(district.Shape)
+		if err != nil {
+			return "", err
+		}
+		parts = append(parts, fmt.Sprint(district.ID, "/", district.Name, " ", shape))
+	}
+	return strings.Join(append(parts, file.Warnings...), "; "), nil
+}
+
+func examples() map[string]string {
+	a, b := featureOf(`"adcode":110101,"name":"东城区","id":7`, triangle), featureOf(`"adcode":"01","name":"B"`, triangle)
+	return map[string]string{
+		"\ufeff" + collection(a, b): "110101/东城区 " + shown + "; 01/B " + shown,
+		a + "\n" + b + "\n":         "110101/东城区 " + shown + "; 01/B " + shown,
+
+		featureOf(`"CODE":2022072512345928259.0,"Nom":" Corroy "`, triangle): "2022072512345928259/Corroy ",
+		featureOf(`"name":"A"`, triangle):                                    "A/A " + shown + "; the features have no id",
+		`{"type":"Feature","id":"x","geometry":` + triangle + "}":            "x/x " + shown + "; the features have no name",
+
+		featureOf(`"id":1,"name":"A"`, `{"type":"GeometryCollection","geometries":[{"type":"Point"},`+triangle+"]}"): "1/A " + shown,
+
+		polygon(`[[[1,2,9], [ 3 , 2 ],[180.00000000000006,4]],[],[[2,2],[2,3],[3,3]]]`): "[[[[1 2] [3 2] [180 4]] [[2 2] [2 3] [3 3]]]]",
+
+		collection(a, featureOf(`"adcode":2,"name":""`, triangle)): `skipped feature 2 ("2"): it has no name`,
+		collection(a, featureOf(`"adcode":2,"name":"B"`, "null")):  `skipped feature 2 ("2"): it has no polygon`,
+		collection(a, featureOf(`"id":2,"name":"B"`, triangle)):    `refused: feature 2: "B" has no adcode`,
+		collection(a, b, a):                            "refused: feature 3: feature 1 has the id",
+		collection(a, b)[:len(a)+60]:                   "the file is cut short",
+		strings.TrimSuffix(collection(a), "}"):         "refused: feature 2",
+		collection(a) + "]":                            "refused: feature 2",
+		collection():                                   "refused: the file has no polygons",
+		collection("1"):                                "found a JSON number",
+		"id,name\n":                                    "refused: the file is not a GeoJSON",
+		"PK\x03\x04":                                   "refused: the file is not a GeoJSON",
+		`{"type":"Topology"}`:                          "refused: the file is not a GeoJSON",
+		featureOf("", triangle):                        "refused: the features have no id and no name",
+		featureOf(`"id":1.5`, triangle):                "is neither text nor a whole number",
+		featureOf("\"name\":\"Caf\xe9\"", triangle):    "is not UTF-8",
+		polygon(`[[[1,2],[3,null],[3,4]]]`):            `refused: feature 1: "[3,null]" is not a position`,
+		polygon(`[[[1,2],null,[3,4]]]`):                `"null" is not a position`,
+		polygon(`[[[1,2],[3],[3,4]]]`):                 `"[3]" is not a position`,
+		polygon(`[[[1,2],[1e999,1],[3,4]]]`):           "is not a position",
+		polygon(`[[[[1,2],[3,2],[3,4]]]]`):             "is not a position",
+		polygon(`[1,2]`):                               "not nested like those of a Polygon",
+		polygon(`[[[31,121],[31,122],[32,122]]]`):      "put the longitude first",
+		polygon(`[[[448251,5411932],[1,1],[32,122]]]`): "projected",
+	}
+}
+
+func TestRead(t *testing.T) {
+	for text, want := range examples() {
+		if got, err := describe(t.Context(), text); err != nil || !strings.Contains(got, want) {
+			t.Errorf("%s\n got %s (%v)\nwant %s", text, got, err, want)
+		}
+	}
+}
+
+func FuzzReadGivesDistrictsOrARefusal(f *testing.F) {
+	for text := range examples() {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		if got, err := describe(t.Context(), text); err != nil || got == "" {
+			t.Errorf("got %q: %v", got, err)
+		}
+	})
+}
