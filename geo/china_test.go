@@ -56,7 +56,7 @@ func TestChinasDistricts(t *testing.T) {
 		for i, district := range districts {
 			bounds[i] = district.Shape.Bound()
 		}
-		for _, p := range pointsAmong(districts, 5000) {
+		for _, p := range pointsAmong(districts, 5000, 3000) {
 			var holders []geo.District
 			for i, district := range districts {
 				if at := (orb.Point{p.Lng, p.Lat}); bounds[i].Contains(at) && planar.MultiPolygonContains(district.Shape, at) {
@@ -93,22 +93,27 @@ func smallest(districts []geo.District) string {
 	return id
 }
 
-// pointsAmong scatters points within 3 km of the districts' borders.
-func pointsAmong(districts []geo.District, count int) []geo.Point {
+// pointsAmong scatters points around the districts' borders.
+func pointsAmong(districts []geo.District, count int, spreadMeters float64) []geo.Point {
 	random := rand.New(rand.NewPCG(1, 2))
 	points := make([]geo.Point, count)
 	for i := range points {
 		ring := districts[random.IntN(len(districts))].Shape[0][0]
 		vertex := ring[random.IntN(len(ring))]
-		points[i] = geo.Move(geo.Point{Lat: vertex.Lat(), Lng: vertex.Lon()}, random.Float64()*4000-2000, random.Float64()*4000-2000)
+		points[i] = geo.Move(geo.Point{Lat: vertex.Lat(), Lng: vertex.Lon()}, random.NormFloat64()*spreadMeters, random.NormFloat64()*spreadMeters)
 	}
 	return points
 }
 
 func BenchmarkLocate(b *testing.B) {
 	districts := chinaDistricts(b)
-	index, points := geo.NewDistricts(districts), pointsAmong(districts, 1<<18)
-	for i := 0; b.Loop(); i++ {
-		index.Locate(points[i%len(points)])
+	index := geo.NewDistricts(districts)
+	for name, spreadMeters := range map[string]float64{"on borders": 500, "anywhere": 30_000} {
+		points := pointsAmong(districts, 1<<18, spreadMeters)
+		b.Run(name, func(b *testing.B) {
+			for i := 0; b.Loop(); i++ {
+				index.Locate(points[i%len(points)])
+			}
+		})
 	}
 }

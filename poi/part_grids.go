@@ -4,16 +4,11 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"sync"
-	"time"
 
 	"github.com/redrain/redrain/cache"
 	"github.com/redrain/redrain/poi/internal/grid"
 	"github.com/redrain/redrain/poi/internal/settable"
 )
-
-// mergeWatchInterval is how often a merge looks for an import that should go first.
-const mergeWatchInterval = 200 * time.Millisecond
 
 var errNewerImport = errors.New("a newer import goes first")
 
@@ -30,10 +25,11 @@ func (b *placesBuild) buildGrids(ctx context.Context) error {
 	}
 	plan := grid.NewPlan(base, sets)
 	if plan.MergeNow() {
-		return b.createGrid(ctx, ctx, baseSegment, sets)
+		return b.createGrid(ctx, baseSegment, sets, ctx.Err)
 	}
 	if plan.MergeSoon() && b.last.Revision == b.state.Revision {
-		if err := b.mergeUnlessImported(ctx, sets); !errors.Is(err, errNewerImport) {
+		err := b.createGrid(ctx, baseSegment, sets, func() error { return b.yieldToImports(ctx) })
+		if !errors.Is(err, errNewerImport) {
 			return err
 		}
 	}
@@ -52,7 +48,7 @@ func (b *placesBuild) buildDelta(ctx context.Context, sets []grid.Member) error 
 	case slices.Equal(last, sets):
 		return b.build.Keep(deltaSegment)
 	}
-	return b.createGrid(ctx, ctx, deltaSegment, sets)
+	return b.createGrid(ctx, deltaSegment, sets, ctx.Err)
 }
 
 func (b *placesBuild) lastMembers(name string) ([]grid.Member, error) {
@@ -67,36 +63,19 @@ func (b *placesBuild) lastMembers(name string) ([]grid.Member, error) {
 	return last.Members, nil
 }
 
-// mergeUnlessImported builds a new base, or gives way with errNewerImport.
-func (b *placesBuild) mergeUnlessImported(ctx context.Context, sets []grid.Member) error {
-	var watcher sync.WaitGroup
-	defer watcher.Wait()
-	sorting, interrupt := context.WithCancelCause(ctx)
-	defer interrupt(nil)
-	watcher.Go(func() { interrupt(b.awaitImport(sorting)) })
-	return b.createGrid(ctx, sorting, baseSegment, sets)
-}
-
-func (b *placesBuild) awaitImport(ctx context.Context) error {
-	for {
-		revision, err := b.store.revision(ctx)
-		if err != nil {
-			return err
-		}
-		if revision != b.state.Revision {
-			return errNewerImport
-		}
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(mergeWatchInterval):
-		}
+// yieldToImports ends a merge that would keep a newer import waiting.
+func (b *placesBuild) yieldToImports(ctx context.Context) error {
+	revision, err := b.store.revision(ctx)
+	if err == nil && revision != b.state.Revision {
+		return errNewerImport
 	}
+	return err
 }
 
-// createGrid leaves the build untouched when sorting, the longer part of the work, is cut short.
-func (b *placesBuild) createGrid(ctx, sorting context.Context, name string, sets []grid.Member) (err error) {
-	builder := grid.NewBuilder(b.build.ScratchDir())
+// createGrid calls proceed now and then while it sorts, which is the longer
+// part of the work. An error from there leaves the build untouched.
+func (b *placesBuild) createGrid(ctx context.Context, name string, sets []grid.Member, proceed func() error) (err error) {
+	builder := grid.NewBuilder(b.build.ScratchDir(), proceed)
 	defer func() { err = errors.Join(err, builder.Close()) }()
 	segments := make(map[string]*cache.Segment, len(b.tables))
 	for _, segment := range b.tables {
@@ -107,7 +86,7 @@ func (b *placesBuild) createGrid(ctx, sorting context.Context, name string, sets
 		if err != nil {
 			return err
 		}
-		if err := builder.Add(sorting, set, table); err != nil {
+		if err := builder.Add(set, table); err != nil {
 			return err
 		}
 	}

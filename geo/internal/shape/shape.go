@@ -9,6 +9,7 @@ import (
 // Shape is one polygon with its holes. Across 180° its longitudes run on past ±180.
 type Shape struct {
 	bound          orb.Bound
+	sketch         sketch
 	area           float64
 	vertices       []orb.Point // closed rings, one after another
 	bandsPerDegree float64
@@ -21,7 +22,8 @@ type Shape struct {
 func New(polygon orb.Polygon) *Shape {
 	s := &Shape{}
 	var edges []int32
-	for _, ring := range flatten(polygon) {
+	rings := flatten(polygon)
+	for _, ring := range rings {
 		s.measure(ring)
 		for i := range len(ring) - 1 {
 			if ring[i].Y() != ring[i+1].Y() { // a ray due east crosses no level edge
@@ -34,6 +36,7 @@ func New(polygon orb.Polygon) *Shape {
 		return &Shape{}
 	}
 	s.fillBands(edges)
+	s.drawSketch(rings)
 	return s
 }
 
@@ -89,6 +92,13 @@ func (s *Shape) Contains(x, y float64) bool {
 	if !holds(s.bound, x, y) {
 		return false
 	}
+	if inside, sure := s.sketch.at(x-s.bound.Min[0], y-s.bound.Min[1]); sure {
+		return inside
+	}
+	return s.castRay(x, y)
+}
+
+func (s *Shape) castRay(x, y float64) bool {
 	band, inside := s.band(y), false
 	for _, e := range s.bandEdges[s.bandStarts[band]:s.bandStarts[band+1]] {
 		low, high := s.vertices[e], s.vertices[e+1]

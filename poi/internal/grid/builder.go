@@ -18,32 +18,31 @@ const (
 	cellBytes  = 5
 	columnBits = 18
 
-	entriesPerCheck = 1 << 16 // of the context
+	entriesPerCheck = 1 << 18
 )
 
 // Builder sorts the POIs of sets into a grid, on disk when they are many.
 type Builder struct {
 	members []Member
 	sorter  *extsort.Sorter
+	proceed func() error
 	record  []byte
 }
 
-// NewBuilder returns an empty Builder, which must be closed.
-func NewBuilder(scratchDir string) *Builder {
-	return &Builder{sorter: extsort.New(extsort.Options{Dir: scratchDir})}
+// NewBuilder returns an empty Builder, which must be closed. Add calls proceed
+// now and then, and stops at its error.
+func NewBuilder(scratchDir string, proceed func() error) *Builder {
+	return &Builder{sorter: extsort.New(extsort.Options{Dir: scratchDir}), proceed: proceed}
 }
 
 // Add takes in all POIs of a set.
-func (b *Builder) Add(ctx context.Context, member Member, table *settable.Table) error {
+func (b *Builder) Add(member Member, table *settable.Table) error {
 	if len(b.members) == maxMembers {
 		return fmt.Errorf("there are more than %d sets", maxMembers)
 	}
 	number := uint16(len(b.members))
 	b.members = append(b.members, member)
 	for offset, row := range table.All() {
-		if b.sorter.Len()%entriesPerCheck == 0 && ctx.Err() != nil {
-			return context.Cause(ctx)
-		}
 		if err := b.add(Entry{Lat: row.Lat, Lng: row.Lng, Member: number, District: row.District, Offset: offset}); err != nil {
 			return fmt.Errorf("set %s: %w", member.Set, err)
 		}
@@ -54,6 +53,11 @@ func (b *Builder) Add(ctx context.Context, member Member, table *settable.Table)
 func (b *Builder) add(e Entry) error {
 	if e.Offset > maxOffset || b.sorter.Len() == maxEntries {
 		return errors.New("a set holds up to 64 GiB, and all sets up to 4 billion points")
+	}
+	if b.sorter.Len()%entriesPerCheck == 0 {
+		if err := b.proceed(); err != nil {
+			return err
+		}
 	}
 	row := geo.RowAt(e.Lat)
 	cell := uint64(row.Number)<<columnBits | uint64(row.Column(e.Lng))
