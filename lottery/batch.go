@@ -1,0 +1,135 @@
+package lottery
+
+import (
+	"context"
+	"time"
+
+	"github.com/redrain/redrain/config"
+	"github.com/redrain/redrain/internal/sqldb"
+	"github.com/redrain/redrain/lottery/internal/rules"
+	"github.com/redrain/redrain/lottery/internal/tables"
+)
+
+// batch is many draws in one transaction: read all that they need, decide
+// them one by one in memory, and write what changed.
+//
+// Locks are taken in the order gate, players, pools, supplies.
+type batch struct {
+	ledger *Ledger
+	tx     *sqldb.Tx
+	now    time.Time
+
+	players   *sheet[string, tables.Player]
+	draws     *sheet[tables.DrawKey, tables.Draw]
+	tries     *sheet[tables.TryKey, tables.Try]
+	standings *sheet[tables.StandingKey, tables.Standing]
+	pools     *sheet[tables.PoolKey, tables.Pool]
+	supplies  *sheet[tables.SupplyKey, tables.Supply]
+
+	// awards holds, by id, those that are replayed and those that are won.
+	awards map[string]*Award
+	won    []*Award
+	// codeless are the won coupons that wait for an imported code.
+	codeless map[tables.Code]*Award
+}
+
+func newBatch(l *Ledger, tx *sqldb.Tx) *batch {
+	return &batch{
+		ledger: l, tx: tx,
+		players:   newSheet(tables.Players, func(r *tables.Player) *string { return &r.Player }),
+		draws:     newSheet(tables.Draws, func(r *tables.Draw) *tables.DrawKey { return &r.DrawKey }),
+		tries:     newSheet(tables.Tries, func(r *tables.Try) *tables.TryKey { return &r.TryKey }),
+		standings: newSheet(tables.Standings, func(r *tables.Standing) *tables.StandingKey { return &r.StandingKey }),
+		pools:     newSheet(tables.Pools, func(r *tables.Pool) *tables.PoolKey { return &r.PoolKey }),
+		supplies:  newSheet(tables.Supplies, func(r *tables.Supply) *tables.SupplyKey { return &r.SupplyKey }),
+		awards:    map[string]*Award{}, codeless: map[tables.Code]*Award{},
+	}
+}
+
+func (b *batch) run(ctx context.Context, tickets []*ticket) error {
+	for _, t := range tickets {
+		b.players.want(t.Player)
+		b.draws.want(t.drawKey())
+	}
+	if err := inOrder(ctx, b.tx, b.ledger.control.enter, b.players.lock, b.draws.read, b.readReplayedAwards); err != nil {
+		return err
+	}
+	b.now = b.ledger.now()
+	attempts := make([]attempt, len(tickets))
+	for i, t := range tickets {
+		var err error
+		if attempts[i], err = b.prepare(ctx, t); err != nil {
+			return err
+		}
+	}
+	if err := inOrder(ctx, b.tx, b.tries.read, b.standings.read, b.pools.lock, b.supplies.lock); err != nil {
+		return err
+	}
+	for i, t := range tickets {
+		t.result, t.err = b.answer(&attempts[i])
+	}
+	return inOrder(ctx, b.tx, b.players.save, b.pools.save, b.supplies.save,
+		b.draws.save, b.tries.save, b.standings.save, b.takeCodes, b.saveAwards)
+}
+
+// prepare finds a ticket's campaign and task, and asks for the rows that its draw needs.
+func (b *batch) prepare(ctx context.Context, t *ticket) (attempt, error) {
+	a := attempt{Request: &t.Request}
+	if b.draws.get(t.drawKey()).ID != "" {
+		return a, nil
+	}
+	published, err := b.ledger.control.campaign(ctx, b.tx, t.Campaign)
+	if err != nil {
+		return a, err
+	}
+	if a.obstacle = a.resolve(published, b.now); a.obstacle != nil {
+		return a, nil
+	}
+	b.tries.want(a.tryKey())
+	b.standings.want(a.standingKey(""))
+	for _, drop := range a.draw.Task.Drops {
+		b.standings.want(a.standingKey(drop.Prize))
+		b.pools.want(a.poolKey(drop.Prize))
+		if prize, _ := a.draw.Revision.Campaign.Prize(drop.Prize); hasSupply(prize) {
+			b.supplies.want(a.supplyKey(drop.Prize))
+		}
+	}
+	return a, nil
+}
+
+// hasSupply spares other prizes a lock that all their pools would share.
+func hasSupply(prize *config.Prize) bool { return prize.ImportedCodes || prize.Rate.Count > 0 }
+
+func (b *batch) answer(a *attempt) (Result, error) {
+	if first := b.draws.get(a.drawKey()); first.ID != "" {
+		return b.replay(a.Request, first)
+	}
+	if a.obstacle != nil {
+		return Result{}, a.obstacle
+	}
+	roll, refusal := rules.Decide(a.draw, b.state(a), b.ledger.dice)
+	if refusal != nil {
+		return Result{}, refusal
+	}
+	return b.record(a, roll), nil
+}
+
+func (b *batch) state(a *attempt) rules.State {
+	player := b.players.get(a.Player)
+	state := rules.State{
+		Blocked:   player.BlockedAt != 0,
+		Paused:    b.ledger.control.paused(a.Campaign, a.Task),
+		LastSeen:  player.Sighting,
+		TriesUsed: b.tries.get(a.tryKey()).Used,
+		Standing:  b.standings.get(a.standingKey("")).Standing,
+		Drops:     make([]rules.DropState, len(a.draw.Task.Drops)),
+	}
+	for i, drop := range a.draw.Task.Drops {
+		state.Drops[i] = rules.DropState{
+			Stock:    b.pools.get(a.poolKey(drop.Prize)).Stock,
+			Supply:   b.supplies.get(a.supplyKey(drop.Prize)).Supply,
+			Standing: b.standings.get(a.standingKey(drop.Prize)).Standing,
+		}
+	}
+	return state
+}

@@ -1,0 +1,126 @@
+package lottery
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/redrain/redrain/config"
+	"github.com/redrain/redrain/internal/sqldb"
+	"github.com/redrain/redrain/lottery/internal/tables"
+)
+
+// Gates make a readers-writer lock out of plain row locks, which every
+// MySQL-compatible engine has. A batch of draws holds one gate. An operator's
+// change holds them all, so that it falls between batches on every node.
+const gateCount = 64
+
+// maxCatalogLag is how long a node may draw with a catalog that has been replaced.
+const maxCatalogLag = 30 * time.Second
+
+func addGates(ctx context.Context, db *sqldb.DB) error {
+	return db.Write(ctx, func(tx *sqldb.Tx) error {
+		var count int
+		if err := tx.GetContext(ctx, &count, "SELECT COUNT(*) FROM gates"); err != nil || count > 0 {
+			return err
+		}
+		gates := make([]tables.Gate, gateCount)
+		for i := range gates {
+			gates[i] = tables.Gate{Gate: i, Version: 1}
+		}
+		return tables.Gates.Insert(ctx, tx, gates...)
+	})
+}
+
+// change runs work while no draw runs anywhere. Every later draw sees it.
+func (l *Ledger) change(ctx context.Context, work func(*sqldb.Tx) error) error {
+	return l.db.Write(ctx, func(tx *sqldb.Tx) error {
+		if _, err := tx.ExecContext(ctx, "UPDATE gates SET version = version + 1"); err != nil {
+			return err
+		}
+		return work(tx)
+	})
+}
+
+// control is this process's copy of what operators change: publications and
+// pauses. It is exact for as long as the gate's version stays the same.
+type control struct {
+	gate      int
+	version   int64
+	pauses    map[tables.Pause]bool
+	campaigns map[string]*publication
+}
+
+// publication is a campaign's history, and the revision in force.
+type publication struct {
+	history []tables.Publication // oldest first, without terms
+	terms   *config.Revision     // nil until a draw needs it
+}
+
+// enter takes the gate, and brings the copy up to date.
+func (c *control) enter(ctx context.Context, tx *sqldb.Tx) error {
+	var version int64
+	if err := tx.GetContext(ctx, &version, "SELECT version FROM gates WHERE gate = ?"+tx.ForUpdate(), c.gate); err != nil {
+		return fmt.Errorf("take a gate: %w", err)
+	}
+	if version == c.version {
+		return nil
+	}
+	if err := inOrder(ctx, tx, c.readPauses, c.readHistory); err != nil {
+		return err
+	}
+	c.version = version
+	return nil
+}
+
+func (c *control) readPauses(ctx context.Context, tx *sqldb.Tx) error {
+	c.pauses = map[tables.Pause]bool{}
+	return sqldb.Each(ctx, tx, func(pause tables.Pause) error {
+		c.pauses[pause] = true
+		return nil
+	}, "SELECT campaign, task FROM pauses")
+}
+
+func (c *control) readHistory(ctx context.Context, tx *sqldb.Tx) error {
+	campaigns := map[string]*publication{}
+	err := sqldb.Each(ctx, tx, func(row tables.Publication) error {
+		if campaigns[row.Campaign] == nil {
+			campaigns[row.Campaign] = &publication{}
+		}
+		campaigns[row.Campaign].history = append(campaigns[row.Campaign].history, row)
+		return nil
+	}, "SELECT campaign, revision, published_at FROM publications ORDER BY campaign, revision")
+	if err != nil {
+		return err
+	}
+	for id, p := range campaigns {
+		if old := c.campaigns[id]; old != nil && old.revision() == p.revision() {
+			p.terms = old.terms
+		}
+	}
+	c.campaigns = campaigns
+	return nil
+}
+
+func (c *control) paused(campaign, task string) bool {
+	return c.pauses[tables.Pause{Campaign: campaign}] || c.pauses[tables.Pause{Campaign: campaign, Task: task}]
+}
+
+// campaign returns nil for a campaign that was never published.
+func (c *control) campaign(ctx context.Context, tx *sqldb.Tx, id string) (p *publication, err error) {
+	if p = c.campaigns[id]; p != nil && p.terms == nil {
+		p.terms, err = tables.ReadTerms(ctx, tx, id, p.revision())
+	}
+	return p, err
+}
+
+func (p *publication) revision() int64 { return p.history[len(p.history)-1].Revision }
+
+// outdates reports whether a revision was replaced longer ago than a node may lag.
+func (p *publication) outdates(revision int64, now time.Time) bool {
+	outdated := false
+	for i := len(p.history) - 1; i >= 0 && p.history[i].Revision > revision; i-- {
+		outdated = now.Sub(p.history[i].PublishedAt.Time()) >= maxCatalogLag
+	}
+	return outdated
+}

@@ -1,0 +1,93 @@
+package lottery
+
+import (
+	"context"
+	"errors"
+	"unicode/utf8"
+
+	"github.com/redrain/redrain/geo"
+	"github.com/redrain/redrain/lottery/internal/rules"
+	"github.com/redrain/redrain/lottery/internal/tables"
+)
+
+type (
+	// Award is one prize in one player's hands.
+	Award = tables.Award
+	// Fix is a position as a player's phone reports it.
+	Fix = rules.Fix
+	// Refusal is a definite no, with a code that clients know.
+	Refusal = rules.Refusal
+)
+
+const maxIDBytes = 128
+
+var (
+	// ErrOverloaded says that too many draws are waiting. This one was not made.
+	ErrOverloaded = errors.New("too many draws are waiting")
+	// ErrBehind says that the caller's catalog is too old to draw from.
+	ErrBehind = errors.New("this node's catalog is behind the published campaign")
+
+	errClosed = errors.New("the ledger is closed")
+)
+
+// Request is one player's attempt to open one point.
+type Request struct {
+	Player, Key         string
+	Campaign, Task, POI string
+	Fix                 Fix
+	// OpenID is the player's id at WeChat, if their token holds one.
+	OpenID string
+
+	// Revision is the campaign's in the caller's catalog, or 0 if it has none.
+	Revision int64
+	// Place is the POI as the caller found it. If it is nil, the key can only be replayed.
+	Place *Place
+}
+
+// Place says where a POI lies.
+type Place struct {
+	Set, District string
+	Point         geo.Point
+}
+
+// Result is the answer to one key, and is the same however often it is asked for.
+type Result struct {
+	ID string
+	// Award is nil for a miss.
+	Award *Award
+}
+
+// Draw rolls for a player, or repeats the answer that the key already has. It
+// returns once the outcome is durable. An error other than a *Refusal leaves
+// the outcome unknown.
+func (l *Ledger) Draw(ctx context.Context, request Request) (Result, error) {
+	if err := request.check(); err != nil {
+		return Result{}, err
+	}
+	t := &ticket{Request: request, abandoned: ctx.Done(), answered: make(chan struct{})}
+	select {
+	case l.queue <- t:
+	default:
+		return Result{}, ErrOverloaded
+	}
+	select {
+	case <-t.answered:
+		return t.result, t.err
+	case <-l.stopped:
+		return Result{}, errClosed
+	case <-ctx.Done():
+		return Result{}, ctx.Err()
+	}
+}
+
+// check keeps out what the database would reject, which would fail the other
+// draws of the batch too.
+func (r Request) check() error {
+	if !ValidID(r.Player) || !ValidID(r.Key) || r.OpenID != "" && !ValidID(r.OpenID) {
+		return errors.New("a draw's player and key must each be text of 1 to 128 bytes")
+	}
+	return r.Fix.Point.Check()
+}
+
+// ValidID reports whether the ledger can hold id as a key or a player's id.
+func ValidID(id string) bool { return id != "" && len(id) <= maxIDBytes && utf8.ValidString(id) }

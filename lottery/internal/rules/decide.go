@@ -1,0 +1,133 @@
+package rules
+
+import (
+	"time"
+
+	"github.com/redrain/redrain/config"
+	"github.com/redrain/redrain/geo"
+)
+
+// Draw is one player opening one point.
+type Draw struct {
+	Revision *config.Revision
+	Task     *config.Task
+	// Point and District are the POI's.
+	Point    geo.Point
+	District string
+	Fix      Fix
+	Now      time.Time
+}
+
+// Dice yield uniform numbers from 0 up to but not including n.
+type Dice interface{ Int64N(n int64) int64 }
+
+// Roll is a draw that was not refused. It uses a try and moves the player.
+type Roll struct {
+	Seen Sighting
+	// Win is nil for a miss.
+	Win *Win
+}
+
+// Win is a prize, with the state that the ledger must store along with it.
+type Win struct {
+	// Drop is the index among the task's drops.
+	Drop        int
+	Prize       *config.Prize
+	AmountMinor int64
+	At          Millis
+	// After replaces State.Drops[Drop], and Standing replaces State.Standing.
+	After    DropState
+	Standing Standing
+}
+
+// Decide refuses a draw or rolls it.
+func Decide(d Draw, s State, dice Dice) (Roll, *Refusal) {
+	round, refusal := d.checkLive(s)
+	if refusal != nil {
+		return Roll{}, refusal
+	}
+	// A clock that steps back must not reopen a day or a cooldown.
+	at := max(MillisOf(d.Now), s.Standing.LastWinAt)
+	if refusal := d.checkPlayer(s, at); refusal != nil {
+		return Roll{}, refusal
+	}
+	open, refusal := d.openDrops(s, round, at)
+	if refusal != nil {
+		return Roll{}, refusal
+	}
+	position := d.Fix.position()
+	roll := Roll{Seen: Sighting{position.Lat, position.Lng, max(MillisOf(d.Now), s.LastSeen.SeenAt)}}
+	if drop, won := pick(d.Task.Drops, open, dice); won {
+		roll.Win = d.win(s, drop, at, dice)
+	}
+	return roll, nil
+}
+
+func (d Draw) checkLive(s State) (config.Round, *Refusal) {
+	round, open := d.Revision.Campaign.OpenRound(d.Task, d.Now)
+	switch {
+	case s.Blocked:
+		return round, Refuse(Blocked, "this player is blocked")
+	case s.Paused:
+		return round, Refuse(NotLive, "task %q is paused", d.Task.ID)
+	case !d.Revision.Covers(d.Task, d.District):
+		return round, Refuse(NotLive, "this point lies outside the districts of task %q", d.Task.ID)
+	case !open:
+		return round, Refuse(NotLive, "task %q has no open round", d.Task.ID).until(d.nextRound())
+	}
+	return round, nil
+}
+
+func (d Draw) checkPlayer(s State, at Millis) *Refusal {
+	if refusal := d.checkPosition(s.LastSeen); refusal != nil {
+		return refusal
+	}
+	if s.TriesUsed >= d.Task.Tries {
+		return Refuse(AlreadyTried, "the player has no try left at this point in this round").until(d.nextRound())
+	}
+	return CampaignQuota(d.Revision.Campaign).Check(s.Standing, at)
+}
+
+// nextRound returns when the task opens again, or zero for never.
+func (d Draw) nextRound() time.Time {
+	round, ok := d.Revision.Campaign.NextRound(d.Task, d.Now)
+	if !ok {
+		return time.Time{}
+	}
+	return round.Start
+}
+
+// pick gives every drop its own share of one roll, open or not, so that the
+// odds of one never depend on another. What no open drop takes is the
+// fallback's, or a miss.
+func pick(drops []config.Drop, open []bool, dice Dice) (drop int, won bool) {
+	roll := config.Chance(dice.Int64N(int64(config.Certain)))
+	for i, candidate := range drops {
+		switch {
+		case open[i] && 0 <= roll && roll < candidate.Chance:
+			return i, true
+		case open[i] && candidate.Fallback:
+			drop, won = i, true
+		}
+		roll -= candidate.Chance
+	}
+	return drop, won
+}
+
+func (d Draw) win(s State, index int, at Millis, dice Dice) *Win {
+	campaign, o := d.Revision.Campaign, d.offer(s, index)
+	win := &Win{Drop: index, Prize: o.prize, At: at, After: o.DropState, Standing: s.Standing.AfterWin(campaign, at)}
+	if o.prize.Kind == config.Cash {
+		win.AmountMinor = o.purse().take(dice)
+	}
+	after := &win.After
+	after.Standing = o.Standing.AfterWin(campaign, at)
+	after.Stock.Issued++
+	after.Stock.SpentMinor += win.AmountMinor
+	after.Stock.Bucket = o.Stock.take(o.drop.Pace, d.Now)
+	after.Supply.Bucket = o.Supply.take(o.prize.Rate, d.Now)
+	if o.prize.ImportedCodes {
+		after.Supply.CodesTaken++
+	}
+	return win
+}

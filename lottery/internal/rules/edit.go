@@ -1,0 +1,136 @@
+package rules
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/redrain/redrain/config"
+)
+
+// Edit holds a new revision against what earlier ones have issued. Counters
+// are found by name, so it is refused if it would rename a pool that has
+// issued anything, or leave one beyond its ceilings.
+type Edit struct {
+	before, after *config.Campaign
+	now           time.Time
+	// faults keeps one for each subject, not one for each of 3,000 districts.
+	faults map[string]error
+}
+
+// NewEdit starts the check of a change from the published campaign to another.
+func NewEdit(before, after *config.Campaign, now time.Time) *Edit {
+	return &Edit{before, after, now, map[string]error{}}
+}
+
+// Err lists the faults of the pools checked so far.
+func (e *Edit) Err() error {
+	var all []error
+	for _, subject := range slices.Sorted(maps.Keys(e.faults)) {
+		all = append(all, e.faults[subject])
+	}
+	return errors.Join(all...)
+}
+
+// Check looks at one pool that has issued prizes of a kind and currency.
+func (e *Edit) Check(pool config.Pool, stock Stock, kind config.Kind, currency string) {
+	e.note("campaign", e.checkCalendar())
+	prize, ok := e.after.Prize(pool.Prize)
+	if !ok {
+		return
+	}
+	e.note(fmt.Sprintf("prize %q", pool.Prize), e.checkPrize(prize, kind, currency))
+	task, ok := e.after.Task(pool.Task)
+	if !ok {
+		return
+	}
+	e.note(fmt.Sprintf("task %q", pool.Task), e.checkName(task, pool))
+	if i := slices.IndexFunc(task.Drops, func(d config.Drop) bool { return d.Prize == pool.Prize }); i >= 0 {
+		e.note(fmt.Sprintf("task %q, prize %q", pool.Task, pool.Prize), e.checkCeilings(task, &task.Drops[i], prize, pool, stock))
+	}
+}
+
+func (e *Edit) note(subject string, fault error) {
+	if fault != nil && e.faults[subject] == nil {
+		e.faults[subject] = fmt.Errorf("%s: %w", subject, fault)
+	}
+}
+
+func (e *Edit) checkCalendar() error {
+	if e.before.Zone.String() != e.after.Zone.String() {
+		return fmt.Errorf("time_zone must stay %s: prizes have been won, and another zone would reset days and rounds", e.before.Zone)
+	}
+	was, wasOpen := e.before.RoundAt(e.now)
+	is, isOpen := e.after.RoundAt(e.now)
+	if wasOpen && isOpen && was.Key != is.Key {
+		return errors.New("the open round must keep its start, or players would get their tries back; change the rounds when it has ended")
+	}
+	return nil
+}
+
+func (e *Edit) checkPrize(prize *config.Prize, kind config.Kind, currency string) error {
+	switch {
+	case prize.Kind != kind:
+		return fmt.Errorf("it has been won as %s, so its kind cannot become %s; give the new prize another id", kind, prize.Kind)
+	case kind == config.Cash && e.after.Currency.Code != currency:
+		return fmt.Errorf("it has been won in %s, so the currency cannot become %s; start another campaign", currency, e.after.Currency.Code)
+	}
+	return nil
+}
+
+func (e *Edit) checkName(task *config.Task, pool config.Pool) error {
+	const advice = "; keep it as it was, or give the task another id to start new pools"
+	perRound := task.PerRound && len(e.after.Rounds) > 0
+	switch {
+	case task.PerDistrict != (pool.District != ""), !task.PerRound && pool.Round != 0:
+		return errors.New("it has issued prizes, and a change of `per` would reset its counters" + advice)
+	case perRound != (pool.Round != 0):
+		return errors.New("it has issued prizes, and this change of `per` or `rounds` would reset its counters" + advice)
+	case perRound && !e.after.StartsRound(pool.Round):
+		return fmt.Errorf("it has issued prizes in the round of %s, and moving that round's start would reset its counters"+advice,
+			roundName(e.after, pool.Round))
+	}
+	return nil
+}
+
+func (e *Edit) checkCeilings(task *config.Task, drop *config.Drop, prize *config.Prize, pool config.Pool, stock Stock) error {
+	if drop.Stock < stock.Issued {
+		return fmt.Errorf("stock %d is below the %d already issued%s", drop.Stock, stock.Issued, Where(e.after, pool))
+	}
+	if prize.Kind != config.Cash {
+		return nil
+	}
+	money, p := e.after.Currency.Format, purseOf(drop, prize, stock)
+	if p.money < 0 {
+		return fmt.Errorf("budget %s is below the %s already spent%s", money(drop.BudgetMinor), money(stock.SpentMinor), Where(e.after, pool))
+	}
+	if p.payable() || e.over(task, pool) {
+		return nil
+	}
+	return fmt.Errorf("%d packets of %s to %s remain%s, and cannot pay out exactly the remaining budget of %s; change stock and budget together",
+		p.packets, money(p.least), money(p.most), Where(e.after, pool), money(p.money))
+}
+
+// over reports whether the pool's round has ended, so that nothing remains of it.
+func (e *Edit) over(task *config.Task, pool config.Pool) bool {
+	round, open := e.after.OpenRound(task, e.now)
+	return pool.Round != 0 && pool.Round < e.now.Unix() && (!open || round.Key != pool.Round)
+}
+
+// Where names a pool's district and round, to follow a sentence about its drop.
+func Where(campaign *config.Campaign, pool config.Pool) string {
+	where := ""
+	if pool.District != "" {
+		where += fmt.Sprintf(" in district %q", pool.District)
+	}
+	if pool.Round != 0 {
+		where += " in the round of " + roundName(campaign, pool.Round)
+	}
+	return where
+}
+
+func roundName(campaign *config.Campaign, key int64) string {
+	return time.Unix(key, 0).In(campaign.Zone).Format("2006-01-02 15:04")
+}

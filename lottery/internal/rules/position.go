@@ -1,0 +1,72 @@
+package rules
+
+import (
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/redrain/redrain/geo"
+)
+
+// jitterMeters is how far a phone's position may jump without anyone moving.
+const jitterMeters = 500
+
+// Fix is a position as a player's phone reports it.
+type Fix struct {
+	Point geo.Point
+	Datum geo.Datum
+	// AccuracyMeters is nil when the phone does not say.
+	AccuracyMeters *float64
+}
+
+func (f Fix) position() geo.Point { return f.Datum.ToWGS84(f.Point) }
+
+func (d Draw) checkPosition(last Sighting) *Refusal {
+	campaign, position := d.Revision.Campaign, d.Fix.position()
+	if refusal := d.Fix.checkAccuracy(campaign.Limits.MaxAccuracyMeters); refusal != nil {
+		return refusal
+	}
+	if distance := geo.Distance(position, d.Point); distance > campaign.ClaimRadiusMeters {
+		return d.tooFar(distance)
+	}
+	return checkTravel(last, position, d.Now, campaign.Limits.MaxSpeedKmh)
+}
+
+func (f Fix) checkAccuracy(limitMeters float64) *Refusal {
+	switch {
+	case limitMeters == 0:
+		return nil
+	case f.AccuracyMeters == nil:
+		return Refuse(Inaccurate, "this campaign needs an accuracy of %g m or better, and none was sent", limitMeters)
+	case *f.AccuracyMeters > limitMeters:
+		return Refuse(Inaccurate, "this campaign needs an accuracy of %g m or better, not %g m", limitMeters, *f.AccuracyMeters)
+	}
+	return nil
+}
+
+func (d Draw) tooFar(distanceMeters float64) *Refusal {
+	radius := d.Revision.Campaign.ClaimRadiusMeters
+	refusal := Refuse(TooFar, "the player is %.0f m from the point, and must be within %g m", distanceMeters, radius)
+	refusal.DistanceMeters = distanceMeters
+	for _, datum := range []geo.Datum{geo.WGS84, geo.GCJ02, geo.BD09} {
+		if geo.Distance(datum.ToWGS84(d.Fix.Point), d.Point) <= radius {
+			refusal.Hint = fmt.Sprintf("the position would be in range as %[1]s; if that is its datum, send \"datum\":\"%[1]s\"", datum)
+			break
+		}
+	}
+	return refusal
+}
+
+func checkTravel(last Sighting, position geo.Point, now time.Time, maxSpeedKmh float64) *Refusal {
+	distance := geo.Distance(last.point(), position)
+	if maxSpeedKmh == 0 || last.SeenAt == 0 || distance <= jitterMeters {
+		return nil
+	}
+	const millisPerHour, longestMillis = 3_600_000, 1e13 // the bound keeps a crawl from overflowing
+	travelMillis := min(math.Ceil(distance/1000/maxSpeedKmh*millisPerHour), longestMillis)
+	arrival := (last.SeenAt + Millis(travelMillis)).Time()
+	if !now.Before(arrival) {
+		return nil
+	}
+	return Refuse(TooFast, "the player's last draw was %.0f m away, too far to have come at %g km/h", distance, maxSpeedKmh).until(arrival)
+}

@@ -1,0 +1,73 @@
+package rules
+
+import (
+	"time"
+
+	"github.com/redrain/redrain/geo"
+)
+
+// Millis is a time in milliseconds since 1970, as ledgers keep it. Zero is never.
+type Millis int64
+
+// MillisOf converts a time.
+func MillisOf(t time.Time) Millis {
+	if t.IsZero() {
+		return 0
+	}
+	return Millis(t.UnixMilli())
+}
+
+// Time converts back, to UTC.
+func (m Millis) Time() time.Time {
+	if m == 0 {
+		return time.Time{}
+	}
+	return time.UnixMilli(int64(m)).UTC()
+}
+
+// State is all that a ledger holds about one draw.
+type State struct {
+	Blocked, Paused bool
+	LastSeen        Sighting
+	// TriesUsed counts the player's rolls at this point in this round.
+	TriesUsed int64
+	// Standing counts the player's wins in the whole campaign.
+	Standing Standing
+	// Drops follows the order of the task's drops.
+	Drops []DropState
+}
+
+// DropState is all that a ledger holds about one drop, for one player.
+type DropState struct {
+	Stock    Stock
+	Supply   Supply
+	Standing Standing
+}
+
+// Sighting is where and when a player last rolled.
+type Sighting struct {
+	Lat    float64 `db:"lat"`
+	Lng    float64 `db:"lng"`
+	SeenAt Millis  `db:"seen_at"`
+}
+
+func (s Sighting) point() geo.Point { return geo.Point{Lat: s.Lat, Lng: s.Lng} }
+
+// Stock is what one pool has given away.
+type Stock struct {
+	Issued     int64 `db:"issued"`
+	SpentMinor int64 `db:"spent"`
+	// Bucket holds the drop's pace.
+	Bucket
+}
+
+// Supply is what all pools of one prize share.
+type Supply struct {
+	CodesAdded int64 `db:"codes_added"`
+	CodesTaken int64 `db:"codes_taken"`
+	// Bucket holds the prize's rate.
+	Bucket
+}
+
+// CodesLeft returns how many imported codes no player has.
+func (s Supply) CodesLeft() int64 { return s.CodesAdded - s.CodesTaken }

@@ -1,0 +1,64 @@
+package lottery
+
+import (
+	"context"
+	"math/rand/v2"
+	"time"
+
+	"github.com/redrain/redrain/internal/sqldb"
+	"github.com/redrain/redrain/lottery/internal/tables"
+)
+
+// Options adjust a Ledger. The zero value is right for serving.
+type Options struct {
+	// Now is the clock; by default time.Now.
+	Now func() time.Time
+	// Source makes rolls repeatable in tests; by default they are cryptographic.
+	Source rand.Source
+}
+
+// Ledger runs draws and stores their outcomes. It is safe for concurrent use.
+type Ledger struct {
+	db  *sqldb.DB
+	now func() time.Time
+
+	queue   chan *ticket
+	stop    context.CancelFunc
+	stopped chan struct{}
+
+	// Only the goroutine that commits draws uses these.
+	dice    *rand.Rand
+	ids     idSequence
+	control control
+}
+
+// Open prepares the ledger's tables in db and starts committing draws.
+func Open(ctx context.Context, db *sqldb.DB, options Options) (*Ledger, error) {
+	if err := db.Migrate(ctx, "ledger", tables.Migrations); err != nil {
+		return nil, err
+	}
+	if err := addGates(ctx, db); err != nil {
+		return nil, err
+	}
+	if options.Now == nil {
+		options.Now = time.Now
+	}
+	if options.Source == nil {
+		options.Source = cryptoSource{}
+	}
+	running, stop := context.WithCancel(context.WithoutCancel(ctx))
+	l := &Ledger{
+		db: db, now: options.Now,
+		queue: make(chan *ticket, queueLength), stop: stop, stopped: make(chan struct{}),
+		dice: rand.New(options.Source), control: control{gate: rand.N(gateCount)},
+	}
+	go l.commitDraws(running)
+	return l, nil
+}
+
+// Close finishes the draws that are being committed and fails those that wait.
+// It leaves the database open.
+func (l *Ledger) Close() {
+	l.stop()
+	<-l.stopped
+}

@@ -1,0 +1,97 @@
+package lottery
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/redrain/redrain/config"
+	"github.com/redrain/redrain/internal/sqldb"
+	"github.com/redrain/redrain/lottery/internal/rules"
+	"github.com/redrain/redrain/lottery/internal/tables"
+)
+
+// record puts a roll on the batch's sheets.
+func (b *batch) record(a *attempt, roll rules.Roll) Result {
+	result := Result{ID: b.ledger.ids.next(roll.Seen.SeenAt)}
+	b.players.put(tables.Player{Player: a.Player, Sighting: roll.Seen})
+	b.tries.put(tables.Try{TryKey: a.tryKey(), Used: b.tries.get(a.tryKey()).Used + 1})
+	b.draws.put(tables.Draw{
+		DrawKey: a.drawKey(), ID: result.ID, Campaign: a.Campaign, Task: a.Task, POI: a.POI, Round: a.round.Key, Won: roll.Win != nil,
+	})
+	if roll.Win != nil {
+		result.Award = newAward(result.ID, a, roll.Win)
+		b.recordWin(a, roll.Win, result.Award)
+	}
+	return result
+}
+
+func (b *batch) recordWin(a *attempt, win *rules.Win, award *Award) {
+	prize, drop := win.Prize, a.draw.Task.Drops[win.Drop]
+	b.awards[award.ID], b.won = award, append(b.won, award)
+	b.standings.put(tables.Standing{StandingKey: a.standingKey(""), Standing: win.Standing})
+	b.standings.put(tables.Standing{StandingKey: a.standingKey(prize.ID), Kind: prize.Kind, Standing: win.After.Standing})
+	b.pools.put(tables.Pool{
+		PoolKey: a.poolKey(prize.ID), Kind: prize.Kind, Currency: award.Currency,
+		Ceiling: drop.Stock, BudgetMinor: drop.BudgetMinor, Stock: win.After.Stock,
+	})
+	if hasSupply(prize) {
+		b.supplies.put(tables.Supply{SupplyKey: a.supplyKey(prize.ID), Supply: win.After.Supply})
+	}
+	if prize.ImportedCodes {
+		b.codeless[tables.Code{SupplyKey: a.supplyKey(prize.ID), Position: win.After.Supply.CodesTaken}] = award
+	}
+}
+
+func newAward(id string, a *attempt, win *rules.Win) *Award {
+	prize, pool := win.Prize, a.poolKey(win.Prize.ID)
+	award := &Award{
+		ID: id, Player: a.Player, Campaign: a.Campaign, Revision: a.draw.Revision.Number,
+		Round: a.round.Key, Task: a.Task, POI: a.POI, District: a.draw.District,
+		PoolRound: pool.Round, PoolDistrict: pool.District,
+		Prize: prize.ID, Kind: prize.Kind, Name: prize.Name, Merchant: cmp.Or(prize.Merchant, a.draw.Task.Merchant),
+		NthOfPrize: win.After.Standing.Wins, NthWin: win.Standing.Wins,
+		Status: tables.Won, WonAt: win.At, ExpiresAt: rules.MillisOf(prize.Expires),
+	}
+	switch {
+	case prize.Kind == config.Cash:
+		award.AmountMinor, award.Currency = win.AmountMinor, a.draw.Revision.Campaign.Currency.Code
+		award.Payout, award.OpenID = prize.Payout, a.OpenID
+		award.ExpiresAt = rules.MillisOf(win.At.Time().Add(prize.CollectWithin))
+	case prize.Kind == config.Coupon && !prize.ImportedCodes:
+		award.Code = newCode()
+	}
+	return award
+}
+
+// takeCodes hands out imported codes. The lock on their supply has reserved the positions.
+func (b *batch) takeCodes(ctx context.Context, tx *sqldb.Tx) error {
+	codes, err := tables.Codes.Find(ctx, tx, slices.Collect(maps.Keys(b.codeless))...)
+	if err != nil {
+		return err
+	}
+	if len(codes) != len(b.codeless) {
+		return errors.New("imported codes are missing from the ledger; run `redrain verify`")
+	}
+	for _, code := range codes {
+		b.codeless[tables.Code{SupplyKey: code.SupplyKey, Position: code.Position}].Code = code.Code
+	}
+	return nil
+}
+
+func (b *batch) saveAwards(ctx context.Context, tx *sqldb.Tx) error {
+	awards := make([]Award, len(b.won))
+	var coupons []tables.Coupon
+	for i, award := range b.won {
+		awards[i] = *award
+		if award.Code != "" {
+			coupons = append(coupons, tables.Coupon{Code: award.Code, Award: award.ID})
+		}
+	}
+	if err := tables.Awards.Insert(ctx, tx, awards...); err != nil {
+		return err
+	}
+	return tables.Coupons.Insert(ctx, tx, coupons...)
+}

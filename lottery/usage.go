@@ -1,0 +1,60 @@
+package lottery
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/redrain/redrain/config"
+	"github.com/redrain/redrain/internal/sqldb"
+	"github.com/redrain/redrain/lottery/internal/tables"
+)
+
+// Usage is what one prize has given away so far.
+type Usage struct {
+	Issued, SpentMinor int64
+	// Retired is the part of that from pools which a revision no longer has.
+	// It comes on top of the revision's own stock and budget.
+	RetiredIssued, RetiredSpentMinor int64
+	CodesAdded                       int64
+}
+
+// Usage sums a campaign's pools by prize, as a revision of it would see them.
+func (l *Ledger) Usage(ctx context.Context, revision *config.Revision) (map[string]Usage, error) {
+	usage := map[string]Usage{}
+	addPool := func(pool tables.Pool) error {
+		u := usage[pool.Prize]
+		u.Issued, u.SpentMinor = u.Issued+pool.Issued, u.SpentMinor+pool.SpentMinor
+		if !hasPool(revision, pool.Pool) {
+			u.RetiredIssued, u.RetiredSpentMinor = u.RetiredIssued+pool.Issued, u.RetiredSpentMinor+pool.SpentMinor
+		}
+		usage[pool.Prize] = u
+		return nil
+	}
+	addSupply := func(supply tables.Supply) error {
+		u := usage[supply.Prize]
+		u.CodesAdded = supply.CodesAdded
+		usage[supply.Prize] = u
+		return nil
+	}
+	return usage, l.db.Read(ctx, func(tx *sqldb.Tx) error {
+		if err := sqldb.Each(ctx, tx, addPool, tables.Pools.Select()+" WHERE campaign = ?", revision.Campaign.ID); err != nil {
+			return err
+		}
+		return sqldb.Each(ctx, tx, addSupply, tables.Supplies.Select()+" WHERE campaign = ?", revision.Campaign.ID)
+	})
+}
+
+func hasPool(revision *config.Revision, pool config.Pool) bool {
+	task, ok := revision.Campaign.Task(pool.Task)
+	if !ok || task.PerDistrict && !revision.Covers(task, pool.District) ||
+		!slices.ContainsFunc(task.Drops, func(drop config.Drop) bool { return drop.Prize == pool.Prize }) {
+		return false
+	}
+	if pool.Round == 0 {
+		return true
+	}
+	// A round that the task's start cuts short opens later than its key says.
+	round, ok := revision.Campaign.NextRound(task, time.Unix(pool.Round-1, 0))
+	return ok && round.Key == pool.Round
+}

@@ -1,0 +1,80 @@
+package lottery
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"errors"
+
+	"github.com/redrain/redrain/config"
+	"github.com/redrain/redrain/internal/sqldb"
+	"github.com/redrain/redrain/lottery/internal/rules"
+	"github.com/redrain/redrain/lottery/internal/tables"
+)
+
+// Page selects awards, newest first.
+type Page struct {
+	// Before is the id of the last award of the previous page, or empty.
+	Before string
+	Limit  int
+}
+
+// Awards returns a page of a player's awards.
+func (l *Ledger) Awards(ctx context.Context, player string, page Page) ([]Award, error) {
+	const afterAllIDs = "~"
+	var awards []Award
+	err := l.db.SelectContext(ctx, &awards, tables.Awards.Select()+" WHERE player = ? AND id < ? ORDER BY id DESC LIMIT ?",
+		player, cmp.Or(page.Before, afterAllIDs), page.Limit)
+	now := l.now()
+	for i := range awards {
+		awards[i] = awards[i].AsOf(now)
+	}
+	return awards, err
+}
+
+// Award returns one of a player's awards. Another player's is not found.
+func (l *Ledger) Award(ctx context.Context, player, id string) (Award, error) {
+	var award Award
+	err := l.db.GetContext(ctx, &award, tables.Awards.Select()+" WHERE id = ? AND player = ?", id, player)
+	if errors.Is(err, sql.ErrNoRows) {
+		return award, rules.Refuse(rules.NotFound, "the player has no award %q", id)
+	}
+	return award.AsOf(l.now()), err
+}
+
+// Try says how many tries a player has left at a point where they have used one.
+type Try struct {
+	Task, POI string
+	Left      int64
+}
+
+// Tries lists the points that a player has tried in the campaign's open round.
+func (l *Ledger) Tries(ctx context.Context, player string, campaign *config.Campaign) ([]Try, error) {
+	round, open := campaign.RoundAt(l.now())
+	if !open {
+		return nil, nil
+	}
+	var tries []Try
+	err := sqldb.Each(ctx, l.db, func(row tables.Try) error {
+		if task, ok := campaign.Task(row.Task); ok {
+			tries = append(tries, Try{row.Task, row.POI, max(0, task.Tries-row.Used)})
+		}
+		return nil
+	}, tables.Tries.Select()+" WHERE player = ? AND campaign = ? AND round = ? ORDER BY task, poi", player, campaign.ID, round.Key)
+	return tries, err
+}
+
+// Stack is how many of one item a player holds.
+type Stack struct {
+	Campaign string `db:"campaign"`
+	Prize    string `db:"prize"`
+	Count    int64  `db:"wins"`
+}
+
+// Items lists a player's stacks.
+func (l *Ledger) Items(ctx context.Context, player string) ([]Stack, error) {
+	var stacks []Stack
+	err := l.db.SelectContext(ctx, &stacks,
+		"SELECT campaign, prize, wins FROM standings WHERE player = ? AND kind = ? ORDER BY campaign, prize", player, config.Item)
+	return stacks, err
+}
