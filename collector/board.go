@@ -1,0 +1,101 @@
+package collector
+
+import (
+	"sync"
+	"time"
+
+	"github.com/redrain/redrain/config"
+)
+
+// Board is how all tasks stand under one snapshot, until the next round opens
+// or closes. It is safe for concurrent use.
+type Board struct {
+	layout      *Layout
+	snapshot    *snapshot
+	from, until time.Time
+	tasks       []standing // by number
+
+	answers sync.Map // district id → func() Answer
+	list    func() Answer
+}
+
+// standing is one task at the board's time.
+type standing struct {
+	placedTask
+	counters Counters
+	round    config.Round
+	open     bool         // and not paused
+	next     config.Round // zero if none is to come
+	ended    bool
+}
+
+func newBoard(layout *Layout, counts *snapshot, now time.Time) *Board {
+	b := &Board{layout: layout, snapshot: counts, from: now, until: now.Add(time.Minute), tasks: make([]standing, len(layout.tasks))}
+	b.list = sync.OnceValue(b.encodeList)
+	for i, task := range layout.tasks {
+		campaign := task.revision.Campaign
+		s := standing{placedTask: task, counters: counts.campaigns[campaign.ID]}
+		if round, open := campaign.OpenRound(task.Task, now); open {
+			s.round, s.open = round, !b.Paused(campaign.ID, task.ID)
+			b.endBy(round.End)
+		}
+		if next, coming := campaign.NextRound(task.Task, now); coming {
+			s.next = next
+			b.endBy(next.Start)
+		}
+		s.ended = s.round.End.IsZero() && s.next.End.IsZero()
+		b.tasks[i] = s
+	}
+	return b
+}
+
+func (b *Board) endBy(edge time.Time) {
+	if edge.Before(b.until) {
+		b.until = edge
+	}
+}
+
+func (b *Board) holdsAt(now time.Time) bool { return !now.Before(b.from) && now.Before(b.until) }
+
+// Paused reports whether a task is paused, or with "" for a task, its campaign.
+func (b *Board) Paused(campaign, task string) bool {
+	paused := b.snapshot.campaigns[campaign].Paused
+	return paused[""] || paused[task]
+}
+
+// AppendLive appends the numbers of the tasks that are live at a set's points
+// in a district. A campaign other than "" leaves out the rest.
+func (b *Board) AppendLive(numbers []int32, set, district, campaign string) []int32 {
+	for _, number := range b.layout.bySet[set] {
+		task := &b.tasks[number]
+		if task.open && (campaign == "" || campaign == task.revision.Campaign.ID) && b.hasStock(task, district) {
+			numbers = append(numbers, number)
+		}
+	}
+	return numbers
+}
+
+func (b *Board) hasStock(task *standing, district string) bool {
+	if !task.revision.Covers(task.Task, district) {
+		return false
+	}
+	for i := range task.Drops {
+		if b.remaining(task, &task.Drops[i], district) > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// remaining returns how many of a drop can still be won in a district in this round.
+func (b *Board) remaining(task *standing, drop *config.Drop, district string) int64 {
+	prize, _ := task.revision.Campaign.Prize(drop.Prize)
+	if !task.open || !prize.Expires.IsZero() && !b.from.Before(prize.Expires) {
+		return 0
+	}
+	left := drop.Stock - task.counters.Issued[task.Pool(drop.Prize, task.round, district)]
+	if prize.ImportedCodes {
+		left = min(left, task.counters.CodesLeft[prize.ID])
+	}
+	return max(0, left)
+}

@@ -1,0 +1,142 @@
+package collector
+
+import (
+	"context"
+	"log/slog"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/redrain/redrain/config"
+)
+
+const (
+	refreshInterval = time.Second
+	refreshTimeout  = 3 * time.Second
+	parallelReads   = 4
+)
+
+// Counters say how far a campaign has got. What is absent is zero.
+type Counters struct {
+	Issued map[config.Pool]int64
+	// CodesLeft counts unused imported codes, by prize.
+	CodesLeft map[string]int64
+	// Paused holds tasks, and "" for the whole campaign.
+	Paused map[string]bool
+}
+
+// Options configure a Collector.
+type Options struct {
+	// Read returns the counters of the pools that one round draws from.
+	Read func(ctx context.Context, campaign string, round int64) (Counters, error)
+	// Layout returns the serving generation's layout, or nil if there is none.
+	Layout func() *Layout
+	Now    func() time.Time
+	Logger *slog.Logger
+}
+
+// Collector keeps the snapshot. It is safe for concurrent use.
+type Collector struct {
+	options    Options
+	refreshing sync.Mutex
+	snapshot   atomic.Pointer[snapshot]
+}
+
+// snapshot is never changed once it is published.
+type snapshot struct {
+	number    uint64
+	asOf      time.Time
+	failed    bool
+	campaigns map[string]Counters
+}
+
+// stale also holds for the snapshot from before the first read.
+func (s *snapshot) stale() bool { return s.failed || s.campaigns == nil }
+
+// New returns a Collector whose counts are stale until the first refresh.
+func New(options Options) *Collector {
+	c := &Collector{options: options}
+	c.snapshot.Store(&snapshot{asOf: options.Now()})
+	return c
+}
+
+// Run refreshes the snapshot every second until ctx ends.
+func (c *Collector) Run(ctx context.Context) {
+	ticker := time.NewTicker(refreshInterval)
+	defer ticker.Stop()
+	for failing := false; ; {
+		err := c.Refresh(ctx)
+		switch {
+		case ctx.Err() != nil:
+			return
+		case err != nil && !failing:
+			c.options.Logger.Warn("cannot read the counters; serving the last ones as stale", "error", err)
+		case err == nil && failing:
+			c.options.Logger.Info("the counters are fresh again")
+		}
+		failing = err != nil
+		select {
+		case <-ticker.C:
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+// Refresh reads the counters now. If that fails, the old ones stay, marked stale.
+func (c *Collector) Refresh(ctx context.Context) error {
+	c.refreshing.Lock()
+	defer c.refreshing.Unlock()
+	layout, last, now := c.options.Layout(), c.snapshot.Load(), c.options.Now()
+	if layout == nil {
+		return nil
+	}
+	campaigns, err := c.read(ctx, layout, now)
+	next := &snapshot{number: last.number + 1, asOf: now, campaigns: campaigns}
+	if err != nil {
+		next.asOf, next.campaigns, next.failed = last.asOf, last.campaigns, true
+	}
+	layout.board.Store(newBoard(layout, next, now)) // ready before any request needs it
+	c.snapshot.Store(next)
+	return err
+}
+
+// read takes one batch for each campaign that has not ended, side by side.
+func (c *Collector) read(ctx context.Context, layout *Layout, now time.Time) (map[string]Counters, error) {
+	ctx, cancel := context.WithTimeout(ctx, refreshTimeout)
+	defer cancel()
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(parallelReads)
+	var mu sync.Mutex
+	campaigns := map[string]Counters{}
+	for _, revision := range layout.catalog.All() {
+		campaign := revision.Campaign
+		if !now.Before(campaign.End) {
+			continue
+		}
+		group.Go(func() error {
+			round, _ := campaign.RoundAt(now)
+			counters, err := c.options.Read(ctx, campaign.ID, round.Key)
+			mu.Lock()
+			defer mu.Unlock()
+			campaigns[campaign.ID] = counters
+			return err
+		})
+	}
+	return campaigns, group.Wait()
+}
+
+// Board returns how the layout's tasks stand now. It takes no lock, and builds
+// a board only in the moment after a swap or the edge of a round.
+func (c *Collector) Board(layout *Layout) *Board {
+	latest, now := c.snapshot.Load(), c.options.Now()
+	board := layout.board.Load()
+	if board != nil && board.snapshot.number >= latest.number && board.holdsAt(now) {
+		return board
+	}
+	fresh := newBoard(layout, latest, now)
+	layout.board.CompareAndSwap(board, fresh)
+	return fresh
+}
