@@ -1,0 +1,47 @@
+package admin
+
+import (
+	"context"
+
+	"github.com/redrain/redrain/config"
+)
+
+// Resolve holds a campaign against the imported places, and fixes its pools.
+func (p *Publisher) Resolve(ctx context.Context, campaign *config.Campaign) (_ *config.Revision, warnings []string, err error) {
+	facts, err := p.facts(ctx, campaign)
+	if err != nil {
+		return nil, nil, err
+	}
+	revision, doubts, err := campaign.Resolve(facts)
+	for _, doubt := range doubts {
+		warnings = append(warnings, doubt.String())
+	}
+	return revision, warnings, err
+}
+
+func (p *Publisher) facts(ctx context.Context, campaign *config.Campaign) (config.Facts, error) {
+	facts := config.Facts{Sets: map[string]config.SetFacts{}, Districts: map[string]bool{}}
+	districts, err := p.Places.DistrictIDs(ctx)
+	if err != nil {
+		return facts, err
+	}
+	for _, id := range districts {
+		facts.Districts[id] = true
+	}
+	sets, err := p.Places.Sets(ctx)
+	if err != nil {
+		return facts, err
+	}
+	for _, set := range sets {
+		facts.Sets[set.ID] = config.SetFacts{Points: set.Points}
+	}
+	for _, id := range campaign.Sets() {
+		if set, ok := facts.Sets[id]; ok {
+			if set.Districts, err = p.Places.Census(ctx, id); err != nil {
+				return facts, err
+			}
+			facts.Sets[id] = set
+		}
+	}
+	return facts, nil
+}

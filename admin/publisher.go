@@ -1,0 +1,124 @@
+package admin
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/redrain/redrain/config"
+	"github.com/redrain/redrain/lottery"
+	"github.com/redrain/redrain/poi"
+)
+
+// Publisher reviews campaigns and puts them in force.
+type Publisher struct {
+	Campaigns *config.Store
+	Places    *poi.Store
+	Ledger    *lottery.Ledger
+	Now       func() time.Time
+}
+
+// Plan is a checked change, ready to be shown and published.
+type Plan struct {
+	Revision *config.Revision
+	// Current is the revision in force, or nil for a new campaign.
+	Current  *config.Revision
+	Changes  []Change
+	Cost     Cost
+	Warnings []string
+}
+
+// Unchanged reports whether publishing would make no difference.
+func (p *Plan) Unchanged() bool { return p.Current != nil && p.Current.SameTerms(p.Revision) }
+
+// Plan holds a campaign against the imported places and against what it has
+// issued so far. It changes nothing.
+func (p *Publisher) Plan(ctx context.Context, campaign *config.Campaign) (*Plan, error) {
+	revision, warnings, err := p.Resolve(ctx, campaign)
+	if err != nil {
+		return nil, err
+	}
+	current, err := p.current(ctx, campaign.ID)
+	if err != nil {
+		return nil, err
+	}
+	return p.review(ctx, &Plan{Revision: revision, Current: current, Warnings: warnings})
+}
+
+// PlanRollback plans to publish again the revision before the one in force,
+// with the districts that it had. What has been issued since stays issued.
+func (p *Publisher) PlanRollback(ctx context.Context, campaignID string) (*Plan, error) {
+	current, err := p.Published(ctx, campaignID)
+	if err != nil {
+		return nil, err
+	}
+	if current.Base == 0 {
+		return nil, fmt.Errorf("campaign %q has no earlier revision; to stop it, pause it", campaignID)
+	}
+	previous, err := p.Campaigns.Revision(ctx, campaignID, current.Base)
+	if err != nil {
+		return nil, err
+	}
+	return p.review(ctx, &Plan{Revision: &config.Revision{Campaign: previous.Campaign, Districts: previous.Districts}, Current: current})
+}
+
+func (p *Publisher) review(ctx context.Context, plan *Plan) (*Plan, error) {
+	if plan.Current != nil {
+		plan.Revision.Base = plan.Current.Number
+	}
+	if err := p.Ledger.CheckEdit(ctx, plan.Revision); err != nil {
+		return nil, err
+	}
+	usage, err := p.Ledger.Usage(ctx, plan.Revision)
+	if err != nil {
+		return nil, err
+	}
+	plan.Cost = costOf(plan.Revision, usage)
+	if end := plan.Revision.Campaign.End; !p.Now().Before(end) {
+		plan.Warnings = append(plan.Warnings, "the campaign ended on "+end.Format("2006-01-02 15:04")+", so no player will see it")
+	}
+	plan.Changes, err = changesBetween(plan.Current, plan.Revision)
+	return plan, err
+}
+
+// Publish stores the plan's revision, and then puts it in force in the ledger.
+// A crash between the two leaves a revision that nobody reads. The ledger
+// checks the edit again, since draws have gone on since the plan was made.
+func (p *Publisher) Publish(ctx context.Context, plan *Plan, author string) error {
+	if plan.Unchanged() {
+		return nil
+	}
+	plan.Revision.Author, plan.Revision.CreatedAt = author, p.Now()
+	if err := p.Campaigns.Add(ctx, plan.Revision); err != nil {
+		return err
+	}
+	return p.Ledger.Publish(ctx, plan.Revision)
+}
+
+// Published returns the revision in force.
+func (p *Publisher) Published(ctx context.Context, campaignID string) (*config.Revision, error) {
+	current, err := p.current(ctx, campaignID)
+	if err != nil || current != nil {
+		return current, err
+	}
+	published, err := p.Ledger.Published(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if len(published) == 0 {
+		return nil, fmt.Errorf("there is no campaign %q; none has been applied to this database", campaignID)
+	}
+	return nil, fmt.Errorf("there is no campaign %q; there are: %s", campaignID, strings.Join(slices.Sorted(maps.Keys(published)), ", "))
+}
+
+// current returns nil for a campaign that was never published.
+func (p *Publisher) current(ctx context.Context, campaignID string) (*config.Revision, error) {
+	published, err := p.Ledger.Published(ctx)
+	if err != nil || published[campaignID] == 0 {
+		return nil, err
+	}
+	return p.Campaigns.Revision(ctx, campaignID, published[campaignID])
+}

@@ -1,0 +1,98 @@
+// Package api serves the client API, which openapi.json describes. The map is
+// answered from a leased generation and the collector's snapshot; only draws
+// and a player's own routes reach the ledger.
+package api
+
+import (
+	_ "embed" // for the description
+	"log/slog"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/go-chi/chi/v5"
+
+	"github.com/redrain/redrain/cache"
+	"github.com/redrain/redrain/collector"
+	"github.com/redrain/redrain/internal/app/token"
+	"github.com/redrain/redrain/lottery"
+)
+
+//go:embed openapi.json
+var description []byte
+
+// Options hand the API its neighbours.
+type Options struct {
+	Cache     *cache.Cache[*View]
+	Collector *collector.Collector
+	// Backend fails while the database has not been reached.
+	Backend func() (Backend, error)
+	Now     func() time.Time
+	Logger  *slog.Logger
+}
+
+// Backend is what a player's requests need.
+type Backend struct {
+	Ledger *lottery.Ledger
+	Tokens *token.Keyring
+}
+
+type server struct {
+	Options
+	searches sync.Pool
+	failures failureLog
+}
+
+// New returns the router of the client API.
+func New(options Options) *chi.Mux {
+	s := &server{Options: options, searches: sync.Pool{New: func() any { return newSearch() }}}
+	r := chi.NewRouter()
+	r.Use(allowAnyOrigin)
+	r.NotFound(s.handle(noSuchRoute))
+	r.MethodNotAllowed(s.handle(wrongMethod(r)))
+
+	read := func(path string, h handler) {
+		r.Get(path, s.handle(h))
+		r.Head(path, s.handle(h))
+	}
+	read("/healthz", alive)
+	read("/readyz", s.ready)
+	read("/openapi.json", describe)
+
+	read("/v1/nearby", s.nearby)
+	read("/v1/districts", s.withView(s.districts))
+	read("/v1/districts/{id}", s.withView(s.districtByID))
+	read("/v1/district", s.withView(s.districtAt))
+	read("/v1/campaigns", s.withView(s.campaigns))
+
+	r.Post("/v1/draws", s.handle(s.withPlayer(s.draw)))
+	read("/v1/me/awards", s.withPlayer(awards))
+	read("/v1/me/awards/{id}", s.withPlayer(award))
+	read("/v1/me/tries", s.withPlayer(s.tries))
+	read("/v1/me/items", s.withPlayer(items))
+	return r
+}
+
+// handler returns an error in place of an answer; handle turns it into HTTP.
+type handler func(http.ResponseWriter, *http.Request) error
+
+func (s *server) handle(h handler) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		if err := h(w, r); err != nil {
+			s.problemOf(r, err).write(w, s.Now())
+		}
+	}
+}
+
+func alive(w http.ResponseWriter, _ *http.Request) error {
+	return writeBody(w, []byte(`{"status":"ok"}`+"\n"))
+}
+
+func (s *server) ready(w http.ResponseWriter, r *http.Request) error {
+	if err := s.inView(func(*View) error { return nil }); err != nil {
+		return err
+	}
+	return alive(w, r)
+}
+
+func describe(w http.ResponseWriter, _ *http.Request) error { return writeBody(w, description) }

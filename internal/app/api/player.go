@@ -1,0 +1,43 @@
+package api
+
+import (
+	"context"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/redrain/redrain/internal/app/token"
+	"github.com/redrain/redrain/lottery"
+)
+
+// ledgerTimeout is how long a player waits before they are told to try again.
+const ledgerTimeout = 15 * time.Second
+
+// call is a request from a known player.
+type call struct {
+	*http.Request
+	ctx    context.Context
+	player token.Player
+	ledger *lottery.Ledger
+}
+
+func (s *server) withPlayer(next func(http.ResponseWriter, call) error) handler {
+	return func(w http.ResponseWriter, r *http.Request) error {
+		scheme, text, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+		if !strings.EqualFold(scheme, "Bearer") {
+			return unauthorized("send the player's token as Authorization: Bearer <token>")
+		}
+		backend, err := s.Backend()
+		if err != nil {
+			return err
+		}
+		player, err := backend.Tokens.Verify(strings.TrimSpace(text))
+		if err != nil {
+			return unauthorized(err.Error())
+		}
+		ctx, cancel := context.WithTimeout(r.Context(), ledgerTimeout)
+		defer cancel()
+		w.Header().Set("Cache-Control", "no-store")
+		return next(w, call{r, ctx, player, backend.Ledger})
+	}
+}

@@ -1,0 +1,120 @@
+package api
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"net/http"
+	"strconv"
+	"sync/atomic"
+	"time"
+
+	"github.com/go-chi/chi/v5"
+
+	"github.com/redrain/redrain/lottery"
+)
+
+// problem is an error as a client sees it (RFC 9457).
+type problem struct {
+	Title    string    `json:"title"`
+	Status   int       `json:"status"`
+	Code     string    `json:"code"`
+	Detail   string    `json:"detail"`
+	Field    string    `json:"field,omitempty"`
+	Distance *int64    `json:"distance,omitempty"`
+	Hint     string    `json:"hint,omitempty"`
+	RetryAt  time.Time `json:"retry_at,omitzero"`
+}
+
+func (p *problem) Error() string { return p.Code + ": " + p.Detail }
+
+func invalid(field, format string, args ...any) *problem {
+	return &problem{Status: http.StatusBadRequest, Code: "invalid_request", Field: field, Detail: field + " " + fmt.Sprintf(format, args...)}
+}
+
+func unauthorized(detail string) *problem {
+	return &problem{Status: http.StatusUnauthorized, Code: "unauthorized", Detail: detail}
+}
+
+func notFound(format string, args ...any) *problem {
+	return &problem{Status: http.StatusNotFound, Code: "not_found", Detail: fmt.Sprintf(format, args...)}
+}
+
+func unavailable(detail string) *problem {
+	return &problem{Status: http.StatusServiceUnavailable, Code: "unavailable", Detail: detail}
+}
+
+func noSuchRoute(http.ResponseWriter, *http.Request) error {
+	return notFound("there is no such route; /openapi.json lists them")
+}
+
+func wrongMethod(router *chi.Mux) handler {
+	return func(w http.ResponseWriter, r *http.Request) error {
+		allowed := "GET, HEAD"
+		if router.Match(chi.NewRouteContext(), http.MethodPost, r.URL.Path) {
+			allowed = "POST"
+		}
+		w.Header().Set("Allow", allowed)
+		return &problem{Status: http.StatusMethodNotAllowed, Code: "invalid_request", Field: "method", Detail: "method must be " + allowed}
+	}
+}
+
+// problemOf is the one place where errors become HTTP. What it does not know
+// is logged, and never shown to the client.
+func (s *server) problemOf(r *http.Request, err error) *problem {
+	if p, ok := errors.AsType[*problem](err); ok {
+		return p
+	}
+	if refusal, ok := errors.AsType[*lottery.Refusal](err); ok {
+		return refusalProblem(refusal)
+	}
+	switch {
+	case errors.Is(err, lottery.ErrNoOpenID):
+		return unauthorized(err.Error())
+	case errors.Is(err, lottery.ErrOverloaded):
+		return &problem{Status: http.StatusServiceUnavailable, Code: "overloaded", Detail: err.Error()}
+	case errors.Is(err, lottery.ErrBehind):
+		return unavailable(err.Error())
+	case r.Context().Err() == nil && s.failures.due(s.Now()):
+		s.Logger.Error("a request failed", "route", chi.RouteContext(r.Context()).RoutePattern(), "error", err)
+	}
+	return unavailable("the server cannot answer now; send the same request again")
+}
+
+func refusalProblem(refusal *lottery.Refusal) *problem {
+	p := &problem{Status: http.StatusConflict, Code: string(refusal.Code), Detail: refusal.Detail, Hint: refusal.Hint, RetryAt: refusal.RetryAt.UTC()}
+	switch refusal.Code {
+	case "not_found":
+		p.Status = http.StatusNotFound
+	case "blocked":
+		p.Status = http.StatusForbidden
+	case "key_reused":
+		p.Status = http.StatusUnprocessableEntity
+	case "too_far":
+		p.Distance = new(int64(math.Round(refusal.DistanceMeters)))
+	}
+	return p
+}
+
+func (p *problem) write(w http.ResponseWriter, now time.Time) {
+	p.Title = http.StatusText(p.Status)
+	switch {
+	case p.Status == http.StatusUnauthorized:
+		w.Header().Set("WWW-Authenticate", "Bearer")
+	case p.Status == http.StatusServiceUnavailable:
+		w.Header().Set("Retry-After", "1")
+	case !p.RetryAt.IsZero():
+		w.Header().Set("Retry-After", strconv.FormatFloat(max(1, math.Ceil(p.RetryAt.Sub(now).Seconds())), 'f', 0, 64))
+	}
+	body, err := json.Marshal(p)
+	if err != nil {
+		panic(err) // only text, integers and a time within a few centuries go in
+	}
+	send(w, p.Status, "application/problem+json", append(body, '\n'))
+}
+
+// failureLog keeps an outage from writing a line for each of a million requests.
+type failureLog struct{ lastSecond atomic.Int64 }
+
+func (f *failureLog) due(now time.Time) bool { return f.lastSecond.Swap(now.Unix()) != now.Unix() }

@@ -1,0 +1,115 @@
+package api
+
+import (
+	"math"
+	"net/http"
+	"net/url"
+	"strconv"
+	"unicode/utf8"
+
+	"github.com/go-chi/chi/v5"
+
+	"github.com/redrain/redrain/geo"
+)
+
+// query reads a request's parameters, and keeps the first fault in err.
+type query struct {
+	values url.Values
+	err    error
+}
+
+func queryOf(r *http.Request) query {
+	values, err := url.ParseQuery(r.URL.RawQuery)
+	if err != nil {
+		return query{err: invalid("query", "must be name=value pairs, percent-encoded and joined by &")}
+	}
+	return query{values: values}
+}
+
+func (q *query) fail(err error) {
+	if q.err == nil {
+		q.err = err
+	}
+}
+
+// text returns "" for a parameter that is absent.
+func (q *query) text(name string) string {
+	values := q.values[name]
+	switch {
+	case len(values) == 0:
+		return ""
+	case len(values) > 1:
+		q.fail(invalid(name, "is given %d times", len(values)))
+	case !utf8.ValidString(values[0]):
+		q.fail(invalid(name, "is not UTF-8"))
+	}
+	return values[0]
+}
+
+// number returns nil for a parameter that is absent.
+func (q *query) number(name string) *float64 {
+	text := q.text(name)
+	if text == "" {
+		return nil
+	}
+	n, err := strconv.ParseFloat(text, 64)
+	if err != nil || math.IsNaN(n) || math.IsInf(n, 0) {
+		q.fail(invalid(name, "must be a finite number such as 12.5, not %.40q", text))
+	}
+	return &n
+}
+
+func (q *query) limit(fallback, most int) int {
+	text := q.text("limit")
+	if text == "" {
+		return fallback
+	}
+	n, err := strconv.Atoi(text)
+	if err != nil || n < 1 || n > most {
+		q.fail(invalid("limit", "must be a whole number from 1 to %d, not %.40q", most, text))
+	}
+	return n
+}
+
+func (q *query) position() (geo.Point, geo.Datum) {
+	point, datum, err := parsePosition(q.number("lat"), q.number("lng"), q.text("datum"))
+	q.fail(err)
+	return point, datum
+}
+
+// parsePosition serves queries and bodies alike.
+func parsePosition(lat, lng *float64, datumName string) (point geo.Point, datum geo.Datum, err error) {
+	if err := checkDegrees("lat", lat, 90); err != nil {
+		return point, datum, err
+	}
+	if err := checkDegrees("lng", lng, 180); err != nil {
+		return point, datum, err
+	}
+	if datum, err = geo.ParseDatum(datumName); err != nil {
+		return point, datum, invalid("datum", "must be wgs84, gcj02 or bd09, not %.40q", datumName)
+	}
+	return geo.Point{Lat: *lat, Lng: *lng}, datum, nil
+}
+
+func checkDegrees(field string, degrees *float64, most float64) error {
+	switch {
+	case degrees == nil:
+		return invalid(field, "is required")
+	case math.Abs(*degrees) > most:
+		return invalid(field, "must be from -%[1]g to %[1]g degrees, not %[2]g", most, *degrees)
+	}
+	return nil
+}
+
+// pathID returns the {id} of a route. The router leaves it escaped when the
+// client's escaping is not the shortest, as for a slash.
+func pathID(r *http.Request) (string, error) {
+	id, err := chi.URLParam(r, "id"), error(nil)
+	if r.URL.RawPath != "" {
+		id, err = url.PathUnescape(id)
+	}
+	if err != nil || !utf8.ValidString(id) {
+		return "", invalid("id", "must be percent-encoded UTF-8")
+	}
+	return id, nil
+}

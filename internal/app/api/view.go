@@ -1,0 +1,74 @@
+package api
+
+import (
+	"fmt"
+	"net/http"
+	"runtime/debug"
+	"sync/atomic"
+
+	"github.com/redrain/redrain/cache"
+	"github.com/redrain/redrain/collector"
+	"github.com/redrain/redrain/config"
+	"github.com/redrain/redrain/poi"
+)
+
+// View is one generation, opened for requests. Only Places reads mapped bytes,
+// and may not be used after the lease.
+type View struct {
+	Catalog *config.Catalog
+	Places  *poi.Index
+	Layout  *collector.Layout
+
+	listing atomic.Pointer[listing]
+}
+
+// LoadView opens a generation, and reuses what it shares with the previous one.
+func LoadView(generation *cache.Generation, previous *View) (*View, error) {
+	if previous == nil {
+		previous = &View{}
+	}
+	catalog, err := config.OpenCatalog(generation, previous.Catalog)
+	if err != nil {
+		return nil, err
+	}
+	places, err := poi.OpenIndex(generation, previous.Places)
+	if err != nil {
+		return nil, err
+	}
+	return &View{Catalog: catalog, Places: places, Layout: collector.NewLayout(catalog, places)}, nil
+}
+
+// inView lends the serving view to work, which must be quick: a lease that
+// waited for the ledger or a slow client would hold up the next swap.
+func (s *server) inView(work func(*View) error) (err error) {
+	lease, ok := s.Cache.Acquire()
+	if !ok {
+		return unavailable("this node has no generation to serve yet")
+	}
+	defer lease.Release()
+	// Reading a mapped file that someone has cut short would end the process.
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("read a generation: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	return work(lease.View())
+}
+
+// publicAnswer is the answer of a route that needs only the view.
+type publicAnswer func(*http.Request, *View) (collector.Answer, error)
+
+func (s *server) withView(compute publicAnswer) handler {
+	return func(w http.ResponseWriter, r *http.Request) error {
+		var answer collector.Answer
+		err := s.inView(func(view *View) (err error) {
+			answer, err = compute(r, view)
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		return writeTagged(w, r, answer)
+	}
+}

@@ -1,0 +1,60 @@
+// Package cli holds the commands. Results go to standard output, as text or as
+// one JSON object; progress and warnings go to standard error.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+)
+
+// commands is the whole command line.
+type commands struct {
+	globals
+
+	Demo   demoCommand  `cmd:"" help:"Serve a live campaign over a generated city."`
+	Serve  serveCommand `cmd:"" help:"Serve the client API."`
+	Import struct {
+		Districts importDistrictsCommand `cmd:"" help:"Add or replace district boundaries, by id."`
+		POIs      importPOIsCommand      `cmd:"" name:"pois" help:"Replace a set of POIs, all or nothing."`
+	} `cmd:"" help:"Read places from a file."`
+	Apply  applyCommand `cmd:"" help:"Check a campaign, show what changes and the most it can cost, and publish it."`
+	Export struct {
+		POIs     exportPOIsCommand     `cmd:"" name:"pois" help:"Write a set of POIs as CSV."`
+		Campaign exportCampaignCommand `cmd:"" help:"Write the published campaign as the YAML that apply takes."`
+	} `cmd:"" help:"Write data to standard output."`
+	Token  tokenCommand  `cmd:"" help:"Print a player's token, for trying the API."`
+	Secret secretCommand `cmd:"" help:"Print the secret with which your server signs players' tokens."`
+}
+
+// Main runs the process's command line, and returns its exit status.
+func Main() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+
+	var all commands
+	parser := kong.Must(&all,
+		kong.Name("redrain"), kong.Description("Location-based prize campaigns from one binary. Start with `redrain demo`."),
+		kong.DefaultEnvars("REDRAIN"), kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
+	args := os.Args[1:]
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
+	command, err := parser.Parse(args)
+	if err != nil {
+		fmt.Fprintf(os.Stderr, "redrain: %v\nAdd --help to see the commands and their flags.\n", err)
+		return 2
+	}
+	e := &env{globals: &all.globals, ctx: ctx, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	if err := errors.Join(command.Run(e), e.close()); err != nil {
+		e.fail(err)
+		return 1
+	}
+	return 0
+}

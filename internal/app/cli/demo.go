@@ -1,0 +1,38 @@
+package cli
+
+import (
+	"errors"
+	"os"
+
+	"github.com/redrain/redrain/internal/app/demo"
+	"github.com/redrain/redrain/internal/app/node"
+)
+
+type demoCommand struct{ serverFlags }
+
+func (*demoCommand) Help() string {
+	return "Without --data, the demo lives in a temporary folder that is removed when it ends."
+}
+
+func (c *demoCommand) Run(e *env) (err error) {
+	settings := e.settings()
+	if e.Data == "" {
+		if settings.DataDir, err = os.MkdirTemp("", "redrain-demo-"); err != nil {
+			return err
+		}
+		defer func() { err = errors.Join(err, os.RemoveAll(settings.DataDir)) }()
+	}
+	return c.serve(e, settings, func(n *node.Node, url string) error {
+		tour, err := demo.Install(e.ctx, n, url)
+		if err != nil {
+			return err
+		}
+		return e.print(tour, func(t *text) {
+			t.line("%s is live at %s, with %s in %s.", tour.Campaign, url, count(tour.Shops, "shop"), count(tour.Districts, "district"))
+			t.line("Try these in another terminal. Ctrl-C ends the demo.")
+			for _, step := range tour.Steps {
+				t.line("\n# %s\n%s", step.Title, step.Command)
+			}
+		})
+	})
+}

@@ -1,0 +1,86 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"log/slog"
+	"os"
+	"os/user"
+	"time"
+
+	"github.com/redrain/redrain/internal/app/node"
+	"github.com/redrain/redrain/internal/app/token"
+)
+
+const defaultDataDir = "redrain-data"
+
+// globals are the flags of every command.
+type globals struct {
+	Data              string `placeholder:"DIR" help:"Folder for segments and, without --db, the SQLite files; ./redrain-data by default."`
+	DB                string `name:"db" placeholder:"URL" help:"Keep configuration and ledger in MySQL or MariaDB: mysql://user:password@host:3306/name."`
+	AppSecret         string `placeholder:"TEXT" help:"Signs players' tokens; at least 32 bytes. By default one is made and kept in the database."`
+	PreviousAppSecret string `placeholder:"TEXT" help:"An older app secret whose tokens are still accepted during a rotation."`
+	JSON              bool   `name:"json" help:"Print the result as one JSON object."`
+}
+
+// Validate is called by kong.
+func (g *globals) Validate() error {
+	for flag, secret := range map[string]string{"--app-secret": g.AppSecret, "--previous-app-secret": g.PreviousAppSecret} {
+		if err := token.CheckSecret(secret); secret != "" && err != nil {
+			return fmt.Errorf("%s: %w", flag, err)
+		}
+	}
+	return nil
+}
+
+// env is what a command runs in.
+type env struct {
+	*globals
+	ctx            context.Context
+	stdin          io.Reader
+	stdout, stderr io.Writer
+
+	stores  *node.Stores
+	printed bool
+}
+
+func (e *env) settings() node.Settings {
+	return node.Settings{
+		DataDir: cmp.Or(e.Data, defaultDataDir), DatabaseURL: e.DB,
+		AppSecret: e.AppSecret, PreviousAppSecret: e.PreviousAppSecret,
+		Now: time.Now, Logger: slog.New(slog.NewTextHandler(e.stderr, nil)),
+	}
+}
+
+// open connects to the stores, which stay open until the command ends.
+func (e *env) open() (_ *node.Stores, err error) {
+	if e.stores == nil {
+		e.stores, err = node.OpenStores(e.ctx, e.settings())
+	}
+	return e.stores, err
+}
+
+func (e *env) close() error {
+	if e.stores == nil {
+		return nil
+	}
+	return e.stores.Close()
+}
+
+// input opens a file, or standard input for "-".
+func (e *env) input(path string) (io.ReadCloser, error) {
+	if path == "-" {
+		return io.NopCloser(e.stdin), nil
+	}
+	return os.Open(path)
+}
+
+// actor names whoever runs the command, for the record.
+func actor() string {
+	if account, err := user.Current(); err == nil {
+		return account.Username
+	}
+	return "command line"
+}

@@ -1,0 +1,44 @@
+package cli
+
+import (
+	"github.com/goccy/go-yaml"
+
+	"github.com/redrain/redrain/geo"
+	"github.com/redrain/redrain/poi"
+)
+
+type exportPOIsCommand struct {
+	Set   string    `required:"" placeholder:"ID" help:"The set to write."`
+	Datum geo.Datum `placeholder:"D" help:"The datum to write: wgs84 (the default), gcj02 or bd09."`
+}
+
+func (c *exportPOIsCommand) Run(e *env) error {
+	stores, err := e.open()
+	if err != nil {
+		return err
+	}
+	return stores.Places.ExportPOIs(e.ctx, e.stdout, poi.ExportOptions{Set: c.Set, Datum: c.Datum})
+}
+
+type exportCampaignCommand struct {
+	ID string `arg:"" help:"The campaign."`
+}
+
+func (c *exportCampaignCommand) Run(e *env) error {
+	stores, err := e.open()
+	if err != nil {
+		return err
+	}
+	revision, err := stores.Publisher.Published(e.ctx, c.ID)
+	if err != nil {
+		return err
+	}
+	file := revision.Campaign.YAML()
+	if e.JSON {
+		if file, err = yaml.YAMLToJSON(file); err != nil {
+			return err
+		}
+	}
+	_, err = e.stdout.Write(file)
+	return err
+}

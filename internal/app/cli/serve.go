@@ -1,0 +1,47 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"net"
+
+	"github.com/redrain/redrain/internal/app/node"
+)
+
+// serverFlags are those of every command that serves.
+type serverFlags struct {
+	Listen string `default:"127.0.0.1:8080" placeholder:"ADDR" help:"Address to listen on; ${default} by default."`
+}
+
+type serveCommand struct{ serverFlags }
+
+func (c *serveCommand) Run(e *env) error {
+	return c.serve(e, e.settings(), func(_ *node.Node, url string) error {
+		return e.print(map[string]string{"url": url}, func(t *text) { t.line("Serving on %s", url) })
+	})
+}
+
+// serve opens a node, lets announce prepare it and say where it is, and runs it.
+func (f *serverFlags) serve(e *env, settings node.Settings, announce func(n *node.Node, url string) error) (err error) {
+	listener, err := net.Listen("tcp", f.Listen)
+	if err != nil {
+		return fmt.Errorf("%w; choose another address with --listen, such as 127.0.0.1:8081", err)
+	}
+	defer func() { _ = listener.Close() }() // Serve has closed it, unless it was never reached
+	n, err := node.Open(e.ctx, settings)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, n.Close()) }()
+	if err := announce(n, localURL(listener.Addr().(*net.TCPAddr))); err != nil {
+		return err
+	}
+	return n.Serve(e.ctx, listener)
+}
+
+func localURL(address *net.TCPAddr) string {
+	if address.IP.IsUnspecified() {
+		address = &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: address.Port}
+	}
+	return "http://" + address.String()
+}

@@ -1,0 +1,51 @@
+package cli
+
+import (
+	"errors"
+	"time"
+
+	"github.com/redrain/redrain/internal/app/token"
+)
+
+type tokenCommand struct {
+	User     string        `arg:"" help:"The player's id."`
+	Lifetime time.Duration `default:"24h" help:"How long the token lasts."`
+	OpenID   string        `name:"openid" placeholder:"ID" help:"The player's id at WeChat, for tasks that pay through it."`
+}
+
+func (c *tokenCommand) Run(e *env) error {
+	if c.Lifetime < time.Second {
+		return errors.New("--lifetime must be at least 1s")
+	}
+	secret, err := e.appSecret()
+	if err != nil {
+		return err
+	}
+	signed, err := token.NewKeyring(secret, "", time.Now).Sign(token.Player{ID: c.User, OpenID: c.OpenID}, c.Lifetime)
+	if err != nil {
+		return err
+	}
+	return e.print(map[string]string{"user": c.User, "token": signed}, func(t *text) { t.line("%s", signed) })
+}
+
+type secretCommand struct{}
+
+func (*secretCommand) Run(e *env) error {
+	secret, err := e.appSecret()
+	if err != nil {
+		return err
+	}
+	return e.print(map[string]string{"secret": secret}, func(t *text) { t.line("%s", secret) })
+}
+
+// appSecret opens the database only when no flag gives the secret.
+func (e *env) appSecret() (string, error) {
+	if e.AppSecret != "" {
+		return e.AppSecret, nil
+	}
+	stores, err := e.open()
+	if err != nil {
+		return "", err
+	}
+	return stores.AppSecret, nil
+}

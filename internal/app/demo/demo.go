@@ -1,0 +1,101 @@
+// Package demo makes up a city and a campaign, and loads them through the same
+// imports and the same publisher as an operator's files.
+package demo
+
+import (
+	"context"
+	"crypto/rand"
+	_ "embed" // for the campaign
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/redrain/redrain/config"
+	"github.com/redrain/redrain/geo"
+	"github.com/redrain/redrain/internal/app/node"
+	"github.com/redrain/redrain/internal/app/token"
+	"github.com/redrain/redrain/poi"
+)
+
+const days = 7
+
+//go:embed campaign.yaml
+var campaignFile string
+
+// Tour tells a newcomer what is being served and what to try.
+type Tour struct {
+	URL       string `json:"url"`
+	Campaign  string `json:"campaign"`
+	Shops     int    `json:"shops"`
+	Districts int    `json:"districts"`
+	Steps     []Step `json:"steps"`
+}
+
+// Step is one line for a shell.
+type Step struct {
+	Title   string `json:"title"`
+	Command string `json:"command"`
+}
+
+// Install makes the demo live on a node that will serve at url.
+func Install(ctx context.Context, n *node.Node, url string) (Tour, error) {
+	stores, err := n.Connect(ctx)
+	if err != nil {
+		return Tour{}, err
+	}
+	city := newCity()
+	if err := city.load(ctx, stores.Places); err != nil {
+		return Tour{}, err
+	}
+	campaign, err := publish(ctx, stores)
+	if err != nil {
+		return Tour{}, err
+	}
+	// A new player each time, since a demo in a kept folder remembers used tries.
+	guest, err := stores.Tokens.Sign(token.Player{ID: "guest-" + rand.Text()[:6]}, days*24*time.Hour)
+	if err != nil {
+		return Tour{}, err
+	}
+	return Tour{url, campaign.Name, len(city.sets[allShops]), len(districtNames), steps(url, guest, city.central())}, n.Refresh(ctx)
+}
+
+func (c *city) load(ctx context.Context, places *poi.Store) error {
+	if _, err := places.ImportDistricts(ctx, c.boundaries(), poi.DistrictOptions{Datum: new(geo.WGS84)}); err != nil {
+		return err
+	}
+	for set := range c.sets {
+		if _, err := places.ImportPOIs(ctx, c.list(set), poi.ImportOptions{Set: set, Datum: new(geo.WGS84)}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func publish(ctx context.Context, stores *node.Stores) (*config.Campaign, error) {
+	// UTC's date is never ahead of the campaign's, so it has always started.
+	today := stores.Publisher.Now().UTC()
+	dates := strings.NewReplacer("$START", today.Format(time.DateOnly), "$END", today.AddDate(0, 0, days).Format(time.DateOnly))
+	campaign, err := config.Parse([]byte(dates.Replace(campaignFile)))
+	if err != nil {
+		return nil, err
+	}
+	plan, err := stores.Publisher.Plan(ctx, campaign)
+	if err != nil {
+		return nil, err
+	}
+	return campaign, stores.Publisher.Publish(ctx, plan, "demo")
+}
+
+func steps(url, guest string, at shop) []Step {
+	here := fmt.Sprintf("lat=%.6f&lng=%.6f", at.point.Lat, at.point.Lng)
+	district := fmt.Sprintf("curl -s '%s/v1/district?%s'", url, here)
+	signedIn := fmt.Sprintf("-H 'Authorization: Bearer %s'", guest)
+	draw := fmt.Sprintf(`{"campaign":"demo","task":"rain","poi":%q,"lat":%.6f,"lng":%.6f}`, at.id, at.point.Lat, at.point.Lng)
+	return []Step{
+		{"Find the packets around you", fmt.Sprintf("curl -s '%s/v1/nearby?%s&limit=3'", url, here)},
+		{"See what is left in your district", district},
+		{"Open the nearest packet", fmt.Sprintf("curl -s %s/v1/draws %s -H 'Idempotency-Key: first' -H 'Content-Type: application/json' -d '%s'", url, signedIn, draw)},
+		{"Counts are read once a second: now there is one less", "sleep 2; " + district},
+		{"Look in your wallet", fmt.Sprintf("curl -s %s/v1/me/awards %s", url, signedIn)},
+	}
+}

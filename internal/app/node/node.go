@@ -1,0 +1,77 @@
+package node
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"path/filepath"
+
+	"github.com/redrain/redrain/cache"
+	"github.com/redrain/redrain/collector"
+	"github.com/redrain/redrain/internal/app/api"
+)
+
+// Node is one server: the builder, the collector, the ledger and the routes.
+type Node struct {
+	http.Handler
+
+	settings   Settings
+	connection connection
+	cache      *cache.Cache[*api.View]
+	collector  *collector.Collector
+}
+
+// Open maps the last generation. Only a node without one needs its database
+// in order to start.
+func Open(ctx context.Context, settings Settings) (_ *Node, err error) {
+	n := &Node{settings: settings}
+	n.cache, err = cache.Open(cache.Options[*api.View]{
+		Dir: filepath.Join(settings.DataDir, "segments"), Parts: n.connection.parts(), Load: api.LoadView,
+		Logger: settings.Logger, Now: settings.Now,
+	})
+	if err != nil {
+		return nil, err
+	}
+	if settings.DatabaseURL == "" || !n.cache.Status().Serving {
+		if _, err := n.Connect(ctx); err != nil {
+			return nil, errors.Join(err, n.cache.Close())
+		}
+	}
+	n.collector = collector.New(collector.Options{Read: n.connection.counters, Layout: n.layout, Now: settings.Now, Logger: settings.Logger})
+	n.Handler = api.New(api.Options{
+		Cache: n.cache, Collector: n.collector, Backend: n.connection.backend, Now: settings.Now, Logger: settings.Logger,
+	})
+	return n, nil
+}
+
+func (n *Node) layout() *collector.Layout {
+	lease, ok := n.cache.Acquire()
+	if !ok {
+		return nil
+	}
+	defer lease.Release()
+	return lease.View().Layout
+}
+
+// Connect returns the node's stores, and opens them if need be. It is for use
+// before Serve, which connects by itself.
+func (n *Node) Connect(ctx context.Context) (*Stores, error) {
+	if stores, err := n.connection.get(); err == nil {
+		return stores, nil
+	}
+	if err := n.connection.open(ctx, n.settings); err != nil {
+		return nil, err
+	}
+	return n.connection.get()
+}
+
+// Refresh brings the generation and the counts up to date now.
+func (n *Node) Refresh(ctx context.Context) error {
+	if err := n.cache.Refresh(ctx); err != nil {
+		return err
+	}
+	return n.collector.Refresh(ctx)
+}
+
+// Close releases the node's files. Serve must have returned.
+func (n *Node) Close() error { return errors.Join(n.cache.Close(), n.connection.close()) }

@@ -1,0 +1,65 @@
+package node
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"net"
+	"net/http"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+)
+
+const (
+	// warmUp is how long a start waits to catch up before it serves what it has.
+	warmUp = 250 * time.Millisecond
+	// drainTimeout outlasts the longest that a draw waits for the ledger.
+	drainTimeout = 20 * time.Second
+)
+
+// Serve runs the node until ctx ends, and then finishes the requests in hand.
+func (n *Node) Serve(ctx context.Context, listener net.Listener) error {
+	group, ctx := errgroup.WithContext(ctx)
+	caughtUp := make(chan struct{})
+	group.Go(func() error { return n.cache.Run(ctx) })
+	group.Go(func() error {
+		n.connection.establish(ctx, n.settings)
+		_ = n.Refresh(ctx) // the builder and the collector report their own failures, and try again
+		close(caughtUp)
+		return nil
+	})
+	select {
+	case <-caughtUp:
+	case <-time.After(warmUp):
+	}
+	group.Go(func() error {
+		n.collector.Run(ctx)
+		return nil
+	})
+
+	server := n.httpServer()
+	group.Go(func() error { return server.Serve(listener) })
+	group.Go(func() error {
+		<-ctx.Done()
+		draining, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTimeout)
+		defer cancel()
+		return server.Shutdown(draining)
+	})
+	if err := group.Wait(); !errors.Is(err, http.ErrServerClosed) && !errors.Is(err, context.Canceled) {
+		return err
+	}
+	return nil
+}
+
+func (n *Node) httpServer() *http.Server {
+	return &http.Server{
+		Handler:           n,
+		ReadHeaderTimeout: 10 * time.Second,
+		ReadTimeout:       30 * time.Second,
+		WriteTimeout:      45 * time.Second,
+		IdleTimeout:       2 * time.Minute,
+		MaxHeaderBytes:    32 << 10,
+		ErrorLog:          slog.NewLogLogger(n.settings.Logger.Handler(), slog.LevelWarn),
+	}
+}

@@ -1,0 +1,103 @@
+// Package node wires the packages into one running server, and opens the same
+// stores for commands.
+package node
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"path/filepath"
+	"time"
+
+	"github.com/redrain/redrain/admin"
+	"github.com/redrain/redrain/config"
+	"github.com/redrain/redrain/internal/app/token"
+	"github.com/redrain/redrain/internal/sqldb"
+	"github.com/redrain/redrain/lottery"
+	"github.com/redrain/redrain/poi"
+)
+
+// Settings say where a node's data lives.
+type Settings struct {
+	// DataDir holds the segments and, without a DatabaseURL, the SQLite files.
+	DataDir     string
+	DatabaseURL string
+	// AppSecret is the database's own if empty.
+	AppSecret, PreviousAppSecret string
+
+	Now    func() time.Time
+	Logger *slog.Logger
+}
+
+// Stores are the open databases.
+type Stores struct {
+	Campaigns *config.Store
+	Places    *poi.Store
+	Ledger    *lottery.Ledger
+	Publisher *admin.Publisher
+	Tokens    *token.Keyring
+	AppSecret string
+
+	configDB, ledgerDB *sqldb.DB
+}
+
+// OpenStores connects to the databases and brings their tables up to date.
+func OpenStores(ctx context.Context, settings Settings) (*Stores, error) {
+	s := &Stores{}
+	if err := s.connect(ctx, settings); err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
+	if err := s.open(ctx, settings); err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
+	return s, nil
+}
+
+// connect gives the ledger a file, or a pool of connections, of its own, so
+// that an import never stalls a draw.
+func (s *Stores) connect(ctx context.Context, settings Settings) (err error) {
+	open := func(file string) (*sqldb.DB, error) {
+		if settings.DatabaseURL != "" {
+			return sqldb.OpenMySQL(settings.DatabaseURL)
+		}
+		return sqldb.OpenSQLite(ctx, filepath.Join(settings.DataDir, file))
+	}
+	if s.configDB, err = open("config.db"); err != nil {
+		return err
+	}
+	s.ledgerDB, err = open("ledger.db")
+	return err
+}
+
+func (s *Stores) open(ctx context.Context, settings Settings) (err error) {
+	if s.Campaigns, err = config.OpenStore(ctx, s.configDB); err != nil {
+		return err
+	}
+	if s.Places, err = poi.OpenStore(ctx, s.configDB); err != nil {
+		return err
+	}
+	if s.Ledger, err = lottery.Open(ctx, s.ledgerDB, lottery.Options{Now: settings.Now}); err != nil {
+		return err
+	}
+	if s.AppSecret = settings.AppSecret; s.AppSecret == "" {
+		if s.AppSecret, err = s.Campaigns.Secret(ctx, "app"); err != nil {
+			return err
+		}
+	}
+	s.Tokens = token.NewKeyring(s.AppSecret, settings.PreviousAppSecret, settings.Now)
+	s.Publisher = &admin.Publisher{Campaigns: s.Campaigns, Places: s.Places, Ledger: s.Ledger, Now: settings.Now}
+	return nil
+}
+
+// Close finishes the draws that are being committed, and disconnects.
+func (s *Stores) Close() (err error) {
+	if s.Ledger != nil {
+		s.Ledger.Close()
+	}
+	for _, db := range []*sqldb.DB{s.configDB, s.ledgerDB} {
+		if db != nil {
+			err = errors.Join(err, db.Close())
+		}
+	}
+	return err
+}

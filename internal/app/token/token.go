@@ -1,0 +1,100 @@
+// Package token signs and checks players' tokens: HS256 JWTs that expire.
+package token
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/golang-jwt/jwt/v5"
+
+	"github.com/redrain/redrain/lottery"
+)
+
+const minSecretBytes = 32
+
+// Player is who a token speaks for.
+type Player struct {
+	ID string
+	// OpenID is their id at WeChat, or empty.
+	OpenID string
+}
+
+type claims struct {
+	jwt.RegisteredClaims
+	OpenID string `json:"openid,omitempty"`
+}
+
+// Keyring signs with one secret, and accepts a second one during a rotation.
+type Keyring struct {
+	current  []byte
+	accepted jwt.VerificationKeySet
+	parser   *jwt.Parser
+	now      func() time.Time
+}
+
+// CheckSecret refuses a secret that is short enough to guess.
+func CheckSecret(secret string) error {
+	if len(secret) < minSecretBytes {
+		return fmt.Errorf("it has %d bytes and needs at least %d; `openssl rand -hex 32` makes one", len(secret), minSecretBytes)
+	}
+	return nil
+}
+
+// NewKeyring takes secrets that passed CheckSecret. Previous may be empty.
+func NewKeyring(current, previous string, now func() time.Time) *Keyring {
+	k := &Keyring{current: []byte(current), now: now}
+	k.accepted.Keys = []jwt.VerificationKey{k.current}
+	if previous != "" {
+		k.accepted.Keys = append(k.accepted.Keys, []byte(previous))
+	}
+	k.parser = jwt.NewParser(jwt.WithValidMethods([]string{"HS256"}), jwt.WithExpirationRequired(), jwt.WithTimeFunc(now))
+	return k
+}
+
+// Sign returns a token for a player that lasts for a while.
+func (k *Keyring) Sign(player Player, lifetime time.Duration) (string, error) {
+	if err := player.check(); err != nil {
+		return "", err
+	}
+	expires := jwt.NewNumericDate(k.now().Add(lifetime))
+	c := claims{jwt.RegisteredClaims{Subject: player.ID, ExpiresAt: expires}, player.OpenID}
+	return jwt.NewWithClaims(jwt.SigningMethodHS256, c).SignedString(k.current)
+}
+
+// Verify returns a token's player. Its error is fit for the client, and never quotes the token.
+func (k *Keyring) Verify(token string) (Player, error) {
+	var c claims
+	parsed, err := k.parser.ParseWithClaims(token, &c, func(*jwt.Token) (any, error) { return k.accepted, nil })
+	if err != nil {
+		return Player{}, explain(parsed, err)
+	}
+	player := Player{c.Subject, c.OpenID}
+	return player, player.check()
+}
+
+func (p Player) check() error {
+	switch {
+	case !lottery.ValidID(p.ID):
+		return errors.New("the token's sub must be the player's id, as text of 1 to 128 bytes")
+	case p.OpenID != "" && !lottery.ValidID(p.OpenID):
+		return errors.New("the token's openid must be text of at most 128 bytes")
+	}
+	return nil
+}
+
+func explain(token *jwt.Token, err error) error {
+	switch {
+	case token == nil || errors.Is(err, jwt.ErrTokenMalformed):
+		return errors.New("the token is not a JWT with sub as text and exp as a number")
+	case token.Method != jwt.SigningMethodHS256:
+		return errors.New("the token must be signed with HS256")
+	case errors.Is(err, jwt.ErrTokenExpired):
+		return errors.New("the token has expired")
+	case errors.Is(err, jwt.ErrTokenNotValidYet):
+		return errors.New("the token is not valid yet, by its nbf")
+	case errors.Is(err, jwt.ErrTokenRequiredClaimMissing):
+		return errors.New("the token has no exp")
+	}
+	return errors.New("the token's signature does not match the app secret")
+}
