@@ -28,8 +28,8 @@ func Parse(text []byte) (*Campaign, error) {
 	c := readCampaign(value{place{line: root.Line}, root, &r})
 	if r.count == 0 {
 		c.checkTotals(&r, func(task *Task) int { return max(1, len(task.Districts)) })
-		if len(c.YAML()) > MaxFileBytes { // a revision is kept in that form, and must read back
-			r.add(place{}, "written out in full, the campaign is larger than %d MiB; split it into several", MaxFileBytes>>20)
+		if fault := document.CheckSize(c.YAML()); fault != nil { // a revision is kept in that form, and must read back
+			r.add(place{}, "once written out in full, %s", fault.Message)
 		}
 	}
 	if r.count > 0 {

@@ -40,13 +40,15 @@ func TestFormsOfOneFile(t *testing.T) {
 	for name, text := range map[string]string{
 		"BOM and CRLF":  "\uFEFF" + strings.ReplaceAll(small, "\n", "\r\n"),
 		"markers":       "%YAML 1.2\n---\n# a walk\n" + small + "...\n",
+		"tabs":          edited(t, "tries: 1", "tries:\t1\t# a\tb", "stock: 20", "stock: \t20\t"),
 		"no last break": strings.TrimSpace(small),
 		"RFC 3339":      edited(t, "2027-02-01 00:00", "2027-01-31T16:00:00.000Z", "2027-02-04 00:00", "2027-02-04"),
 		"null":          edited(t, "tries: 1", "tries: null"),
 		"unsorted":      edited(t, `"11:00-12:00", "19:00-21:00"`, "19:00 - 21:00, 11:00-12:00"),
 		"merges": edited(t, "{prize: latte,", "&a {prize: latte,",
 			"{prize: card, chance: 0.11, stock: 30}", "{stock: 30, <<: [{prize: card, chance: 0.11}, *a]}"),
-		"aliases": edited(t, "{id: cafe", "{id: &m cafe", "merchant: cafe}", "merchant: *m }"),
+		"block merge": edited(t, "    tries: 1", "    # shared\n    <<: {tries: 1, pois: other}"),
+		"aliases":     edited(t, "{id: cafe", "{id: &m cafe", "merchant: cafe}", "merchant: *m }"),
 	} {
 		t.Run(name, func(t *testing.T) { same(t, parse(t, small), parse(t, text)) })
 	}

@@ -88,6 +88,11 @@ func TestRefusals(t *testing.T) {
 		{"stock: 20", "stock: 20, pace: evenly", 20, "or the word even"},
 		{"prize: card", "prize: latte", 21, "already drops"},
 		{"chance: 0.56, stock: 20}\n      - {prize: card, chance: 0.11", "fallback: true, stock: 20}\n      - {prize: card, fallback: true", 21, "fallback on line 20"},
+		{"stock: 30}\n", "stock: 30}\n---\n---\nid: more\n", 24, "second document"},
+		{"stock: 30}\n", "stock: 30}\n...\nid: more\n", 23, "second document"},
+		{"stock: 20", "stock: 2\t0", 20, "a tab"},
+		{"tries: 1", "per:\n    -\n    tries: 1", 18, "nothing follows this dash"},
+		{"wins: 3", "a<<: {wins: 3}", 8, "ends in <<"},
 		{"stock: 30}\n", "stock: 30}\n---\nid: more\n", 23, "second document"},
 	} {
 		for _, lineBreak := range []string{"\n", "\r\n"} {
@@ -123,6 +128,9 @@ func TestInputPastTheLimits(t *testing.T) {
 		{"# nothing", "the file is empty"},
 		{"just words", "takes keys and values"},
 		{strings.Repeat(" ", config.MaxFileBytes+1), "larger than 4 MiB"},
+		{strings.Repeat("[", 500_001), "punctuation marks"},
+		{small + "params: {a: &a [" + strings.Repeat("1,", 1000) + "1], b: [" + strings.Repeat("*a,", 600) + "1]}", "written out in full"},
+		{strings.Repeat("- {a}\n", 2000), "left empty"},
 		{doubling, "aliases repeat"},
 		{keys, "more than 1000 keys"},
 		{strings.Repeat("[", 20_000), "nest more than 32"},

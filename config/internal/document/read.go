@@ -2,6 +2,7 @@ package document
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"unicode/utf8"
@@ -16,6 +17,7 @@ import (
 const MaxBytes = 4 << 20
 
 const (
+	maxMarks       = 500_000
 	maxDepth       = 32
 	maxKeys        = 1000 // in one map
 	maxKeyBytes    = 256
@@ -37,9 +39,25 @@ func Read(text []byte) (*Node, []Fault) {
 	return root, b.faults
 }
 
-func parse(text []byte) (body ast.Node, fault *Fault) {
+// CheckSize refuses a text that is too large to read. Punctuation counts apart
+// from bytes because each mark can cost the lexer a token.
+func CheckSize(text []byte) *Fault {
 	if len(text) > MaxBytes {
-		return nil, faultf(1, "the file is larger than %d MiB; split it into several campaigns", MaxBytes>>20)
+		return faultf(1, "the file is larger than %d MiB; split it into several campaigns", MaxBytes>>20)
+	}
+	marks := 0
+	for _, mark := range []byte("[]{},:-#?&*!") {
+		marks += bytes.Count(text, []byte{mark})
+	}
+	if marks > maxMarks {
+		return faultf(1, "the file has more than %d punctuation marks; split it into several campaigns", maxMarks)
+	}
+	return nil
+}
+
+func parse(text []byte) (body ast.Node, fault *Fault) {
+	if fault := CheckSize(text); fault != nil {
+		return nil, fault
 	}
 	text = normalize(text)
 	if fault := checkCharacters(text); fault != nil {
@@ -51,7 +69,7 @@ func parse(text []byte) (body ast.Node, fault *Fault) {
 		}
 	}()
 	tokens := lexer.Tokenize(string(text))
-	if fault := screen(tokens); fault != nil {
+	if fault := cmp.Or(screen(tokens), checkOneDocument(tokens), checkMisreadings(tokens)); fault != nil {
 		return nil, fault
 	}
 	file, err := parser.Parse(tokens, 0, parser.AllowDuplicateMapKey())
@@ -84,27 +102,20 @@ func checkCharacters(text []byte) *Fault {
 }
 
 func syntaxFault(err error) *Fault {
-	line, message := 1, err.Error()
+	const format = "this is not YAML or JSON (%.200q); check brackets and indentation, and put text with punctuation in quotes"
 	if syntax, ok := errors.AsType[yaml.Error](err); ok && syntax.GetToken() != nil {
-		line, message = syntax.GetToken().Position.Line, syntax.GetMessage()
+		return faultf(syntax.GetToken().Position.Line, format, syntax.GetMessage()) // Error would quote the text, slowly
 	}
-	return faultf(line, "this is not YAML or JSON (%.200q); check brackets and indentation, and put text with punctuation in quotes", message)
+	return faultf(1, format, err)
 }
 
-func onlyBody(file *ast.File) (body ast.Node, fault *Fault) {
+func onlyBody(file *ast.File) (ast.Node, *Fault) {
 	for _, doc := range file.Docs {
-		if doc.Body == nil || doc.Body.Type() == ast.DirectiveType {
-			continue
+		if doc.Body != nil && doc.Body.Type() != ast.DirectiveType {
+			return doc.Body, nil
 		}
-		if body != nil {
-			return nil, faultf(lineOf(doc.Body), "a second document starts here; give each campaign a file of its own")
-		}
-		body = doc.Body
 	}
-	if body == nil {
-		return nil, faultf(1, "the file is empty; a campaign needs id, name, time_zone, start, end, prizes and tasks")
-	}
-	return body, nil
+	return nil, faultf(1, "the file is empty; a campaign needs id, name, time_zone, start, end, prizes and tasks")
 }
 
 func lineOf(node ast.Node) int { return node.GetToken().Position.Line }

@@ -11,9 +11,10 @@ type screener struct {
 }
 
 type collection struct {
-	opener token.Type
-	column int // 0 between brackets
-	keys   int
+	opener   token.Type
+	column   int // 0 between brackets
+	keys     int
+	sawColon bool // since the last comma
 }
 
 func screen(tokens token.Tokens) *Fault {
@@ -39,19 +40,31 @@ func (s *screener) follow(t *token.Token) {
 	case token.MappingStartType, token.SequenceStartType:
 		s.open = append(s.open, collection{opener: t.Type})
 	case token.MappingEndType, token.SequenceEndType:
+		s.endEntry(t)
 		s.open = s.open[:max(0, len(s.open)-1)]
 	case token.CollectEntryType:
-		if top := s.top(); top.opener == token.MappingStartType && t.NextType() != token.MappingEndType && t.Next != nil && t.Next.NextType() == token.CollectEntryType {
-			s.emptyValues++ // {a, b, c}
-		}
-	case token.SequenceEntryType, token.MappingKeyType:
+		s.endEntry(t)
+	case token.SequenceEntryType:
 		s.enter(t, t.Position.Column)
+	case token.MappingKeyType:
+		s.enter(t, t.Position.Column)
+		s.top().keys++
 	case token.MappingValueType:
 		if t.Prev != nil {
 			s.enter(t, t.Prev.Position.Column)
 			s.top().keys++
+			s.top().sawColon = true
 		}
 	}
+}
+
+// endEntry counts a key without a colon, as in {a, b}, as an empty value.
+func (s *screener) endEntry(t *token.Token) {
+	top, previous := s.top(), t.PreviousType()
+	if top.opener == token.MappingStartType && !top.sawColon && previous != token.MappingStartType && previous != token.CollectEntryType {
+		s.emptyValues++
+	}
+	top.sawColon = false
 }
 
 // enter notes a dash or a key, which opens or continues a block at its column.
@@ -71,10 +84,7 @@ func (s *screener) enter(t *token.Token, column int) {
 }
 
 func endsEmpty(t *token.Token, column int) bool {
-	next := t.Next
-	for next != nil && next.Type == token.CommentType {
-		next = next.Next
-	}
+	next := nextAfterComments(t)
 	switch {
 	case next == nil || next.Type == token.CollectEntryType || next.Type == token.MappingEndType:
 		return true
