@@ -49,7 +49,7 @@ func TestStoreKeepsRevisions(t *testing.T) {
 		second, upper := add(t, store), add(t, store, "id: walk", "id: Walk")
 		same(t, []int64{1, 2, 1}, []int64{first.Number, second.Number, upper.Number})
 		wantStored(t, openStore(t, db), first, second, upper)
-		for id, number := range map[string]int64{"walk": 3, "Walk": 2, "WALK": 1, "walk ": 1} {
+		for id, number := range map[string]int64{"walk": 3, "Walk": 2, "WALK": 1, first.Campaign.ID + " ": 1} {
 			if _, err := store.Revision(t.Context(), id, number); !errors.Is(err, config.ErrNotFound) {
 				t.Errorf("revision %d of %q: got %v", number, id, err)
 			}

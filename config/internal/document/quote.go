@@ -17,7 +17,7 @@ func Quote(text string) string {
 		case r == '\n':
 			out.WriteString(`\n`)
 		case r <= 0xFFFF && !unicode.IsPrint(r):
-			out.WriteString(fmt.Sprintf(`\u%04x`, r))
+			fmt.Fprintf(&out, `\u%04x`, r)
 		default:
 			out.WriteRune(r)
 		}
