@@ -41,6 +41,7 @@ type Searcher struct {
 	best        nearest.Ranking
 	tasks       nearest.Memo
 	hits        []Hit
+	touched     byte // keeps the compiler from dropping the loads
 }
 
 // Nearby returns the live task points for which [geo.Distance] from the centre is
@@ -116,6 +117,9 @@ func (s *Searcher) searchRun(ix *Index, layer *gridLayer, run grid.Run, tasks fu
 
 // readHits goes to the tables only for the points that made the cut.
 func (s *Searcher) readHits(ix *Index) []Hit {
+	for _, c := range s.best.Sorted() {
+		s.touched += ix.sets[c.Set].table.Touch(c.Offset)
+	}
 	s.hits = s.hits[:0]
 	for _, c := range s.best.Sorted() {
 		id, row := ix.sets[c.Set].table.At(c.Offset)

@@ -15,7 +15,10 @@ import (
 	"github.com/redrain/redrain/poi/internal/textlist"
 )
 
-const districtsSection = "districts"
+const (
+	districtsSection = "districts"
+	recordsSection   = "table.records" // the cache's own, in which offsets count
+)
 
 // Row is what a table holds for an id. Its name is mapped memory.
 type Row struct {
@@ -53,6 +56,7 @@ type Table struct {
 	// SortedDistricts returns those ids in order, without "".
 	SortedDistricts func() []string
 	rows            *cache.Table
+	records         []byte
 }
 
 // Open opens a segment that a [Writer] filled.
@@ -60,6 +64,10 @@ func Open(segment *cache.Segment) (*Table, error) {
 	rows, err := cache.OpenTable(segment)
 	if err != nil {
 		return nil, err
+	}
+	records := segment.Section(recordsSection)
+	if len(records) == 0 && rows.Len() > 0 {
+		return nil, fmt.Errorf("the table has no section %s", recordsSection)
 	}
 	districts, err := textlist.Read(segment.Section(districtsSection))
 	if err != nil {
@@ -70,6 +78,7 @@ func Open(segment *cache.Segment) (*Table, error) {
 		Districts:       append([]string{""}, districts...),
 		SortedDistricts: sync.OnceValue(func() []string { return slices.Sorted(slices.Values(districts)) }),
 		rows:            rows,
+		records:         records,
 	}, nil
 }
 
@@ -86,6 +95,16 @@ func (t *Table) Get(id string) (Row, bool) {
 func (t *Table) At(offset uint64) (id []byte, row Row) {
 	id, value := t.rows.At(offset)
 	return id, decodeRow(value)
+}
+
+// Touch loads the memory of the POI at an offset, and returns a byte that means
+// nothing. In a tight loop the processor waits for many such loads at once.
+func (t *Table) Touch(offset uint64) byte {
+	const usualRecordBytes = 48
+	if offset+usualRecordBytes >= uint64(len(t.records)) {
+		return 0
+	}
+	return t.records[offset] + t.records[offset+usualRecordBytes]
 }
 
 // All yields every row with its offset. Offsets rise with ids.
