@@ -58,7 +58,7 @@ func (s *Store) ImportPOIs(ctx context.Context, file io.Reader, options ImportOp
 	return report, err
 }
 
-// sweepAfter leaves the work to the next import if this one was cancelled.
+// sweepAfter also runs when an import has failed, to delete what it wrote.
 func (s *Store) sweepAfter(ctx context.Context, options ImportOptions) error {
 	if options.DryRun {
 		return nil

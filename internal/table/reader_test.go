@@ -67,7 +67,7 @@ func TestReaderRefuses(t *testing.T) {
 		"\xff\xfea\x00":                              "UTF-16",
 		"a\x00,\x00":                                 "UTF-16",
 		"PK\x03\x04":                                 "Excel workbook",
-		` {"type":"FeatureCollection"}`:              "JSON",
+		`{"type":"FeatureCollection"}`:               "JSON",
 	} {
 		if got := show(strings.NewReader(file)); !strings.Contains(got, want) {
 			t.Errorf("%.40q: got %.200q, want %q", file, got, want)

@@ -59,9 +59,9 @@ func (w *Writer) Float(f float64) { w.row = append(strconv.AppendFloat(w.row, f,
 
 // EndRow writes the cells that were added.
 func (w *Writer) EndRow() error {
-	row := append(w.row[:max(len(w.row)-1, 0)], '\n')
-	w.row = row[:0]
-	_, err := w.out.Write(row)
+	w.row = append(w.row[:max(len(w.row)-1, 0)], '\n')
+	_, err := w.out.Write(w.row)
+	w.row = w.row[:0]
 	return err
 }
 

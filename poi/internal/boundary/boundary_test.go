@@ -1,7 +1,6 @@
 package boundary
 
 import (
-	"context"
 	"fmt"
 	"strings"
 	"testing"
@@ -28,20 +27,20 @@ func polygon(rings string) string {
 }
 
 // describe returns the districts and warnings of a file, or its refusal.
-func describe(ctx context.Context, text string) (string, error) {
-	file, err := Read(ctx, strings.NewReader(text), func(p geo.Point) geo.Point { return p })
+func describe(t *testing.T, text string) string {
+	file, err := Read(t.Context(), strings.NewReader(text), func(p geo.Point) geo.Point { return p })
 	if err != nil {
-		return "refused: " + err.Error(), nil
+		return "refused: " + err.Error()
 	}
 	var parts []string
 	for _, district := range file.Districts {
 		shape, err := chunk.DecodeShape(district.Shape)
 		if err != nil {
-			return "", err
+			t.Fatal(err)
 		}
 		parts = append(parts, fmt.Sprint(district.ID, "/", district.Name, " ", shape))
 	}
-	return strings.Join(append(parts, file.Warnings...), "; "), nil
+	return strings.Join(append(parts, file.Warnings...), "; ")
 }
 
 func examples() map[string]string {
@@ -86,8 +85,8 @@ func examples() map[string]string {
 
 func TestRead(t *testing.T) {
 	for text, want := range examples() {
-		if got, err := describe(t.Context(), text); err != nil || !strings.Contains(got, want) {
-			t.Errorf("%s\n got %s (%v)\nwant %s", text, got, err, want)
+		if got := describe(t, text); !strings.Contains(got, want) {
+			t.Errorf("%s\n got %s\nwant %s", text, got, want)
 		}
 	}
 }
@@ -97,8 +96,8 @@ func FuzzReadGivesDistrictsOrARefusal(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		if got, err := describe(t.Context(), text); err != nil || got == "" {
-			t.Errorf("got %q: %v", got, err)
+		if describe(t, text) == "" {
+			t.Error("got neither")
 		}
 	})
 }

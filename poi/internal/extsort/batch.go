@@ -30,9 +30,17 @@ type batch struct {
 
 func (b *batch) add(record []byte) {
 	start := len(b.data)
-	b.data = append(b.data, record...)
-	b.entries = append(b.entries, entry{start: uint32(start), end: uint32(len(b.data))})
+	b.data = append(roomFor(b.data, len(record)), record...)
+	b.entries = append(roomFor(b.entries, 1), entry{start: uint32(start), end: uint32(len(b.data))})
 	b.sorted = false
+}
+
+// roomFor doubles a full slice. Append would add a quarter, and copy far more.
+func roomFor[T byte | entry](s []T, more int) []T {
+	if len(s)+more <= cap(s) {
+		return s
+	}
+	return append(make([]T, 0, max(2*cap(s), len(s)+more, 1024)), s...)
 }
 
 func (b *batch) bytes() int            { return len(b.data) + 2*entryBytes*len(b.entries) }
