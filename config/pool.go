@@ -20,3 +20,13 @@ func (t *Task) Pool(prize string, round Round, district string) Pool {
 	}
 	return pool
 }
+
+// Drop finds the task's drop of a prize.
+func (t *Task) Drop(prize string) (*Drop, bool) {
+	for i := range t.Drops {
+		if t.Drops[i].Prize == prize {
+			return &t.Drops[i], true
+		}
+	}
+	return nil, false
+}

@@ -36,14 +36,22 @@ type batch struct {
 func newBatch(l *Ledger, tx *sqldb.Tx) *batch {
 	return &batch{
 		ledger: l, tx: tx,
-		players:   newSheet(tables.Players, func(r *tables.Player) *string { return &r.Player }),
+		players:   playerSheet(),
 		draws:     newSheet(tables.Draws, func(r *tables.Draw) *tables.DrawKey { return &r.DrawKey }),
 		tries:     newSheet(tables.Tries, func(r *tables.Try) *tables.TryKey { return &r.TryKey }),
 		standings: newSheet(tables.Standings, func(r *tables.Standing) *tables.StandingKey { return &r.StandingKey }),
 		pools:     newSheet(tables.Pools, func(r *tables.Pool) *tables.PoolKey { return &r.PoolKey }),
-		supplies:  newSheet(tables.Supplies, func(r *tables.Supply) *tables.SupplyKey { return &r.SupplyKey }),
+		supplies:  supplySheet(),
 		awards:    map[string]*Award{}, codeless: map[tables.Code]*Award{},
 	}
+}
+
+func playerSheet() *sheet[string, tables.Player] {
+	return newSheet(tables.Players, func(r *tables.Player) *string { return &r.Player })
+}
+
+func supplySheet() *sheet[tables.SupplyKey, tables.Supply] {
+	return newSheet(tables.Supplies, func(r *tables.Supply) *tables.SupplyKey { return &r.SupplyKey })
 }
 
 func (b *batch) run(ctx context.Context, tickets []*ticket) error {

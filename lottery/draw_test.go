@@ -243,6 +243,6 @@ func TestAwardsArePagedNewestFirst(t *testing.T) {
 			t.Error(diff)
 		}
 		_, err := r.node().Award(t.Context(), "ann", others.ID)
-		r.refused(err, "not_found")
+		r.refused(err, "has no award")
 	})
 }

@@ -64,3 +64,12 @@ func (l *Ledger) Published(ctx context.Context) (map[string]int64, error) {
 	}, "SELECT campaign, MAX(revision) AS revision FROM publications GROUP BY campaign")
 	return published, err
 }
+
+// publishedTerms returns the revision in force, or refuses an unknown campaign.
+func publishedTerms(ctx context.Context, tx *sqldb.Tx, campaign string) (*config.Revision, error) {
+	terms, err := tables.ReadCurrentTerms(ctx, tx, campaign)
+	if err == nil && terms == nil {
+		return nil, rules.Refuse(rules.NotFound, "there is no campaign %q", campaign)
+	}
+	return terms, err
+}

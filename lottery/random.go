@@ -34,12 +34,3 @@ func (s *idSequence) next(at rules.Millis) string {
 	rand.Read(id[8:])
 	return idEncoding.EncodeToString(id[:])
 }
-
-// newCode returns a coupon code of 60 random bits, such as 7K3M-Q9XD-2HVB.
-func newCode() string {
-	var bits [8]byte
-	rand.Read(bits[:])
-	return groupCode(idEncoding.EncodeToString(bits[:])[:12])
-}
-
-func groupCode(digits string) string { return digits[:4] + "-" + digits[4:8] + "-" + digits[8:] }

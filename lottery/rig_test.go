@@ -50,13 +50,16 @@ type rig struct {
 }
 
 // conform runs a test on every kind of ledger. Together, the tests that use it
-// are the conformance suite.
+// are the conformance suite. Each ends by verifying the ledger.
 func conform(t *testing.T, campaign string, test func(t *testing.T, r *rig)) {
 	t.Helper()
 	t.Parallel()
 	testrig.EachEngine(t, func(t *testing.T, open testrig.Opener) {
 		r := newRig(t, open, campaign)
 		test(t, r)
+		for _, fault := range r.verify() {
+			t.Errorf("verify: %+v", fault)
+		}
 	})
 }
 
@@ -218,6 +221,12 @@ func (r *rig) tally(got map[string][]outcome, want map[string]int) {
 	if fmt.Sprint(counts) != fmt.Sprint(want) {
 		r.Fatalf("got %v, want %v", counts, want)
 	}
+}
+
+func (r *rig) verify() (faults []lottery.Fault) {
+	_, err := r.node().Verify(r.Context(), func(fault lottery.Fault) { faults = append(faults, fault) })
+	r.must(err)
+	return faults
 }
 
 func (r *rig) number(query string) (n int64) {

@@ -2,7 +2,6 @@ package lottery
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"github.com/redrain/redrain/config"
@@ -47,8 +46,10 @@ func (l *Ledger) Usage(ctx context.Context, revision *config.Revision) (map[stri
 
 func hasPool(revision *config.Revision, pool config.Pool) bool {
 	task, ok := revision.Campaign.Task(pool.Task)
-	if !ok || task.PerDistrict && !revision.Covers(task, pool.District) ||
-		!slices.ContainsFunc(task.Drops, func(drop config.Drop) bool { return drop.Prize == pool.Prize }) {
+	if !ok {
+		return false
+	}
+	if _, ok := task.Drop(pool.Prize); !ok || task.PerDistrict && !revision.Covers(task, pool.District) {
 		return false
 	}
 	if pool.Round == 0 {

@@ -47,8 +47,8 @@ func (e *Edit) Check(pool config.Pool, stock Stock, kind config.Kind, currency s
 		return
 	}
 	e.note(fmt.Sprintf("task %q", pool.Task), e.checkName(task, pool))
-	if i := slices.IndexFunc(task.Drops, func(d config.Drop) bool { return d.Prize == pool.Prize }); i >= 0 {
-		e.note(fmt.Sprintf("task %q, prize %q", pool.Task, pool.Prize), e.checkCeilings(task, &task.Drops[i], prize, pool, stock))
+	if drop, ok := task.Drop(pool.Prize); ok {
+		e.note(fmt.Sprintf("task %q, prize %q", pool.Task, pool.Prize), e.checkCeilings(task, drop, prize, pool, stock))
 	}
 }
 

@@ -5,10 +5,10 @@ import (
 	"time"
 )
 
-// Code says why a draw was refused. Clients depend on these spellings.
+// Code says why something was refused. Clients depend on these spellings.
 type Code string
 
-// The refusals, in the order in which a draw meets them.
+// The refusals of a draw, in the order in which it meets them.
 const (
 	KeyReused    Code = "key_reused"
 	NotFound     Code = "not_found"
@@ -24,7 +24,14 @@ const (
 	HeldBack     Code = "held_back"
 )
 
-// Refusal is a definite no. It comes before the roll, and has changed nothing.
+// The refusals of a redemption and of its undoing.
+const (
+	AlreadyRedeemed Code = "already_redeemed"
+	NotRedeemable   Code = "not_redeemable"
+	NotRedeemed     Code = "not_redeemed"
+)
+
+// Refusal is a definite no, which has changed nothing. A draw's comes before the roll.
 type Refusal struct {
 	Code   Code
 	Detail string
@@ -35,7 +42,7 @@ type Refusal struct {
 	Hint           string
 }
 
-func (r *Refusal) Error() string { return string(r.Code) + ": " + r.Detail }
+func (r *Refusal) Error() string { return r.Detail }
 
 // Refuse returns a refusal whose detail is formatted as by fmt.Sprintf.
 func Refuse(code Code, format string, args ...any) *Refusal {

@@ -1,0 +1,52 @@
+package lottery
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/redrain/redrain/internal/sqldb"
+	"github.com/redrain/redrain/lottery/internal/rules"
+	"github.com/redrain/redrain/lottery/internal/tables"
+)
+
+// Block is one entry of the block list.
+type Block struct {
+	Player string    `json:"user"`
+	Since  time.Time `json:"since"`
+}
+
+// SetBlocked puts a player on the block list of all campaigns, or takes them
+// off it. A blocked player cannot draw, and keeps what they have won.
+func (l *Ledger) SetBlocked(ctx context.Context, player string, blocked bool) (changed bool, err error) {
+	if !ValidID(player) {
+		return false, errors.New("a player's id is text of 1 to 128 bytes")
+	}
+	err = l.db.Write(ctx, func(tx *sqldb.Tx) error {
+		players := playerSheet()
+		players.want(player)
+		if err := players.lock(ctx, tx); err != nil {
+			return err
+		}
+		row := players.get(player)
+		if changed = blocked != (row.BlockedAt != 0); !changed {
+			return nil
+		}
+		if row.BlockedAt = 0; blocked {
+			row.BlockedAt = rules.MillisOf(l.now())
+		}
+		players.put(row)
+		return players.save(ctx, tx)
+	})
+	return changed, err
+}
+
+// Blocks returns the block list, by player.
+func (l *Ledger) Blocks(ctx context.Context) ([]Block, error) {
+	blocks := []Block{}
+	err := sqldb.Each(ctx, l.db, func(row tables.Player) error {
+		blocks = append(blocks, Block{row.Player, row.BlockedAt.Time()})
+		return nil
+	}, tables.Players.Select()+" WHERE blocked_at <> 0 ORDER BY player")
+	return blocks, err
+}

@@ -1,0 +1,122 @@
+package lottery
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/redrain/redrain/internal/sqldb"
+	"github.com/redrain/redrain/lottery/internal/rules"
+	"github.com/redrain/redrain/lottery/internal/tables"
+)
+
+const maxRemarkBytes = 1000
+
+// Redemption is one use of a coupon, or the undoing of one.
+type Redemption = tables.Redemption
+
+// Coupon is an award with a code, and all that was done with it.
+type Coupon struct {
+	Award
+	History []Redemption
+}
+
+// Till is a code presented to someone.
+type Till struct {
+	Code string
+	// Actor and Note go into the record.
+	Actor, Note string
+	// Merchant, if set, hides the coupons of all others.
+	Merchant string
+}
+
+// Coupon looks a code up, and changes nothing.
+func (l *Ledger) Coupon(ctx context.Context, till Till) (coupon Coupon, err error) {
+	err = l.db.Read(ctx, func(tx *sqldb.Tx) error {
+		coupon, err = readCoupon(ctx, tx, till, tables.Awards.Find)
+		return err
+	})
+	coupon.Award = coupon.AsOf(l.now())
+	return coupon, err
+}
+
+// Redeem uses a coupon. Of any number who try at once, one succeeds.
+func (l *Ledger) Redeem(ctx context.Context, till Till) (Coupon, error) {
+	return l.moveCoupon(ctx, till, tables.Redeemed, func(c Coupon) error {
+		switch c.Status {
+		case tables.Won:
+			return nil
+		case tables.Redeemed:
+			return rules.Refuse(rules.AlreadyRedeemed, "code %s was redeemed%s", c.Code, c.lastUse())
+		case tables.Expired:
+			return rules.Refuse(rules.NotRedeemable, "code %s expired at %s", c.Code, c.ExpiresAt.Time().Format(time.RFC3339))
+		}
+		return rules.Refuse(rules.NotRedeemable, "code %s is %s", c.Code, c.Status)
+	})
+}
+
+// Unredeem takes a redemption back, with a record of its own.
+func (l *Ledger) Unredeem(ctx context.Context, till Till) (Coupon, error) {
+	return l.moveCoupon(ctx, till, tables.Won, func(c Coupon) error {
+		if c.Status != tables.Redeemed {
+			return rules.Refuse(rules.NotRedeemed, "code %s is not redeemed, so there is nothing to undo", c.Code)
+		}
+		return nil
+	})
+}
+
+func (c Coupon) lastUse() string {
+	if len(c.History) == 0 {
+		return ""
+	}
+	last := c.History[len(c.History)-1]
+	return " by " + last.Actor + " at " + last.DoneAt.Time().Format(time.RFC3339)
+}
+
+func (l *Ledger) moveCoupon(ctx context.Context, till Till, to tables.Status, allow func(Coupon) error) (coupon Coupon, err error) {
+	if remarks := till.Actor + " " + till.Note; till.Actor == "" || len(remarks) > maxRemarkBytes || !utf8.ValidString(remarks) {
+		return coupon, errors.New("a redemption needs to say who made it, in text that with its note is under 1,000 bytes")
+	}
+	err = l.db.Write(ctx, func(tx *sqldb.Tx) error {
+		if coupon, err = readCoupon(ctx, tx, till, tables.Awards.Lock); err != nil {
+			return err
+		}
+		now := l.now()
+		if err := allow(Coupon{coupon.AsOf(now), coupon.History}); err != nil {
+			return err
+		}
+		record := Redemption{Award: coupon.ID, Step: int64(len(coupon.History) + 1), Actor: till.Actor, Note: till.Note, DoneAt: rules.MillisOf(now)}
+		coupon.Status, coupon.History = to, append(coupon.History, record)
+		coupon.Award = coupon.AsOf(now)
+		if _, err := tx.ExecContext(ctx, "UPDATE awards SET status = ? WHERE id = ?", to, coupon.ID); err != nil {
+			return err
+		}
+		return tables.Redemptions.Insert(ctx, tx, record)
+	})
+	return coupon, err
+}
+
+// readCoupon takes a code to the letter, since a partner's may differ by case
+// alone, and failing that as a generated one typed loosely.
+func readCoupon(ctx context.Context, tx *sqldb.Tx, till Till, read func(context.Context, *sqldb.Tx, ...Award) ([]Award, error)) (Coupon, error) {
+	typed := strings.ToValidUTF8(strings.TrimSpace(till.Code), "?")
+	held, err := tables.Coupons.Find(ctx, tx, tables.Coupon{Code: typed})
+	if err == nil && len(held) == 0 {
+		held, err = tables.Coupons.Find(ctx, tx, tables.Coupon{Code: asGenerated(typed)})
+	}
+	var awards []Award
+	if err == nil && len(held) > 0 {
+		awards, err = read(ctx, tx, Award{ID: held[0].Award})
+	}
+	if err != nil {
+		return Coupon{}, err
+	}
+	if len(awards) == 0 || till.Merchant != "" && till.Merchant != awards[0].Merchant {
+		return Coupon{}, rules.Refuse(rules.NotFound, "no player holds the code %.60q", typed)
+	}
+	coupon := Coupon{Award: awards[0]}
+	err = tx.SelectContext(ctx, &coupon.History, tables.Redemptions.Select()+" WHERE award = ? ORDER BY step", coupon.ID)
+	return coupon, err
+}
