@@ -12,11 +12,12 @@ import (
 
 // ExportOptions says which set to write, and in which datum.
 type ExportOptions struct {
-	Set   string
-	Datum geo.Datum
+	Set    string
+	Datum  geo.Datum
+	Format string // "csv", which is the default, or "json"
 }
 
-// ExportPOIs streams a set as CSV with the columns id, name, lat, lng and
+// ExportPOIs streams a set with the columns id, name, lat, lng and
 // district, by id. Text that a spreadsheet would run gets an apostrophe in
 // front, which ImportPOIs takes off again.
 func (s *Store) ExportPOIs(ctx context.Context, out io.Writer, options ExportOptions) error {
@@ -28,21 +29,21 @@ func (s *Store) ExportPOIs(ctx context.Context, out io.Writer, options ExportOpt
 	if err != nil {
 		return err
 	}
-	csv := table.NewWriter(out)
-	if err := csv.Row(poifile.ExportHeader()...); err != nil {
+	rows, err := table.NewWriter(out, options.Format, "pois", poifile.ExportHeader())
+	if err != nil {
 		return err
 	}
 	err = s.scan(ctx, version, func(r chunk.Record) error {
 		p := options.Datum.FromWGS84(r.Point())
-		csv.Bytes(r.ID)
-		csv.Bytes(r.Name)
-		csv.Float(chunk.Degrees(chunk.Units(p.Lat)))
-		csv.Float(chunk.Degrees(chunk.Units(p.Lng)))
-		csv.Bytes(districts.resolve(r))
-		return csv.EndRow()
+		rows.Bytes(r.ID)
+		rows.Bytes(r.Name)
+		rows.Float(chunk.Degrees(chunk.Units(p.Lat)))
+		rows.Float(chunk.Degrees(chunk.Units(p.Lng)))
+		rows.Bytes(districts.resolve(r))
+		return rows.EndRow()
 	})
 	if err != nil {
 		return err
 	}
-	return csv.Flush()
+	return rows.Finish()
 }

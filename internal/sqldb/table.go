@@ -39,7 +39,7 @@ func NewTable[Row any](name string) *Table[Row] {
 }
 
 // Select returns the start of a query for whole rows.
-func (t *Table[Row]) Select() string { return "SELECT " + t.columns() + " FROM " + t.name }
+func (t *Table[Row]) Select() string { return "SELECT " + t.Columns() + " FROM " + t.name }
 
 // Insert adds rows, and fails if one exists.
 func (t *Table[Row]) Insert(ctx context.Context, tx *Tx, rows ...Row) error {
@@ -70,7 +70,7 @@ func (t *Table[Row]) Lock(ctx context.Context, tx *Tx, examples ...Row) ([]Row, 
 
 func (t *Table[Row]) insert(ctx context.Context, tx *Tx, rows []Row, suffix string) error {
 	for some := range slices.Chunk(rows, rowsPerStatement) {
-		query := "INSERT INTO " + t.name + " (" + t.columns() + ") VALUES " + tuples(len(t.fields), len(some)) + suffix
+		query := "INSERT INTO " + t.name + " (" + t.Columns() + ") VALUES " + tuples(len(t.fields), len(some)) + suffix
 		if _, err := tx.ExecContext(ctx, query, arguments(some, t.fields)...); err != nil {
 			return fmt.Errorf("write %s: %w", t.name, err)
 		}
@@ -82,7 +82,7 @@ func (t *Table[Row]) lookup(ctx context.Context, tx *Tx, width int, examples []R
 	var found []Row
 	for some := range slices.Chunk(examples, rowsPerStatement) {
 		var rows []Row
-		query := "SELECT " + t.columns() + " FROM " + tx.dialect.lookupClause(t.name, t.keys[:width], len(some)) + suffix
+		query := "SELECT " + t.Columns() + " FROM " + tx.dialect.lookupClause(t.name, t.keys[:width], len(some)) + suffix
 		if err := tx.SelectContext(ctx, &rows, query, arguments(some, t.keyFields[:width])...); err != nil {
 			return nil, fmt.Errorf("read %s: %w", t.name, err)
 		}
@@ -91,7 +91,8 @@ func (t *Table[Row]) lookup(ctx context.Context, tx *Tx, width int, examples []R
 	return found, nil
 }
 
-func (t *Table[Row]) columns() string {
+// Columns lists all columns, for a query.
+func (t *Table[Row]) Columns() string {
 	return strings.Join(slices.Concat(t.keys, t.others), ", ")
 }
 

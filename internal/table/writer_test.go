@@ -8,15 +8,29 @@ import (
 )
 
 func TestWriter(t *testing.T) {
-	var out strings.Builder
-	w := NewWriter(&out)
-	w.Int(-5)
-	w.Float(-0.0000001)
-	if err := errors.Join(w.Row("", "=1+1", "-5", "\t@x", "a;=b", `say "hi"`), w.Row("'t", "＝1"), w.Flush()); err != nil {
-		t.Fatal(err)
-	}
-	if want := "-5,-0.0000001,,'=1+1,'-5,\"'\t@x\",\"a;=b\",\"say \"\"hi\"\"\"\n't,'＝1\n"; out.String() != want {
-		t.Errorf("got %q, want %q", out.String(), want)
+	for format, want := range map[string]string{
+		"csv": "a,b,c\n-5,-0.0000001,\n'=1+1,'-5,\"'\t@x\"\n\"a;=b\",\"say \"\"hi\"\"\",'＝1\n",
+		"json": `{"rows":[
+{"a":-5,"b":-0.0000001,"c":""},
+{"a":"=1+1","b":"-5","c":"\t@x"},
+{"a":"a;=b","b":"say \"hi\"","c":"＝1"}
+]}
+`,
+	} {
+		var out strings.Builder
+		w, err := NewWriter(&out, format, "rows", []string{"a", "b", "c"})
+		if err != nil {
+			t.Fatal(err)
+		}
+		w.Int(-5)
+		w.Float(-0.0000001)
+		for _, cells := range [][]string{{""}, {"=1+1", "-5", "\t@x"}, {"a;=b", `say "hi"`, "＝1"}} {
+			w.Text(cells...)
+			err = errors.Join(err, w.EndRow())
+		}
+		if err := errors.Join(err, w.Finish()); err != nil || out.String() != want {
+			t.Errorf("got %q (%v), want %q", out.String(), err, want)
+		}
 	}
 }
 
@@ -27,8 +41,8 @@ func FuzzTextIsNoFormulaAndComesBack(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		text = strings.ReplaceAll(text, "\r", "") // encoding/csv drops it before LF
 		var out strings.Builder
-		w := NewWriter(&out)
-		if err := errors.Join(w.Row(text, "end"), w.Flush()); err != nil {
+		w, err := NewWriter(&out, "csv", "rows", []string{text, "end"})
+		if err := errors.Join(err, w.Finish()); err != nil {
 			t.Fatal(err)
 		}
 		cells, err := csv.NewReader(strings.NewReader(out.String())).Read()

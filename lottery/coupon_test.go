@@ -1,0 +1,237 @@
+package lottery_test
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/redrain/redrain/lottery"
+)
+
+const lattes = `
+merchants: [{id: cafe}]
+prizes: [{id: latte, name: Latte, kind: coupon, merchant: cafe, expires: 2027-02-03 00:00}]
+tasks: [{id: rain, pois: stores, drops: [{prize: latte, chance: 1, stock: 500}]}]`
+
+const partnerCoupons = `
+prizes: [{id: latte, kind: coupon, codes: imported}, {id: tea, kind: coupon, codes: imported}, {id: bun, kind: coupon}]
+tasks:
+  - {id: rain, pois: stores, per: [district], drops: [{prize: latte, chance: 1, stock: 500}]}
+  - {id: bake, pois: stores, drops: [{prize: bun, chance: 1, stock: 5}]}`
+
+func (r *rig) importCodes(prize, file string) (lottery.CodeReport, error) {
+	return r.node().ImportCodes(r.Context(), strings.NewReader(file), lottery.CodeOptions{Campaign: "spring", Prize: prize})
+}
+
+func codeOf(err error) string {
+	if refusal, ok := errors.AsType[*lottery.Refusal](err); ok {
+		return string(refusal.Code)
+	}
+	return fmt.Sprint(err)
+}
+
+func TestGeneratedCodesAreEasyToType(t *testing.T) {
+	conform(t, lattes, func(t *testing.T, r *rig) {
+		form := regexp.MustCompile(`^([0-9A-HJKMNP-TV-Z]{4}-){2}[0-9A-HJKMNP-TV-Z]{4}$`)
+		sloppy := strings.NewReplacer("-", " ", "0", "o", "1", "l", "2", "２")
+		for _, won := range r.race(60, r.crowd)["latte"][:60] {
+			typed := sloppy.Replace(strings.ToLower(won.Award.Code))
+			found, err := r.node().Coupon(t.Context(), lottery.Till{Code: typed})
+			if !form.MatchString(won.Award.Code) || err != nil || found.ID != won.ID {
+				t.Fatalf("%s, typed as %s, gave %s (%v)", won.Award.Code, typed, found.ID, err)
+			}
+		}
+		for _, code := range []string{"", "AAAA-AAAA-AAAA", "\xff", strings.Repeat("A", 1000)} {
+			if _, err := r.node().Coupon(t.Context(), lottery.Till{Code: code}); codeOf(err) != "not_found" {
+				t.Errorf("%.20q gave %v", code, err)
+			}
+		}
+	})
+}
+
+func TestFiveClerksRedeemOneCodeAtOnce(t *testing.T) {
+	conform(t, lattes, func(t *testing.T, r *rig) {
+		for range 10 {
+			code, answers := r.draws("ann", "latte").Award.Code, make([]string, 5)
+			var clerks sync.WaitGroup
+			for i := range answers {
+				clerks.Go(func() {
+					_, err := r.node().Redeem(t.Context(), lottery.Till{Code: code, Actor: fmt.Sprint("till ", i)})
+					answers[i] = codeOf(err)
+				})
+			}
+			clerks.Wait()
+			if slices.Sort(answers); strings.Join(answers, " ") != "<nil>"+strings.Repeat(" already_redeemed", 4) {
+				t.Fatal(answers)
+			}
+		}
+	})
+}
+
+func TestARedemptionIsUndoneOnTheRecord(t *testing.T) {
+	conform(t, lattes, func(t *testing.T, r *rig) {
+		request := r.request("ann")
+		won := r.expect(request, "latte").Award
+		step := func(undo bool, actor, want string) (coupon lottery.Coupon) {
+			t.Helper()
+			move := r.node().Redeem
+			if undo {
+				move = r.node().Unredeem
+			}
+			r.wait(time.Minute)
+			coupon, err := move(t.Context(), lottery.Till{Code: won.Code, Actor: actor, Merchant: "cafe"})
+			if got := codeOf(err); got != want && (err != nil || string(coupon.Status) != want) {
+				t.Fatalf("got %s and status %s, want %s", got, coupon.Status, want)
+			}
+			return coupon
+		}
+		step(true, "manager", "not_redeemed")
+		step(false, "till 1", "redeemed")
+		_, err := r.node().Redeem(t.Context(), lottery.Till{Code: won.Code, Actor: "till 2"})
+		r.refused(err, "by till 1 at 2027-02-01T04:02:00Z")
+		step(true, "manager", "won")
+		history := step(false, "=till 2", "redeemed").History
+		if len(history) != 3 || !history[1].Undoes() || history[1].Actor != "manager" || !history[2].DoneAt.Time().Equal(r.now()) {
+			t.Errorf("the history is %+v", history)
+		}
+		if replayed := r.expect(request, "latte").Award; *replayed != *won {
+			t.Errorf("the key now answers %+v, and first %+v", replayed, won)
+		}
+
+		var export strings.Builder
+		r.must(r.node().ExportAwards(t.Context(), &export, lottery.ExportOptions{Campaign: "spring"}))
+		want := "id,user,task,poi,district,prize,amount,code,status,won_at,kind,name,currency,payout,merchant,expires_at,redeemed_by,redeemed_at\n" +
+			won.ID + ",ann,rain," + won.POI + ",north,latte,0," + won.Code + ",redeemed,2027-02-01T12:00:00+08:00,coupon,Latte,,,cafe," +
+			"2027-02-03T00:00:00+08:00,'=till 2,2027-02-01T12:04:00+08:00\n"
+		if !strings.HasSuffix(export.String(), want) {
+			t.Errorf("exported\n%swant\n%s", &export, want)
+		}
+	})
+}
+
+func TestAnotherMerchantsCodeIsNotFound(t *testing.T) {
+	conform(t, lattes, func(t *testing.T, r *rig) {
+		till := lottery.Till{Code: r.draws("ann", "latte").Award.Code, Actor: "clerk", Merchant: "bakery"}
+		if _, err := r.node().Redeem(t.Context(), till); codeOf(err) != "not_found" {
+			t.Error(err)
+		}
+	})
+}
+
+func TestCouponsExpire(t *testing.T) {
+	conform(t, lattes, func(t *testing.T, r *rig) {
+		used, unused := r.draws("ann", "latte").Award, r.draws("ann", "latte").Award
+		r.setClock("2027-02-02T23:59:59.999+08:00")
+		_, err := r.node().Redeem(t.Context(), lottery.Till{Code: used.Code, Actor: "clerk"})
+		r.must(err)
+		r.wait(time.Millisecond)
+		_, err = r.node().Redeem(t.Context(), lottery.Till{Code: unused.Code, Actor: "clerk"})
+		r.refused(err, "expired at 2027-02-02T16:00:00Z")
+		for id, want := range map[string]string{used.ID: "redeemed", unused.ID: "expired"} {
+			if award, err := r.node().Award(t.Context(), "ann", id); err != nil || string(award.Status) != want {
+				t.Errorf("the status is %s (%v), want %s", award.Status, err, want)
+			}
+		}
+		r.draws("ann", "sold_out")
+	})
+}
+
+func TestAllPoolsShareThePartnersCodes(t *testing.T) {
+	conform(t, partnerCoupons, func(t *testing.T, r *rig) {
+		r.draws("ann", "sold_out")
+		codes := []string{"007", "7", "abc", "ABC", "12345678901234567890", "红包"}
+		_, err := r.importCodes("latte", "\ufeffCode\r\n"+strings.Join(codes, "\r\n"))
+		r.must(err)
+		got := r.race(40, func(i int) lottery.Request {
+			request := r.crowd(i)
+			request.Place.District = []string{"north", "south"}[i/2%2]
+			return request
+		})
+		r.tally(got, map[string]int{"latte": 6, "sold_out": 34})
+		for _, won := range got["latte"] {
+			codes = slices.DeleteFunc(codes, func(code string) bool { return code == won.Award.Code })
+			if coupon, err := r.node().Coupon(t.Context(), lottery.Till{Code: won.Award.Code}); err != nil || coupon.ID != won.ID {
+				t.Errorf("%s leads to %s (%v)", won.Award.Code, coupon.ID, err)
+			}
+		}
+		if len(codes) > 0 {
+			t.Errorf("nobody got %q", codes)
+		}
+		_, err = r.importCodes("latte", "more")
+		r.must(err)
+		if won := r.draws("ann", "latte").Award; won.Code != "more" {
+			t.Errorf("got the code %q", won.Code)
+		}
+	})
+}
+
+func TestRepeatedCodesAreReportedAndSkipped(t *testing.T) {
+	conform(t, partnerCoupons, func(t *testing.T, r *rig) {
+		bake := r.request("ann")
+		bake.Task = "bake"
+		generated := r.expect(bake, "bun").Award.Code
+		_, err := r.importCodes("tea", "T1")
+		r.must(err)
+
+		file := "A1\nA2\nA1\nT1\n" + generated
+		dry, err := r.node().ImportCodes(t.Context(), strings.NewReader(file), lottery.CodeOptions{Campaign: "spring", Prize: "latte", DryRun: true})
+		r.must(err)
+		report, err := r.importCodes("latte", file)
+		r.must(err)
+		want := `{2 3 2 false [skipped line 3: "A1" is also on line 1 skipped line 4: "T1" is already a code of spring/tea ` +
+			`skipped line 5: "` + generated + `" is already a code of spring/bun]}`
+		if dry.DryRun = false; fmt.Sprint(report) != want || fmt.Sprint(dry) != want {
+			t.Errorf("got %v\nand %v\nwant %s", report, dry, want)
+		}
+	})
+}
+
+func TestTwoImportsOfOneListAddEachCodeOnce(t *testing.T) {
+	conform(t, partnerCoupons, func(t *testing.T, r *rig) {
+		var file strings.Builder
+		for i := range 2500 {
+			fmt.Fprintln(&file, "C", i)
+		}
+		var imports sync.WaitGroup
+		for _, prize := range []string{"latte", "latte", "tea"} {
+			imports.Go(func() {
+				if _, err := r.importCodes(prize, file.String()); err != nil {
+					t.Error(err)
+				}
+			})
+		}
+		imports.Wait()
+		if n := r.number("SELECT SUM(codes_added) FROM supplies"); n != 2500 {
+			t.Errorf("%d codes were added", n)
+		}
+	})
+}
+
+func TestABadListAddsNoCode(t *testing.T) {
+	conform(t, partnerCoupons, func(t *testing.T, r *rig) {
+		for file, cause := range map[string]string{
+			"":                        "no codes",
+			"code\n":                  "no codes",
+			"A1\n2.02207E+18":         "line 2",
+			"A1\nA\u200b2":            "cannot be seen",
+			"A1,5\nA2,5":              "--column",
+			"code,value\nA1,5\n,5":    "line 3",
+			strings.Repeat("x", 3000): "longer than",
+		} {
+			_, err := r.importCodes("latte", file)
+			r.refused(err, cause)
+		}
+		_, err := r.importCodes("bun", "A1")
+		r.refused(err, "codes: imported")
+		_, err = r.importCodes("mocha", "A1")
+		r.refused(err, "no prize")
+		if n := r.number("SELECT COUNT(*) FROM codes"); n != 0 {
+			t.Errorf("%d codes were added", n)
+		}
+	})
+}

@@ -1,0 +1,122 @@
+package lottery_test
+
+import (
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/redrain/redrain/internal/testrig"
+	"github.com/redrain/redrain/lottery"
+)
+
+const everyKind = `
+limits: {cooldown: 1s}
+prizes:
+  - {id: cash, kind: cash, min: 1, max: 9, per_user: 2}
+  - {id: latte, kind: coupon, codes: imported, per_user_per_day: 1}
+  - {id: card, kind: item}
+tasks:
+  - {id: rain, pois: stores, per: [district], drops: [{prize: cash, chance: 1, stock: 3, budget: 15}]}
+  - {id: cafe, pois: stores, drops: [{prize: latte, chance: 1, stock: 9}]}
+  - {id: deck, pois: stores, drops: [{prize: card, chance: 1, stock: 9}]}`
+
+// playEveryKind empties the cash, gives Ann codes A and C, and redeems A twice.
+func playEveryKind(r *rig) {
+	_, err := r.importCodes("latte", "A\nB\nC\nD")
+	r.must(err)
+	for _, play := range []string{"ann rain cash", "ann rain cash", "bo rain cash", "ann cafe latte", "bo cafe latte", "ann cafe latte", "bo deck card", "bo deck card"} {
+		words := strings.Fields(play)
+		request := r.request(words[0])
+		request.Task = words[1]
+		r.expect(request, words[2])
+		r.wait(11 * time.Hour)
+	}
+	till := lottery.Till{Code: "A", Actor: "clerk"}
+	for _, move := range []func(*lottery.Ledger) (lottery.Coupon, error){
+		func(l *lottery.Ledger) (lottery.Coupon, error) { return l.Redeem(r.Context(), till) },
+		func(l *lottery.Ledger) (lottery.Coupon, error) { return l.Unredeem(r.Context(), till) },
+		func(l *lottery.Ledger) (lottery.Coupon, error) { return l.Redeem(r.Context(), till) },
+	} {
+		_, err := move(r.node())
+		r.must(err)
+	}
+}
+
+var corruptions = []struct{ name, statement, check string }{
+	{"a counter too high", "UPDATE pools SET issued = issued + 1 WHERE prize = 'card'", "counter"},
+	{"a counter too low", "UPDATE pools SET issued = issued - 1 WHERE prize = 'card'", "counter"},
+	{"a pool gone", "DELETE FROM pools WHERE prize = 'card'", "counter"},
+	{"a cent moved", "UPDATE awards SET amount = amount + 1 WHERE player = 'bo' AND prize = 'cash'", "counter"},
+	{"over its own stock", "UPDATE pools SET stock = 1 WHERE prize = 'card'", "stock"},
+	{"over the published stock", "UPDATE pools SET stock = 99, issued = 10 WHERE prize = 'card'", "stock"},
+	{"over the published budget", "UPDATE pools SET budget = 1501, spent = 1501 WHERE prize = 'cash'", "budget"},
+	{"emptied short of its budget", "UPDATE pools SET spent = 1499 WHERE prize = 'cash'", "budget"},
+	{"an amount too high", "UPDATE awards SET amount = 901 WHERE player = 'bo' AND prize = 'cash'", "amount"},
+	{"an amount too low", "UPDATE awards SET amount = 99 WHERE player = 'bo' AND prize = 'cash'", "amount"},
+	{"money on an item", "UPDATE awards SET amount = 1 WHERE prize = 'card'", "amount"},
+	{"another currency", "UPDATE awards SET currency = 'KWD' WHERE prize = 'cash'", "amount"},
+	{"an award gone", "DELETE FROM awards WHERE code = 'B'", "lost"},
+	{"an award in other hands", "UPDATE awards SET player = 'cy' WHERE code = 'B'", "lost"},
+	{"an award without a key", "DELETE FROM draws WHERE task = 'deck'", "key"},
+	{"two keys for one award", "INSERT INTO draws SELECT player, id, id, campaign, task, poi, round, won FROM awards JOIN (SELECT 1 AS won) AS one WHERE code = 'B'", "key"},
+	{"a try given back", "DELETE FROM tries WHERE task = 'deck'", "tries"},
+	{"more rolls than tries", "UPDATE draws SET poi = 'same' WHERE task = 'deck'", "tries"},
+	{"over a quota", "UPDATE awards SET player = 'ann', nth_win = 9, won_at = won_at + 864000000 WHERE player = 'bo' AND prize = 'cash'", "quota"},
+	{"two on one day", "UPDATE awards SET won_at = won_at - 72000000 WHERE code = 'C'", "quota"},
+	{"within a cooldown", "UPDATE awards SET won_at = won_at - 39599001 WHERE prize = 'card' AND nth_of_prize = 2", "quota"},
+	{"a quota reset", "DELETE FROM standings WHERE prize = 'cash'", "standing"},
+	{"a day's count reset", "UPDATE standings SET day_wins = 0", "standing"},
+	{"a stack made up", "INSERT INTO standings VALUES ('cy', 'spring', 'card', 'item', 5, 5, 1)", "standing"},
+	{"a stack miscounted", "UPDATE awards SET nth_of_prize = 7 WHERE prize = 'card'", "standing"},
+	{"a prize never offered", "UPDATE awards SET prize = 'car' WHERE prize = 'card'", "terms"},
+	{"a district never offered", "UPDATE awards SET district = 'east', pool_district = 'east' WHERE prize = 'cash'", "terms"},
+	{"terms destroyed", "UPDATE publications SET terms = 'x'", "terms"},
+	{"one code for two players", "UPDATE awards SET code = 'A' WHERE code = 'B'", "code"},
+	{"a code not registered", "DELETE FROM coupons WHERE code = 'B'", "code"},
+	{"a code to be given again", "UPDATE supplies SET codes_taken = 2", "supply"},
+	{"an unused code gone", "DELETE FROM codes WHERE code = 'D'", "supply"},
+	{"redeemed off the record", "UPDATE awards SET status = 'redeemed' WHERE code = 'B'", "redemption"},
+	{"undone off the record", "UPDATE awards SET status = 'won' WHERE code = 'A'", "redemption"},
+	{"redeemed twice", "DELETE FROM redemptions WHERE step = 2", "redemption"},
+}
+
+func TestVerifyCatchesEachCorruption(t *testing.T) {
+	t.Parallel()
+	testrig.EachEngine(t, func(t *testing.T, open testrig.Opener) {
+		r := newRig(t, open, everyKind)
+		playEveryKind(r)
+		for _, c := range corruptions {
+			if faults := r.verify(); len(faults) > 0 {
+				t.Fatalf("before %s: %v", c.name, faults)
+			}
+			table := strings.Fields(strings.NewReplacer("UPDATE", "", "DELETE FROM", "", "INSERT INTO", "").Replace(c.statement))[0]
+			r.exec("CREATE TABLE sound AS SELECT * FROM " + table)
+			r.exec(c.statement)
+			if faults := r.verify(); !slices.ContainsFunc(faults, func(f lottery.Fault) bool { return f.Check == c.check }) {
+				t.Errorf("%s: got %v, want a fault of %q", c.name, faults, c.check)
+			}
+			r.exec("DELETE FROM " + table)
+			r.exec("INSERT INTO " + table + " SELECT * FROM sound")
+			r.exec("DROP TABLE sound")
+		}
+	})
+}
+
+func TestVerifyFindsNoFaultAmidDraws(t *testing.T) {
+	conform(t, cards(1e6), func(t *testing.T, r *rig) {
+		var drawing sync.WaitGroup
+		drawing.Go(func() { r.winMany(400, 4, r.crowd) })
+		for range 10 {
+			if faults := r.verify(); len(faults) > 0 {
+				t.Error(faults)
+			}
+		}
+		drawing.Wait()
+		summary, err := r.node().Verify(t.Context(), func(lottery.Fault) {})
+		if want := (lottery.Audit{Pools: 1, Awards: 400}); err != nil || summary != want {
+			t.Errorf("got %+v (%v), want %+v", summary, err, want)
+		}
+	})
+}
