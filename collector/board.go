@@ -7,8 +7,8 @@ import (
 	"github.com/redrain/redrain/config"
 )
 
-// Board is how all tasks stand under one snapshot, until the next round opens
-// or closes. It is safe for concurrent use.
+// Board is how all tasks stand under one snapshot, until a round opens or
+// closes or a prize expires. It is safe for concurrent use.
 type Board struct {
 	layout      *Layout
 	snapshot    *snapshot
@@ -42,6 +42,11 @@ func newBoard(layout *Layout, counts *snapshot, now time.Time) *Board {
 		if next, coming := campaign.NextRound(task.Task, now); coming {
 			s.next = next
 			b.endBy(next.Start)
+		}
+		for _, drop := range task.Drops {
+			if prize, _ := campaign.Prize(drop.Prize); prize.Expires.After(now) {
+				b.endBy(prize.Expires)
+			}
 		}
 		s.ended = s.round.End.IsZero() && s.next.End.IsZero()
 		b.tasks[i] = s

@@ -1,0 +1,168 @@
+package collector
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+)
+
+func TestCountsByDistrictWithASharedPool(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := start(t, spring)
+		r.change(func() { r.counters.Issued[cards("east", 1)], r.counters.Issued[lattes()] = 4, 30 })
+		const tail = `"stale":false,"as_of":"2000-01-01T01:00:01Z"}` + "\n"
+		for got, want := range map[string]string{
+			string(r.Board(r.layout).Districts().Body): `{"districts":[{"id":"east","name":"EAST","remaining":76},{"id":"west","name":"WEST","remaining":80}],`,
+			string(r.Board(r.layout).District("east", "EAST").Body): `{"id":"east","name":"EAST","remaining":76,"tasks":[` +
+				`{"campaign":"spring","task":"rain","remaining":6,"drops":[{"prize":"card","remaining":6}]},` +
+				`{"campaign":"spring","task":"coffee","remaining":70,"drops":[{"prize":"latte","remaining":70,"shared":true}]}],` +
+				`"next_round":{"campaign":"spring","start":"2000-01-01T03:00:00Z","end":"2000-01-01T04:00:00Z"},`,
+		} {
+			if got != want+tail {
+				t.Errorf("got %swant %s", got, want+tail)
+			}
+		}
+	})
+}
+
+func TestRoundsTurnAtTheNanosecondWithoutARefresh(t *testing.T) {
+	now := at(1)
+	r := newRig(t, func() time.Time { return now }, spring)
+	r.counters.Issued[cards("east", 1)], r.counters.Issued[lattes()] = 4, 30
+	if err := r.Refresh(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range []struct {
+		now       time.Time
+		remaining int64
+		live      string
+		nextHour  int // 0 for none
+		tasks     int
+	}{
+		{at(1).Add(-1), 0, "", 1, 2},
+		{at(1), 76, "rain coffee", 3, 2},
+		{at(2).Add(-1), 76, "rain coffee", 3, 2},
+		{at(2), 0, "", 3, 2},
+		{at(3).Add(-1), 0, "", 3, 2},
+		{at(3), 80, "rain coffee", 0, 2}, // new cards, and the same lattes
+		{at(4).Add(-1), 80, "rain coffee", 0, 2},
+		{at(4), 0, "", 0, 0},
+	} {
+		now = c.now
+		got, nextHour := r.want("east", c.remaining, c.live), 0
+		if got.NextRound != nil {
+			nextHour = got.NextRound.Start.Hour()
+		}
+		if nextHour != c.nextHour || len(got.Tasks) != c.tasks {
+			t.Errorf("at %s: next round at %d and %d tasks, want %d and %d", now, nextHour, len(got.Tasks), c.nextHour, c.tasks)
+		}
+	}
+}
+
+func TestSoldOutAndPausedTasksLeaveAfterOneRefresh(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := start(t, spring)
+		r.change(func() { r.counters.Issued[cards("east", 1)] = 12 }) // more than the stock, as after an edit
+		r.want("east", 100, "coffee")
+		r.want("west", 110, "rain coffee")
+		r.want("", 0, "coffee") // a point in no district has no pool of rain's
+		r.change(func() { r.counters.Paused["coffee"] = true })
+		r.want("west", 10, "rain")
+		r.change(func() { r.counters.Paused = map[string]bool{"": true} })
+		r.want("west", 0, "")
+		r.change(func() { r.counters.Paused, r.counters.Issued[lattes()] = nil, 100 })
+		r.want("west", 10, "rain")
+		r.want("east", 0, "")
+	})
+}
+
+func TestCouponsEndWithTheirCodes(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := start(t, strings.Replace(spring, "merchant: cafe", "merchant: cafe, codes: imported", 1))
+		r.want("east", 10, "rain")
+		r.change(func() { r.counters.CodesLeft["latte"] = 7 })
+		r.want("east", 17, "rain coffee")
+	})
+}
+
+func TestCouponsEndWhenTheyExpire(t *testing.T) {
+	now := at(3).Add(30*time.Minute - 1)
+	r := newRig(t, func() time.Time { return now }, strings.Replace(spring, "merchant: cafe", "merchant: cafe, expires: 2000-01-01 03:30", 1))
+	if !r.want("east", 110, "rain coffee").Stale {
+		t.Error("counts that were never read are not stale")
+	}
+	now = now.Add(1)
+	r.want("east", 10, "rain")
+}
+
+func TestStaleAndBack(t *testing.T) {
+	for name, trouble := range map[string]func(context.Context) error{
+		"refused": func(context.Context) error { return errors.New("connection refused") },
+		"silent":  func(ctx context.Context) error { <-ctx.Done(); return ctx.Err() },
+	} {
+		t.Run(name, func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				r := start(t, spring)
+				r.change(func() { r.counters.Issued[lattes()] = 30 })
+				fresh, tag := r.want("east", 80, "rain coffee"), r.Board(r.layout).Districts().ETag
+				r.change(func() { r.trouble, r.counters.Issued[lattes()] = trouble, 40 })
+				time.Sleep(refreshTimeout)
+				if got := r.want("east", 80, "rain coffee"); !got.Stale || !got.AsOf.Equal(fresh.AsOf) || r.Board(r.layout).Districts().ETag == tag {
+					t.Errorf("want the old counts and time, stale and under a new tag: %+v", got)
+				}
+				r.change(func() { r.trouble = nil })
+				time.Sleep(refreshTimeout)
+				if got := r.want("east", 70, "rain coffee"); got.Stale || !got.AsOf.After(fresh.AsOf) {
+					t.Errorf("want fresh counts: %+v", got)
+				}
+			})
+		})
+	}
+}
+
+func TestRequestsCostNoReadsAndOneEncoding(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		ended := strings.NewReplacer("id: spring", "id: past", "2000-01", "1999-01").Replace(spring)
+		r := start(t, spring, strings.Replace(spring, "id: spring", "id: summer", 1), ended)
+		for range 10 {
+			var requests sync.WaitGroup
+			var bodies [50]*byte
+			for i := range bodies {
+				requests.Go(func() { bodies[i] = &r.Board(r.layout).District("east", "").Body[0] })
+			}
+			requests.Wait()
+			for _, body := range bodies {
+				if body != bodies[0] {
+					t.Fatal("one snapshot was encoded twice")
+				}
+			}
+			time.Sleep(time.Second)
+		}
+		r.change(func() {
+			if r.reads != 2*11 {
+				t.Errorf("%d reads, want one a second for each of two live campaigns", r.reads)
+			}
+		})
+		if live := r.Board(r.layout).AppendLive(nil, "shops", "east", "summer"); len(live) != 2 {
+			t.Errorf("summer has the live tasks %v, want two", live)
+		}
+	})
+}
+
+func BenchmarkDistrict(b *testing.B) {
+	r := newRig(b, func() time.Time { return at(1) }, spring)
+	b.Run("encoded", func(b *testing.B) {
+		for b.Loop() {
+			r.Board(r.layout).District("east", "EAST")
+		}
+	})
+	b.Run("first-of-a-snapshot", func(b *testing.B) {
+		for b.Loop() {
+			newBoard(r.layout, r.snapshot.Load(), at(1)).District("east", "EAST")
+		}
+	})
+}
