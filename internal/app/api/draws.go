@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"reflect"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/redrain/redrain/lottery"
 )
@@ -113,6 +114,9 @@ func readDrawBody(r io.Reader) (body drawBody, err error) {
 	text, err := io.ReadAll(r)
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		return body, &problem{Status: http.StatusRequestEntityTooLarge, Code: "too_large", Detail: "a draw's body holds at most 8 KiB"}
+	}
+	if !utf8.Valid(text) { // encoding/json would quietly put U+FFFD into an id
+		return body, invalid("body", "is not UTF-8")
 	}
 	if err == nil {
 		err = json.Unmarshal(text, &body)

@@ -51,7 +51,7 @@ func (s *server) nearby(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	return writeBody(w, search.body)
+	return writeTagged(w, r, collector.Answer{Body: search.body})
 }
 
 func (s *search) parse(q query) error {

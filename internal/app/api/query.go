@@ -5,11 +5,13 @@ import (
 	"net/http"
 	"net/url"
 	"strconv"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/go-chi/chi/v5"
 
 	"github.com/redrain/redrain/geo"
+	"github.com/redrain/redrain/lottery"
 )
 
 // query reads a request's parameters, and keeps the first fault in err.
@@ -53,7 +55,7 @@ func (q *query) number(name string) *float64 {
 		return nil
 	}
 	n, err := strconv.ParseFloat(text, 64)
-	if err != nil || math.IsNaN(n) || math.IsInf(n, 0) {
+	if err != nil || strings.Trim(text, "0123456789+-.eE") != "" { // ParseFloat also takes NaN, Inf and hexadecimal
 		q.fail(invalid(name, "must be a finite number such as 12.5, not %.40q", text))
 	}
 	return &n
@@ -108,8 +110,8 @@ func pathID(r *http.Request) (string, error) {
 	if r.URL.RawPath != "" {
 		id, err = url.PathUnescape(id)
 	}
-	if err != nil || !utf8.ValidString(id) {
-		return "", invalid("id", "must be percent-encoded UTF-8")
+	if err != nil || !lottery.ValidID(id) {
+		return "", invalid("id", "must be percent-encoded UTF-8 of at most 128 bytes")
 	}
 	return id, nil
 }

@@ -37,7 +37,8 @@ func writeTagged(w http.ResponseWriter, r *http.Request, answer collector.Answer
 		return writeBody(w, answer.Body)
 	}
 	w.Header().Set("ETag", answer.ETag)
-	if known := r.Header.Get("If-None-Match"); known == "*" || strings.Contains(known, strings.TrimPrefix(answer.ETag, "W/")) {
+	known := strings.Join(r.Header.Values("If-None-Match"), ",")
+	if strings.HasSuffix(known, "*") || strings.Contains(known, strings.TrimPrefix(answer.ETag, "W/")) {
 		w.WriteHeader(http.StatusNotModified)
 		return nil
 	}

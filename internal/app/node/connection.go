@@ -30,8 +30,8 @@ func (c *connection) get() (*Stores, error) {
 
 func (c *connection) open(ctx context.Context, settings Settings) error {
 	stores, err := OpenStores(ctx, settings)
-	if err == nil {
-		c.stores.Store(stores)
+	if err == nil && !c.stores.CompareAndSwap(nil, stores) {
+		return stores.Close() // another caller was quicker
 	}
 	return err
 }

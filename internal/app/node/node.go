@@ -53,8 +53,8 @@ func (n *Node) layout() *collector.Layout {
 	return lease.View().Layout
 }
 
-// Connect returns the node's stores, and opens them if need be. It is for use
-// before Serve, which connects by itself.
+// Connect returns the node's stores, and opens them if need be.
+// Serve connects by itself.
 func (n *Node) Connect(ctx context.Context) (*Stores, error) {
 	if stores, err := n.connection.get(); err == nil {
 		return stores, nil

@@ -11,7 +11,12 @@ import (
 	"github.com/redrain/redrain/lottery"
 )
 
-const minSecretBytes = 32
+const (
+	minSecretBytes = 32
+	// clockSkew is how far the signer's clock may be ahead, since many libraries
+	// set nbf to the moment of signing. It never extends exp.
+	clockSkew = 30 * time.Second
+)
 
 // Player is who a token speaks for.
 type Player struct {
@@ -48,7 +53,7 @@ func NewKeyring(current, previous string, now func() time.Time) *Keyring {
 	if previous != "" {
 		k.accepted.Keys = append(k.accepted.Keys, []byte(previous))
 	}
-	k.parser = jwt.NewParser(jwt.WithValidMethods([]string{"HS256"}), jwt.WithExpirationRequired(), jwt.WithTimeFunc(now))
+	k.parser = jwt.NewParser(jwt.WithValidMethods([]string{"HS256"}), jwt.WithExpirationRequired(), jwt.WithTimeFunc(now), jwt.WithLeeway(clockSkew))
 	return k
 }
 
@@ -66,6 +71,9 @@ func (k *Keyring) Sign(player Player, lifetime time.Duration) (string, error) {
 func (k *Keyring) Verify(token string) (Player, error) {
 	var c claims
 	parsed, err := k.parser.ParseWithClaims(token, &c, func(*jwt.Token) (any, error) { return k.accepted, nil })
+	if err == nil && !k.now().Before(c.ExpiresAt.Time) {
+		err = jwt.ErrTokenExpired
+	}
 	if err != nil {
 		return Player{}, explain(parsed, err)
 	}

@@ -1,0 +1,42 @@
+package api
+
+import (
+	"bytes"
+	"encoding/json"
+	"math"
+	"reflect"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/redrain/redrain/geo"
+	"github.com/redrain/redrain/poi"
+)
+
+func TestNearbyJSONMeansWhatEncodingJSONWould(t *testing.T) {
+	text := rapid.OneOf(rapid.String(), rapid.StringOf(rapid.RuneFrom([]rune("\"\\/<>&\x00\n\x1f\x7f\u2028🧧a"))))
+	hit := rapid.Custom(func(t *rapid.T) poi.Hit {
+		return poi.Hit{
+			ID: []byte(text.Draw(t, "id")), Name: []byte(text.Draw(t, "name")), DistanceMeters: float64(rapid.IntRange(0, 500_000).Draw(t, "cm")) / 100,
+			Point: geo.Point{Lat: rapid.Float64Range(-90, 90).Draw(t, "lat"), Lng: rapid.Float64Range(-180, 180).Draw(t, "lng")},
+		}
+	})
+	rapid.Check(t, func(t *rapid.T) {
+		hits, points := rapid.SliceOfN(hit, 0, 5).Draw(t, "hits"), []map[string]any{}
+		for _, h := range hits {
+			points = append(points, map[string]any{
+				"campaign": "spring", "task": "rain", "poi": string(h.ID), "name": string(h.Name),
+				"lat": math.Round(h.Point.Lat*1e7) / 1e7, "lng": math.Round(h.Point.Lng*1e7) / 1e7, "distance": math.Round(h.DistanceMeters),
+			})
+		}
+		want, err := json.Marshal(map[string]any{"points": points, "refresh_after": 5})
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := appendNearby(nil, hits, func(int32) (string, string) { return "spring", "rain" }, geo.WGS84)
+		var gotValue, wantValue any
+		if json.Unmarshal(got, &gotValue) != nil || json.Unmarshal(want, &wantValue) != nil || !reflect.DeepEqual(gotValue, wantValue) || bytes.ContainsAny(got, "<>") {
+			t.Fatalf("got %swant %s", got, want)
+		}
+	})
+}

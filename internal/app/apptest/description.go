@@ -1,0 +1,132 @@
+package apptest
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/getkin/kin-openapi/openapi3"
+	"github.com/getkin/kin-openapi/openapi3filter"
+	"github.com/getkin/kin-openapi/routers"
+)
+
+// description is openapi.json, with every object closed to fields that it does not list.
+type description struct {
+	spec  *openapi3.T
+	paths *http.ServeMux
+}
+
+func fetchDescription(client *http.Client, url string) (*description, error) {
+	response, err := client.Get(url + "/openapi.json")
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	return readDescription(response.Body)
+}
+
+func readDescription(file io.Reader) (*description, error) {
+	loader := openapi3.NewLoader()
+	spec, err := loader.LoadFromIoReader(file)
+	if err != nil {
+		return nil, err
+	}
+	d := &description{spec, http.NewServeMux()}
+	for _, schema := range spec.Components.Schemas {
+		closeObjects(schema)
+	}
+	for path, item := range spec.Paths.Map() {
+		d.paths.Handle(path, http.NotFoundHandler())
+		for _, operation := range item.Operations() {
+			for _, response := range operation.Responses.Map() {
+				for _, content := range response.Value.Content {
+					closeObjects(content.Schema)
+				}
+			}
+		}
+	}
+	return d, spec.Validate(loader.Context)
+}
+
+func closeObjects(ref *openapi3.SchemaRef) {
+	if ref == nil {
+		return
+	}
+	if extra := &ref.Value.AdditionalProperties; ref.Value.Type.Is("object") && extra.Has == nil && extra.Schema == nil {
+		extra.Has = new(false)
+	}
+	closeObjects(ref.Value.Items)
+	for _, property := range ref.Value.Properties {
+		closeObjects(property)
+	}
+}
+
+// check holds an exchange against the description. A request must be valid
+// unless the server turned it down as invalid.
+func (d *description) check(request *http.Request, answer Answer) error {
+	if request.Method == http.MethodOptions || request.Method == http.MethodHead {
+		return nil // they have no body to describe
+	}
+	input, described := d.route(request)
+	if !described && (answer.Status == http.StatusNotFound || answer.Status == http.StatusMethodNotAllowed) {
+		return d.spec.Components.Schemas["Problem"].Value.VisitJSON(answer.decode())
+	}
+	if !described {
+		return errors.New("the route is not described")
+	}
+	err := checkAnswer(input, answer)
+	if !slices.Contains([]string{"invalid_request", "too_large", "unauthorized"}, answer.Text("code")) {
+		err = errors.Join(err, checkRequest(input))
+	}
+	return err
+}
+
+func (d *description) route(request *http.Request) (*openapi3filter.RequestValidationInput, bool) {
+	_, path := d.paths.Handler(request)
+	item := d.spec.Paths.Value(path)
+	if item == nil || item.GetOperation(request.Method) == nil {
+		return nil, false
+	}
+	parameters, sent := map[string]string{}, strings.Split(request.URL.EscapedPath(), "/")
+	for i, part := range strings.Split(path, "/") {
+		if strings.HasPrefix(part, "{") {
+			parameters[strings.Trim(part, "{}")] = sent[i]
+		}
+	}
+	return &openapi3filter.RequestValidationInput{
+		Request: request, PathParams: parameters,
+		Route:   &routers.Route{Spec: d.spec, Path: path, PathItem: item, Method: request.Method, Operation: item.GetOperation(request.Method)},
+		Options: &openapi3filter.Options{IncludeResponseStatus: true, SkipSettingDefaults: true, AuthenticationFunc: openapi3filter.NoopAuthenticationFunc},
+	}, true
+}
+
+func checkRequest(input *openapi3filter.RequestValidationInput) error {
+	for name := range input.Request.URL.Query() {
+		if input.Route.Operation.Parameters.GetByInAndName("query", name) == nil {
+			return fmt.Errorf("the parameter %s is not described", name)
+		}
+	}
+	return openapi3filter.ValidateRequest(input.Request.Context(), input)
+}
+
+func checkAnswer(input *openapi3filter.RequestValidationInput, answer Answer) error {
+	err := openapi3filter.ValidateResponse(input.Request.Context(), &openapi3filter.ResponseValidationInput{
+		RequestValidationInput: input, Options: input.Options,
+		Status: answer.Status, Header: answer.Header, Body: io.NopCloser(strings.NewReader(answer.Body)),
+	})
+	if err != nil {
+		return err
+	}
+	// The library lets every 304 and redirect pass.
+	response := input.Route.Operation.Responses.Status(answer.Status)
+	if response == nil {
+		return fmt.Errorf("the status %d is not described", answer.Status)
+	}
+	if code := answer.Text("code"); answer.Status >= http.StatusBadRequest && !strings.Contains(*response.Value.Description, code) {
+		return fmt.Errorf("the code %s is not described under %d", code, answer.Status)
+	}
+	return nil
+}

@@ -1,0 +1,113 @@
+// Package apptest runs a whole node inside a test, on real stores and a real
+// socket. Its client holds every exchange against the API's description, so a
+// route, parameter, status, code or field that is not described fails the test.
+package apptest
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"log/slog"
+	"net"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/redrain/redrain/config"
+	"github.com/redrain/redrain/internal/app/node"
+	"github.com/redrain/redrain/internal/testrig"
+	"github.com/redrain/redrain/poi"
+)
+
+// Secret is the app secret of every node that Start runs.
+const Secret = "a secret for tests, of at least 32 bytes"
+
+// Node is a running node and a client of it. Its clock stands at FirstRound until it is set.
+type Node struct {
+	*Client
+	Server *node.Node
+	// Settings start the same node again, once it has stopped.
+	Settings node.Settings
+	// Stop ends the node. The test's clean-up calls it too.
+	Stop func()
+
+	now atomic.Pointer[time.Time]
+}
+
+// EachDatabase runs test on an empty node with SQLite, and on one with MySQL.
+func EachDatabase(t *testing.T, test func(t *testing.T, n *Node)) {
+	t.Helper()
+	t.Run("sqlite", func(t *testing.T) { test(t, Start(t, node.Settings{})) })
+	t.Run("mysql", func(t *testing.T) { test(t, Start(t, node.Settings{DatabaseURL: testrig.MySQLURL(t)})) })
+}
+
+// Start serves a node. It supplies the clock and the logger, and a folder and a secret if need be.
+func Start(t testing.TB, settings node.Settings) *Node {
+	t.Helper()
+	n := &Node{}
+	n.now.Store(new(Time(t, FirstRound)))
+	settings.DataDir, settings.AppSecret = cmp.Or(settings.DataDir, t.TempDir()), cmp.Or(settings.AppSecret, Secret)
+	settings.Now, settings.Logger = n.Now, slog.New(slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelWarn}))
+	server, err := node.Open(t.Context(), settings)
+	Must(t, err)
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	Must(t, err)
+
+	ctx, cancel := context.WithCancel(t.Context())
+	served := make(chan error, 1)
+	go func() { served <- server.Serve(ctx, listener) }()
+	n.Server, n.Settings, n.Client = server, settings, NewClient(t, "http://"+listener.Addr().String())
+	n.Stop = sync.OnceFunc(func() {
+		n.http.CloseIdleConnections()
+		cancel()
+		Must(t, errors.Join(<-served, server.Close()))
+	})
+	t.Cleanup(n.Stop)
+	return n
+}
+
+// Now is the node's clock.
+func (n *Node) Now() time.Time { return *n.now.Load() }
+
+// SetTime moves the clock to a time in RFC 3339.
+func (n *Node) SetTime(text string) { n.now.Store(new(Time(n.t, text))) }
+
+// Stores returns the node's own stores.
+func (n *Node) Stores() *node.Stores {
+	n.t.Helper()
+	stores, err := n.Server.Connect(n.t.Context())
+	Must(n.t, err)
+	return stores
+}
+
+// Refresh spares a test the wait for the builder and the collector.
+func (n *Node) Refresh() {
+	n.t.Helper()
+	Must(n.t, n.Server.Refresh(n.t.Context()))
+}
+
+// ImportDistricts reads GeoJSON. Like ImportPOIs and Apply, it does not wait for the node to notice.
+func (n *Node) ImportDistricts(geoJSON string) {
+	n.t.Helper()
+	_, err := n.Stores().Places.ImportDistricts(n.t.Context(), strings.NewReader(geoJSON), poi.DistrictOptions{})
+	Must(n.t, err)
+}
+
+// ImportPOIs replaces a set with the rows of a CSV file.
+func (n *Node) ImportPOIs(set, csv string) {
+	n.t.Helper()
+	_, err := n.Stores().Places.ImportPOIs(n.t.Context(), strings.NewReader(csv), poi.ImportOptions{Set: set})
+	Must(n.t, err)
+}
+
+// Apply publishes a campaign file.
+func (n *Node) Apply(yaml string) {
+	n.t.Helper()
+	campaign, err := config.Parse([]byte(yaml))
+	Must(n.t, err)
+	plan, err := n.Stores().Publisher.Plan(n.t.Context(), campaign)
+	Must(n.t, err)
+	Must(n.t, n.Stores().Publisher.Publish(n.t.Context(), plan, "test"))
+}

@@ -1,0 +1,74 @@
+package apptest
+
+import (
+	"context"
+	"io"
+	"net"
+	"net/url"
+	"sync"
+	"testing"
+)
+
+// Proxy stands on loopback in front of a test's server, and can take it away.
+type Proxy struct {
+	// URL is the server's, with the proxy as its host.
+	URL string
+
+	mu  sync.Mutex
+	up  context.Context
+	cut context.CancelFunc
+}
+
+// NewProxy passes connections to the host of a URL until the test ends.
+func NewProxy(t testing.TB, serverURL string) *Proxy {
+	t.Helper()
+	address, err := url.Parse(serverURL)
+	Must(t, err)
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	Must(t, err)
+	target := address.Host
+	address.Host = listener.Addr().String()
+	p := &Proxy{URL: address.String()}
+	p.Mend()
+	go func() {
+		for client, err := listener.Accept(); err == nil; client, err = listener.Accept() {
+			go p.pass(client, target)
+		}
+	}()
+	t.Cleanup(func() {
+		p.Cut()
+		Must(t, listener.Close())
+	})
+	return p
+}
+
+// Cut drops all connections, and new ones until Mend.
+func (p *Proxy) Cut() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.cut()
+}
+
+// Mend lets connections through again after Cut.
+func (p *Proxy) Mend() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.up, p.cut = context.WithCancel(context.Background())
+}
+
+// pass ignores errors, since each of them just ends the connection.
+func (p *Proxy) pass(client io.ReadWriteCloser, target string) {
+	defer func() { _ = client.Close() }()
+	p.mu.Lock()
+	ctx, done := context.WithCancel(p.up)
+	p.mu.Unlock()
+	defer done()
+	server, err := new(net.Dialer).DialContext(ctx, "tcp", target)
+	if err != nil {
+		return
+	}
+	defer func() { _ = server.Close() }()
+	go func() { _, _ = io.Copy(server, client); done() }()
+	go func() { _, _ = io.Copy(client, server); done() }()
+	<-ctx.Done()
+}

@@ -1,0 +1,64 @@
+package token
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/golang-jwt/jwt/v5"
+)
+
+const current, previous = "the current secret, with 32 bytes", "the previous secret, with 32 bytes"
+
+func now() time.Time { return time.Unix(1_800_000_000, 0) }
+
+func TestVerify(t *testing.T) {
+	const past, soon = 1_800_000_000, 1_800_000_001
+	for _, c := range []struct {
+		secret string
+		claims jwt.MapClaims
+		cause  string // empty for a good token
+	}{
+		{current, jwt.MapClaims{"sub": "ann", "exp": soon, "aud": "shop", "iat": soon}, ""},
+		{previous, jwt.MapClaims{"sub": "ann", "exp": soon}, ""},
+		{current, jwt.MapClaims{"sub": "ann", "exp": soon + 99, "nbf": past + 30}, ""}, // the signer's clock is ahead
+		{current, jwt.MapClaims{"sub": "ann", "exp": soon + 99, "nbf": past + 31}, "nbf"},
+		{current, jwt.MapClaims{"sub": "ann", "exp": past}, "expired"},
+		{previous, jwt.MapClaims{"sub": "ann", "exp": past - 999}, "expired"},
+		{current, jwt.MapClaims{"sub": "ann"}, "no exp"},
+		{current, jwt.MapClaims{"sub": "ann", "exp": "tomorrow"}, "exp as a number"},
+		{current, jwt.MapClaims{"sub": 7, "exp": soon}, "sub as text"},
+		{current, jwt.MapClaims{"sub": strings.Repeat("a", 129), "exp": soon}, "128 bytes"},
+		{current, jwt.MapClaims{"sub": "ann", "exp": soon, "openid": strings.Repeat("o", 129)}, "openid"},
+		{current + "!", jwt.MapClaims{"sub": "ann", "exp": past}, "signature"},
+	} {
+		signed, err := jwt.NewWithClaims(jwt.SigningMethodHS256, c.claims).SignedString([]byte(c.secret))
+		if err != nil {
+			t.Fatal(err)
+		}
+		player, err := NewKeyring(current, previous, now).Verify(signed)
+		if c.cause == "" && (err != nil || player.ID != "ann") || c.cause != "" && (err == nil || !strings.Contains(err.Error(), c.cause)) {
+			t.Errorf("%v: got %v, %v; want %q", c.claims, player, err, c.cause)
+		}
+	}
+}
+
+func TestSignUsesTheCurrentSecret(t *testing.T) {
+	ann := Player{ID: "安", OpenID: "oAbc"}
+	signed, err := NewKeyring(current, previous, now).Sign(ann, time.Second)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, err := NewKeyring(current, "", now).Verify(signed); err != nil || got != ann {
+		t.Errorf("got %v, %v", got, err)
+	}
+	if _, err := NewKeyring(previous, "", now).Verify(signed); err == nil {
+		t.Error("a keyring without the secret took the token")
+	}
+}
+
+func TestASecretHas32Bytes(t *testing.T) {
+	if CheckSecret(current[:31]) == nil || CheckSecret(current[:32]) != nil {
+		t.Error("the edge is not at 32 bytes")
+	}
+}
