@@ -5,9 +5,10 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"os/signal"
+	"slices"
+	"strconv"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -23,8 +24,9 @@ type commands struct {
 		Districts importDistrictsCommand `cmd:"" help:"Add or replace district boundaries, by id."`
 		POIs      importPOIsCommand      `cmd:"" name:"pois" help:"Replace a set of POIs, all or nothing."`
 	} `cmd:"" help:"Read places from a file."`
-	Apply  applyCommand `cmd:"" help:"Check a campaign, show what changes and the most it can cost, and publish it."`
-	Export struct {
+	Apply    applyCommand    `cmd:"" help:"Check a campaign, show what changes and the most it can cost, and publish it."`
+	Simulate simulateCommand `cmd:"" help:"Play a campaign with made-up players, and show how fast its prizes go. Writes nothing."`
+	Export   struct {
 		POIs     exportPOIsCommand     `cmd:"" name:"pois" help:"Write a set of POIs as CSV."`
 		Campaign exportCampaignCommand `cmd:"" help:"Write the published campaign as the YAML that apply takes."`
 	} `cmd:"" help:"Write data to standard output."`
@@ -46,15 +48,23 @@ func Main() int {
 	if len(args) == 0 {
 		args = []string{"--help"}
 	}
+	e := &env{globals: &all.globals, ctx: ctx, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
 	command, err := parser.Parse(args)
 	if err != nil {
-		fmt.Fprintf(os.Stderr, "redrain: %v\nAdd --help to see the commands and their flags.\n", err)
+		e.JSON = e.JSON || slices.Contains(args, "--json") || jsonByVariable()
+		e.fail(err)
+		e.note("Add --help to see the commands and their flags.")
 		return 2
 	}
-	e := &env{globals: &all.globals, ctx: ctx, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
 	if err := errors.Join(command.Run(e), e.close()); err != nil {
 		e.fail(err)
 		return 1
 	}
 	return 0
+}
+
+// jsonByVariable serves a command line that kong gave up on before it set any flag.
+func jsonByVariable() bool {
+	on, err := strconv.ParseBool(os.Getenv("REDRAIN_JSON"))
+	return on && err == nil
 }

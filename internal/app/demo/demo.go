@@ -43,6 +43,9 @@ func Install(ctx context.Context, n *node.Node, url string) (Tour, error) {
 	if err != nil {
 		return Tour{}, err
 	}
+	if err := checkUnused(ctx, stores.Places); err != nil {
+		return Tour{}, err
+	}
 	city := newCity()
 	if err := city.load(ctx, stores.Places); err != nil {
 		return Tour{}, err
@@ -57,6 +60,28 @@ func Install(ctx context.Context, n *node.Node, url string) (Tour, error) {
 		return Tour{}, err
 	}
 	return Tour{url, campaign.Name, len(city.sets[allShops]), len(districtNames), steps(url, guest, city.central())}, n.Refresh(ctx)
+}
+
+// checkUnused keeps the demo out of an operator's database, where its districts
+// would take over real points and its cash would be owed.
+func checkUnused(ctx context.Context, places *poi.Store) error {
+	ids, err := places.DistrictIDs(ctx)
+	if err != nil {
+		return err
+	}
+	sets, err := places.Sets(ctx)
+	if err != nil {
+		return err
+	}
+	for _, set := range sets {
+		ids = append(ids, set.ID)
+	}
+	for _, id := range ids {
+		if !strings.HasPrefix(id, "demo-") {
+			return fmt.Errorf("the database is in use (it holds %q), and the demo would add to it; run the demo without --data and --db, and without REDRAIN_DATA and REDRAIN_DB", id)
+		}
+	}
+	return nil
 }
 
 func (c *city) load(ctx context.Context, places *poi.Store) error {

@@ -1,0 +1,23 @@
+package demo_test
+
+import (
+	"testing"
+
+	"github.com/redrain/redrain/internal/app/apptest"
+	"github.com/redrain/redrain/internal/app/demo"
+	"github.com/redrain/redrain/internal/app/node"
+)
+
+func TestAKeptDemoIsLiveWheneverItStarts(t *testing.T) {
+	n := apptest.Start(t, node.Settings{})
+	for _, now := range []string{"2027-02-01T00:00:00Z", "2027-02-01T16:00:00Z", "2027-02-02T23:59:59Z", "2027-06-01T12:00:00Z"} {
+		n.SetTime(now)
+		_, err := demo.Install(t.Context(), n.Server, n.URL)
+		apptest.Must(t, err)
+		n.Get("/v1/campaigns").Want(200, `{"campaigns":[{"id":"demo","live":true}]}`)
+		n.Get("/v1/districts").Want(200, `{"districts":[{},{},{},{},{},{},{},{},{},{},{},{}],"stale":false}`)
+		poi := n.Get("/v1/nearby?lat=22.55&lng=114.05&limit=1").Want(200, `{"points":[{}]}`)
+		body := `{"campaign":"demo","task":"rain","poi":"` + poi.Text("points.0.poi") + `","lat":` + poi.Text("points.0.lat") + `,"lng":` + poi.Text("points.0.lng") + `}`
+		n.Draw("ann", now, body).Want(200, `{"result":"won"}`)
+	}
+}
