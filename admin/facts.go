@@ -8,7 +8,7 @@ import (
 
 // Resolve holds a campaign against the imported places, and fixes its pools.
 func (p *Publisher) Resolve(ctx context.Context, campaign *config.Campaign) (_ *config.Revision, warnings []string, err error) {
-	facts, err := p.facts(ctx, campaign)
+	facts, err := p.Facts(ctx, campaign)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -19,7 +19,8 @@ func (p *Publisher) Resolve(ctx context.Context, campaign *config.Campaign) (_ *
 	return revision, warnings, err
 }
 
-func (p *Publisher) facts(ctx context.Context, campaign *config.Campaign) (config.Facts, error) {
+// Facts tells what has been imported, with a census of the campaign's sets.
+func (p *Publisher) Facts(ctx context.Context, campaign *config.Campaign) (config.Facts, error) {
 	facts := config.Facts{Sets: map[string]config.SetFacts{}, Districts: map[string]bool{}}
 	districts, err := p.Places.DistrictIDs(ctx)
 	if err != nil {
@@ -44,4 +45,24 @@ func (p *Publisher) facts(ctx context.Context, campaign *config.Campaign) (confi
 		}
 	}
 	return facts, nil
+}
+
+// Codes counts the codes imported so far, for each published prize of a campaign that takes them.
+func (p *Publisher) Codes(ctx context.Context, campaignID string) (map[string]int64, error) {
+	published, err := p.Ledger.Published(ctx)
+	if err != nil || published[campaignID] == 0 {
+		return nil, err
+	}
+	revision, err := p.Campaigns.Revision(ctx, campaignID, published[campaignID])
+	if err != nil {
+		return nil, err
+	}
+	usage, err := p.Ledger.Usage(ctx, revision)
+	codes := map[string]int64{}
+	for _, prize := range revision.Campaign.Prizes {
+		if prize.ImportedCodes {
+			codes[prize.ID] = usage[prize.ID].CodesAdded
+		}
+	}
+	return codes, err
 }
