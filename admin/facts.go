@@ -47,7 +47,7 @@ func (p *Publisher) Facts(ctx context.Context, campaign *config.Campaign) (confi
 	return facts, nil
 }
 
-// Codes counts the codes imported so far, for each published prize of a campaign that takes them.
+// Codes counts the imported codes that no player has, for each published prize of a campaign that takes them.
 func (p *Publisher) Codes(ctx context.Context, campaignID string) (map[string]int64, error) {
 	published, err := p.Ledger.Published(ctx)
 	if err != nil || published[campaignID] == 0 {
@@ -61,7 +61,7 @@ func (p *Publisher) Codes(ctx context.Context, campaignID string) (map[string]in
 	codes := map[string]int64{}
 	for _, prize := range revision.Campaign.Prizes {
 		if prize.ImportedCodes {
-			codes[prize.ID] = usage[prize.ID].CodesAdded
+			codes[prize.ID] = usage[prize.ID].CodesLeft
 		}
 	}
 	return codes, err

@@ -125,7 +125,7 @@ func codeWarnings(campaign *config.Campaign, codes map[string]int64) (warnings [
 	for _, prize := range campaign.Prizes {
 		switch n, known := codes[prize.ID]; {
 		case prize.ImportedCodes && known:
-			warnings = append(warnings, fmt.Sprintf("prize %q is played with the %s imported so far", prize.ID, count(n, "code")))
+			warnings = append(warnings, fmt.Sprintf("prize %q is played with the %s that it has left", prize.ID, count(n, "code")))
 		case prize.ImportedCodes:
 			warnings = append(warnings, fmt.Sprintf("prize %q is not published yet, so it is played as if it had enough imported codes", prize.ID))
 		}
