@@ -132,7 +132,7 @@ func TestADistrictKeepsItsLeadingZero(t *testing.T) {
 }
 
 func TestAwardsComeInPagesNewestFirst(t *testing.T) {
-	apptest.EachDatabase(t, func(t *testing.T, n *apptest.Node) {
+	apptest.EachDatabase(t, func(_ *testing.T, n *apptest.Node) {
 		n.OpenTown("stock: 3", "stock: 9", "    per:", "    tries: 9\n    per:")
 		for i := range 4 {
 			n.SetTime(fmt.Sprintf("2027-02-01T11:30:0%d+08:00", i))

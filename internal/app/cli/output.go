@@ -12,7 +12,9 @@ import (
 // text collects a result for people. Cells that end in a tab line up.
 type text struct{ bytes.Buffer }
 
-func (t *text) line(format string, args ...any) { fmt.Fprintf(t, format+"\n", args...) }
+func (t *text) line(format string, args ...any) {
+	t.Write(fmt.Appendf(nil, format+"\n", args...))
+}
 
 // print writes the command's one result: as JSON, or as describe words it.
 func (e *env) print(result any, describe func(*text)) error {
