@@ -76,7 +76,7 @@ func (b *batch) run(ctx context.Context, tickets []*ticket) error {
 	for i, t := range tickets {
 		t.result, t.err = b.answer(&attempts[i])
 	}
-	return inOrder(ctx, b.tx, b.players.save, b.pools.save, b.supplies.save,
+	return inOrder(ctx, b.tx, b.players.confirmMissing, b.players.save, b.pools.save, b.supplies.save,
 		b.draws.save, b.tries.save, b.standings.save, b.takeCodes, b.saveAwards)
 }
 

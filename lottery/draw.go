@@ -86,6 +86,9 @@ func (r Request) check() error {
 	if !ValidID(r.Player) || !ValidID(r.Key) || r.OpenID != "" && !ValidID(r.OpenID) {
 		return errors.New("a draw's player and key must each be text of 1 to 128 bytes")
 	}
+	if r.Place != nil && max(len(r.POI), len(r.Place.District)) > maxIDBytes {
+		return errors.New("the ids of a POI and its district must each be at most 128 bytes")
+	}
 	return r.Fix.Point.Check()
 }
 

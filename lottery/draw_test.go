@@ -201,11 +201,13 @@ func TestABadRequestSpoilsNoOther(t *testing.T) {
 				request.Fix.Point.Lat = math.NaN()
 			case 3:
 				request.Key = ""
+			case 4:
+				request.POI = strings.Repeat("x", 129)
 			}
 			return request
 		})
-		if len(got["card"]) != 20 {
-			t.Errorf("%d draws won, want the 20 sound ones", len(got["card"]))
+		if len(got["card"]) != 15 {
+			t.Errorf("%d draws won, want the 15 sound ones", len(got["card"]))
 		}
 	})
 }

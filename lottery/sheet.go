@@ -72,6 +72,23 @@ func (s *sheet[Key, Row]) save(ctx context.Context, tx *sqldb.Tx) error {
 	return s.table.Upsert(ctx, tx, updated...)
 }
 
+// confirmMissing restarts the batch if a row that lock did not find, and that
+// save will not claim, has been added since. What that row covers may then have
+// changed between two reads: a refusal could stem from its own key's win.
+func (s *sheet[Key, Row]) confirmMissing(ctx context.Context, tx *sqldb.Tx) error {
+	var missing []Row
+	for key, row := range s.rows {
+		if !s.stored[key] && !s.changed[key] {
+			missing = append(missing, row)
+		}
+	}
+	added, err := s.table.Find(ctx, tx, missing...)
+	if err != nil {
+		return err
+	}
+	return s.table.Insert(ctx, tx, added...) // loses the race, as save would
+}
+
 // step is one part of a transaction.
 type step func(context.Context, *sqldb.Tx) error
 
