@@ -69,7 +69,7 @@ func prizeCost(revision *config.Revision, prize *config.Prize, used lottery.Usag
 		}
 	}
 	if prize.ImportedCodes {
-		cost.CodesShort = max(0, cost.Stock-used.CodesAdded)
+		cost.CodesShort = max(0, cost.Stock-used.Issued-used.CodesLeft)
 	}
 	perSecond = min(perSecond, bucketRate(prize.Rate))
 	cost.PerSecond = finite(perSecond)

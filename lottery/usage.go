@@ -15,7 +15,8 @@ type Usage struct {
 	// Retired is the part of that from pools which a revision no longer has.
 	// It comes on top of the revision's own stock and budget.
 	RetiredIssued, RetiredSpentMinor int64
-	CodesAdded                       int64
+	// CodesLeft counts imported codes that no player has.
+	CodesLeft int64
 }
 
 // Usage sums a campaign's pools by prize, as a revision of it would see them.
@@ -32,7 +33,7 @@ func (l *Ledger) Usage(ctx context.Context, revision *config.Revision) (map[stri
 	}
 	addSupply := func(supply tables.Supply) error {
 		u := usage[supply.Prize]
-		u.CodesAdded = supply.CodesAdded
+		u.CodesLeft = supply.CodesLeft()
 		usage[supply.Prize] = u
 		return nil
 	}
