@@ -247,3 +247,22 @@ func (r *rig) refused(err error, words string) {
 		r.Fatalf("got the error %v, want one with %q", err, words)
 	}
 }
+
+func (r *rig) requestIn(task, player string) lottery.Request {
+	request := r.request(player)
+	request.Task = task
+	return request
+}
+
+// only makes race's requests all come from one player.
+func (r *rig) only(player string) func(int) lottery.Request {
+	return func(int) lottery.Request { return r.request(player) }
+}
+
+// changes fails the test unless a pause, a block or their lifting changed something.
+func (r *rig) changes(changed bool, err error) {
+	r.Helper()
+	if err != nil || !changed {
+		r.Fatalf("nothing changed (%v)", err)
+	}
+}

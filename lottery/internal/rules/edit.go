@@ -37,11 +37,14 @@ func (e *Edit) Err() error {
 // Check looks at one pool that has issued prizes of a kind and currency.
 func (e *Edit) Check(pool config.Pool, stock Stock, kind config.Kind, currency string) {
 	e.note("campaign", e.checkCalendar())
+	if kind == config.Cash && e.after.Currency.Code != currency { // also when the prize is gone, or costs would not add up
+		e.note("currency", fmt.Errorf("cash has been won in %s, so it must stay; start another campaign for another currency", currency))
+	}
 	prize, ok := e.after.Prize(pool.Prize)
 	if !ok {
 		return
 	}
-	e.note(fmt.Sprintf("prize %q", pool.Prize), e.checkPrize(prize, kind, currency))
+	e.note(fmt.Sprintf("prize %q", pool.Prize), checkKind(prize, kind))
 	task, ok := e.after.Task(pool.Task)
 	if !ok {
 		return
@@ -70,12 +73,9 @@ func (e *Edit) checkCalendar() error {
 	return nil
 }
 
-func (e *Edit) checkPrize(prize *config.Prize, kind config.Kind, currency string) error {
-	switch {
-	case prize.Kind != kind:
+func checkKind(prize *config.Prize, kind config.Kind) error {
+	if prize.Kind != kind {
 		return fmt.Errorf("it has been won as %s, so its kind cannot become %s; give the new prize another id", kind, prize.Kind)
-	case kind == config.Cash && e.after.Currency.Code != currency:
-		return fmt.Errorf("it has been won in %s, so the currency cannot become %s; start another campaign", currency, e.after.Currency.Code)
 	}
 	return nil
 }
@@ -116,7 +116,10 @@ func (e *Edit) checkCeilings(task *config.Task, drop *config.Drop, prize *config
 // over reports whether the pool's round has ended, so that nothing remains of it.
 func (e *Edit) over(task *config.Task, pool config.Pool) bool {
 	round, open := e.after.OpenRound(task, e.now)
-	return pool.Round != 0 && pool.Round < e.now.Unix() && (!open || round.Key != pool.Round)
+	if !open {
+		round, _ = e.after.NextRound(task, e.now) // a task may start in the middle of a round
+	}
+	return pool.Round != 0 && pool.Round < e.now.Unix() && round.Key != pool.Round
 }
 
 // Where names a pool's district and round, to follow a sentence about its drop.

@@ -23,13 +23,14 @@ func (d Draw) offer(s State, index int) offer {
 func (d Draw) openDrops(s State, round config.Round, at Millis) ([]bool, *Refusal) {
 	open, anyOpen := make([]bool, len(d.Task.Drops)), false
 	var limited, held *Refusal
+	var restock time.Time
 	for i := range open {
 		o := d.offer(s, i)
+		quota := PrizeQuota(d.Revision.Campaign, o.prize).Check(o.Standing, at)
 		if o.empty(d.Now) {
-			continue
-		}
-		if refusal := PrizeQuota(d.Revision.Campaign, o.prize).Check(o.Standing, at); refusal != nil {
-			limited = sooner(limited, refusal)
+			restock = earliest(restock, d.restock(o, quota))
+		} else if quota != nil {
+			limited = sooner(limited, quota)
 		} else if release := d.release(o, round); release.After(d.Now) {
 			held = sooner(held, Refuse(HeldBack, "more prizes are released later").until(release))
 		} else {
@@ -40,19 +41,33 @@ func (d Draw) openDrops(s State, round config.Round, at Millis) ([]bool, *Refusa
 	case anyOpen:
 		return open, nil
 	case held != nil:
-		return nil, held.until(sooner(held, limited).RetryAt)
+		return nil, held.until(earliest(restock, sooner(held, limited).RetryAt))
 	case limited != nil:
-		return nil, limited
+		return nil, limited.until(earliest(restock, limited.RetryAt))
 	}
-	return nil, d.soldOut()
+	return nil, Refuse(SoldOut, "all prizes at this point are gone").until(restock)
 }
 
-func (d Draw) soldOut() *Refusal {
-	refusal := Refuse(SoldOut, "all prizes at this point are gone")
-	if d.Task.PerRound {
-		refusal.RetryAt = d.nextRound()
+// restock returns when the next round's pool opens an empty drop to the player
+// again, or zero if it will not.
+func (d Draw) restock(o offer, quota *Refusal) time.Time {
+	next := d.nextRound()
+	o.Stock = Stock{}
+	switch {
+	case !d.Task.PerRound, next.IsZero(), o.empty(next), quota != nil && quota.RetryAt.IsZero():
+		return time.Time{}
+	case quota != nil:
+		return latest(next, quota.RetryAt)
 	}
-	return refusal
+	return next
+}
+
+// earliest takes zero for never.
+func earliest(a, b time.Time) time.Time {
+	if a.IsZero() || !b.IsZero() && b.Before(a) {
+		return b
+	}
+	return a
 }
 
 func (o offer) empty(now time.Time) bool {

@@ -36,7 +36,7 @@ func (f Fix) checkAccuracy(limitMeters float64) *Refusal {
 	switch {
 	case limitMeters == 0:
 		return nil
-	case f.AccuracyMeters == nil:
+	case f.AccuracyMeters == nil, math.IsNaN(*f.AccuracyMeters), *f.AccuracyMeters < 0: // as phones say "unknown"
 		return Refuse(Inaccurate, "this campaign needs an accuracy of %g m or better, and none was sent", limitMeters)
 	case *f.AccuracyMeters > limitMeters:
 		return Refuse(Inaccurate, "this campaign needs an accuracy of %g m or better, not %g m", limitMeters, *f.AccuracyMeters)
