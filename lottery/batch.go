@@ -90,9 +90,13 @@ func (b *batch) prepare(ctx context.Context, t *ticket) (attempt, error) {
 	if err != nil {
 		return a, err
 	}
-	if a.obstacle = a.resolve(published, b.now); a.obstacle != nil {
-		return a, nil
+	if a.obstacle = a.resolve(published, b.now); a.obstacle == nil {
+		b.wantRows(&a)
 	}
+	return a, nil
+}
+
+func (b *batch) wantRows(a *attempt) {
 	b.tries.want(a.tryKey())
 	b.standings.want(a.standingKey(""))
 	for _, drop := range a.draw.Task.Drops {
@@ -102,7 +106,6 @@ func (b *batch) prepare(ctx context.Context, t *ticket) (attempt, error) {
 			b.supplies.want(a.supplyKey(drop.Prize))
 		}
 	}
-	return a, nil
 }
 
 // hasSupply spares other prizes a lock that all their pools would share.

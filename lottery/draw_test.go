@@ -38,7 +38,7 @@ func TestAKeyHasOneAnswer(t *testing.T) {
 		moved, gone := request, request
 		moved.Fix.Point = geo.Move(shenzhen, 3, 0)
 		gone.Place = nil
-		replays := append(racing["card"], r.send(moved), r.send(gone))
+		replays := append([]outcome{r.send(moved), r.send(gone)}, racing["card"]...)
 		r.restart(0)
 		r.setClock("2027-02-07T00:00:00+08:00")
 		for _, again := range append(replays, r.send(request), r.send(request)) {

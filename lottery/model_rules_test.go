@@ -175,7 +175,7 @@ func (m *model) refusal(q lottery.Request, now time.Time) string {
 	case len(tried) >= map[string]int{"rain": 2, "snow": 1}[q.Task]:
 		return "already_tried"
 	}
-	return own.wins().limit(m.terms.wins, m.terms.winsPerDay, time.Second, own.wins().latest(now))
+	return own.wins().limit(m.terms.wins, m.terms.winsPerDay, m.terms.cooldown, own.wins().latest(now))
 }
 
 // closed says why a drop is not open to a draw, if it is not.

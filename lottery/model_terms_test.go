@@ -9,6 +9,7 @@ import (
 // terms are the settings of the model's campaign that edits change.
 type terms struct {
 	wins, winsPerDay int
+	cooldown         time.Duration
 	drops            [4]modelDrop
 }
 
@@ -37,6 +38,9 @@ func (t terms) text() string {
 	if t.winsPerDay > 0 {
 		limits += fmt.Sprint(", wins_per_day: ", t.winsPerDay)
 	}
+	if t.cooldown > 0 {
+		limits += fmt.Sprint(", cooldown: ", t.cooldown)
+	}
 	drops := map[string][]string{}
 	for _, drop := range t.drops {
 		if !drop.absent {
@@ -45,7 +49,7 @@ func (t terms) text() string {
 	}
 	return fmt.Sprintf(`
 rounds: ["11:00-13:00", "23:00-01:00"]
-limits: {cooldown: 1s, max_speed: 36, max_accuracy: 50%s}
+limits: {max_speed: 36, max_accuracy: 50%s}
 prizes:
   - {id: cash, name: Cash, kind: cash, min: %d, max: %d, per_user_per_day: 2}
   - {id: latte, name: Latte, kind: coupon, cooldown: 1m, rate: 2/m}

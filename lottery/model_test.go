@@ -127,6 +127,7 @@ func (p *play) edit() {
 	switch p.dice.IntN(4) {
 	case 0:
 		next.wins, next.winsPerDay = oneOf(p.dice, 0, 9, 14), oneOf(p.dice, 0, 4, 8)
+		next.cooldown = oneOf(p.dice, 0, 10*time.Second)
 	case 1:
 		drop.absent = !drop.absent && drop.prize == "latte"
 	default:

@@ -6,6 +6,7 @@ import (
 
 	"github.com/redrain/redrain/config"
 	"github.com/redrain/redrain/internal/sqldb"
+	"github.com/redrain/redrain/lottery/internal/rules"
 	"github.com/redrain/redrain/lottery/internal/tables"
 )
 
@@ -22,27 +23,29 @@ type Usage struct {
 // Usage sums a campaign's pools by prize, as a revision of it would see them.
 func (l *Ledger) Usage(ctx context.Context, revision *config.Revision) (map[string]Usage, error) {
 	usage := map[string]Usage{}
-	addPool := func(pool tables.Pool) error {
-		u := usage[pool.Prize]
-		u.Issued, u.SpentMinor = u.Issued+pool.Issued, u.SpentMinor+pool.SpentMinor
-		if !hasPool(revision, pool.Pool) {
-			u.RetiredIssued, u.RetiredSpentMinor = u.RetiredIssued+pool.Issued, u.RetiredSpentMinor+pool.SpentMinor
-		}
-		usage[pool.Prize] = u
-		return nil
-	}
-	addSupply := func(supply tables.Supply) error {
-		u := usage[supply.Prize]
-		u.CodesLeft = supply.CodesLeft()
-		usage[supply.Prize] = u
-		return nil
-	}
 	return usage, l.db.Read(ctx, func(tx *sqldb.Tx) error {
-		if err := sqldb.Each(ctx, tx, addPool, tables.Pools.Select()+" WHERE campaign = ?", revision.Campaign.ID); err != nil {
+		err := sqldb.Each(ctx, tx, func(pool tables.Pool) error {
+			usage[pool.Prize] = usage[pool.Prize].plus(pool.Stock, !hasPool(revision, pool.Pool))
+			return nil
+		}, tables.Pools.Select()+" WHERE campaign = ?", revision.Campaign.ID)
+		if err != nil {
 			return err
 		}
-		return sqldb.Each(ctx, tx, addSupply, tables.Supplies.Select()+" WHERE campaign = ?", revision.Campaign.ID)
+		return sqldb.Each(ctx, tx, func(supply tables.Supply) error {
+			u := usage[supply.Prize]
+			u.CodesLeft = supply.CodesLeft()
+			usage[supply.Prize] = u
+			return nil
+		}, tables.Supplies.Select()+" WHERE campaign = ?", revision.Campaign.ID)
 	})
+}
+
+func (u Usage) plus(stock rules.Stock, retired bool) Usage {
+	u.Issued, u.SpentMinor = u.Issued+stock.Issued, u.SpentMinor+stock.SpentMinor
+	if retired {
+		u.RetiredIssued, u.RetiredSpentMinor = u.RetiredIssued+stock.Issued, u.RetiredSpentMinor+stock.SpentMinor
+	}
+	return u
 }
 
 func hasPool(revision *config.Revision, pool config.Pool) bool {
