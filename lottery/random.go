@@ -25,12 +25,17 @@ var idEncoding = base32.NewEncoding(base32Digits).WithPadding(base32.NoPadding)
 // idSequence makes ids of 26 letters and digits: 48 bits of time, 16 that keep
 // one process's ids in order, and 64 of randomness. They owe nothing to the
 // database, so a restored backup cannot hand one out again.
-type idSequence struct{ last uint64 }
+type idSequence struct {
+	latest rules.Millis
+	count  uint16
+}
 
 func (s *idSequence) next(at rules.Millis) string {
-	s.last = max(s.last+1, uint64(at)<<16)
+	if s.count++; at > s.latest {
+		s.latest, s.count = at, 0
+	}
 	var id [16]byte
-	binary.BigEndian.PutUint64(id[:], s.last)
+	binary.BigEndian.PutUint64(id[:], uint64(at)<<16|uint64(s.count))
 	rand.Read(id[8:])
 	return idEncoding.EncodeToString(id[:])
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/redrain/redrain/cache"
 	"github.com/redrain/redrain/collector"
 	"github.com/redrain/redrain/internal/app/token"
+	"github.com/redrain/redrain/internal/limit"
 	"github.com/redrain/redrain/lottery"
 )
 
@@ -27,6 +28,7 @@ type Options struct {
 	Collector *collector.Collector
 	// Backend fails while the database has not been reached.
 	Backend func() (Backend, error)
+	Limits  Limits
 	Now     func() time.Time
 	Logger  *slog.Logger
 }
@@ -39,13 +41,17 @@ type Backend struct {
 
 type server struct {
 	Options
-	searches sync.Pool
-	failures failureLog
+	players, addresses *limit.Limiter
+	searches           sync.Pool
+	failures           failureLog
 }
 
 // New returns the router of the client API.
 func New(options Options) *chi.Mux {
-	s := &server{Options: options, searches: sync.Pool{New: func() any { return newSearch() }}}
+	s := &server{
+		Options: options, searches: sync.Pool{New: func() any { return newSearch() }},
+		players: limit.New(options.Limits.Player), addresses: limit.New(options.Limits.Address),
+	}
 	r := chi.NewRouter()
 	r.Use(allowAnyOrigin)
 	r.NotFound(s.handle(noSuchRoute))
@@ -59,7 +65,7 @@ func New(options Options) *chi.Mux {
 	read("/readyz", s.ready)
 	read("/openapi.json", describe)
 
-	read("/v1/nearby", s.nearby)
+	read("/v1/nearby", s.limitAddress(s.nearby))
 	read("/v1/districts", s.withView(s.districts))
 	read("/v1/districts/{id}", s.withView(s.districtByID))
 	read("/v1/district", s.withView(s.districtAt))

@@ -22,7 +22,7 @@ type call struct {
 }
 
 func (s *server) withPlayer(next func(http.ResponseWriter, call) error) handler {
-	return func(w http.ResponseWriter, r *http.Request) error {
+	return s.limitAddress(func(w http.ResponseWriter, r *http.Request) error {
 		scheme, text, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 		if !strings.EqualFold(scheme, "Bearer") {
 			return unauthorized("send the player's token as Authorization: Bearer <token>")
@@ -35,9 +35,12 @@ func (s *server) withPlayer(next func(http.ResponseWriter, call) error) handler 
 		if err != nil {
 			return unauthorized(err.Error())
 		}
+		if err := s.take(s.players, player.ID, "player"); err != nil {
+			return err
+		}
 		ctx, cancel := context.WithTimeout(r.Context(), ledgerTimeout)
 		defer cancel()
 		w.Header().Set("Cache-Control", "no-store")
 		return next(w, call{r, ctx, player, backend.Ledger})
-	}
+	})
 }

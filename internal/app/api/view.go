@@ -60,7 +60,7 @@ func (s *server) inView(work func(*View) error) (err error) {
 type publicAnswer func(*http.Request, *View) (collector.Answer, error)
 
 func (s *server) withView(compute publicAnswer) handler {
-	return func(w http.ResponseWriter, r *http.Request) error {
+	return s.limitAddress(func(w http.ResponseWriter, r *http.Request) error {
 		var answer collector.Answer
 		err := s.inView(func(view *View) (err error) {
 			answer, err = compute(r, view)
@@ -70,5 +70,5 @@ func (s *server) withView(compute publicAnswer) handler {
 			return err
 		}
 		return writeTagged(w, r, answer)
-	}
+	})
 }

@@ -23,10 +23,23 @@ type commands struct {
 	Import struct {
 		Districts importDistrictsCommand `cmd:"" help:"Add or replace district boundaries, by id."`
 		POIs      importPOIsCommand      `cmd:"" name:"pois" help:"Replace a set of POIs, all or nothing."`
-	} `cmd:"" help:"Read places from a file."`
+		Codes     importCodesCommand     `cmd:"" help:"Add a partner's coupon codes to a prize."`
+	} `cmd:"" help:"Read places or codes from a file."`
 	Apply    applyCommand    `cmd:"" help:"Check a campaign, show what changes and the most it can cost, and publish it."`
 	Simulate simulateCommand `cmd:"" help:"Play a campaign with made-up players, and show how fast its prizes go. Writes nothing."`
-	Export   struct {
+	Pause    pauseCommand    `cmd:"" help:"Stop the draws of a campaign or a task."`
+	Resume   resumeCommand   `cmd:"" help:"Lift a pause."`
+	Rollback rollbackCommand `cmd:"" help:"Publish a campaign's previous revision again."`
+	Block    blockCommand    `cmd:"" help:"Keep players from drawing, or list those who are."`
+	Unblock  unblockCommand  `cmd:"" help:"Let blocked players draw again."`
+	Coupon   struct {
+		Show   couponShowCommand   `cmd:"" help:"Print a coupon and its records."`
+		Redeem couponRedeemCommand `cmd:"" help:"Use a coupon, once."`
+		Undo   couponUndoCommand   `cmd:"" help:"Take a redemption back, on the record."`
+	} `cmd:"" help:"Check and redeem coupons."`
+	Verify verifyCommand `cmd:"" help:"Recount the ledger, and fail if a promise is broken."`
+	Export struct {
+		Awards   exportAwardsCommand   `cmd:"" help:"Write a campaign's awards as CSV."`
 		POIs     exportPOIsCommand     `cmd:"" name:"pois" help:"Write a set of POIs as CSV."`
 		Campaign exportCampaignCommand `cmd:"" help:"Write the published campaign as the YAML that apply takes."`
 	} `cmd:"" help:"Write data to standard output."`

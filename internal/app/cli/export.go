@@ -4,6 +4,7 @@ import (
 	"github.com/goccy/go-yaml"
 
 	"github.com/redrain/redrain/geo"
+	"github.com/redrain/redrain/lottery"
 	"github.com/redrain/redrain/poi"
 )
 
@@ -13,11 +14,30 @@ type exportPOIsCommand struct {
 }
 
 func (c *exportPOIsCommand) Run(e *env) error {
-	stores, err := e.open()
+	stores, err := e.openExisting()
 	if err != nil {
 		return err
 	}
-	return stores.Places.ExportPOIs(e.ctx, e.stdout, poi.ExportOptions{Set: c.Set, Datum: c.Datum})
+	return stores.Places.ExportPOIs(e.ctx, e.stdout, poi.ExportOptions{Set: c.Set, Datum: c.Datum, Format: e.exportFormat()})
+}
+
+func (e *env) exportFormat() string {
+	if e.JSON {
+		return "json"
+	}
+	return "csv"
+}
+
+type exportAwardsCommand struct {
+	Campaign string `required:"" placeholder:"ID" help:"The campaign."`
+}
+
+func (c *exportAwardsCommand) Run(e *env) error {
+	stores, err := e.openExisting()
+	if err != nil {
+		return err
+	}
+	return stores.Ledger.ExportAwards(e.ctx, e.stdout, lottery.ExportOptions{Campaign: c.Campaign, Format: e.exportFormat()})
 }
 
 type exportCampaignCommand struct {
@@ -25,7 +45,7 @@ type exportCampaignCommand struct {
 }
 
 func (c *exportCampaignCommand) Run(e *env) error {
-	stores, err := e.open()
+	stores, err := e.openExisting()
 	if err != nil {
 		return err
 	}

@@ -70,6 +70,9 @@ type importPOIsCommand struct {
 
 func (c *importPOIsCommand) Run(e *env) error {
 	options := poi.ImportOptions{Set: c.Set, Datum: c.Datum, Append: c.Append, DryRun: c.DryRun, SkipInvalid: c.SkipInvalid, Columns: c.Columns}
+	if e.DB == "" { // the system's temporary folder is often held in memory
+		options.ScratchDir = e.settings().DataDir
+	}
 	return c.read(e, func(stores *node.Stores, file io.Reader) error {
 		report, err := stores.Places.ImportPOIs(e.ctx, file, options)
 		if err != nil {

@@ -5,12 +5,18 @@ import (
 	"fmt"
 	"net"
 
+	"github.com/redrain/redrain/internal/app/api"
 	"github.com/redrain/redrain/internal/app/node"
+	"github.com/redrain/redrain/internal/limit"
 )
 
 // serverFlags are those of every command that serves.
 type serverFlags struct {
 	Listen string `default:"127.0.0.1:8080" placeholder:"ADDR" help:"Address to listen on; ${default} by default."`
+
+	RateLimit        limit.Rate    `default:"20/s" placeholder:"RATE" help:"Requests for each player, as N/s, N/m or N/h; ${default} by default, and off for load tests."`
+	AddressRateLimit limit.Rate    `placeholder:"RATE" help:"Requests for each address; none by default, since carriers share addresses."`
+	TrustedProxies   limit.Proxies `placeholder:"NET,…" help:"Addresses or networks whose X-Forwarded-For is believed."`
 }
 
 type serveCommand struct{ serverFlags }
@@ -23,6 +29,7 @@ func (c *serveCommand) Run(e *env) error {
 
 // serve opens a node, lets announce prepare it and say where it is, and runs it.
 func (f *serverFlags) serve(e *env, settings node.Settings, announce func(n *node.Node, url string) error) (err error) {
+	settings.Limits = api.Limits{Player: f.RateLimit, Address: f.AddressRateLimit, Proxies: f.TrustedProxies}
 	listener, err := net.Listen("tcp", f.Listen)
 	if err != nil {
 		return fmt.Errorf("%w; choose another address with --listen, such as 127.0.0.1:8081", err)

@@ -1,14 +1,11 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/redrain/redrain/config"
+	"github.com/redrain/redrain/internal/app/node"
 	"github.com/redrain/redrain/lottery"
 )
 
@@ -82,8 +79,8 @@ func (c *simulateCommand) Run(e *env) error {
 
 // imported reads the places and the codes, without creating a store that is not there.
 func (e *env) imported(campaign *config.Campaign) (facts config.Facts, codes map[string]int64, err error) {
-	if _, err := os.Stat(filepath.Join(e.settings().DataDir, "config.db")); e.DB == "" && errors.Is(err, fs.ErrNotExist) {
-		return config.Facts{Sets: map[string]config.SetFacts{}}, nil, nil
+	if exists, err := node.Exists(e.ctx, e.settings()); !exists {
+		return config.Facts{Sets: map[string]config.SetFacts{}}, nil, err
 	}
 	stores, err := e.open()
 	if err != nil {

@@ -39,7 +39,8 @@ func Open(ctx context.Context, settings Settings) (_ *Node, err error) {
 	}
 	n.collector = collector.New(collector.Options{Read: n.connection.counters, Layout: n.layout, Now: settings.Now, Logger: settings.Logger})
 	n.Handler = api.New(api.Options{
-		Cache: n.cache, Collector: n.collector, Backend: n.connection.backend, Now: settings.Now, Logger: settings.Logger,
+		Cache: n.cache, Collector: n.collector, Backend: n.connection.backend, Limits: settings.Limits,
+		Now: settings.Now, Logger: settings.Logger,
 	})
 	return n, nil
 }

@@ -11,19 +11,21 @@ import (
 
 	"github.com/redrain/redrain/admin"
 	"github.com/redrain/redrain/config"
+	"github.com/redrain/redrain/internal/app/api"
 	"github.com/redrain/redrain/internal/app/token"
 	"github.com/redrain/redrain/internal/sqldb"
 	"github.com/redrain/redrain/lottery"
 	"github.com/redrain/redrain/poi"
 )
 
-// Settings say where a node's data lives.
+// Settings say where a node's data lives, and how it serves.
 type Settings struct {
 	// DataDir holds the segments and, without a DatabaseURL, the SQLite files.
 	DataDir     string
 	DatabaseURL string
 	// AppSecret is the database's own if empty.
 	AppSecret, PreviousAppSecret string
+	Limits                       api.Limits
 
 	Now    func() time.Time
 	Logger *slog.Logger
@@ -62,10 +64,10 @@ func (s *Stores) connect(ctx context.Context, settings Settings) (err error) {
 		}
 		return sqldb.OpenSQLite(ctx, filepath.Join(settings.DataDir, file))
 	}
-	if s.configDB, err = open("config.db"); err != nil {
+	if s.configDB, err = open(configFile); err != nil {
 		return err
 	}
-	s.ledgerDB, err = open("ledger.db")
+	s.ledgerDB, err = open(ledgerFile)
 	return err
 }
 

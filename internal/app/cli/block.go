@@ -1,0 +1,63 @@
+package cli
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/redrain/redrain/lottery"
+)
+
+type blockCommand struct {
+	Users []string `arg:"" optional:"" sep:"none" name:"user" help:"Players' ids. Without any, the list is printed."`
+}
+
+func (c *blockCommand) Run(e *env) error {
+	if len(c.Users) > 0 {
+		return e.setBlocked(c.Users, true, "Blocked")
+	}
+	stores, err := e.openExisting()
+	if err != nil {
+		return err
+	}
+	blocks, err := stores.Ledger.Blocks(e.ctx)
+	if err != nil {
+		return err
+	}
+	return e.print(map[string][]lottery.Block{"blocked": blocks}, func(t *text) {
+		t.line("%s blocked.", count(len(blocks), "player"))
+		for _, block := range blocks {
+			t.line("  %q\tsince %s", block.Player, block.Since.Format(time.RFC3339))
+		}
+	})
+}
+
+type unblockCommand struct {
+	Users []string `arg:"" sep:"none" name:"user" help:"Players' ids."`
+}
+
+func (c *unblockCommand) Run(e *env) error { return e.setBlocked(c.Users, false, "Unblocked") }
+
+func (e *env) setBlocked(users []string, blocked bool, verb string) error {
+	for _, user := range users {
+		if !lottery.ValidID(user) {
+			return fmt.Errorf("%.40q cannot be a player's id, which is text of 1 to 128 bytes", user)
+		}
+	}
+	stores, err := e.openExisting()
+	if err != nil {
+		return err
+	}
+	changes := 0
+	for _, user := range users {
+		changed, err := stores.Ledger.SetBlocked(e.ctx, user, blocked)
+		if err != nil {
+			return err
+		}
+		if changed {
+			changes++
+		}
+	}
+	return e.print(map[string]int{"changed": changes, "unchanged": len(users) - changes}, func(t *text) {
+		t.line("%s %s; %d unchanged.", verb, count(changes, "player"), len(users)-changes)
+	})
+}
