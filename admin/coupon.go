@@ -36,8 +36,8 @@ func DescribeCoupon(c lottery.Coupon) Coupon {
 		out.ExpiresAt = new(c.ExpiresAt.Time())
 	}
 	for _, r := range c.History {
-		record := CouponRecord{"redeem", r.Actor, r.Note, r.DoneAt.Time()}
-		if r.Undoes() {
+		record := CouponRecord{"redeem", r.Actor, r.Detail, r.HappenedAt.Time()}
+		if r.Status == "won" {
 			record.Action = "undo"
 		}
 		out.History = append(out.History, record)

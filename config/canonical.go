@@ -66,6 +66,7 @@ func (c *Campaign) prizeFields(p Prize) (f fields) {
 	f.duration("cooldown", p.Cooldown)
 	f.bare("rate", p.Rate.String())
 	f.text("image", p.Image)
+	f.text("endpoint", p.Endpoint)
 	f.bare("params", string(p.Params))
 	return f
 }

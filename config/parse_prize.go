@@ -10,7 +10,7 @@ const (
 
 func (c *Campaign) readPrize(v value) (Prize, string) {
 	o := v.object("id", "name", "kind", "merchant", "image", "params", "per_user", "per_user_per_day",
-		"cooldown", "rate", "min", "max", "payout", "collect_within", "expires", "codes")
+		"cooldown", "rate", "min", "max", "payout", "collect_within", "expires", "codes", "endpoint")
 	id := readOr(o.need("id", "card"), parseID, "")
 	p := Prize{
 		ID:            id,
@@ -18,6 +18,7 @@ func (c *Campaign) readPrize(v value) (Prize, string) {
 		Kind:          readOr(o.need("kind", "item"), oneOf(Cash, Coupon, Item), ""),
 		Merchant:      readReference(o.get("merchant"), "merchant", c.merchants),
 		Image:         readOr(o.get("image"), parseLink, ""),
+		Endpoint:      readOr(o.get("endpoint"), parseID, ""),
 		Params:        o.get("params").params(),
 		PerUser:       readOr(o.get("per_user"), parseQuota, 0),
 		PerUserPerDay: readOr(o.get("per_user_per_day"), parseQuota, 0),

@@ -1,5 +1,7 @@
 package config
 
+import "time"
+
 // Pool names the stock of one drop within its campaign. Round is 0 unless the
 // task is per round, and District is empty unless it is per district.
 type Pool struct {
@@ -29,4 +31,21 @@ func (t *Task) Drop(prize string) (*Drop, bool) {
 		}
 	}
 	return nil, false
+}
+
+// HasPool reports whether a pool, perhaps of an earlier revision, is one of this one's.
+func (r *Revision) HasPool(pool Pool) bool {
+	task, ok := r.Campaign.Task(pool.Task)
+	if !ok {
+		return false
+	}
+	if _, ok := task.Drop(pool.Prize); !ok || task.PerDistrict && !r.Covers(task, pool.District) {
+		return false
+	}
+	if pool.Round == 0 {
+		return true
+	}
+	// A round that the task's start cuts short opens later than its key says.
+	round, ok := r.Campaign.NextRound(task, time.Unix(pool.Round-1, 0))
+	return ok && round.Key == pool.Round
 }

@@ -30,6 +30,8 @@ type Prize struct {
 	ID, Name        string
 	Kind            Kind
 	Merchant, Image string
+	// Endpoint names one of the server's webhook endpoints; if empty, the default one.
+	Endpoint string
 	// Params is a JSON object for clients, or nil.
 	Params json.RawMessage
 

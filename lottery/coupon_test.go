@@ -96,7 +96,7 @@ func TestARedemptionIsUndoneOnTheRecord(t *testing.T) {
 		r.refused(err, "by till 1 at 2027-02-01T04:02:00Z")
 		step(true, "manager", "won")
 		history := step(false, "=till 2", "redeemed").History
-		if len(history) != 3 || !history[1].Undoes() || history[1].Actor != "manager" || !history[2].DoneAt.Time().Equal(r.now()) {
+		if len(history) != 3 || history[1].Type != "award.unredeemed" || history[1].Actor != "manager" || !history[2].HappenedAt.Time().Equal(r.now()) {
 			t.Errorf("the history is %+v", history)
 		}
 		if replayed := r.expect(request, "latte").Award; *replayed != *won {
@@ -105,9 +105,9 @@ func TestARedemptionIsUndoneOnTheRecord(t *testing.T) {
 
 		var export strings.Builder
 		r.must(r.node().ExportAwards(t.Context(), &export, lottery.ExportOptions{Campaign: "spring"}))
-		want := "id,user,task,poi,district,prize,amount,code,status,won_at,kind,name,currency,payout,merchant,expires_at,redeemed_by,redeemed_at\n" +
+		want := "id,user,task,poi,district,prize,amount,code,status,won_at,kind,name,currency,payout,merchant,expires_at,changed_at,changed_by,detail\n" +
 			won.ID + ",ann,rain," + won.POI + ",north,latte,0," + won.Code + ",redeemed,2027-02-01T12:00:00+08:00,coupon,Latte,,,cafe," +
-			"2027-02-03T00:00:00+08:00,'=till 2,2027-02-01T12:04:00+08:00\n"
+			"2027-02-03T00:00:00+08:00,2027-02-01T12:04:00+08:00,'=till 2,\n"
 		if !strings.HasSuffix(export.String(), want) {
 			t.Errorf("exported\n%swant\n%s", &export, want)
 		}

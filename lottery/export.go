@@ -17,16 +17,17 @@ type ExportOptions struct {
 	Format   string // "csv", which is the default, or "json"
 }
 
-// exportedAward is an award with its standing redemption, if it has one.
+// exportedAward is an award with its last event.
 type exportedAward struct {
 	Award
-	RedeemedBy string       `db:"redeemed_by"`
-	RedeemedAt rules.Millis `db:"redeemed_at"`
+	ChangedAt rules.Millis `db:"changed_at"`
+	ChangedBy string       `db:"changed_by"`
+	Detail    string       `db:"detail"`
 }
 
 var exportColumns = []string{
 	"id", "user", "task", "poi", "district", "prize", "amount", "code", "status", "won_at",
-	"kind", "name", "currency", "payout", "merchant", "expires_at", "redeemed_by", "redeemed_at",
+	"kind", "name", "currency", "payout", "merchant", "expires_at", "changed_at", "changed_by", "detail",
 }
 
 // ExportAwards streams a campaign's awards from one snapshot, oldest first.
@@ -45,15 +46,18 @@ func (l *Ledger) ExportAwards(ctx context.Context, out io.Writer, options Export
 		err = sqldb.Each(ctx, tx, func(row exportedAward) error {
 			row.Award = row.AsOf(now)
 			return row.write(rows, terms.Campaign.Zone)
-		}, `SELECT `+tables.Awards.Columns()+`, COALESCE(actor, '') AS redeemed_by, COALESCE(done_at, 0) AS redeemed_at
-			FROM awards LEFT JOIN redemptions AS r ON status = 'redeemed' AND r.award = id
-				AND r.step = (SELECT MAX(step) FROM redemptions WHERE award = id)
-			WHERE campaign = ? ORDER BY id`, options.Campaign)
+		}, `SELECT `+tables.Awards.Columns()+`, `+lastEvent("happened_at", "0")+` AS changed_at,
+			`+lastEvent("actor", "''")+` AS changed_by, `+lastEvent("detail", "''")+` AS detail
+			FROM awards WHERE campaign = ? ORDER BY id`, options.Campaign)
 		if err != nil {
 			return err
 		}
 		return rows.Finish()
 	})
+}
+
+func lastEvent(column, fallback string) string {
+	return "COALESCE((SELECT " + column + " FROM events WHERE award = id ORDER BY seq DESC LIMIT 1), " + fallback + ")"
 }
 
 func (a exportedAward) write(rows *table.Writer, zone *time.Location) error {
@@ -66,6 +70,6 @@ func (a exportedAward) write(rows *table.Writer, zone *time.Location) error {
 	rows.Text(a.ID, a.Player, a.Task, a.POI, a.District, a.Prize)
 	rows.Int(a.AmountMinor)
 	rows.Text(a.Code, string(a.Status), local(a.WonAt), string(a.Kind), a.Name, a.Currency, string(a.Payout), a.Merchant)
-	rows.Text(local(a.ExpiresAt), a.RedeemedBy, local(a.RedeemedAt))
+	rows.Text(local(a.ExpiresAt), local(a.ChangedAt), a.ChangedBy, a.Detail)
 	return rows.EndRow()
 }

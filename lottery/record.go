@@ -9,6 +9,7 @@ import (
 
 	"github.com/redrain/redrain/config"
 	"github.com/redrain/redrain/internal/sqldb"
+	"github.com/redrain/redrain/lottery/internal/orders"
 	"github.com/redrain/redrain/lottery/internal/rules"
 	"github.com/redrain/redrain/lottery/internal/tables"
 )
@@ -47,23 +48,23 @@ func (b *batch) recordWin(a *attempt, win *rules.Win, award *Award) {
 
 func newAward(id string, a *attempt, win *rules.Win) *Award {
 	prize, pool := win.Prize, a.poolKey(win.Prize.ID)
-	award := &Award{
+	award := Award{
 		ID: id, Player: a.Player, Campaign: a.Campaign, Revision: a.draw.Revision.Number,
 		Round: a.round.Key, Task: a.Task, POI: a.POI, District: a.draw.District,
 		PoolRound: pool.Round, PoolDistrict: pool.District,
 		Prize: prize.ID, Kind: prize.Kind, Name: prize.Name, Merchant: cmp.Or(prize.Merchant, a.draw.Task.Merchant),
 		NthOfPrize: win.After.Standing.Wins, NthWin: win.Standing.Wins,
-		Status: tables.Won, WonAt: win.At, ExpiresAt: rules.MillisOf(prize.Expires),
+		Endpoint: prize.Endpoint, WonAt: win.At, ExpiresAt: rules.MillisOf(prize.Expires),
 	}
 	switch {
 	case prize.Kind == config.Cash:
 		award.AmountMinor, award.Currency = win.AmountMinor, a.draw.Revision.Campaign.Currency.Code
 		award.Payout, award.OpenID = prize.Payout, a.OpenID
-		award.ExpiresAt = rules.MillisOf(win.At.Time().Add(prize.CollectWithin))
+		award.CollectWithinMillis = prize.CollectWithin.Milliseconds()
 	case prize.Kind == config.Coupon && !prize.ImportedCodes:
 		award.Code = newCode()
 	}
-	return award
+	return new(award.AsWon())
 }
 
 // takeCodes hands out imported codes. The lock on their supply has reserved the positions.
@@ -81,16 +82,20 @@ func (b *batch) takeCodes(ctx context.Context, tx *sqldb.Tx) error {
 	return nil
 }
 
+// saveAwards also opens their orders, so that no award is without one.
 func (b *batch) saveAwards(ctx context.Context, tx *sqldb.Tx) error {
-	awards := make([]Award, len(b.won))
+	awards, events := make([]Award, len(b.won)), make([]Event, len(b.won))
 	var coupons []tables.Coupon
 	for i, award := range b.won {
-		awards[i] = *award
+		awards[i], events[i] = *award, orders.Opening(award)
 		if award.Code != "" {
 			coupons = append(coupons, tables.Coupon{Code: award.Code, Award: award.ID})
 		}
 	}
 	if err := tables.Awards.Insert(ctx, tx, awards...); err != nil {
+		return err
+	}
+	if err := tables.Events.Insert(ctx, tx, events...); err != nil {
 		return err
 	}
 	return tables.Coupons.Insert(ctx, tx, coupons...)

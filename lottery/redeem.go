@@ -2,25 +2,20 @@ package lottery
 
 import (
 	"context"
-	"errors"
+	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/redrain/redrain/internal/sqldb"
+	"github.com/redrain/redrain/lottery/internal/orders"
 	"github.com/redrain/redrain/lottery/internal/rules"
 	"github.com/redrain/redrain/lottery/internal/tables"
 )
 
-const maxRemarkBytes = 1000
-
-// Redemption is one use of a coupon, or the undoing of one.
-type Redemption = tables.Redemption
-
-// Coupon is an award with a code, and all that was done with it.
+// Coupon is an award with a code, and each time that it was redeemed or that was undone.
 type Coupon struct {
 	Award
-	History []Redemption
+	History []Event
 }
 
 // Till is a code presented to someone.
@@ -44,7 +39,7 @@ func (l *Ledger) Coupon(ctx context.Context, till Till) (coupon Coupon, err erro
 
 // Redeem uses a coupon. Of any number who try at once, one succeeds.
 func (l *Ledger) Redeem(ctx context.Context, till Till) (Coupon, error) {
-	return l.moveCoupon(ctx, till, tables.Redeemed, func(c Coupon) error {
+	return l.moveCoupon(ctx, till, tables.AwardRedeemed, func(c Coupon) error {
 		switch c.Status {
 		case tables.Won:
 			return nil
@@ -59,7 +54,7 @@ func (l *Ledger) Redeem(ctx context.Context, till Till) (Coupon, error) {
 
 // Unredeem takes a redemption back, with a record of its own.
 func (l *Ledger) Unredeem(ctx context.Context, till Till) (Coupon, error) {
-	return l.moveCoupon(ctx, till, tables.Won, func(c Coupon) error {
+	return l.moveCoupon(ctx, till, tables.AwardUnredeemed, func(c Coupon) error {
 		if c.Status != tables.Redeemed {
 			return rules.Refuse(rules.NotRedeemed, "code %s is not redeemed, so there is nothing to undo", c.Code)
 		}
@@ -72,13 +67,10 @@ func (c Coupon) lastUse() string {
 		return ""
 	}
 	last := c.History[len(c.History)-1]
-	return " by " + last.Actor + " at " + last.DoneAt.Time().Format(time.RFC3339)
+	return " by " + last.Actor + " at " + last.HappenedAt.Time().Format(time.RFC3339)
 }
 
-func (l *Ledger) moveCoupon(ctx context.Context, till Till, to tables.Status, allow func(Coupon) error) (coupon Coupon, err error) {
-	if remarks := till.Actor + " " + till.Note; till.Actor == "" || len(remarks) > maxRemarkBytes || !utf8.ValidString(remarks) {
-		return coupon, errors.New("a redemption needs to say who made it, in text that with its note is under 1,000 bytes")
-	}
+func (l *Ledger) moveCoupon(ctx context.Context, till Till, event tables.EventType, allow func(Coupon) error) (coupon Coupon, err error) {
 	err = l.db.Write(ctx, func(tx *sqldb.Tx) error {
 		if coupon, err = readCoupon(ctx, tx, till, tables.Awards.Lock); err != nil {
 			return err
@@ -87,15 +79,19 @@ func (l *Ledger) moveCoupon(ctx context.Context, till Till, to tables.Status, al
 		if err := allow(Coupon{coupon.AsOf(now), coupon.History}); err != nil {
 			return err
 		}
-		record := Redemption{Award: coupon.ID, Step: int64(len(coupon.History) + 1), Actor: till.Actor, Note: till.Note, DoneAt: rules.MillisOf(now)}
-		coupon.Status, coupon.History = to, append(coupon.History, record)
-		coupon.Award = coupon.AsOf(now)
-		if _, err := tx.ExecContext(ctx, "UPDATE awards SET status = ? WHERE id = ?", to, coupon.ID); err != nil {
+		if err := orders.Move(ctx, tx, event, orders.Change{Actor: till.Actor, Detail: till.Note, At: now}, &coupon.Award); err != nil {
 			return err
 		}
-		return tables.Redemptions.Insert(ctx, tx, record)
+		coupon.Award = coupon.AsOf(now)
+		coupon.History, err = redemptions(ctx, tx, coupon.ID)
+		return err
 	})
 	return coupon, err
+}
+
+func redemptions(ctx context.Context, tx *sqldb.Tx, award string) ([]Event, error) {
+	events, err := orders.History(ctx, tx, award)
+	return slices.DeleteFunc(events, func(e Event) bool { return e.Type != tables.AwardRedeemed && e.Type != tables.AwardUnredeemed }), err
 }
 
 // readCoupon takes a code to the letter, since a partner's may differ by case
@@ -117,6 +113,6 @@ func readCoupon(ctx context.Context, tx *sqldb.Tx, till Till, read func(context.
 		return Coupon{}, rules.Refuse(rules.NotFound, "no player holds the code %.60q", typed)
 	}
 	coupon := Coupon{Award: awards[0]}
-	err = tx.SelectContext(ctx, &coupon.History, tables.Redemptions.Select()+" WHERE award = ? ORDER BY step", coupon.ID)
+	coupon.History, err = redemptions(ctx, tx, coupon.ID)
 	return coupon, err
 }

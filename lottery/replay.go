@@ -18,8 +18,7 @@ func (b *batch) readReplayedAwards(ctx context.Context, tx *sqldb.Tx) error {
 	}
 	found, err := tables.Awards.Find(ctx, tx, wanted...)
 	for _, award := range found {
-		award.Status = tables.Won // as in the first answer
-		b.awards[award.ID] = &award
+		b.awards[award.ID] = new(award.AsWon())
 	}
 	return err
 }

@@ -2,7 +2,6 @@ package lottery
 
 import (
 	"context"
-	"time"
 
 	"github.com/redrain/redrain/config"
 	"github.com/redrain/redrain/internal/sqldb"
@@ -25,7 +24,7 @@ func (l *Ledger) Usage(ctx context.Context, revision *config.Revision) (map[stri
 	usage := map[string]Usage{}
 	return usage, l.db.Read(ctx, func(tx *sqldb.Tx) error {
 		err := sqldb.Each(ctx, tx, func(pool tables.Pool) error {
-			usage[pool.Prize] = usage[pool.Prize].plus(pool.Stock, !hasPool(revision, pool.Pool))
+			usage[pool.Prize] = usage[pool.Prize].plus(pool.Stock, !revision.HasPool(pool.Pool))
 			return nil
 		}, tables.Pools.Select()+" WHERE campaign = ?", revision.Campaign.ID)
 		if err != nil {
@@ -46,20 +45,4 @@ func (u Usage) plus(stock rules.Stock, retired bool) Usage {
 		u.RetiredIssued, u.RetiredSpentMinor = u.RetiredIssued+stock.Issued, u.RetiredSpentMinor+stock.SpentMinor
 	}
 	return u
-}
-
-func hasPool(revision *config.Revision, pool config.Pool) bool {
-	task, ok := revision.Campaign.Task(pool.Task)
-	if !ok {
-		return false
-	}
-	if _, ok := task.Drop(pool.Prize); !ok || task.PerDistrict && !revision.Covers(task, pool.District) {
-		return false
-	}
-	if pool.Round == 0 {
-		return true
-	}
-	// A round that the task's start cuts short opens later than its key says.
-	round, ok := revision.Campaign.NextRound(task, time.Unix(pool.Round-1, 0))
-	return ok && round.Key == pool.Round
 }

@@ -77,9 +77,15 @@ var corruptions = []struct{ name, statement, check string }{
 	{"a code not registered", "DELETE FROM coupons WHERE code = 'B'", "code"},
 	{"a code to be given again", "UPDATE supplies SET codes_taken = 2", "supply"},
 	{"an unused code gone", "DELETE FROM codes WHERE code = 'D'", "supply"},
-	{"redeemed off the record", "UPDATE awards SET status = 'redeemed' WHERE code = 'B'", "redemption"},
-	{"undone off the record", "UPDATE awards SET status = 'won' WHERE code = 'A'", "redemption"},
-	{"redeemed twice", "DELETE FROM redemptions WHERE step = 2", "redemption"},
+	{"redeemed off the record", "UPDATE awards SET status = 'redeemed' WHERE code = 'B'", "order"},
+	{"undone off the record", "UPDATE awards SET status = 'won' WHERE code = 'A'", "order"},
+	{"redeemed twice", "UPDATE events SET type = 'award.redeemed', status = 'redeemed' WHERE seq = 3", "order"},
+	{"a record gone", "DELETE FROM events WHERE seq = 2", "order"},
+	{"an award without an order", "DELETE FROM events WHERE lane = 1", "order"},
+	{"paid off the record", "UPDATE awards SET status = 'paid' WHERE prize = 'cash'", "order"},
+	{"paid twice", "UPDATE events SET type = 'award.paid', status = 'paid' WHERE seq > 1", "order"},
+	{"money in no column", "UPDATE awards SET status = 'redeemed' WHERE prize = 'cash'", "books"},
+	{"money from nowhere", "UPDATE awards SET amount = amount + 1 WHERE prize = 'cash'", "books"},
 }
 
 func TestVerifyCatchesEachCorruption(t *testing.T) {

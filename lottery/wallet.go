@@ -1,7 +1,6 @@
 package lottery
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -21,15 +20,10 @@ type Page struct {
 
 // Awards returns a page of a player's awards.
 func (l *Ledger) Awards(ctx context.Context, player string, page Page) ([]Award, error) {
-	const afterAllIDs = "~"
-	var awards []Award
-	err := l.db.SelectContext(ctx, &awards, tables.Awards.Select()+" WHERE player = ? AND id < ? ORDER BY id DESC LIMIT ?",
-		player, cmp.Or(page.Before, afterAllIDs), page.Limit)
-	now := l.now()
-	for i := range awards {
-		awards[i] = awards[i].AsOf(now)
+	if player == "" {
+		return nil, nil
 	}
-	return awards, err
+	return l.Orders(ctx, OrderFilter{Player: player, Page: page})
 }
 
 // Award returns one of a player's awards. Another player's is not found.

@@ -41,23 +41,3 @@ func (a *auditor) checkSupplies(ctx context.Context) error {
 			}
 		})
 }
-
-// checkRedemptions sees that redeeming and undoing take turns without a gap,
-// and that a coupon is redeemed exactly when its last record says so.
-func (a *auditor) checkRedemptions(ctx context.Context) error {
-	type history struct {
-		Award    string `db:"award"`
-		Records  int64  `db:"records"`
-		LastStep int64  `db:"last_step"`
-		Redeemed bool   `db:"redeemed"`
-	}
-	return each(ctx, a, `
-		SELECT award, SUM(n) AS records, MAX(step) AS last_step, MAX(r) AS redeemed FROM (
-			SELECT award, step, 1 AS n, 0 AS r FROM redemptions
-			UNION ALL SELECT id, 0, 0, 1 FROM awards WHERE status = 'redeemed'
-		) AS sides GROUP BY award HAVING SUM(n) <> MAX(step) OR MAX(step) % 2 <> MAX(r)`,
-		func(h history) {
-			a.fault("redemption", "award %s has %d records of redeeming and undoing, up to step %d, which does not fit redeemed=%t",
-				h.Award, h.Records, h.LastStep, h.Redeemed)
-		})
-}

@@ -24,8 +24,12 @@ const (
 	HeldBack     Code = "held_back"
 )
 
-// The refusals of a redemption and of its undoing.
+// The refusals of what is done with an award afterwards.
 const (
+	Invalid         Code = "invalid_request"
+	WrongState      Code = "wrong_state"
+	AlreadyPaid     Code = "already_paid"
+	NotCollectable  Code = "not_collectable"
 	AlreadyRedeemed Code = "already_redeemed"
 	NotRedeemable   Code = "not_redeemable"
 	NotRedeemed     Code = "not_redeemed"

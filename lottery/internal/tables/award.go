@@ -12,9 +12,13 @@ type Status string
 
 // The statuses.
 const (
-	Won      Status = "won"
-	Redeemed Status = "redeemed"
-	Expired  Status = "expired"
+	Won       Status = "won"
+	Paying    Status = "paying"
+	Paid      Status = "paid"
+	Redeemed  Status = "redeemed"
+	Failed    Status = "failed"
+	Expired   Status = "expired"
+	Cancelled Status = "cancelled"
 )
 
 // Award is one prize in one player's hands.
@@ -48,14 +52,31 @@ type Award struct {
 	NthOfPrize int64 `db:"nth_of_prize"`
 	NthWin     int64 `db:"nth_win"`
 
+	WonAt rules.Millis `db:"won_at"`
+	// CollectWithinMillis is the time that each attempt gives a winner of cash.
+	CollectWithinMillis int64 `db:"collect_ms"`
+	// Endpoint gets its webhooks; if empty, the default one does.
+	Endpoint string `db:"endpoint"`
+
+	// These three are its order, and are all that ever changes.
 	Status    Status       `db:"status"`
-	WonAt     rules.Millis `db:"won_at"`
+	Attempt   int64        `db:"attempt"`
 	ExpiresAt rules.Millis `db:"expires_at"`
 }
 
-// AsOf returns the award as it stands at a time: expired, if it was not used by then.
+// AsWon returns the award as it was when it was won.
+func (a Award) AsWon() Award {
+	a.Status, a.Attempt = Won, 1
+	if a.Kind == config.Cash {
+		a.ExpiresAt = a.WonAt + rules.Millis(a.CollectWithinMillis)
+	}
+	return a
+}
+
+// AsOf shows an unused coupon as expired from its time on, before a server has
+// recorded that. Cash waits for the record, since a hold may extend its time.
 func (a Award) AsOf(now time.Time) Award {
-	if a.Status == Won && a.ExpiresAt != 0 && rules.MillisOf(now) >= a.ExpiresAt {
+	if a.Kind == config.Coupon && a.Status == Won && a.ExpiresAt != 0 && rules.MillisOf(now) >= a.ExpiresAt {
 		a.Status = Expired
 	}
 	return a

@@ -29,7 +29,8 @@ var (
 	Awards       = sqldb.NewTable[Award]("awards")
 	Codes        = sqldb.NewTable[Code]("codes")
 	Coupons      = sqldb.NewTable[Coupon]("coupons")
-	Redemptions  = sqldb.NewTable[Redemption]("redemptions")
+	Events       = sqldb.NewTable[Event]("events")
+	Holds        = sqldb.NewTable[Hold]("holds")
 )
 
 // Gate keeps draws and an operator's changes apart.
@@ -93,15 +94,3 @@ type Coupon struct {
 	Code  string `db:"code,key"`
 	Award string `db:"award"`
 }
-
-// Redemption is one use of a coupon, or the undoing of one.
-type Redemption struct {
-	Award  string       `db:"award,key"`
-	Step   int64        `db:"step,key"`
-	Actor  string       `db:"actor"`
-	Note   string       `db:"note"`
-	DoneAt rules.Millis `db:"done_at"`
-}
-
-// Undoes reports whether the record takes back the one before it.
-func (r Redemption) Undoes() bool { return r.Step%2 == 0 }

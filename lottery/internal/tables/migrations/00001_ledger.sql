@@ -124,7 +124,10 @@ CREATE TABLE IF NOT EXISTS awards (
   nth_win       BIGINT NOT NULL,
   status        VARBINARY(16) NOT NULL,
   won_at        BIGINT NOT NULL,
-  expires_at    BIGINT NOT NULL
+  expires_at    BIGINT NOT NULL,
+  collect_ms    BIGINT NOT NULL,
+  endpoint      VARBINARY(64) NOT NULL,
+  attempt       BIGINT NOT NULL
 ) WITHOUT ROWID;
 
 CREATE INDEX awards_by_player ON awards (player, id);
@@ -144,14 +147,4 @@ CREATE UNIQUE INDEX codes_by_code ON codes (code);
 CREATE TABLE IF NOT EXISTS coupons (
   code  VARBINARY(255) NOT NULL PRIMARY KEY,
   award VARBINARY(26) NOT NULL
-) WITHOUT ROWID;
-
--- Rows are only ever added: odd steps redeem, and even steps undo.
-CREATE TABLE IF NOT EXISTS redemptions (
-  award   VARBINARY(26) NOT NULL,
-  step    BIGINT NOT NULL,
-  actor   TEXT NOT NULL,
-  note    TEXT NOT NULL,
-  done_at BIGINT NOT NULL,
-  PRIMARY KEY (award, step)
 ) WITHOUT ROWID;

@@ -1,0 +1,58 @@
+package audit
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/redrain/redrain/lottery/internal/books"
+	"github.com/redrain/redrain/lottery/internal/orders"
+	"github.com/redrain/redrain/lottery/internal/tables"
+)
+
+// checkOrders replays each order's events through the allowed moves, and then
+// meets its award. So nothing is paid twice, or redeemed twice without an undo.
+func (a *auditor) checkOrders(ctx context.Context) error {
+	type step struct {
+		tables.Event
+		IsAward bool `db:"is_award"`
+	}
+	var last tables.Event
+	return each(ctx, a, `
+		SELECT award, 0 AS is_award, seq, type, status, attempt FROM events
+		UNION ALL SELECT id, 1, 0, '', status, attempt FROM awards ORDER BY award, is_award, seq`,
+		func(s step) {
+			if s.Award != last.Award {
+				last = tables.Event{Award: s.Award}
+			}
+			switch {
+			case s.IsAward && (s.Status != last.Status || s.Attempt != last.Attempt):
+				a.fault("order", "award %s is %s at attempt %d, but its events leave it %q at attempt %d", s.Award, s.Status, s.Attempt, last.Status, last.Attempt)
+			case !s.IsAward && !follows(last, s.Event):
+				a.fault("order", "event %s, of type %s, cannot follow event %d, which left the award %q", s.ID(), s.Type, last.Seq, last.Status)
+			}
+			last = s.Event
+		})
+}
+
+func follows(last, next tables.Event) bool {
+	to, ok := orders.Allowed(last.Status, next.Type)
+	if last.Seq == 0 {
+		to, ok = tables.Won, next.Type == tables.AwardWon
+	}
+	return ok && to == next.Status && next.Seq == last.Seq+1
+}
+
+func (a *auditor) checkBooks(ctx context.Context) error {
+	for _, id := range slices.Sorted(maps.Keys(a.current)) {
+		b, err := books.Read(ctx, a.tx, a.current[id], time.Time{}) // the time bears only on coupons
+		if err != nil {
+			return err
+		}
+		if !b.Balanced {
+			a.fault("books", "the parts of campaign %q miss its budget of %d by %d", id, b.Total.Budget, b.Total.Gap())
+		}
+	}
+	return nil
+}

@@ -1,0 +1,160 @@
+// Package books accounts for a campaign's budget to the minor unit. What is
+// unissued comes from the terms and the pools' counters, and all the rest from
+// the awards, so that the two sides can disagree.
+package books
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/redrain/redrain/config"
+	"github.com/redrain/redrain/internal/sqldb"
+	"github.com/redrain/redrain/lottery/internal/rules"
+	"github.com/redrain/redrain/lottery/internal/tables"
+)
+
+// Books are one campaign's, at one moment.
+type Books struct {
+	Campaign string `json:"campaign"`
+	Currency string `json:"currency"`
+	Decimals int    `json:"currency_decimals"`
+	TimeZone string `json:"time_zone"`
+	Total    Line   `json:"total"`
+	// Balanced says that Total's budget is the sum of its parts.
+	Balanced  bool       `json:"balanced"`
+	Days      []Day      `json:"days"`
+	Merchants []Merchant `json:"merchants"`
+}
+
+// Day holds the awards that were won on one local day, as they stand now. Its
+// budget is what was unissued in the morning, and Unissued what was at night.
+type Day struct {
+	Date string `json:"date"`
+	Line
+	// PaidOut is what was paid on this day, whenever it was won.
+	PaidOut int64 `json:"paid_out"`
+}
+
+// Merchant holds one merchant's prizes, and with an empty ID the operator's own.
+type Merchant struct {
+	ID string `json:"merchant"`
+	Line
+}
+
+// quarterHour buckets fit into the days of every time zone, so that the
+// database can sum without knowing any.
+const quarterHour = "900000"
+
+// sum is the awards of one quarter of an hour that are alike.
+type sum struct {
+	At       rules.Millis  `db:"quarter"`
+	Merchant string        `db:"merchant"`
+	Kind     config.Kind   `db:"kind"`
+	Status   tables.Status `db:"status"`
+	Count    int64         `db:"n"`
+	Amount   int64         `db:"amount"`
+}
+
+type reader struct {
+	revision  *config.Revision
+	total     Line
+	days      map[string]*Day
+	merchants map[string]*Merchant
+}
+
+// Read draws up the books of the revision in force from tx, which must be a snapshot.
+func Read(ctx context.Context, tx *sqldb.Tx, revision *config.Revision, now time.Time) (Books, error) {
+	r := &reader{revision: revision, days: map[string]*Day{}, merchants: map[string]*Merchant{}}
+	campaign := revision.Campaign
+	r.addBudgets()
+	if err := sqldb.Each(ctx, tx, r.addPool, tables.Pools.Select()+" WHERE campaign = ? AND spent <> 0", campaign.ID); err != nil {
+		return Books{}, err
+	}
+	err := sqldb.Each(ctx, tx, r.addAwards, `
+		SELECT quarter, merchant, kind, status, COUNT(*) AS n, SUM(amount) AS amount FROM (
+			SELECT won_at - won_at % `+quarterHour+` AS quarter, merchant, kind, amount,
+				CASE WHEN kind = 'coupon' AND status = 'won' AND expires_at BETWEEN 1 AND ? THEN 'expired' ELSE status END AS status
+			FROM awards WHERE campaign = ?
+		) AS won GROUP BY quarter, merchant, kind, status`, rules.MillisOf(now), campaign.ID)
+	if err != nil {
+		return Books{}, err
+	}
+	err = sqldb.Each(ctx, tx, r.addPayments, `
+		SELECT happened_at - happened_at % `+quarterHour+` AS quarter, SUM(amount) AS amount FROM awards JOIN events ON award = id
+		WHERE awards.campaign = ? AND awards.status = 'paid' AND type = 'award.paid' GROUP BY quarter`, campaign.ID)
+	return r.close(), err
+}
+
+func (r *reader) addBudgets() {
+	campaign := r.revision.Campaign
+	for i := range campaign.Tasks {
+		task := &campaign.Tasks[i]
+		for _, drop := range task.Drops {
+			budget := r.revision.Pools(task) * drop.BudgetMinor
+			r.total.Budget += budget
+			r.addUnissued(task, drop.Prize, budget)
+		}
+	}
+}
+
+func (r *reader) addPool(pool tables.Pool) error {
+	if task, _ := r.revision.Campaign.Task(pool.Task); r.revision.HasPool(pool.Pool) {
+		r.addUnissued(task, pool.Prize, -pool.SpentMinor)
+	} else {
+		r.total.Budget += pool.SpentMinor // an edit has closed it, so it cost what it spent
+	}
+	return nil
+}
+
+func (r *reader) addUnissued(task *config.Task, prizeID string, minor int64) {
+	prize, _ := r.revision.Campaign.Prize(prizeID)
+	r.total.Unissued += minor
+	r.merchant(cmp.Or(prize.Merchant, task.Merchant)).Unissued += minor
+}
+
+func (r *reader) addAwards(s sum) error {
+	for _, line := range []*Line{&r.total, &r.day(s.At).Line, &r.merchant(s.Merchant).Line} {
+		line.add(s)
+	}
+	return nil
+}
+
+func (r *reader) addPayments(s sum) error {
+	r.day(s.At).PaidOut += s.Amount
+	return nil
+}
+
+func (r *reader) day(at rules.Millis) *Day {
+	date := at.Time().In(r.revision.Campaign.Zone).Format(time.DateOnly)
+	if r.days[date] == nil {
+		r.days[date] = &Day{Date: date}
+	}
+	return r.days[date]
+}
+
+func (r *reader) merchant(id string) *Merchant {
+	if r.merchants[id] == nil {
+		r.merchants[id] = &Merchant{ID: id}
+	}
+	return r.merchants[id]
+}
+
+func (r *reader) close() Books {
+	c := r.revision.Campaign
+	books := Books{c.ID, c.Currency.Code, c.Currency.Decimals, c.Zone.String(), r.total, r.total.Gap() == 0, []Day{}, []Merchant{}}
+	left := r.total.Budget
+	for _, date := range slices.Sorted(maps.Keys(r.days)) {
+		day := *r.days[date]
+		day.Budget, day.Unissued = left, left-day.issued()
+		books.Days, left = append(books.Days, day), day.Unissued
+	}
+	for _, id := range slices.Sorted(maps.Keys(r.merchants)) {
+		merchant := *r.merchants[id]
+		merchant.Budget = merchant.Unissued + merchant.issued()
+		books.Merchants = append(books.Merchants, merchant)
+	}
+	return books
+}

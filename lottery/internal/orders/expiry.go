@@ -1,0 +1,67 @@
+package orders
+
+import (
+	"context"
+	"time"
+
+	"github.com/redrain/redrain/config"
+	"github.com/redrain/redrain/internal/sqldb"
+	"github.com/redrain/redrain/lottery/internal/rules"
+	"github.com/redrain/redrain/lottery/internal/tables"
+)
+
+// System is the actor of what nobody asked for.
+const System = "redrain"
+
+const expiriesAtOnce = 250
+
+// Overdue reports whether an award's time to be collected or redeemed is over.
+func Overdue(award *tables.Award, holds Holds, now time.Time) bool {
+	return award.ExpiresAt != 0 && rules.MillisOf(now) >= award.ExpiresAt &&
+		(award.Kind != config.Cash || !holds.Shields(award.Campaign, now))
+}
+
+// Expire ends the overdue awards that are still waiting. Money in flight never
+// expires here: only its payer knows whether it has moved. Any number of nodes
+// may do this at once.
+func Expire(ctx context.Context, db *sqldb.DB, now time.Time) error {
+	holds, err := ReadHolds(ctx, db)
+	if err != nil {
+		return err
+	}
+	query, args := overdueQuery(holds, now)
+	for {
+		var due []tables.Award
+		if err := db.SelectContext(ctx, &due, query, args...); err != nil || len(due) == 0 {
+			return err
+		}
+		if err := db.Write(ctx, func(tx *sqldb.Tx) error { return expire(ctx, tx, due, now) }); err != nil || len(due) < expiriesAtOnce {
+			return err
+		}
+	}
+}
+
+func overdueQuery(holds Holds, now time.Time) (query string, args []any) {
+	query, args = "SELECT id FROM awards WHERE status = 'won' AND expires_at BETWEEN 1 AND ?", []any{rules.MillisOf(now)}
+	for campaign := range holds {
+		if holds.Shields(campaign, now) {
+			query, args = query+" AND NOT (kind = 'cash' AND ? IN ('', campaign))", append(args, campaign)
+		}
+	}
+	return query + " LIMIT ?", append(args, expiriesAtOnce)
+}
+
+// expire looks again under the lock, since a player may have come meanwhile.
+func expire(ctx context.Context, tx *sqldb.Tx, due []tables.Award, now time.Time) error {
+	locked, err := tables.Awards.Lock(ctx, tx, due...)
+	if err != nil {
+		return err
+	}
+	var overdue []*tables.Award
+	for i, award := range locked {
+		if award.Status == tables.Won && award.ExpiresAt <= rules.MillisOf(now) {
+			overdue = append(overdue, &locked[i])
+		}
+	}
+	return Move(ctx, tx, tables.AwardExpired, Change{Actor: System, At: now}, overdue...)
+}

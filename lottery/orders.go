@@ -1,0 +1,85 @@
+package lottery
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"github.com/redrain/redrain/internal/sqldb"
+	"github.com/redrain/redrain/lottery/internal/books"
+	"github.com/redrain/redrain/lottery/internal/orders"
+	"github.com/redrain/redrain/lottery/internal/rules"
+	"github.com/redrain/redrain/lottery/internal/tables"
+)
+
+type (
+	// Event is one change of an order, and the webhook that tells of it.
+	Event = tables.Event
+	// Books account for a campaign's budget.
+	Books = books.Books
+	// BookLine says where a budget is.
+	BookLine = books.Line
+)
+
+// Order is an award and all that has happened to it.
+type Order struct {
+	Award
+	Events []Event
+}
+
+// OrderFilter selects orders. An empty field selects all.
+type OrderFilter struct {
+	Campaign, Player, Status, Kind string
+	Page
+}
+
+// Orders returns a page of orders, newest first, without their events.
+func (l *Ledger) Orders(ctx context.Context, filter OrderFilter) ([]Award, error) {
+	const afterAllIDs = "~"
+	query, args := tables.Awards.Select()+" WHERE id < ?", []any{cmp.Or(filter.Before, afterAllIDs)}
+	for _, c := range [][2]string{{"campaign", filter.Campaign}, {"player", filter.Player}, {"status", filter.Status}, {"kind", filter.Kind}} {
+		if c[1] != "" {
+			query, args = query+" AND "+c[0]+" = ?", append(args, strings.ToValidUTF8(c[1], "?"))
+		}
+	}
+	var awards []Award
+	err := l.db.SelectContext(ctx, &awards, query+" ORDER BY id DESC LIMIT ?", append(args, filter.Limit)...)
+	now := l.now()
+	for i := range awards {
+		awards[i] = awards[i].AsOf(now)
+	}
+	return awards, err
+}
+
+// Order returns one order, by its award's id.
+func (l *Ledger) Order(ctx context.Context, id string) (order Order, err error) {
+	err = l.db.Read(ctx, func(tx *sqldb.Tx) error {
+		found, err := tables.Awards.Find(ctx, tx, Award{ID: strings.ToValidUTF8(id, "?")})
+		if err != nil {
+			return err
+		}
+		if len(found) == 0 {
+			return rules.Refuse(rules.NotFound, "there is no award %.60q", id)
+		}
+		order.Award = found[0].AsOf(l.now())
+		order.Events, err = orders.History(ctx, tx, id)
+		return err
+	})
+	return order, err
+}
+
+// Books draws up a campaign's books from one snapshot.
+func (l *Ledger) Books(ctx context.Context, campaign string) (b Books, err error) {
+	err = l.db.Read(ctx, func(tx *sqldb.Tx) error {
+		terms, err := publishedTerms(ctx, tx, campaign)
+		if err == nil {
+			b, err = books.Read(ctx, tx, terms, l.now())
+		}
+		return err
+	})
+	return b, err
+}
+
+// Expire ends the awards that were not collected or redeemed in time. A server
+// calls it every few seconds.
+func (l *Ledger) Expire(ctx context.Context) error { return orders.Expire(ctx, l.db, l.now()) }

@@ -1,0 +1,117 @@
+package lottery
+
+import (
+	"context"
+
+	"github.com/redrain/redrain/config"
+	"github.com/redrain/redrain/internal/sqldb"
+	"github.com/redrain/redrain/lottery/internal/orders"
+	"github.com/redrain/redrain/lottery/internal/rules"
+	"github.com/redrain/redrain/lottery/internal/tables"
+)
+
+// Instruction is a person's or a payer's word on one order.
+type Instruction struct {
+	Award string
+	Actor string
+	// Detail is a payment's reference, or a reason.
+	Detail string
+	// Attempt, unless it is 0, is the one meant. A failure of an earlier one is then refused.
+	Attempt int64
+}
+
+// MarkPaid records that a manual or a webhook payout has reached its winner.
+// Saying so again with the same reference changes nothing; with another, it is
+// refused, since the winner may have been paid twice.
+func (l *Ledger) MarkPaid(ctx context.Context, in Instruction) (Order, error) {
+	return l.settle(ctx, in, func(o Order) (tables.EventType, error) {
+		if err := checkPayer(o.Award); err != nil || o.Status != tables.Paid {
+			return tables.AwardPaid, err
+		}
+		if first := o.lastDetail(); first != in.Detail {
+			return "", rules.Refuse(rules.AlreadyPaid, "award %s was paid already, under the reference %q", o.ID, first)
+		}
+		return "", nil
+	})
+}
+
+// MarkFailed records that a manual or a webhook payout has certainly not been made.
+func (l *Ledger) MarkFailed(ctx context.Context, in Instruction) (Order, error) {
+	return l.settle(ctx, in, func(o Order) (tables.EventType, error) {
+		if in.Attempt != 0 && in.Attempt != o.Attempt {
+			return "", rules.Refuse(rules.WrongState, "award %s is at attempt %d, not %d", o.ID, o.Attempt, in.Attempt)
+		}
+		if o.Status == tables.Failed {
+			return "", checkPayer(o.Award)
+		}
+		return tables.AwardFailed, checkPayer(o.Award)
+	})
+}
+
+// Retry gives cash that failed or expired a new attempt, and the winner their
+// whole time to collect again.
+func (l *Ledger) Retry(ctx context.Context, in Instruction) (Order, error) {
+	return l.settle(ctx, in, func(o Order) (tables.EventType, error) {
+		if o.Kind != config.Cash {
+			return "", rules.Refuse(rules.WrongState, "award %s is no cash, so there is no payout to retry", o.ID)
+		}
+		return tables.AwardRetried, nil
+	})
+}
+
+// Cancel withdraws cash or a coupon for good. It gives back no stock, budget or quota.
+func (l *Ledger) Cancel(ctx context.Context, in Instruction) (Order, error) {
+	return l.settle(ctx, in, func(o Order) (tables.EventType, error) {
+		switch {
+		case o.Status == tables.Cancelled:
+			return "", nil
+		case o.Kind == config.Item:
+			return "", rules.Refuse(rules.WrongState, "award %s is an item, which cannot be taken out of its stack", o.ID)
+		case o.Status == tables.Paying:
+			return "", rules.Refuse(rules.WrongState, "award %s is with its payer, who may have paid it; once they confirm that they have not, mark it failed", o.ID)
+		}
+		return tables.AwardCancelled, nil
+	})
+}
+
+// checkPayer keeps to one payer for each award.
+func checkPayer(award Award) error {
+	switch {
+	case award.Kind != config.Cash:
+		return rules.Refuse(rules.WrongState, "award %s is no cash, so nobody pays it", award.ID)
+	case award.Payout == config.PayoutWeChat:
+		return rules.Refuse(rules.WrongState, "award %s is paid through WeChat, which alone reports its outcome", award.ID)
+	}
+	return nil
+}
+
+func (o Order) lastDetail() string {
+	if len(o.Events) == 0 {
+		return ""
+	}
+	return o.Events[len(o.Events)-1].Detail
+}
+
+// settle locks an order and makes the event happen that choose picks, if any.
+func (l *Ledger) settle(ctx context.Context, in Instruction, choose func(Order) (tables.EventType, error)) (order Order, err error) {
+	err = l.db.Write(ctx, func(tx *sqldb.Tx) error {
+		award, err := orders.Lock(ctx, tx, in.Award)
+		if err != nil {
+			return err
+		}
+		order.Award = *award
+		if order.Events, err = orders.History(ctx, tx, award.ID); err != nil {
+			return err
+		}
+		event, err := choose(order)
+		if err != nil || event == "" {
+			return err
+		}
+		if err := orders.Move(ctx, tx, event, orders.Change{Actor: in.Actor, Detail: in.Detail, At: l.now()}, &order.Award); err != nil {
+			return err
+		}
+		order.Events, err = orders.History(ctx, tx, award.ID)
+		return err
+	})
+	return order, err
+}
