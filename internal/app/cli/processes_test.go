@@ -1,0 +1,267 @@
+package cli_test
+
+import (
+	"context"
+	"encoding/csv"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"math/rand/v2"
+	"net/http"
+	"os/exec"
+	"strconv"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/redrain/redrain/internal/app/apptest"
+	"github.com/redrain/redrain/internal/testrig"
+)
+
+const (
+	rushSeed       = 2017 // of the players' choices; the servers' rolls have none
+	rushPlayers    = 24
+	rushStock      = 120
+	rushBudgetFen  = 12345
+	rushTries      = 500
+	winsBeforeKill = rushStock / 3
+	rushCampaign   = `{id: spring, name: Rush, time_zone: UTC, start: 2020-01-01, end: 2099-01-01, currency: CNY,
+  prizes: [{id: cash, kind: cash, min: 0.01, max: 8.88}],
+  tasks: [{id: rain, pois: shops, tries: %d, drops: [{prize: cash, chance: 0.6, stock: %d, budget: %d.%02d}]}]}`
+)
+
+func TestAKilledServerLosesNoAwardAndStrandsNoCash(t *testing.T) {
+	t.Parallel()
+	t.Run("three on mysql", func(t *testing.T) {
+		t.Parallel()
+		r := newRush(t, 3, "REDRAIN_DB="+testrig.MySQLURL(t))
+		r.race(func() {}) // the other two must finish alone
+	})
+	t.Run("one on sqlite", func(t *testing.T) {
+		t.Parallel()
+		r := newRush(t, 1)
+		r.race(func() { r.start(0) })
+	})
+}
+
+// rush is a crowd that empties one cash pool through real processes.
+type rush struct {
+	shell
+	client *http.Client
+	urls   []atomic.Pointer[string]
+	victim *exec.Cmd
+
+	wins, unanswered atomic.Int64
+	killTime         chan struct{}
+	// killed keeps the last packets for after the kill, however late it comes.
+	killed chan struct{}
+}
+
+func newRush(t *testing.T, servers int, env ...string) *rush {
+	r := &rush{
+		shell:    shell{t: t, dir: t.TempDir(), env: append(env, "REDRAIN_APP_SECRET="+apptest.Secret, "REDRAIN_DATA=node0")},
+		client:   &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: rushPlayers}},
+		urls:     make([]atomic.Pointer[string], servers),
+		killTime: make(chan struct{}), killed: make(chan struct{}),
+	}
+	t.Cleanup(r.client.CloseIdleConnections)
+	campaign := fmt.Sprintf(rushCampaign, rushTries, rushStock, rushBudgetFen/100, rushBudgetFen%100)
+	r.run("redrain", "import", "pois", r.write("shops.csv", apptest.Shops), "--set", "shops", "--datum", "wgs84")
+	r.run("redrain", "apply", r.write("spring.yaml", campaign))
+	r.victim = r.start(0)
+	for node := 1; node < servers; node++ {
+		r.start(node)
+	}
+	return r
+}
+
+// start serves from the node's own folder, and returns once the campaign is live there.
+func (r *rush) start(node int) *exec.Cmd {
+	cmd := r.command("redrain", "serve", "--data", "node"+strconv.Itoa(node), "--listen", "127.0.0.1:0", "--rate-limit", "off", "--json")
+	stdout, err := cmd.StdoutPipe()
+	apptest.Must(r.t, err)
+	apptest.Must(r.t, cmd.Start())
+	r.t.Cleanup(func() { r.kill(cmd) })
+	var announced struct{ URL string }
+	apptest.Must(r.t, json.NewDecoder(stdout).Decode(&announced))
+	client := apptest.NewClient(r.t, announced.URL)
+	apptest.Eventually(r.t, "the campaign is live", func() bool {
+		return client.Get("/v1/nearby?"+apptest.NearA).Text("points.0.poi") == "a"
+	})
+	r.urls[node].Store(&announced.URL)
+	return cmd
+}
+
+func (r *rush) kill(cmd *exec.Cmd) {
+	if cmd.ProcessState != nil {
+		return
+	}
+	apptest.Must(r.t, cmd.Process.Kill())
+	if err := cmd.Wait(); cmd.ProcessState.ExitCode() != -1 {
+		r.t.Errorf("a server ended before it was killed: %v", err)
+	}
+}
+
+// race lets the players draw until all is gone, and kills the first server under them.
+func (r *rush) race(afterKill func()) {
+	var players sync.WaitGroup
+	defer players.Wait()
+	ctx, cancel := context.WithTimeout(r.t.Context(), 2*time.Minute)
+	defer cancel()
+	told := make([]map[string]string, rushPlayers)
+	for i := range told {
+		players.Go(func() {
+			var err error
+			if told[i], err = r.play(ctx, "player"+strconv.Itoa(i), rand.New(rand.NewPCG(rushSeed, uint64(i)))); err != nil {
+				r.t.Errorf("player%d: %v", i, err)
+				cancel()
+			}
+		})
+	}
+	select {
+	case <-r.killTime:
+	case <-ctx.Done():
+		r.t.Fatalf("the rush ended after %d wins", r.wins.Load())
+	}
+	r.kill(r.victim)
+	close(r.killed)
+	afterKill()
+	players.Wait()
+	if r.unanswered.Load() == 0 {
+		r.t.Error("no player noticed the kill")
+	}
+	r.audit(told)
+}
+
+// play draws until the pool is empty, and returns the amount and owner of each award by id.
+func (r *rush) play(ctx context.Context, player string, choices *rand.Rand) (map[string]string, error) {
+	awards, answers := map[string]string{}, map[string]string{}
+	for try := range rushTries {
+		key := "key" + strconv.Itoa(try)
+		answer, err := r.settle(ctx, player, key, choices)
+		switch {
+		case err != nil:
+			return awards, err
+		case answer.Text("code") == "sold_out":
+			return awards, r.replay(ctx, player, answers, choices)
+		case answer.Status != http.StatusOK:
+			return awards, fmt.Errorf("%s: %s", key, answer.Body)
+		case answer.Text("result") == "won":
+			awards[answer.Text("award.id")] = player + " " + answer.Text("award.amount")
+			r.countWin(ctx)
+		}
+		answers[key] = answer.Body
+	}
+	return awards, errors.New("the pool outlasted all tries")
+}
+
+func (r *rush) countWin(ctx context.Context) {
+	switch wins := r.wins.Add(1); {
+	case wins == winsBeforeKill:
+		close(r.killTime)
+	case wins > 2*winsBeforeKill:
+		select {
+		case <-r.killed:
+		case <-ctx.Done():
+		}
+	}
+}
+
+// replay checks that every key still has its first answer.
+func (r *rush) replay(ctx context.Context, player string, answers map[string]string, choices *rand.Rand) error {
+	for try := range len(answers) {
+		key := "key" + strconv.Itoa(try)
+		again, err := r.settle(ctx, player, key, choices)
+		if err != nil {
+			return err
+		}
+		if again.Body != answers[key] {
+			return fmt.Errorf("%s has two answers:\n%s\n%s", key, answers[key], again.Body)
+		}
+	}
+	return nil
+}
+
+// settle sends one key until the answer is definite. Now and then it sends the
+// key twice at once, as an impatient app would.
+func (r *rush) settle(ctx context.Context, player, key string, choices *rand.Rand) (apptest.Answer, error) {
+	for ctx.Err() == nil {
+		copies := make([]apptest.Answer, 1+choices.IntN(3)/2)
+		var sent sync.WaitGroup
+		for i := range copies {
+			url := *r.urls[choices.IntN(len(r.urls))].Load()
+			sent.Go(func() {
+				var err error
+				if copies[i], err = r.send(ctx, url, player, key); err != nil {
+					r.unanswered.Add(1)
+				}
+			})
+		}
+		sent.Wait()
+		first, last := copies[0], copies[len(copies)-1]
+		if first.Status == http.StatusOK && last.Status == http.StatusOK && first.Body != last.Body {
+			return first, fmt.Errorf("%s has two answers:\n%s\n%s", key, first.Body, last.Body)
+		}
+		if isDefinite(first) && isDefinite(last) {
+			if first.Status != last.Status {
+				return first, fmt.Errorf("%s was both rolled and refused:\n%s\n%s", key, first.Body, last.Body)
+			}
+			return first, nil
+		}
+		time.Sleep(10 * time.Millisecond)
+	}
+	return apptest.Answer{}, fmt.Errorf("%s has no answer: %w", key, ctx.Err())
+}
+
+func isDefinite(a apptest.Answer) bool {
+	return a.Status != 0 && a.Status < http.StatusInternalServerError && a.Text("code") != "in_progress"
+}
+
+// send differs from apptest's client in that a lost connection does not fail the test.
+func (r *rush) send(ctx context.Context, url, player, key string) (apptest.Answer, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, url+"/v1/draws", strings.NewReader(apptest.DrawA))
+	if err != nil {
+		return apptest.Answer{}, err
+	}
+	request.Header.Set("Authorization", strings.TrimPrefix(apptest.Bearer(player), "Authorization: "))
+	request.Header.Set("Content-Type", "application/json")
+	request.Header.Set("Idempotency-Key", key)
+	response, err := r.client.Do(request)
+	if err != nil {
+		return apptest.Answer{}, err
+	}
+	defer response.Body.Close()
+	body, err := io.ReadAll(response.Body)
+	if err != nil {
+		return apptest.Answer{}, err
+	}
+	return apptest.Answer{Status: response.StatusCode, Body: string(body)}, nil
+}
+
+// audit holds the export against what the players were told.
+func (r *rush) audit(toldEach []map[string]string) {
+	told, exported, paidFen := map[string]string{}, map[string]string{}, 0
+	for _, awards := range toldEach {
+		maps.Copy(told, awards)
+	}
+	rows, err := csv.NewReader(strings.NewReader(r.run("redrain", "export", "awards", "--campaign", "spring").Body)).ReadAll()
+	apptest.Must(r.t, err)
+	const idColumn, userColumn, amountColumn = 0, 1, 6
+	for _, row := range rows[1:] {
+		fen, err := strconv.Atoi(row[amountColumn])
+		apptest.Must(r.t, err)
+		paidFen += fen
+		exported[row[idColumn]] = row[userColumn] + " " + row[amountColumn]
+	}
+	if !maps.Equal(told, exported) {
+		r.t.Errorf("players were told of\n%v\nand the export has\n%v", told, exported)
+	}
+	if awards := len(rows) - 1; awards != rushStock || paidFen != rushBudgetFen {
+		r.t.Errorf("%d awards paid %d, want %d that pay %d", awards, paidFen, rushStock, rushBudgetFen)
+	}
+	r.run("redrain", "verify")
+}
