@@ -109,7 +109,7 @@ func (d *desk) win(task string, n int) {
 		d.draws++
 		result, err := d.Ledger.Draw(d.Context(), lottery.Request{
 			Player: fmt.Sprint("player", d.draws), Key: "key", Campaign: "spring", Task: task, POI: "s0",
-			Revision: d.inForce().Number, Place: &lottery.Place{Set: "stores", District: "north"},
+			Revision: d.inForce().Number, Place: &lottery.Place{District: "north"},
 		})
 		if err != nil || result.Award == nil {
 			d.Fatalf("won nothing: %v", err)

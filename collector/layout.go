@@ -10,6 +10,7 @@ import (
 
 // places is what a layout needs to know of the POIs. A *poi.Index has it.
 type places interface {
+	HasSet(set string) bool
 	DistrictsOf(set string) []string
 	DistrictName(id string) (string, bool)
 }
@@ -20,6 +21,7 @@ type Layout struct {
 	catalog *config.Catalog
 	// A task's number is its index here.
 	tasks       []placedTask
+	setOf       map[taskID]string
 	bySet       map[string][]int32
 	districts   map[string]*district
 	districtIDs []string // sorted
@@ -32,28 +34,40 @@ type placedTask struct {
 	*config.Task
 }
 
+type taskID struct{ campaign, task string }
+
 type district struct {
 	name  string
 	tasks []int32
 }
 
-// NewLayout joins a catalog's tasks to the places.
-func NewLayout(catalog *config.Catalog, places places) *Layout {
-	l := &Layout{catalog: catalog, bySet: map[string][]int32{}, districts: map[string]*district{}}
+// NewLayout joins a catalog's tasks to the places. A task whose new set is still
+// being built stays on the one that it has in previous, which may be nil.
+func NewLayout(catalog *config.Catalog, places places, previous *Layout) *Layout {
+	l := &Layout{catalog: catalog, setOf: map[taskID]string{}, bySet: map[string][]int32{}, districts: map[string]*district{}}
 	for _, revision := range catalog.All() {
 		for i := range revision.Campaign.Tasks {
-			l.add(placedTask{revision, &revision.Campaign.Tasks[i]}, places)
+			task := &revision.Campaign.Tasks[i]
+			switch {
+			case places.HasSet(task.Set):
+				l.add(placedTask{revision, task}, task.Set, places)
+			case previous != nil:
+				l.add(placedTask{revision, task}, previous.Set(revision.Campaign.ID, task.ID), places)
+			default:
+				l.add(placedTask{revision, task}, "", places)
+			}
 		}
 	}
 	l.districtIDs = slices.Sorted(maps.Keys(l.districts))
 	return l
 }
 
-func (l *Layout) add(task placedTask, places places) {
+func (l *Layout) add(task placedTask, set string, places places) {
 	number := int32(len(l.tasks))
 	l.tasks = append(l.tasks, task)
-	l.bySet[task.Set] = append(l.bySet[task.Set], number)
-	for _, id := range places.DistrictsOf(task.Set) {
+	l.setOf[taskID{task.revision.Campaign.ID, task.ID}] = set
+	l.bySet[set] = append(l.bySet[set], number)
+	for _, id := range places.DistrictsOf(set) {
 		if !task.revision.Covers(task.Task, id) {
 			continue
 		}
@@ -70,3 +84,6 @@ func (l *Layout) Task(number int32) (campaign, task string) {
 	t := l.tasks[number]
 	return t.revision.Campaign.ID, t.ID
 }
+
+// Set returns the set on which a task lies in this generation, or "" for none.
+func (l *Layout) Set(campaign, task string) string { return l.setOf[taskID{campaign, task}] }

@@ -32,6 +32,7 @@ tasks:
 // twoDistricts has every set's points in the east and the west.
 type twoDistricts struct{}
 
+func (twoDistricts) HasSet(set string) bool                { return set != "unbuilt" }
 func (twoDistricts) DistrictsOf(string) []string           { return []string{"east", "west"} }
 func (twoDistricts) DistrictName(id string) (string, bool) { return strings.ToUpper(id), true }
 
@@ -66,7 +67,7 @@ func newRig(t testing.TB, now func() time.Time, files ...string) *rig {
 		}
 		revisions = append(revisions, revision)
 	}
-	r := &rig{t: t, layout: NewLayout(config.NewCatalog(revisions...), twoDistricts{})}
+	r := &rig{t: t, layout: NewLayout(config.NewCatalog(revisions...), twoDistricts{}, nil)}
 	r.counters = Counters{map[config.Pool]int64{}, map[string]int64{}, map[string]bool{}}
 	r.Collector = New(Options{Read: r.read, Layout: func() *Layout { return r.layout }, Now: now, Logger: slog.New(slog.DiscardHandler)})
 	return r

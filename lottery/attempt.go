@@ -36,9 +36,9 @@ func (a *attempt) resolve(published *publication, now time.Time) error {
 	switch {
 	case !ok:
 		return rules.Refuse(rules.NotFound, "campaign %q has no task %q", a.Campaign, a.Task)
-	case a.Place == nil && a.Revision >= published.revision():
+	case a.Place == nil && a.Set == task.Set:
 		return rules.Refuse(rules.NotFound, "task %q has no point %q", a.Task, a.POI)
-	case a.Place == nil || a.Place.Set != task.Set: // the point may be new to the caller
+	case a.Place == nil: // the task or its set is new to the caller
 		return ErrBehind
 	case a.OpenID == "" && paysThroughWeChat(campaign, task):
 		return ErrNoOpenID

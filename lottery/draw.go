@@ -40,14 +40,16 @@ type Request struct {
 
 	// Revision is the campaign's in the caller's catalog, or 0 if it has none.
 	Revision int64
-	// Place is the POI as the caller found it. If it is nil, the key can only be replayed.
+	// Set is where the caller looked for the POI, or "" if it could not.
+	Set string
+	// Place is what it found. If that is nil, the key can only be replayed.
 	Place *Place
 }
 
 // Place says where a POI lies.
 type Place struct {
-	Set, District string
-	Point         geo.Point
+	District string
+	Point    geo.Point
 }
 
 // Result is the answer to one key, and is the same however often it is asked for.

@@ -185,7 +185,7 @@ func TestWhatDoesNotExistIsNotFound(t *testing.T) {
 		for _, request := range []lottery.Request{campaign, task, point} {
 			r.expect(request, "not_found")
 		}
-		point.Revision = 0 // a node that has yet to see the campaign cannot tell
+		point.Revision, point.Set = 0, "" // a node that has yet to see the campaign cannot tell
 		r.expect(point, lottery.ErrBehind.Error())
 	})
 }

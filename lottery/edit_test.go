@@ -166,6 +166,18 @@ func TestAnOldCatalogNeverOverspends(t *testing.T) {
 
 		elsewhere := r.request("ann")
 		r.must(r.publish(strings.Replace(cards(9), "stores", "malls", 1)))
+		elsewhere.Place = nil
 		r.expect(elsewhere, lottery.ErrBehind.Error())
+	})
+}
+
+func TestAMissAloneFixesTheOpenRoundsStart(t *testing.T) {
+	from := func(start string) string {
+		return `rounds: ["` + start + `-13:00"]` + strings.Replace(cards(1), "chance: 1", "chance: 0", 1)
+	}
+	conform(t, from("11:00"), func(_ *testing.T, r *rig) {
+		r.must(r.publish(from("11:01")))
+		r.draws("ann", "missed")
+		r.refused(r.publish(from("11:02")), "tries back")
 	})
 }

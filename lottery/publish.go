@@ -49,6 +49,13 @@ func (l *Ledger) checkEdit(ctx context.Context, tx *sqldb.Tx, revision *config.R
 		edit.Check(pool.Pool, pool.Stock, pool.Kind, pool.Currency)
 		return nil
 	}, tables.Pools.Select()+" WHERE campaign = ?", revision.Campaign.ID)
+	if round, moved := edit.MovedRound(); moved && err == nil {
+		var tried bool
+		err = tx.GetContext(ctx, &tried, "SELECT EXISTS (SELECT 1 FROM tries WHERE campaign = ? AND round = ?)", revision.Campaign.ID, round)
+		if tried {
+			edit.RefuseMove()
+		}
+	}
 	if err != nil {
 		return err
 	}

@@ -138,7 +138,7 @@ func (r *rig) request(player string) lottery.Request {
 	return lottery.Request{
 		Player: player, Key: fmt.Sprint("key", n), Campaign: "spring", Task: "rain", POI: fmt.Sprint("poi", n),
 		Fix: lottery.Fix{Point: shenzhen}, Revision: r.revision.Number,
-		Place: &lottery.Place{Set: "stores", District: "north", Point: shenzhen},
+		Set: "stores", Place: &lottery.Place{District: "north", Point: shenzhen},
 	}
 }
 

@@ -33,6 +33,9 @@ type gridLayer struct {
 // replacedSet marks entries that stay in the base until the next merge.
 const replacedSet = -1
 
+// HasSet reports whether a set has been built.
+func (ix *Index) HasSet(set string) bool { return ix.setsByID[set] != nil }
+
 // Find returns a POI. Its strings are copies, and may outlive the lease.
 func (ix *Index) Find(set, id string) (POI, bool) {
 	table, ok := ix.setsByID[set]

@@ -24,6 +24,7 @@ const (
 
 // Error numbers of the MySQL server.
 const (
+	errNoDatabase      = 1049
 	errDuplicateColumn = 1060
 	errDuplicateIndex  = 1061
 	errDuplicateKey    = 1062
@@ -116,6 +117,9 @@ func (mysqlDialect) alreadyApplied(err error) bool {
 func (mysqlDialect) exclusively(ctx context.Context, db *sqlx.DB, work func() error) error {
 	const name = "CONCAT('redrain:', LEFT(DATABASE(), 56))"
 	conn, err := db.Connx(ctx)
+	if isMySQLError(err, errNoDatabase) {
+		return fmt.Errorf("%w; check its name, or make it with CREATE DATABASE", err)
+	}
 	if err != nil {
 		return fmt.Errorf("connect to MySQL: %w", err)
 	}

@@ -3,7 +3,9 @@ package sqldb_test
 import (
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -131,6 +133,9 @@ func TestSQLiteOpensInAnAwkwardFolder(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer db.Close()
+	if info, err := os.Stat(path); err != nil || runtime.GOOS != "windows" && info.Mode() != 0o600 {
+		t.Errorf("the file is %v (%v), want it private", info, err)
+	}
 	var file string
 	if err := db.GetContext(t.Context(), &file, "SELECT file FROM pragma_database_list"); err != nil || !strings.Contains(file, "红包 #1 100%") {
 		t.Errorf("opened %q (%v), want %q", file, err, path)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -42,6 +43,9 @@ func openSQLite(ctx context.Context, path string) (*DB, error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return nil, err
 	}
+	if err := createPrivately(path); err != nil {
+		return nil, err
+	}
 	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: sqliteSettings}
 	pool, err := sqlx.Open("sqlite", address.String())
 	if err != nil {
@@ -55,6 +59,20 @@ func openSQLite(ctx context.Context, path string) (*DB, error) {
 		return nil, errors.Join(err, pool.Close())
 	}
 	return &DB{pool, d}, nil
+}
+
+// createPrivately keeps secrets and codes from other users; SQLite gives its log
+// the same mode. It never opens a file that exists, since closing it would
+// drop the locks that this process holds on it.
+func createPrivately(path string) error {
+	file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
+	if errors.Is(err, fs.ErrExist) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	return file.Close()
 }
 
 type sqliteDialect struct {

@@ -7,12 +7,17 @@ import (
 	"net/http"
 	"reflect"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/redrain/redrain/lottery"
 )
 
-const maxDrawBytes = 8 << 10
+const (
+	maxDrawBytes = 8 << 10
+	catchUpTries = 8
+	catchUpPause = 250 * time.Millisecond
+)
 
 type drawBody struct {
 	Campaign string   `json:"campaign"`
@@ -35,14 +40,7 @@ func (s *server) draw(w http.ResponseWriter, c call) error {
 	if err != nil {
 		return err
 	}
-	err = s.inView(func(view *View) error {
-		request.Revision, request.Place = view.locate(request.Campaign, request.Task, request.POI)
-		return nil
-	})
-	if err != nil {
-		return err
-	}
-	result, err := c.ledger.Draw(c.ctx, request)
+	result, err := s.drawWhenCaughtUp(c, request)
 	switch {
 	case err != nil:
 		return err
@@ -52,19 +50,35 @@ func (s *server) draw(w http.ResponseWriter, c call) error {
 	return writeJSON(w, drawJSON{result.ID, "won", new(describeAward(*result.Award))})
 }
 
-// locate returns what the generation knows of a point. It refuses nothing,
-// since a key is replayed even after its point has gone.
-func (v *View) locate(campaignID, taskID, poiID string) (revision int64, place *lottery.Place) {
-	published, ok := v.Catalog.Campaign(campaignID)
-	if !ok {
-		return 0, nil
-	}
-	if task, ok := published.Campaign.Task(taskID); ok {
-		if found, ok := v.Places.Find(task.Set, poiID); ok {
-			place = &lottery.Place{Set: task.Set, District: found.District, Point: found.Point}
+// drawWhenCaughtUp gives the builder a moment, so that a draw right after an
+// apply does not fail.
+func (s *server) drawWhenCaughtUp(c call, request lottery.Request) (lottery.Result, error) {
+	for tries := 1; ; tries++ {
+		if err := s.inView(func(view *View) error { view.locate(&request); return nil }); err != nil {
+			return lottery.Result{}, err
+		}
+		result, err := c.ledger.Draw(c.ctx, request)
+		if !errors.Is(err, lottery.ErrBehind) || tries == catchUpTries {
+			return result, err
+		}
+		select {
+		case <-time.After(catchUpPause):
+		case <-c.ctx.Done():
+			return result, err
 		}
 	}
-	return published.Number, place
+}
+
+// locate fills in what the generation knows of a point. It refuses nothing,
+// since a key is replayed even after its point has gone.
+func (v *View) locate(r *lottery.Request) {
+	r.Revision, r.Set, r.Place = 0, v.Layout.Set(r.Campaign, r.Task), nil
+	if published, ok := v.Catalog.Campaign(r.Campaign); ok {
+		r.Revision = published.Number
+	}
+	if found, ok := v.Places.Find(r.Set, r.POI); ok {
+		r.Place = &lottery.Place{District: found.District, Point: found.Point}
+	}
 }
 
 func parseDraw(w http.ResponseWriter, c call) (r lottery.Request, err error) {

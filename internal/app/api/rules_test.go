@@ -98,3 +98,15 @@ func TestAddressesAreForwardedOnlyByNamedProxies(t *testing.T) {
 		n.Get("/readyz").Want(200, `{}`)
 	}
 }
+
+func TestADrawRightAfterAnApplyDoesNotFail(t *testing.T) {
+	n := apptest.Start(t, node.Settings{})
+	n.Refresh()
+	n.ImportPOIs("shops", apptest.Shops)
+	campaign := apptest.Edit(apptest.Campaign, "per: [district, round]", "")
+	n.Apply(campaign)
+	n.Draw("ann", "k", apptest.DrawA).Want(200, `{"result":"won"}`)
+	n.ImportPOIs("more", apptest.Shops)
+	n.Apply(apptest.Edit(campaign, "pois: shops", "pois: more"))
+	n.Draw("bo", "k", apptest.DrawA).Want(200, `{"result":"won"}`)
+}

@@ -35,7 +35,7 @@ func LoadView(generation *cache.Generation, previous *View) (*View, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &View{Catalog: catalog, Places: places, Layout: collector.NewLayout(catalog, places)}, nil
+	return &View{Catalog: catalog, Places: places, Layout: collector.NewLayout(catalog, places, previous.Layout)}, nil
 }
 
 // inView lends the serving view to work, which must be quick: a lease that

@@ -4,7 +4,9 @@ package token
 import (
 	"errors"
 	"fmt"
+	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/golang-jwt/jwt/v5"
 
@@ -77,13 +79,17 @@ func (k *Keyring) Verify(token string) (Player, error) {
 	if err != nil {
 		return Player{}, explain(parsed, err)
 	}
+	if c.ExpiresAt.Year() > 9999 {
+		return Player{}, errors.New("the token's exp must be in seconds since 1970, not milliseconds")
+	}
 	player := Player{c.Subject, c.OpenID}
 	return player, player.check()
 }
 
 func (p Player) check() error {
 	switch {
-	case !lottery.ValidID(p.ID):
+	// JSON turns all broken text into U+FFFD, which would make several players one.
+	case !lottery.ValidID(p.ID) || strings.ContainsRune(p.ID, utf8.RuneError):
 		return errors.New("the token's sub must be the player's id, as text of 1 to 128 bytes")
 	case p.OpenID != "" && !lottery.ValidID(p.OpenID):
 		return errors.New("the token's openid must be text of at most 128 bytes")
@@ -94,7 +100,7 @@ func (p Player) check() error {
 func explain(token *jwt.Token, err error) error {
 	switch {
 	case token == nil || errors.Is(err, jwt.ErrTokenMalformed):
-		return errors.New("the token is not a JWT with sub as text and exp as a number")
+		return errors.New("the token is not a JWT with sub and any openid as text, and exp as a number")
 	case token.Method != jwt.SigningMethodHS256:
 		return errors.New("the token must be signed with HS256")
 	case errors.Is(err, jwt.ErrTokenExpired):

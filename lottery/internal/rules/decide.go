@@ -69,7 +69,7 @@ func (d Draw) checkLive(s State) (config.Round, *Refusal) {
 	case s.Blocked:
 		return round, Refuse(Blocked, "this player is blocked")
 	case s.Paused:
-		return round, Refuse(NotLive, "task %q is paused", d.Task.ID)
+		return round, Refuse(NotLive, "task %q or its campaign is paused", d.Task.ID)
 	case !d.Revision.Covers(d.Task, d.District):
 		return round, Refuse(NotLive, "this point lies outside the districts of task %q", d.Task.ID)
 	case !open:

@@ -36,7 +36,7 @@ func (e *Edit) Err() error {
 
 // Check looks at one pool that has issued prizes of a kind and currency.
 func (e *Edit) Check(pool config.Pool, stock Stock, kind config.Kind, currency string) {
-	e.note("campaign", e.checkCalendar())
+	e.note("campaign", e.checkZone())
 	if kind == config.Cash && e.after.Currency.Code != currency { // also when the prize is gone, or costs would not add up
 		e.note("currency", fmt.Errorf("cash has been won in %s, so it must stay; start another campaign for another currency", currency))
 	}
@@ -61,16 +61,23 @@ func (e *Edit) note(subject string, fault error) {
 	}
 }
 
-func (e *Edit) checkCalendar() error {
+func (e *Edit) checkZone() error {
 	if e.before.Zone.String() != e.after.Zone.String() {
 		return fmt.Errorf("time_zone must stay %s: prizes have been won, and another zone would reset days and rounds", e.before.Zone)
 	}
+	return nil
+}
+
+// MovedRound returns the key of the open round if the edit would rename it.
+func (e *Edit) MovedRound() (key int64, moved bool) {
 	was, wasOpen := e.before.RoundAt(e.now)
 	is, isOpen := e.after.RoundAt(e.now)
-	if wasOpen && isOpen && was.Key != is.Key {
-		return errors.New("the open round must keep its start, or players would get their tries back; change the rounds when it has ended")
-	}
-	return nil
+	return was.Key, wasOpen && isOpen && was.Key != is.Key
+}
+
+// RefuseMove is for a moved round in which someone has used a try.
+func (e *Edit) RefuseMove() {
+	e.note("rounds", errors.New("the open round must keep its start, or players would get their tries back; change the rounds when it has ended"))
 }
 
 func checkKind(prize *config.Prize, kind config.Kind) error {
@@ -99,7 +106,7 @@ func (e *Edit) checkCeilings(task *config.Task, drop *config.Drop, prize *config
 	if drop.Stock < stock.Issued {
 		return fmt.Errorf("stock %d is below the %d already issued%s", drop.Stock, stock.Issued, Where(e.after, pool))
 	}
-	if prize.Kind != config.Cash {
+	if prize.Kind != config.Cash || e.faults["currency"] != nil {
 		return nil
 	}
 	money, p := e.after.Currency.Format, purseOf(drop, prize, stock)
@@ -109,7 +116,7 @@ func (e *Edit) checkCeilings(task *config.Task, drop *config.Drop, prize *config
 	if p.payable() || e.over(task, pool) {
 		return nil
 	}
-	return fmt.Errorf("%d packets of %s to %s remain%s, and cannot pay out exactly the remaining budget of %s; change stock and budget together",
+	return fmt.Errorf("the remaining stock of %d, at %s to %s each%s, cannot pay out exactly the remaining budget of %s; change stock and budget together",
 		p.packets, money(p.least), money(p.most), Where(e.after, pool), money(p.money))
 }
 
