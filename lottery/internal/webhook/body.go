@@ -1,0 +1,85 @@
+package webhook
+
+import (
+	"encoding/json"
+	"time"
+
+	"github.com/redrain/redrain/config"
+	"github.com/redrain/redrain/lottery/internal/rules"
+	"github.com/redrain/redrain/lottery/internal/tables"
+)
+
+// letter is an event on its way, with the award that it tells of.
+type letter struct {
+	event tables.Event
+	award tables.Award
+}
+
+type payload struct {
+	Type      tables.EventType `json:"type"`
+	Timestamp time.Time        `json:"timestamp"`
+	Data      data             `json:"data"`
+}
+
+// data is described in docs/webhooks.md. Receivers depend on these spellings.
+type data struct {
+	ID       string        `json:"id"`
+	Sequence int64         `json:"sequence"`
+	Status   tables.Status `json:"status"`
+	Attempt  int64         `json:"attempt"`
+	Pay      bool          `json:"pay"`
+
+	User     string      `json:"user"`
+	OpenID   string      `json:"openid,omitzero"`
+	Campaign string      `json:"campaign"`
+	Task     string      `json:"task"`
+	POI      string      `json:"poi"`
+	District string      `json:"district,omitzero"`
+	Prize    string      `json:"prize"`
+	Kind     config.Kind `json:"kind"`
+	Name     string      `json:"name"`
+	Merchant string      `json:"merchant,omitzero"`
+
+	AmountMinor int64         `json:"amount,omitzero"`
+	Currency    string        `json:"currency,omitzero"`
+	Payout      config.Payout `json:"payout,omitzero"`
+	Code        string        `json:"code,omitzero"`
+	Count       int64         `json:"count,omitzero"`
+
+	WonAt     time.Time `json:"won_at"`
+	ExpiresAt time.Time `json:"expires_at,omitzero"`
+	Reference string    `json:"reference,omitzero"`
+	Reason    string    `json:"reason,omitzero"`
+}
+
+// body uses only what never changes, so it is the same at every retry.
+func (l letter) body() ([]byte, error) {
+	e, a := l.event, l.award
+	d := data{
+		ID: a.ID, Sequence: e.Seq, Status: e.Status, Attempt: e.Attempt, Pay: e.Lane == tables.PaymentLane,
+		User: a.Player, OpenID: a.OpenID, Campaign: a.Campaign, Task: a.Task, POI: a.POI, District: a.District,
+		Prize: a.Prize, Kind: a.Kind, Name: a.Name, Merchant: a.Merchant,
+		AmountMinor: a.AmountMinor, Currency: a.Currency, Payout: a.Payout, Code: a.Code,
+		WonAt: a.WonAt.Time(), ExpiresAt: l.deadline().Time(),
+	}
+	if a.Kind == config.Item {
+		d.Count = a.NthOfPrize
+	}
+	if e.Type == tables.AwardPaid || e.Type == tables.AwardRedeemed {
+		d.Reference = e.Detail
+	} else {
+		d.Reason = e.Detail
+	}
+	return json.Marshal(payload{Type: e.Type, Timestamp: e.HappenedAt.Time(), Data: d})
+}
+
+// deadline is the award's as of the event. That of cash moves with each retry.
+func (l letter) deadline() rules.Millis {
+	switch {
+	case l.award.Kind != config.Cash:
+		return l.award.ExpiresAt
+	case l.event.Status == tables.Won:
+		return l.event.HappenedAt + rules.Millis(l.award.CollectWithinMillis)
+	}
+	return 0
+}

@@ -1,0 +1,116 @@
+package webhook
+
+import (
+	"bytes"
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
+)
+
+const (
+	sendTimeout   = 15 * time.Second
+	maxReplyBytes = 64 << 10
+)
+
+// sender makes requests. It uses a bare transport, which follows no redirect
+// and puts no URL into its errors.
+type sender struct {
+	url       string
+	signers   []*standardwebhooks.Webhook
+	transport *http.Transport
+	timeout   time.Duration
+}
+
+func newSender(e Endpoint) (*sender, error) {
+	signers, err := e.signers()
+	return &sender{url: e.URL, signers: signers, timeout: sendTimeout, transport: &http.Transport{
+		Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, DisableCompression: true,
+		DialContext: (&net.Dialer{Timeout: sendTimeout}).DialContext, TLSHandshakeTimeout: sendTimeout,
+		MaxIdleConnsPerHost: e.Concurrency, IdleConnTimeout: time.Minute, MaxResponseHeaderBytes: maxReplyBytes,
+	}}, err
+}
+
+// reply is what came of one request.
+type reply struct {
+	// status is 0 if there was no answer.
+	status     int
+	retryAfter string
+	// failure is empty after a 2xx. It holds none of the receiver's words, which may echo a credential.
+	failure string
+}
+
+func (s *sender) send(ctx context.Context, l letter) reply {
+	ctx, cancel := context.WithTimeout(ctx, s.timeout)
+	defer cancel()
+	request, err := s.request(ctx, l)
+	if err != nil {
+		return reply{failure: "the request could not be made"}
+	}
+	response, err := s.transport.RoundTrip(request)
+	if err != nil {
+		return reply{failure: s.describe(err)}
+	}
+	defer response.Body.Close()
+	// The status is the whole answer. Reading on only lets the connection be used again.
+	_, _ = io.CopyN(io.Discard, response.Body, maxReplyBytes)
+	r := reply{status: response.StatusCode, retryAfter: response.Header.Get("Retry-After")}
+	if r.status/100 != 2 {
+		r.failure = strings.TrimSpace(fmt.Sprintf("HTTP %d %s", r.status, http.StatusText(r.status)))
+	}
+	return r
+}
+
+func (s *sender) request(ctx context.Context, l letter) (*http.Request, error) {
+	body, err := l.body()
+	if err != nil {
+		return nil, err
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, s.url, bytes.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	if user := request.URL.User; user != nil {
+		password, _ := user.Password()
+		request.SetBasicAuth(user.Username(), password)
+	}
+	request.Header.Set("Content-Type", "application/json")
+	request.Header.Set("User-Agent", "redrain")
+	return request, s.sign(request.Header, l.event.ID(), body)
+}
+
+// sign reads the machine's clock and not the ledger's, since the receiver compares it with its own.
+func (s *sender) sign(header http.Header, id string, body []byte) (err error) {
+	now, signatures := time.Now(), make([]string, len(s.signers))
+	for i, signer := range s.signers {
+		if signatures[i], err = signer.Sign(id, now, body); err != nil {
+			return err
+		}
+	}
+	header.Set(standardwebhooks.HeaderWebhookID, id)
+	header.Set(standardwebhooks.HeaderWebhookTimestamp, strconv.FormatInt(now.Unix(), 10))
+	header.Set(standardwebhooks.HeaderWebhookSignature, strings.Join(signatures, " "))
+	return nil
+}
+
+// describe quotes only errors that cannot hold a part of the request or the reply.
+func (s *sender) describe(err error) string {
+	if errors.Is(err, context.DeadlineExceeded) {
+		return "no answer within " + s.timeout.String()
+	}
+	if cause, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+		return fmt.Sprintf("%.300s", strings.ToValidUTF8(cause.Error(), "?"))
+	}
+	if cause, ok := errors.AsType[*net.OpError](err); ok {
+		return fmt.Sprintf("%.300s", strings.ToValidUTF8(cause.Error(), "?"))
+	}
+	return "the connection ended without an HTTP answer"
+}
