@@ -29,6 +29,8 @@ type Plan struct {
 	Changes  []Change
 	Cost     Cost
 	Warnings []string
+
+	rollback bool
 }
 
 // Unchanged reports whether publishing would make no difference.
@@ -62,7 +64,7 @@ func (p *Publisher) PlanRollback(ctx context.Context, campaignID string) (*Plan,
 	if err != nil {
 		return nil, err
 	}
-	return p.review(ctx, &Plan{Revision: &config.Revision{Campaign: previous.Campaign, Districts: previous.Districts}, Current: current})
+	return p.review(ctx, &Plan{Revision: &config.Revision{Campaign: previous.Campaign, Districts: previous.Districts}, Current: current, rollback: true})
 }
 
 func (p *Publisher) review(ctx context.Context, plan *Plan) (*Plan, error) {

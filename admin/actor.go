@@ -1,0 +1,84 @@
+package admin
+
+import "slices"
+
+// Actor is whoever asks for something.
+type Actor struct {
+	Name string `json:"name"`
+	Role Role   `json:"role"`
+	// Merchant, which a clerk must have, hides the coupons of all others.
+	Merchant string `json:"merchant,omitempty"`
+	Via      Via    `json:"via"`
+}
+
+// Via says through what an actor acts.
+type Via string
+
+// The ways in.
+const (
+	ViaCommand Via = "command"
+	ViaAPI     Via = "api"
+)
+
+// Role is a set of permissions.
+type Role string
+
+// The roles.
+const (
+	Owner    Role = "owner"
+	Operator Role = "operator"
+	Viewer   Role = "viewer"
+	Clerk    Role = "clerk"
+	Payer    Role = "payer"
+)
+
+func allRoles() []Role { return []Role{Owner, Operator, Viewer, Clerk, Payer} }
+
+// permission is worded to follow "may".
+type permission string
+
+const (
+	introduce     permission = "ask about itself and the API"
+	view          permission = "view campaigns, orders and records"
+	readOrder     permission = "read an order"
+	reportPayouts permission = "report payouts"
+	checkCoupons  permission = "check coupons"
+	redeemCoupons permission = "redeem coupons"
+	seeCodes      permission = "see the codes of orders"
+	operate       permission = "change campaigns, places, orders or deliveries"
+	controlAccess permission = "see or change who has access"
+)
+
+// roles is the whole policy.
+func (p permission) roles() []Role {
+	switch p {
+	case introduce:
+		return allRoles()
+	case view:
+		return []Role{Owner, Operator, Viewer}
+	case readOrder:
+		return []Role{Owner, Operator, Viewer, Payer}
+	case reportPayouts:
+		return []Role{Owner, Operator, Payer}
+	case checkCoupons:
+		return []Role{Owner, Operator, Viewer, Clerk}
+	case redeemCoupons:
+		return []Role{Owner, Operator, Clerk}
+	case seeCodes, operate:
+		return []Role{Owner, Operator}
+	case controlAccess:
+		return []Role{Owner}
+	}
+	return nil
+}
+
+func (a Actor) may(p permission) bool {
+	return slices.Contains(p.roles(), a.Role) && (a.Role != Clerk || a.Merchant != "")
+}
+
+func (a Actor) require(p permission) error {
+	if !a.may(p) {
+		return refuse(codeForbidden, "the role %s may not %s", a.Role, p)
+	}
+	return nil
+}

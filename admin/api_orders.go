@@ -1,0 +1,12 @@
+package admin
+
+func orderRoutes() []route {
+	return []route{
+		newRoute("GET /orders", view, "List orders, newest first", (*Desk).Orders),
+		newRoute("GET /orders/{id}", readOrder, "Read an order and its events", (*Desk).Order),
+		newRoute("POST /orders/{id}/paid", reportPayouts, "Report that cash has been paid", (*Desk).MarkPaid, "already_paid", "wrong_state"),
+		newRoute("POST /orders/{id}/failed", reportPayouts, "Report that cash has certainly not been paid", (*Desk).MarkFailed, "wrong_state"),
+		newRoute("POST /orders/{id}/retry", operate, "Give failed or expired cash a new attempt", (*Desk).RetryOrder, "wrong_state"),
+		newRoute("POST /orders/{id}/cancel", operate, "Withdraw cash or a coupon for good", (*Desk).CancelOrder, "wrong_state"),
+	}
+}

@@ -1,0 +1,57 @@
+package admin
+
+import (
+	"cmp"
+	"context"
+	"embed"
+	"log/slog"
+	"sync/atomic"
+	"time"
+
+	"github.com/redrain/redrain/config"
+	"github.com/redrain/redrain/internal/sqldb"
+	"github.com/redrain/redrain/lottery"
+	"github.com/redrain/redrain/poi"
+)
+
+//go:embed migrations/*.sql
+var migrations embed.FS
+
+// Options are the stores that a Desk works on.
+type Options struct {
+	// DB is the configuration database. It gets the tokens and the audit log.
+	DB        *sqldb.DB
+	Campaigns *config.Store
+	Places    *poi.Store
+	Ledger    *lottery.Ledger
+	Now       func() time.Time
+	// Logger hears of audit entries that could not be completed. It may be nil.
+	Logger *slog.Logger
+}
+
+// Desk is the one place through which operators act. It is safe for concurrent use.
+type Desk struct {
+	db        *sqldb.DB
+	places    *poi.Store
+	ledger    *lottery.Ledger
+	publisher *Publisher
+	now       func() time.Time
+	logger    *slog.Logger
+
+	lastEntryMicros atomic.Int64
+}
+
+// Open brings the desk's own tables up to date.
+func Open(ctx context.Context, o Options) (*Desk, error) {
+	if err := o.DB.Migrate(ctx, "admin", migrations); err != nil {
+		return nil, err
+	}
+	return &Desk{
+		db: o.DB, places: o.Places, ledger: o.Ledger, now: o.Now, logger: cmp.Or(o.Logger, slog.Default()),
+		publisher: &Publisher{Campaigns: o.Campaigns, Places: o.Places, Ledger: o.Ledger, Now: o.Now},
+	}, nil
+}
+
+// Publisher returns what the desk publishes with. It checks no permission and
+// keeps no record: operators' changes go through [Desk.Publish].
+func (d *Desk) Publisher() *Publisher { return d.publisher }

@@ -1,0 +1,102 @@
+package rest
+
+import (
+	"net/http"
+	"reflect"
+	"strings"
+)
+
+// Description is an OpenAPI 3.0 document.
+type Description struct {
+	OpenAPI    string                          `json:"openapi"`
+	Info       map[string]string               `json:"info"`
+	Security   []map[string][]string           `json:"security"`
+	Paths      map[string]map[string]operation `json:"paths"`
+	Components components                      `json:"components"`
+}
+
+type components struct {
+	Schemas         map[string]schema            `json:"schemas"`
+	SecuritySchemes map[string]map[string]string `json:"securitySchemes"`
+}
+
+type operation struct {
+	ID          string          `json:"operationId"`
+	Tags        []string        `json:"tags"`
+	Summary     string          `json:"summary"`
+	Description string          `json:"description"`
+	Parameters  []parameter     `json:"parameters,omitempty"`
+	Body        *body           `json:"requestBody,omitempty"`
+	Responses   map[string]body `json:"responses"`
+}
+
+type parameter struct {
+	Name        string `json:"name"`
+	In          string `json:"in"`
+	Description string `json:"description,omitempty"`
+	Required    bool   `json:"required"`
+	Schema      schema `json:"schema"`
+}
+
+// body is a request's or a response's.
+type body struct {
+	Description string                       `json:"description,omitempty"`
+	Required    bool                         `json:"required,omitempty"`
+	Content     map[string]map[string]schema `json:"content"`
+}
+
+func newBody(description, contentType string, s schema) body {
+	return body{Description: description, Content: map[string]map[string]schema{contentType: {"schema": s}}}
+}
+
+// Describe derives the description of routes that all need a bearer token.
+func Describe[Caller any](title, root string, routes []Route[Caller]) Description {
+	d := Description{
+		OpenAPI: "3.0.3", Info: map[string]string{"title": title, "version": "1"},
+		Security: []map[string][]string{{"token": {}}}, Paths: map[string]map[string]operation{},
+		Components: components{
+			Schemas:         map[string]schema{"Problem": schemaOf(reflect.TypeFor[Problem]())},
+			SecuritySchemes: map[string]map[string]string{"token": {"type": "http", "scheme": "bearer"}},
+		},
+	}
+	for _, route := range routes {
+		if d.Paths[root+route.path] == nil {
+			d.Paths[root+route.path] = map[string]operation{}
+		}
+		d.Paths[root+route.path][strings.ToLower(route.method)] = route.describe()
+	}
+	return d
+}
+
+func (r Route[Caller]) describe() operation {
+	words := strings.FieldsFunc(r.path, func(c rune) bool { return strings.ContainsRune("/{}.", c) })
+	o := operation{
+		ID: strings.ToLower(r.method) + "_" + strings.Join(words, "_"), Tags: words[:1],
+		Summary: r.Summary, Description: r.Description, Responses: r.responses(),
+	}
+	for _, in := range []string{"path", "query"} {
+		for _, f := range fieldsOf(r.in, in) {
+			o.Parameters = append(o.Parameters, parameter{f.name, in, f.Tag.Get("doc"), in == "path", schemaOf(f.Type)})
+		}
+	}
+	if input := schemaOf(r.in); r.method != http.MethodGet {
+		o.Body = new(newBody("", "application/json", input))
+		o.Body.Required = len(input.Required) > 0
+	}
+	return o
+}
+
+func (r Route[Caller]) responses() map[string]body {
+	codes := map[string]string{"400": "invalid_request", "401": "unauthorized", "403": "forbidden", "404": "not_found", "503": "unavailable"}
+	if r.method != http.MethodGet {
+		codes["413"] = "too_large"
+	}
+	if len(r.Conflicts) > 0 {
+		codes["409"] = strings.Join(r.Conflicts, ", ")
+	}
+	responses := map[string]body{"200": newBody("OK", "application/json", schemaOf(r.out))}
+	for status, code := range codes {
+		responses[status] = newBody(code, "application/problem+json", schema{Ref: "#/components/schemas/Problem"})
+	}
+	return responses
+}

@@ -1,0 +1,134 @@
+package admin
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"github.com/redrain/redrain/lottery"
+)
+
+// Order is an award and what has become of it.
+type Order struct {
+	ID          string     `json:"id"`
+	Status      string     `json:"status"`
+	Attempt     int64      `json:"attempt"`
+	User        string     `json:"user"`
+	Campaign    string     `json:"campaign"`
+	Task        string     `json:"task"`
+	POI         string     `json:"poi"`
+	District    string     `json:"district"`
+	Prize       string     `json:"prize"`
+	Kind        string     `json:"kind"`
+	Name        string     `json:"name"`
+	Merchant    string     `json:"merchant,omitempty"`
+	AmountMinor int64      `json:"amount,omitempty" doc:"In minor units."`
+	Currency    string     `json:"currency,omitempty"`
+	Payout      string     `json:"payout,omitempty"`
+	Code        string     `json:"code,omitempty" doc:"Shown to owners and operators only."`
+	WonAt       time.Time  `json:"won_at"`
+	ExpiresAt   *time.Time `json:"expires_at"`
+}
+
+// OrderHistory is an order with its events, oldest first.
+type OrderHistory struct {
+	Order
+	Events []Event `json:"events"`
+}
+
+// Event is one change of an order, and the webhook that tells of it.
+type Event struct {
+	ID        string    `json:"id" doc:"Its webhook-id."`
+	Order     string    `json:"order"`
+	Type      string    `json:"type"`
+	Attempt   int64     `json:"attempt"`
+	At        time.Time `json:"at"`
+	By        string    `json:"by,omitempty"`
+	Detail    string    `json:"detail,omitempty" doc:"A payment's reference, or a reason."`
+	Delivery  string    `json:"delivery" doc:"pending, delivered, gave_up or unsent."`
+	Endpoint  string    `json:"endpoint"`
+	Sends     int64     `json:"sends"`
+	LastError string    `json:"last_error,omitempty"`
+}
+
+// OrderFilter selects orders. An empty field selects all.
+type OrderFilter struct {
+	Campaign string `query:"campaign"`
+	User     string `query:"user"`
+	Status   string `query:"status" doc:"won, paying, paid, redeemed, failed, expired or cancelled."`
+	Kind     string `query:"kind" doc:"cash, coupon or item."`
+	Page
+}
+
+// OrderPage is a part of a list of orders, newest first.
+type OrderPage struct {
+	Orders     []Order `json:"orders"`
+	NextCursor *string `json:"next_cursor"`
+}
+
+// Orders lists orders. A filter that can match nothing is refused, so that a
+// typing slip never reads as "nothing has failed".
+func (d *Desk) Orders(ctx context.Context, actor Actor, f OrderFilter) (OrderPage, error) {
+	err := cmp.Or(actor.require(view), checkChoice("kind", f.Kind, "cash", "coupon", "item"),
+		checkChoice("status", f.Status, "won", "paying", "paid", "redeemed", "failed", "expired", "cancelled"))
+	if err == nil {
+		err = d.checkCampaign(ctx, f.Campaign)
+	}
+	if err != nil {
+		return OrderPage{}, err
+	}
+	awards, next, err := readPage(f.Page, func(a lottery.Award) string { return a.ID }, func(limit int) ([]lottery.Award, error) {
+		page := lottery.Page{Before: f.Cursor, Limit: limit}
+		return d.ledger.Orders(ctx, lottery.OrderFilter{Campaign: f.Campaign, Player: f.User, Status: f.Status, Kind: f.Kind, Page: page})
+	})
+	return OrderPage{describeAll(awards, actor.describeOrder), next}, err
+}
+
+func checkChoice(field, value string, choices ...string) error {
+	if value != "" && !slices.Contains(choices, value) {
+		return invalid(field, "must be one of %v", choices)
+	}
+	return nil
+}
+
+// checkCampaign passes a published campaign, and none.
+func (d *Desk) checkCampaign(ctx context.Context, id string) error {
+	published, err := d.ledger.Published(ctx)
+	if err == nil && id != "" && published[id] == 0 {
+		return refuse(codeNotFound, "there is no campaign %.70q", id)
+	}
+	return err
+}
+
+// Order returns one order, by its award's id.
+func (d *Desk) Order(ctx context.Context, actor Actor, ref Ref) (OrderHistory, error) {
+	if err := actor.require(readOrder); err != nil {
+		return OrderHistory{}, err
+	}
+	order, err := d.ledger.Order(ctx, ref.ID)
+	return actor.describeHistory(order), err
+}
+
+func (a Actor) describeHistory(order lottery.Order) OrderHistory {
+	return OrderHistory{Order: a.describeOrder(order.Award), Events: describeAll(order.Events, describeEvent)}
+}
+
+func (a Actor) describeOrder(w lottery.Award) Order {
+	order := Order{
+		ID: w.ID, Status: string(w.Status), Attempt: w.Attempt, User: w.Player, Campaign: w.Campaign, Task: w.Task, POI: w.POI,
+		District: w.District, Prize: w.Prize, Kind: string(w.Kind), Name: w.Name, Merchant: w.Merchant,
+		AmountMinor: w.AmountMinor, Currency: w.Currency, Payout: string(w.Payout), WonAt: w.WonAt.Time(),
+	}
+	if w.ExpiresAt != 0 {
+		order.ExpiresAt = new(w.ExpiresAt.Time())
+	}
+	if a.may(seeCodes) {
+		order.Code = w.Code
+	}
+	return order
+}
+
+func describeEvent(e lottery.Event) Event {
+	return Event{e.ID(), e.Award, string(e.Type), e.Attempt, e.HappenedAt.Time(), e.Actor, e.Detail, string(e.Delivery), e.Endpoint, e.Sends, e.LastError}
+}
