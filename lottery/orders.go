@@ -10,6 +10,7 @@ import (
 	"github.com/redrain/redrain/lottery/internal/orders"
 	"github.com/redrain/redrain/lottery/internal/rules"
 	"github.com/redrain/redrain/lottery/internal/tables"
+	"github.com/redrain/redrain/lottery/internal/wechat/payer"
 )
 
 type (
@@ -25,6 +26,16 @@ type (
 type Order struct {
 	Award
 	Events []Event
+	// Bills are its WeChat Pay transfers, oldest first. Only the last can be open or parked.
+	Bills []Bill
+}
+
+func (o *Order) readHistory(ctx context.Context, tx *sqldb.Tx) (err error) {
+	if o.Events, err = orders.History(ctx, tx, o.ID); err != nil {
+		return err
+	}
+	o.Bills, err = payer.Bills(ctx, tx, o.ID)
+	return err
 }
 
 // OrderFilter selects orders. An empty field selects all.
@@ -62,8 +73,7 @@ func (l *Ledger) Order(ctx context.Context, id string) (order Order, err error) 
 			return rules.Refuse(rules.NotFound, "there is no award %.60q", id)
 		}
 		order.Award = found[0].AsOf(l.now())
-		order.Events, err = orders.History(ctx, tx, id)
-		return err
+		return order.readHistory(ctx, tx)
 	})
 	return order, err
 }

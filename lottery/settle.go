@@ -8,6 +8,7 @@ import (
 	"github.com/redrain/redrain/lottery/internal/orders"
 	"github.com/redrain/redrain/lottery/internal/rules"
 	"github.com/redrain/redrain/lottery/internal/tables"
+	"github.com/redrain/redrain/lottery/internal/wechat/payer"
 )
 
 // Instruction is a person's or a payer's word on one order.
@@ -24,7 +25,7 @@ type Instruction struct {
 // Saying so again with the same reference changes nothing; with another, it is
 // refused, since the winner may have been paid twice.
 func (l *Ledger) MarkPaid(ctx context.Context, in Instruction) (Order, error) {
-	return l.settle(ctx, in, func(o Order) (tables.EventType, error) {
+	return l.settle(ctx, in, nil, func(o Order) (tables.EventType, error) {
 		if err := checkPayer(o.Award); err != nil || o.Status != tables.Paid {
 			return tables.AwardPaid, err
 		}
@@ -37,7 +38,7 @@ func (l *Ledger) MarkPaid(ctx context.Context, in Instruction) (Order, error) {
 
 // MarkFailed records that a manual or a webhook payout has certainly not been made.
 func (l *Ledger) MarkFailed(ctx context.Context, in Instruction) (Order, error) {
-	return l.settle(ctx, in, func(o Order) (tables.EventType, error) {
+	return l.settle(ctx, in, nil, func(o Order) (tables.EventType, error) {
 		if in.Attempt != 0 && in.Attempt != o.Attempt {
 			return "", rules.Refuse(rules.WrongState, "award %s is at attempt %d, not %d", o.ID, o.Attempt, in.Attempt)
 		}
@@ -49,9 +50,9 @@ func (l *Ledger) MarkFailed(ctx context.Context, in Instruction) (Order, error) 
 }
 
 // Retry gives cash that failed or expired a new attempt, and the winner their
-// whole time to collect again.
+// whole time to collect again. A parked WeChat bill is sent again under its own number.
 func (l *Ledger) Retry(ctx context.Context, in Instruction) (Order, error) {
-	return l.settle(ctx, in, func(o Order) (tables.EventType, error) {
+	return l.settle(ctx, in, payer.Unpark, func(o Order) (tables.EventType, error) {
 		if o.Kind != config.Cash {
 			return "", rules.Refuse(rules.WrongState, "award %s is no cash, so there is no payout to retry", o.ID)
 		}
@@ -60,8 +61,10 @@ func (l *Ledger) Retry(ctx context.Context, in Instruction) (Order, error) {
 }
 
 // Cancel withdraws cash or a coupon for good. It gives back no stock, budget or quota.
+// An order with an open WeChat bill stays paying until WeChat has cancelled the
+// bill, and is paid if its winner confirms first.
 func (l *Ledger) Cancel(ctx context.Context, in Instruction) (Order, error) {
-	return l.settle(ctx, in, func(o Order) (tables.EventType, error) {
+	return l.settle(ctx, in, payer.AskToCancel, func(o Order) (tables.EventType, error) {
 		switch {
 		case o.Status == tables.Cancelled:
 			return "", nil
@@ -92,26 +95,36 @@ func (o Order) lastDetail() string {
 	return o.Events[len(o.Events)-1].Detail
 }
 
+// billAction is what an instruction does to an open WeChat bill.
+type billAction func(context.Context, *sqldb.Tx, Bill, orders.Change) error
+
 // settle locks an order and makes the event happen that choose picks, if any.
-func (l *Ledger) settle(ctx context.Context, in Instruction, choose func(Order) (tables.EventType, error)) (order Order, err error) {
+// While the order has an open bill, onBill acts instead, unless it is nil.
+func (l *Ledger) settle(ctx context.Context, in Instruction, onBill billAction, choose func(Order) (tables.EventType, error)) (order Order, err error) {
 	err = l.db.Write(ctx, func(tx *sqldb.Tx) error {
 		award, err := orders.Lock(ctx, tx, in.Award)
 		if err != nil {
 			return err
 		}
 		order.Award = *award
-		if order.Events, err = orders.History(ctx, tx, award.ID); err != nil {
+		if err := order.readHistory(ctx, tx); err != nil {
 			return err
 		}
-		event, err := choose(order)
-		if err != nil || event == "" {
+		if err := order.change(ctx, tx, orders.Change{Actor: in.Actor, Detail: in.Detail, At: l.now()}, onBill, choose); err != nil {
 			return err
 		}
-		if err := orders.Move(ctx, tx, event, orders.Change{Actor: in.Actor, Detail: in.Detail, At: l.now()}, &order.Award); err != nil {
-			return err
-		}
-		order.Events, err = orders.History(ctx, tx, award.ID)
-		return err
+		return order.readHistory(ctx, tx)
 	})
 	return order, err
+}
+
+func (o *Order) change(ctx context.Context, tx *sqldb.Tx, change orders.Change, onBill billAction, choose func(Order) (tables.EventType, error)) error {
+	if last := len(o.Bills) - 1; onBill != nil && last >= 0 && o.Bills[last].State.Open() {
+		return onBill(ctx, tx, o.Bills[last], change)
+	}
+	event, err := choose(*o)
+	if err != nil || event == "" {
+		return err
+	}
+	return orders.Move(ctx, tx, event, change, &o.Award)
 }

@@ -37,6 +37,8 @@ type Options struct {
 type Backend struct {
 	Ledger *lottery.Ledger
 	Tokens *token.Keyring
+	// WeChat is nil unless the server is set up to pay through it.
+	WeChat *lottery.WeChat
 }
 
 type server struct {
@@ -76,6 +78,8 @@ func New(options Options) *chi.Mux {
 	read("/v1/me/awards/{id}", s.withPlayer(award))
 	read("/v1/me/tries", s.withPlayer(s.tries))
 	read("/v1/me/items", s.withPlayer(items))
+	r.Post("/v1/me/awards/{id}/collect", s.handle(s.withPlayer(s.collect)))
+	r.Post("/v1/wechat/notify", s.handle(s.weChatCallback))
 	return r
 }
 

@@ -52,7 +52,7 @@ func Run(ctx context.Context, tx *sqldb.Tx, report func(Fault)) (Summary, error)
 	}
 	for _, check := range []func(context.Context) error{
 		a.readTerms, a.checkCounters, a.checkCeilings, a.checkKeys, a.checkTries, a.checkPlayers,
-		a.checkCoupons, a.checkSupplies, a.checkOrders, a.checkBooks,
+		a.checkCoupons, a.checkSupplies, a.checkOrders, a.checkBills, a.checkBooks,
 	} {
 		if err := check(ctx); err != nil {
 			return a.Summary, err

@@ -1,0 +1,80 @@
+package tables
+
+import (
+	"strconv"
+
+	"github.com/redrain/redrain/internal/sqldb"
+	"github.com/redrain/redrain/lottery/internal/rules"
+)
+
+// Bills is the table of WeChat Pay transfers.
+var Bills = sqldb.NewTable[Bill]("bills")
+
+// BillState is WeChat's last word on a bill, in its own spelling.
+type BillState string
+
+// The states of a bill.
+const (
+	BillAccepted     BillState = "ACCEPTED"
+	BillProcessing   BillState = "PROCESSING"
+	BillWaiting      BillState = "WAIT_USER_CONFIRM"
+	BillTransferring BillState = "TRANSFERING" //nolint:misspell // WeChat's spelling
+	BillCancelling   BillState = "CANCELING"
+	BillSucceeded    BillState = "SUCCESS"
+	BillFailed       BillState = "FAIL"
+	BillCancelled    BillState = "CANCELLED"
+
+	// BillUnknown is ours: WeChat has not said that it has the bill.
+	BillUnknown BillState = "UNKNOWN"
+	// BillVoid is ours: WeChat never took the bill, and an operator cancelled its order.
+	BillVoid BillState = "VOID"
+)
+
+// Open reports whether money may still move.
+func (s BillState) Open() bool {
+	return s != BillSucceeded && s != BillFailed && s != BillCancelled && s != BillVoid
+}
+
+// Bill is the WeChat Pay transfer of one attempt of an order.
+type Bill struct {
+	Award   string `db:"award,key"`
+	Attempt int64  `db:"attempt,key"`
+	// Number and Body are fixed before the first send.
+	Number string `db:"number"`
+	Body   string `db:"body" json:"-"`
+
+	State      BillState `db:"state"`
+	TransferNo string    `db:"transfer_no"`
+	// Package lets the winner confirm, and is for them alone.
+	Package    string `db:"package_info" json:"-"`
+	FailReason string `db:"fail_reason"`
+
+	// Parked, unless empty, is why the bill is not sent again until a person retries it.
+	Parked string `db:"parked"`
+	// CancelActor, unless empty, has asked to cancel the order.
+	CancelActor  string `db:"cancel_actor"`
+	CancelReason string `db:"cancel_reason"`
+
+	CreatedAt   rules.Millis `db:"created_at"`
+	SentAt      rules.Millis `db:"sent_at"`
+	CheckedAt   rules.Millis `db:"checked_at"`
+	DueAt       rules.Millis `db:"due_at"`
+	LeasedUntil rules.Millis `db:"leased_until"`
+	// Failures counts the turns in a row that ended in an error.
+	Failures  int64  `db:"failures"`
+	LastError string `db:"last_error"`
+}
+
+// BillNumber owes nothing to a counter, so a restored backup finds its old
+// bills at WeChat instead of paying again.
+func BillNumber(award string, attempt int64) string { return award + strconv.FormatInt(attempt, 10) }
+
+// SplitBillNumber undoes BillNumber.
+func SplitBillNumber(number string) (award string, attempt int64, ok bool) {
+	const idLength = 26
+	if len(number) <= idLength {
+		return "", 0, false
+	}
+	attempt, err := strconv.ParseInt(number[idLength:], 10, 64)
+	return number[:idLength], attempt, err == nil
+}

@@ -1,0 +1,125 @@
+package wechat
+
+import (
+	"context"
+	"crypto/rsa"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/time/rate"
+)
+
+const (
+	billsPath      = "/v3/fund-app/mch-transfer/transfer-bills"
+	requestTimeout = 10 * time.Second
+	maxReplyBytes  = 32 << 10
+)
+
+// Client calls WeChat Pay for one merchant. It is safe for concurrent use.
+type Client struct {
+	// Settings have their defaults filled in.
+	Settings
+
+	privateKey *rsa.PrivateKey
+	publicKeys map[string]*rsa.PublicKey
+	now        func() time.Time
+	pace       *rate.Limiter
+	http       *http.Client
+}
+
+// New checks the settings and reads their keys. It sends nothing.
+func New(settings Settings, now func() time.Time) (*Client, error) {
+	settings = settings.withDefaults()
+	privateKey, privateErr := readPrivateKey(settings.PrivateKeyFile)
+	publicKeys, publicErr := readPublicKeys(settings.PublicKeyFiles)
+	if err := errors.Join(settings.checkValues(), privateErr, publicErr); err != nil {
+		return nil, err
+	}
+	return &Client{
+		Settings: settings, privateKey: privateKey, publicKeys: publicKeys, now: now,
+		pace: rate.NewLimiter(rate.Limit(settings.RequestsPerSecond), 1),
+		http: &http.Client{
+			Timeout:       requestTimeout,
+			Transport:     &http.Transport{Proxy: http.ProxyFromEnvironment, MaxIdleConnsPerHost: maxRequestsPerSecond, IdleConnTimeout: time.Minute},
+			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+		},
+	}, nil
+}
+
+// Create sends a body from Body. Sending it again makes no second bill.
+func (c *Client) Create(ctx context.Context, number, body string) (Report, error) {
+	return c.call(ctx, number, http.MethodPost, billsPath, body)
+}
+
+// Query asks for a bill's state.
+func (c *Client) Query(ctx context.Context, number string) (Report, error) {
+	return c.call(ctx, number, http.MethodGet, billsPath+"/out-bill-no/"+number, "")
+}
+
+// Cancel asks to close a bill, which may yet succeed.
+func (c *Client) Cancel(ctx context.Context, number string) (Report, error) {
+	return c.call(ctx, number, http.MethodPost, billsPath+"/out-bill-no/"+number+"/cancel", "")
+}
+
+func (c *Client) call(ctx context.Context, number, method, path, body string) (Report, error) {
+	if err := c.pace.Wait(ctx); err != nil {
+		return Report{}, err
+	}
+	request, err := c.request(ctx, method, path, body)
+	if err != nil {
+		return Report{}, err
+	}
+	response, err := c.http.Do(request)
+	if err != nil {
+		return Report{}, err
+	}
+	defer response.Body.Close()
+	report, err := c.readReply(response)
+	if err == nil && report.Number != number {
+		return Report{}, fmt.Errorf("the reply is about the bill %.40q", report.Number)
+	}
+	return report, err
+}
+
+func (c *Client) request(ctx context.Context, method, path, body string) (*http.Request, error) {
+	authorization, err := c.authorization(method, path, body)
+	if err != nil {
+		return nil, err
+	}
+	request, err := http.NewRequestWithContext(ctx, method, strings.TrimSuffix(c.BaseURL, "/")+path, strings.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	request.Header = http.Header{
+		"Authorization": {authorization}, "Accept": {"application/json"}, "Content-Type": {"application/json"}, "User-Agent": {"redrain"},
+		"Wechatpay-Serial": {slices.Max(slices.Collect(maps.Keys(c.publicKeys)))},
+	}
+	return request, nil
+}
+
+func (c *Client) readReply(response *http.Response) (report Report, err error) {
+	body, err := io.ReadAll(io.LimitReader(response.Body, maxReplyBytes))
+	if err != nil {
+		return report, err
+	}
+	succeeded, signed := response.StatusCode == http.StatusOK, response.Header.Get(signatureHeader) != ""
+	if succeeded || signed {
+		if err := c.verify(response.Header, body); err != nil {
+			return report, fmt.Errorf("the reply cannot be trusted: %w", err)
+		}
+	}
+	if !succeeded {
+		return report, c.failure(response.StatusCode, body, signed)
+	}
+	if err := json.Unmarshal(body, &report); err != nil {
+		return report, fmt.Errorf("the reply cannot be read: %w", err)
+	}
+	return report, report.check()
+}

@@ -1,0 +1,150 @@
+package payer
+
+import (
+	"context"
+	"time"
+
+	"github.com/redrain/redrain/config"
+	"github.com/redrain/redrain/internal/sqldb"
+	"github.com/redrain/redrain/lottery/internal/orders"
+	"github.com/redrain/redrain/lottery/internal/rules"
+	"github.com/redrain/redrain/lottery/internal/tables"
+	"github.com/redrain/redrain/lottery/internal/wechat"
+)
+
+const (
+	collectTimeout = 12 * time.Second
+	// A player whose bill is in another node's hands waits for up to 2 s.
+	maxLooks  = 20
+	lookEvery = 100 * time.Millisecond
+)
+
+// Collection says how far a payout has got.
+type Collection struct {
+	Status tables.Status
+	// These three are set while the player can confirm in WeChat.
+	MerchantID, AppID, Package string
+}
+
+// Collect starts an award's payout, or carries on with the one that has started.
+func (p *Payer) Collect(ctx context.Context, player, award string) (Collection, error) {
+	for look, turns := 1, 0; ; look++ {
+		o, steps, err := p.admit(ctx, player, award, turns)
+		switch {
+		case err != nil:
+			return Collection{}, err
+		case steps != nil:
+			turns, err = turns+1, p.turnForPlayer(ctx, o, steps)
+		case o.leased() && o.bill.Package == "" && look < maxLooks:
+			err = pause(ctx)
+		default:
+			return p.describe(o)
+		}
+		if err != nil {
+			return Collection{}, err
+		}
+	}
+}
+
+// admit checks the player's claim. If there is work, it leases the bill and
+// returns the steps of its turn. A call's second turn is only for a new bill,
+// after the first has found the old one closed; there is no third.
+func (p *Payer) admit(ctx context.Context, player, award string, turns int) (o *order, steps func(*turn, context.Context) error, err error) {
+	o, err = p.edit(ctx, award, func(tx *sqldb.Tx, o *order) error {
+		steps = nil
+		if err := p.checkClaim(o, player); err != nil {
+			return err
+		}
+		if o.award.Status == tables.Won && turns < 2 {
+			steps = (*turn).send
+			return p.openBill(ctx, tx, o)
+		}
+		// A player may hasten a query, but never cut a back-off short.
+		rested := o.bill.Failures == 0 && o.now.Sub(o.bill.CheckedAt.Time()) >= shortestWait
+		if turns == 0 && (rested || o.bill.DueAt <= rules.MillisOf(o.now)) && o.lease() {
+			steps = (*turn).follow
+		}
+		return nil
+	})
+	return o, steps, err
+}
+
+func (p *Payer) checkClaim(o *order, player string) error {
+	a := o.award
+	switch {
+	case a.Player != player:
+		return rules.Refuse(rules.NotFound, "there is no award %.60q", a.ID)
+	case a.Payout != config.PayoutWeChat:
+		return rules.Refuse(rules.NotCollectable, "the award is not paid through WeChat, so there is nothing to collect")
+	case a.Status == tables.Paid:
+		return nil
+	case a.Status != tables.Won && a.Status != tables.Paying:
+		return rules.Refuse(rules.NotCollectable, "the award's status is %s", a.Status)
+	case o.held():
+		return rules.Refuse(rules.NotCollectable, "payouts are held for now; the award will not expire meanwhile")
+	case o.overdue():
+		return rules.Refuse(rules.NotCollectable, "the time to collect the award is over")
+	case o.bill.CancelActor != "":
+		return rules.Refuse(rules.NotCollectable, "the award is being cancelled")
+	case a.Status == tables.Won && a.AmountMinor > p.Client.MaxTransferFen:
+		p.Logger.Error("an award is more than max_transfer_fen; raise the limit at WeChat Pay and in the settings", "award", a.ID, "fen", a.AmountMinor)
+		return rules.Refuse(rules.NotCollectable, "the award is more than the operator can transfer at once, until they raise their limit")
+	}
+	return nil
+}
+
+func (p *Payer) openBill(ctx context.Context, tx *sqldb.Tx, o *order) error {
+	a, now := o.award, rules.MillisOf(o.now)
+	campaign, err := campaignName(ctx, tx, a)
+	if err != nil {
+		return err
+	}
+	number := tables.BillNumber(a.ID, a.Attempt)
+	body, err := p.Client.Body(wechat.Transfer{Number: number, OpenID: a.OpenID, AmountFen: a.AmountMinor, Campaign: campaign, Prize: a.Name})
+	if err != nil {
+		return err
+	}
+	o.bill = tables.Bill{Award: a.ID, Attempt: a.Attempt, Number: number, Body: body, State: tables.BillUnknown, CreatedAt: now, SentAt: now}
+	o.lease()
+	return orders.Move(ctx, tx, tables.AwardPaying, orders.Change{Actor: actor, Detail: number, At: o.now}, a)
+}
+
+// campaignName is the name under which the award was won, so that a restored
+// backup writes the same body again.
+func campaignName(ctx context.Context, tx *sqldb.Tx, award *tables.Award) (string, error) {
+	var terms []byte
+	if err := tx.GetContext(ctx, &terms, "SELECT terms FROM publications WHERE campaign = ? AND revision = ?", award.Campaign, award.Revision); err != nil {
+		return "", err
+	}
+	revision, err := config.DecodeRevision(terms)
+	if err != nil {
+		return "", err
+	}
+	return revision.Campaign.Name, nil
+}
+
+// turnForPlayer goes on if the player hangs up, so as not to lose the package.
+func (p *Payer) turnForPlayer(ctx context.Context, o *order, steps func(*turn, context.Context) error) error {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), collectTimeout)
+	defer cancel()
+	return p.takeTurn(ctx, o, steps)
+}
+
+func (p *Payer) describe(o *order) (Collection, error) {
+	switch {
+	case o.bill.State == tables.BillWaiting && o.bill.Package != "":
+		return Collection{o.award.Status, p.Client.MerchantID, p.Client.AppID, o.bill.Package}, nil
+	case o.bill.Parked != "":
+		return Collection{}, rules.Refuse(rules.NotCollectable, "WeChat Pay has refused the transfer, which now waits for the operator")
+	}
+	return Collection{Status: o.award.Status}, nil
+}
+
+func pause(ctx context.Context) error {
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(lookEvery):
+		return nil
+	}
+}

@@ -1,0 +1,121 @@
+package payer
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/redrain/redrain/internal/sqldb"
+	"github.com/redrain/redrain/lottery/internal/orders"
+	"github.com/redrain/redrain/lottery/internal/rules"
+	"github.com/redrain/redrain/lottery/internal/tables"
+	"github.com/redrain/redrain/lottery/internal/wechat"
+)
+
+const (
+	actor     = "wechat"
+	leaseTime = 45 * time.Second
+)
+
+// order is an award with one of its bills, as a transaction saw them.
+type order struct {
+	award *tables.Award
+	// bill is zero if the attempt has none.
+	bill  tables.Bill
+	holds orders.Holds
+	now   time.Time
+}
+
+func (o *order) open() bool { return o.bill.Number != "" && o.bill.State.Open() }
+
+func (o *order) held() bool { return o.holds.Held(o.award.Campaign) }
+
+func (o *order) overdue() bool { return orders.Overdue(o.award, o.holds, o.now) }
+
+func (o *order) leased() bool { return o.open() && o.bill.LeasedUntil > rules.MillisOf(o.now) }
+
+// lease takes an open bill unless another node has it. Should this node die,
+// the bill falls due as the lease lapses.
+func (o *order) lease() bool {
+	if !o.open() || o.leased() {
+		return false
+	}
+	o.bill.LeasedUntil = rules.MillisOf(o.now.Add(leaseTime))
+	o.bill.DueAt = o.bill.LeasedUntil
+	return true
+}
+
+// edit is editAttempt for an award's present attempt.
+func (p *Payer) edit(ctx context.Context, award string, change func(*sqldb.Tx, *order) error) (*order, error) {
+	return p.editAttempt(ctx, award, 0, change)
+}
+
+// editAttempt changes a bill under its award's lock. If that closes the bill,
+// the order moves in the same transaction.
+func (p *Payer) editAttempt(ctx context.Context, award string, attempt int64, change func(*sqldb.Tx, *order) error) (o *order, err error) {
+	err = p.DB.Write(ctx, func(tx *sqldb.Tx) error {
+		if o, err = p.lock(ctx, tx, award, attempt); err != nil {
+			return err
+		}
+		before := o.bill
+		if err := change(tx, o); err != nil || o.bill == before {
+			return err
+		}
+		if before.State.Open() && !o.bill.State.Open() {
+			o.bill.DueAt, o.bill.LeasedUntil, o.bill.Parked, o.bill.Package = 0, 0, "", ""
+			event, why := p.ending(o)
+			if err := orders.Move(ctx, tx, event, why, o.award); err != nil {
+				return err
+			}
+		}
+		return tables.Bills.Upsert(ctx, tx, o.bill)
+	})
+	return o, err
+}
+
+func (p *Payer) lock(ctx context.Context, tx *sqldb.Tx, id string, attempt int64) (*order, error) {
+	award, err := orders.Lock(ctx, tx, id)
+	if err != nil {
+		return nil, err
+	}
+	o := &order{award: award, now: p.Now()}
+	bills, err := tables.Bills.Find(ctx, tx, tables.Bill{Award: id, Attempt: cmp.Or(attempt, award.Attempt)})
+	if err != nil {
+		return nil, err
+	}
+	if len(bills) > 0 {
+		o.bill = bills[0]
+	}
+	o.holds, err = orders.ReadHolds(ctx, tx)
+	return o, err
+}
+
+// record takes WeChat's word. A closed bill stays as it is.
+func (p *Payer) record(o *order, report wechat.Report) {
+	b := &o.bill
+	if !o.open() {
+		if !report.State.Open() && report.State != b.State {
+			p.Logger.Error("WeChat Pay contradicts a closed bill; look it up on the merchant platform", "bill", b.Number, "recorded", b.State, "reported", report.State)
+		}
+		return
+	}
+	b.State, b.FailReason = report.State, fmt.Sprintf("%.200s", report.FailReason)
+	b.TransferNo, b.Package = cmp.Or(report.TransferNo, b.TransferNo), cmp.Or(report.Package, b.Package)
+}
+
+// ending says what a bill that has just closed does to its order.
+func (p *Payer) ending(o *order) (tables.EventType, orders.Change) {
+	b, unconfirmed := o.bill, orders.Change{Actor: actor, Detail: "the bill closed unconfirmed", At: o.now}
+	switch {
+	case b.State == tables.BillSucceeded:
+		return tables.AwardPaid, orders.Change{Actor: actor, Detail: b.TransferNo, At: o.now}
+	case b.CancelActor != "":
+		return tables.AwardCancelled, orders.Change{Actor: b.CancelActor, Detail: b.CancelReason, At: o.now}
+	case b.State == tables.BillFailed && b.FailReason != p.Client.UnconfirmedReason:
+		return tables.AwardFailed, orders.Change{Actor: actor, Detail: b.FailReason, At: o.now}
+	case o.overdue():
+		return tables.AwardExpired, unconfirmed
+	}
+	return tables.AwardReopened, unconfirmed
+}

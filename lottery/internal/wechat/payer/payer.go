@@ -1,0 +1,112 @@
+// Package payer takes orders through WeChat Pay, and pays none twice. A bill's
+// number and body are committed before they are first sent. One node at a time
+// works on a bill, under a lease. An order gets a new number only after WeChat
+// has said that the last one failed or was cancelled. docs/wechat.md has the rules.
+package payer
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"net/http"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/redrain/redrain/internal/sqldb"
+	"github.com/redrain/redrain/lottery/internal/rules"
+	"github.com/redrain/redrain/lottery/internal/tables"
+	"github.com/redrain/redrain/lottery/internal/wechat"
+)
+
+const (
+	pollEvery   = time.Second
+	billsAtOnce = 200
+	maxWorkers  = 16
+)
+
+// Payer works on the bills of one merchant. Any number may share a database.
+type Payer struct {
+	DB     *sqldb.DB
+	Client *wechat.Client
+	Now    func() time.Time
+	Logger *slog.Logger
+}
+
+// Run polls until ctx ends.
+func (p *Payer) Run(ctx context.Context) {
+	ticker := time.NewTicker(pollEvery)
+	defer ticker.Stop()
+	for failing := false; ; {
+		err := p.Poll(ctx)
+		if err != nil && !failing && ctx.Err() == nil {
+			p.Logger.Error("WeChat bills cannot be worked on", "error", err)
+		}
+		failing = err != nil
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticker.C:
+		}
+	}
+}
+
+// Poll gives a turn to the bills that have been due longest. Its error is the
+// ledger's; what goes wrong at WeChat is written on the bill.
+func (p *Payer) Poll(ctx context.Context) error {
+	var due []string
+	err := p.DB.SelectContext(ctx, &due, "SELECT award FROM bills WHERE due_at BETWEEN 1 AND ? ORDER BY due_at LIMIT ?", p.nowMillis(), billsAtOnce)
+	if err != nil {
+		return err
+	}
+	var workers errgroup.Group
+	workers.SetLimit(min(maxWorkers, p.Client.RequestsPerSecond))
+	for _, award := range due {
+		workers.Go(func() error { return p.work(ctx, award) })
+	}
+	return workers.Wait()
+}
+
+func (p *Payer) work(ctx context.Context, award string) error {
+	var leased bool
+	o, err := p.edit(ctx, award, func(_ *sqldb.Tx, o *order) error {
+		leased = o.bill.DueAt <= rules.MillisOf(o.now) && o.lease()
+		return nil
+	})
+	if err != nil || !leased {
+		return err
+	}
+	return p.takeTurn(ctx, o, (*turn).follow)
+}
+
+// Callback records what WeChat reports of its own accord. It needs no lease,
+// since it takes only final states, which no turn overwrites.
+func (p *Payer) Callback(ctx context.Context, header http.Header, body []byte) error {
+	report, err := p.Client.OpenCallback(header, body)
+	if errors.Is(err, wechat.ErrOtherEvent) {
+		return nil
+	}
+	if err != nil {
+		return rules.Refuse(rules.Invalid, "the callback is refused: %v", err)
+	}
+	award, attempt, ok := tables.SplitBillNumber(report.Number)
+	if !ok {
+		return rules.Refuse(rules.NotFound, "there is no bill %.40q", report.Number)
+	}
+	_, err = p.editAttempt(ctx, award, attempt, func(_ *sqldb.Tx, o *order) error {
+		if o.bill.Number != report.Number {
+			return rules.Refuse(rules.NotFound, "there is no bill %.40q", report.Number)
+		}
+		if err := p.Client.Match(report, o.award); err != nil {
+			p.Logger.Error("a WeChat callback does not match its order", "bill", report.Number)
+			return rules.Refuse(rules.Invalid, "the callback is refused: %v", err)
+		}
+		if !report.State.Open() {
+			p.record(o, report)
+		}
+		return nil
+	})
+	return err
+}
+
+func (p *Payer) nowMillis() rules.Millis { return rules.MillisOf(p.Now()) }
