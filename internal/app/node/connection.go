@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/redrain/redrain/admin"
 	"github.com/redrain/redrain/cache"
 	"github.com/redrain/redrain/collector"
 	"github.com/redrain/redrain/internal/app/api"
@@ -65,7 +66,15 @@ func (c *connection) backend() (api.Backend, error) {
 	if err != nil {
 		return api.Backend{}, err
 	}
-	return api.Backend{Ledger: stores.Ledger, Tokens: stores.Tokens}, nil
+	return api.Backend{Ledger: stores.Ledger, Tokens: stores.Tokens, WeChat: stores.WeChat}, nil
+}
+
+func (c *connection) desk() (*admin.Desk, error) {
+	stores, err := c.get()
+	if err != nil {
+		return nil, err
+	}
+	return stores.Desk, nil
 }
 
 func (c *connection) counters(ctx context.Context, campaign string, round int64) (collector.Counters, error) {

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"path/filepath"
 
+	"github.com/redrain/redrain/admin"
 	"github.com/redrain/redrain/cache"
 	"github.com/redrain/redrain/collector"
 	"github.com/redrain/redrain/internal/app/api"
@@ -13,8 +14,9 @@ import (
 
 // Node is one server: the builder, the collector, the ledger and the routes.
 type Node struct {
-	http.Handler
+	api, admin http.Handler
 
+	name       string
 	settings   Settings
 	connection connection
 	cache      *cache.Cache[*api.View]
@@ -32,13 +34,17 @@ func Open(ctx context.Context, settings Settings) (_ *Node, err error) {
 	if err != nil {
 		return nil, err
 	}
+	if n.name, err = nameOf(settings.DataDir); err != nil {
+		return nil, errors.Join(err, n.cache.Close())
+	}
 	if settings.DatabaseURL == "" || !n.cache.Status().Serving {
 		if _, err := n.Connect(ctx); err != nil {
 			return nil, errors.Join(err, n.cache.Close())
 		}
 	}
 	n.collector = collector.New(collector.Options{Read: n.connection.counters, Layout: n.layout, Now: settings.Now, Logger: settings.Logger})
-	n.Handler = api.New(api.Options{
+	n.admin = admin.NewHandler(admin.HandlerOptions{Desk: n.connection.desk, Logger: settings.Logger})
+	n.api = api.New(api.Options{
 		Cache: n.cache, Collector: n.collector, Backend: n.connection.backend, Limits: settings.Limits,
 		Now: settings.Now, Logger: settings.Logger,
 	})

@@ -25,8 +25,14 @@ func (n *Node) Serve(ctx context.Context, listener net.Listener) error {
 	group.Go(func() error { return n.cache.Run(ctx) })
 	group.Go(func() error {
 		n.connection.establish(ctx, n.settings)
-		_ = n.Refresh(ctx) // the builder and the collector report their own failures, and try again
-		close(caughtUp)
+		group.Go(func() error {
+			_ = n.Refresh(ctx) // the builder and the collector report their own failures, and try again
+			close(caughtUp)
+			return nil
+		})
+		if stores, err := n.connection.get(); err == nil {
+			n.work(ctx, stores)
+		}
 		return nil
 	})
 	select {
@@ -38,7 +44,18 @@ func (n *Node) Serve(ctx context.Context, listener net.Listener) error {
 		return nil
 	})
 
-	server := n.httpServer()
+	n.listen(ctx, group, listener, n)
+	if n.settings.AdminListener != nil {
+		n.listen(ctx, group, n.settings.AdminListener, n.admin)
+	}
+	if err := group.Wait(); !errors.Is(err, http.ErrServerClosed) && !errors.Is(err, context.Canceled) {
+		return err
+	}
+	return nil
+}
+
+func (n *Node) listen(ctx context.Context, group *errgroup.Group, listener net.Listener, handler http.Handler) {
+	server := n.httpServer(handler)
 	group.Go(func() error { return server.Serve(listener) })
 	group.Go(func() error {
 		<-ctx.Done()
@@ -46,15 +63,11 @@ func (n *Node) Serve(ctx context.Context, listener net.Listener) error {
 		defer cancel()
 		return server.Shutdown(draining)
 	})
-	if err := group.Wait(); !errors.Is(err, http.ErrServerClosed) && !errors.Is(err, context.Canceled) {
-		return err
-	}
-	return nil
 }
 
-func (n *Node) httpServer() *http.Server {
+func (n *Node) httpServer(handler http.Handler) *http.Server {
 	return &http.Server{
-		Handler:           n,
+		Handler:           handler,
 		ReadHeaderTimeout: 10 * time.Second,
 		ReadTimeout:       30 * time.Second,
 		WriteTimeout:      45 * time.Second,

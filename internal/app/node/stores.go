@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"net"
 	"path/filepath"
 	"time"
 
@@ -26,6 +27,11 @@ type Settings struct {
 	// AppSecret is the database's own if empty.
 	AppSecret, PreviousAppSecret string
 	Limits                       api.Limits
+	// AdminListener, if set, takes /admin off the public address. Serve closes it.
+	AdminListener net.Listener
+	Endpoints     []lottery.Endpoint
+	// WeChat is nil on a node that cannot pay through it.
+	WeChat *lottery.WeChatSettings
 
 	Now    func() time.Time
 	Logger *slog.Logger
@@ -36,9 +42,12 @@ type Stores struct {
 	Campaigns *config.Store
 	Places    *poi.Store
 	Ledger    *lottery.Ledger
+	Desk      *admin.Desk
 	Publisher *admin.Publisher
 	Tokens    *token.Keyring
 	AppSecret string
+	// WeChat is nil without its settings.
+	WeChat *lottery.WeChat
 
 	configDB, ledgerDB *sqldb.DB
 }
@@ -86,9 +95,17 @@ func (s *Stores) open(ctx context.Context, settings Settings) (err error) {
 			return err
 		}
 	}
+	if settings.WeChat != nil {
+		if s.WeChat, err = lottery.NewWeChat(s.Ledger, *settings.WeChat, settings.Logger); err != nil {
+			return err
+		}
+	}
 	s.Tokens = token.NewKeyring(s.AppSecret, settings.PreviousAppSecret, settings.Now)
 	s.Publisher = &admin.Publisher{Campaigns: s.Campaigns, Places: s.Places, Ledger: s.Ledger, Now: settings.Now}
-	return nil
+	s.Desk, err = admin.Open(ctx, admin.Options{
+		DB: s.configDB, Campaigns: s.Campaigns, Places: s.Places, Ledger: s.Ledger, Now: settings.Now, Logger: settings.Logger,
+	})
+	return err
 }
 
 // Close finishes the draws that are being committed, and disconnects.
