@@ -80,19 +80,36 @@ func (o Outbox) record(ctx context.Context, endpoint string, outcomes []outcome)
 	})
 }
 
-// address joins events, each of another order, to their awards.
+// address joins events, each of another order, to their awards. In a damaged
+// ledger, one without an award gives up, or it would block its lane.
 func (o Outbox) address(ctx context.Context, events []tables.Event) (letters []letter, err error) {
-	err = o.DB.Read(ctx, func(tx *sqldb.Tx) error {
-		awards, err := tables.Awards.Find(ctx, tx, awardKeys(events)...)
-		found := byID(awards)
-		for _, event := range events {
-			if award, ok := found[event.Award]; ok {
-				letters = append(letters, letter{event, *award})
-			}
+	var awards []tables.Award
+	if err := o.DB.Read(ctx, func(tx *sqldb.Tx) (err error) {
+		awards, err = tables.Awards.Find(ctx, tx, awardKeys(events)...)
+		return err
+	}); err != nil {
+		return nil, err
+	}
+	found, orphans := byID(awards), []tables.Event(nil)
+	for _, event := range events {
+		if award, ok := found[event.Award]; ok {
+			letters = append(letters, letter{event, *award})
+		} else {
+			orphans = append(orphans, event)
 		}
+	}
+	return letters, o.edit(ctx, orphans, func(e *tables.Event) { e.Delivery, e.LastError = tables.GaveUp, "its award is missing" })
+}
+
+// edit rewrites events in a transaction of its own.
+func (o Outbox) edit(ctx context.Context, events []tables.Event, edit func(*tables.Event)) error {
+	if len(events) == 0 {
+		return nil
+	}
+	return o.DB.Write(ctx, func(tx *sqldb.Tx) error {
+		_, err := rewrite(ctx, tx, events, edit)
 		return err
 	})
-	return letters, err
 }
 
 func awardKeys(events []tables.Event) []tables.Award {

@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/redrain/redrain/internal/sqldb"
 	"github.com/redrain/redrain/lottery/internal/orders"
 	"github.com/redrain/redrain/lottery/internal/rules"
 	"github.com/redrain/redrain/lottery/internal/tables"
@@ -120,8 +119,5 @@ func (p *picker) bringBack(ctx context.Context, holds orders.Holds) (found bool,
 		p.settled = holds
 		return false, nil
 	}
-	return true, p.DB.Write(ctx, func(tx *sqldb.Tx) error {
-		_, err := rewrite(ctx, tx, events, func(e *tables.Event) { e.Lane = tables.PaymentLane })
-		return err
-	})
+	return true, p.edit(ctx, events, func(e *tables.Event) { e.Lane = tables.PaymentLane })
 }
