@@ -2,10 +2,14 @@ package config
 
 import "time"
 
-// WeChat Pay transfers yuan, and no less than this.
+// WeChat Pay transfers yuan, within these limits.
 const (
 	weChatCurrency = "CNY"
 	weChatMinMinor = 10
+	// A merchant may have this one raised.
+	weChatUsualMaxMinor = 20_000
+	// From here on it wants the winner's real name.
+	weChatRealNameMinor = 200_000
 )
 
 func (c *Campaign) readPrize(v value) (Prize, string) {
@@ -60,8 +64,17 @@ func (c *Campaign) readCashTerms(o object, p *Prize) {
 		o.get("payout").refuse("WeChat Pay pays %s, not %s; write manual or webhook", weChatCurrency, c.Currency.Code)
 	case weChat && least < weChatMinMinor:
 		o.get("min").refuse("is less than WeChat Pay transfers; write at least %s", c.Currency.Format(weChatMinMinor))
+	case weChat && most >= weChatRealNameMinor:
+		o.get("max").refuse("is so much that WeChat Pay wants the winner's real name; write at most %s, or another payout", c.Currency.Format(weChatRealNameMinor-1))
 	default:
 		p.MinMinor, p.MaxMinor = least, most
+	}
+}
+
+func (c *Campaign) warnOfWeChatLimit(warnings *report, p *Prize, at place) {
+	if p.Payout == PayoutWeChat && p.MaxMinor > weChatUsualMaxMinor {
+		warnings.add(at, "%s can be more than the %s that WeChat Pay transfers by default; lower its max, or raise the limit there and in the server's max_transfer_fen",
+			quote(p.ID), c.Currency.Format(weChatUsualMaxMinor))
 	}
 }
 

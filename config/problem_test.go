@@ -57,6 +57,7 @@ func TestRefusals(t *testing.T) {
 		{"min: 0.30", "min: 0.305", 11, "round it to 2 decimals"},
 		{"min: 0.30", "min: 0", 11, "at least 0.01"},
 		{"min: 0.30", "min: 9", 11, "less than min"},
+		{"8.88", "2000, payout: wechat", 11, "at most 1999.99"},
 		{"min: 0.30", "min: 0.09, payout: wechat", 11, "at least 0.10"},
 		{"merchant: cafe", "merchant: caffe", 12, `did you mean "cafe"?`},
 		{"merchant: cafe", "expires: 2027-01-01", 12, "no coupon could be used"},

@@ -99,6 +99,7 @@ func (c *Campaign) warnOfTerms(warnings *report, task *Task, at place) {
 		warnings.add(at, "the task reaches outside the campaign, and is open only inside it; move the dates of one of them")
 	}
 	for _, drop := range task.Drops {
+		c.warnOfWeChatLimit(warnings, c.prizes[drop.Prize], at)
 		if drop.Chance == 0 && !drop.Fallback && drop.Stock > 0 {
 			warnings.add(at, "%s has stock but a chance of 0, so nobody wins it; raise the chance, or set the stock to 0", quote(drop.Prize))
 		}
