@@ -95,6 +95,3 @@ func describeCoupon(c lottery.Coupon) Coupon {
 	}
 	return out
 }
-
-// DescribeCoupon puts the ledger's coupon into that form.
-func DescribeCoupon(c lottery.Coupon) Coupon { return describeCoupon(c) }

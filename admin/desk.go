@@ -5,6 +5,7 @@ import (
 	"context"
 	"embed"
 	"log/slog"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -39,6 +40,8 @@ type Desk struct {
 	logger    *slog.Logger
 
 	lastEntryMicros atomic.Int64
+	// decimals holds those of each currency met so far.
+	decimals sync.Map
 }
 
 // Open brings the desk's own tables up to date.

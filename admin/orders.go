@@ -25,31 +25,11 @@ type Order struct {
 	Merchant    string     `json:"merchant,omitempty"`
 	AmountMinor int64      `json:"amount,omitempty" doc:"In minor units."`
 	Currency    string     `json:"currency,omitempty"`
+	Decimals    int        `json:"currency_decimals,omitempty" doc:"Of the minor unit; absent if 0."`
 	Payout      string     `json:"payout,omitempty"`
 	Code        string     `json:"code,omitempty" doc:"Shown to owners and operators only."`
 	WonAt       time.Time  `json:"won_at"`
 	ExpiresAt   *time.Time `json:"expires_at"`
-}
-
-// OrderHistory is an order with its events, oldest first.
-type OrderHistory struct {
-	Order
-	Events []Event `json:"events"`
-}
-
-// Event is one change of an order, and the webhook that tells of it.
-type Event struct {
-	ID        string    `json:"id" doc:"Its webhook-id."`
-	Order     string    `json:"order"`
-	Type      string    `json:"type"`
-	Attempt   int64     `json:"attempt"`
-	At        time.Time `json:"at"`
-	By        string    `json:"by,omitempty"`
-	Detail    string    `json:"detail,omitempty" doc:"A payment's reference, or a reason."`
-	Delivery  string    `json:"delivery" doc:"pending, delivered, gave_up or unsent."`
-	Endpoint  string    `json:"endpoint"`
-	Sends     int64     `json:"sends"`
-	LastError string    `json:"last_error,omitempty"`
 }
 
 // OrderFilter selects orders. An empty field selects all.
@@ -82,7 +62,11 @@ func (d *Desk) Orders(ctx context.Context, actor Actor, f OrderFilter) (OrderPag
 		page := lottery.Page{Before: f.Cursor, Limit: limit}
 		return d.ledger.Orders(ctx, lottery.OrderFilter{Campaign: f.Campaign, Player: f.User, Status: f.Status, Kind: f.Kind, Page: page})
 	})
-	return OrderPage{describeAll(awards, actor.describeOrder), next}, err
+	page := OrderPage{make([]Order, len(awards)), next}
+	for i := 0; err == nil && i < len(awards); i++ {
+		page.Orders[i], err = d.describeOrder(ctx, actor, awards[i])
+	}
+	return page, err
 }
 
 func checkChoice(field, value string, choices ...string) error {
@@ -101,21 +85,8 @@ func (d *Desk) checkCampaign(ctx context.Context, id string) error {
 	return err
 }
 
-// Order returns one order, by its award's id.
-func (d *Desk) Order(ctx context.Context, actor Actor, ref Ref) (OrderHistory, error) {
-	if err := actor.require(readOrder); err != nil {
-		return OrderHistory{}, err
-	}
-	order, err := d.ledger.Order(ctx, ref.ID)
-	return actor.describeHistory(order), err
-}
-
-func (a Actor) describeHistory(order lottery.Order) OrderHistory {
-	return OrderHistory{Order: a.describeOrder(order.Award), Events: describeAll(order.Events, describeEvent)}
-}
-
-func (a Actor) describeOrder(w lottery.Award) Order {
-	order := Order{
+func (d *Desk) describeOrder(ctx context.Context, actor Actor, w lottery.Award) (order Order, err error) {
+	order = Order{
 		ID: w.ID, Status: string(w.Status), Attempt: w.Attempt, User: w.Player, Campaign: w.Campaign, Task: w.Task, POI: w.POI,
 		District: w.District, Prize: w.Prize, Kind: string(w.Kind), Name: w.Name, Merchant: w.Merchant,
 		AmountMinor: w.AmountMinor, Currency: w.Currency, Payout: string(w.Payout), WonAt: w.WonAt.Time(),
@@ -123,12 +94,25 @@ func (a Actor) describeOrder(w lottery.Award) Order {
 	if w.ExpiresAt != 0 {
 		order.ExpiresAt = new(w.ExpiresAt.Time())
 	}
-	if a.may(seeCodes) {
+	if actor.may(seeCodes) {
 		order.Code = w.Code
 	}
-	return order
+	if w.Currency != "" {
+		order.Decimals, err = d.decimalsOf(ctx, w)
+	}
+	return order, err
 }
 
-func describeEvent(e lottery.Event) Event {
-	return Event{e.ID(), e.Award, string(e.Type), e.Attempt, e.HappenedAt.Time(), e.Actor, e.Detail, string(e.Delivery), e.Endpoint, e.Sends, e.LastError}
+// decimalsOf asks the revision that granted the award, once for each currency.
+func (d *Desk) decimalsOf(ctx context.Context, award lottery.Award) (int, error) {
+	if known, ok := d.decimals.Load(award.Currency); ok {
+		return known.(int), nil
+	}
+	revision, err := d.publisher.Campaigns.Revision(ctx, award.Campaign, award.Revision)
+	if err != nil {
+		return 0, err
+	}
+	currency := revision.Campaign.Currency
+	d.decimals.Store(currency.Code, currency.Decimals)
+	return currency.Decimals, nil
 }

@@ -3,6 +3,7 @@ package admin
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"github.com/redrain/redrain/lottery"
@@ -33,12 +34,21 @@ type HoldResult struct {
 	HoldList
 }
 
+// HoldFilter selects holds.
+type HoldFilter struct {
+	Campaign string `query:"campaign" doc:"Only the holds that stop this campaign."`
+}
+
 // Holds lists those that stand.
-func (d *Desk) Holds(ctx context.Context, actor Actor) (HoldList, error) {
+func (d *Desk) Holds(ctx context.Context, actor Actor, f HoldFilter) (HoldList, error) {
 	if err := actor.require(view); err != nil {
 		return HoldList{}, err
 	}
+	if err := d.checkCampaign(ctx, f.Campaign); err != nil {
+		return HoldList{}, err
+	}
 	holds, err := d.ledger.Holds(ctx)
+	holds = slices.DeleteFunc(holds, func(h lottery.Hold) bool { return f.Campaign != "" && h.Campaign != "" && h.Campaign != f.Campaign })
 	return HoldList{describeAll(holds, describeHold)}, err
 }
 
@@ -78,7 +88,7 @@ func (d *Desk) setHold(ctx context.Context, actor Actor, in HoldRequest, action 
 		return effect{result.Changed, holdState{Held: !held}, holdState{held, in.Reason}}, err
 	})
 	if err == nil {
-		result.HoldList, err = d.Holds(ctx, actor)
+		result.HoldList, err = d.Holds(ctx, actor, HoldFilter{})
 	}
 	return result, err
 }

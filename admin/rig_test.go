@@ -37,13 +37,14 @@ tasks:
 type desk struct {
 	*testing.T
 	admin.Publisher
+	db    *sqldb.DB
 	draws int
 }
 
 func eachDesk(t *testing.T, test func(t *testing.T, d *desk)) {
 	t.Parallel()
 	testrig.EachDatabase(t, func(t *testing.T, db *sqldb.DB) {
-		d := &desk{T: t}
+		d := &desk{T: t, db: db}
 		d.Now = func() time.Time { return time.Date(2027, 2, 1, 3, 30, 0, 0, time.UTC) }
 		var err error
 		d.Campaigns, err = config.OpenStore(t.Context(), db)

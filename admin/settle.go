@@ -70,6 +70,16 @@ type orderState struct {
 	Status  string `json:"status"`
 	Attempt int64  `json:"attempt,omitempty"`
 	Detail  string `json:"detail,omitempty"`
+	// Bill is the last one. Retrying or cancelling may change it alone.
+	Bill Bill `json:"bill,omitzero"`
+}
+
+func stateOf(order lottery.Order) orderState {
+	state := orderState{Status: string(order.Status), Attempt: order.Attempt}
+	if n := len(order.Bills); n > 0 {
+		state.Bill = describeBill(order.Bills[n-1])
+	}
+	return state
 }
 
 func (d *Desk) settle(ctx context.Context, actor Actor, what deed, word lottery.Instruction,
@@ -86,8 +96,13 @@ func (d *Desk) settle(ctx context.Context, actor Actor, what deed, word lottery.
 	word.Award, word.Actor = before.ID, actor.Name
 	err = d.record(ctx, actor, what, func() (effect, error) {
 		after, err = move(ctx, word)
-		was, is := orderState{string(before.Status), before.Attempt, ""}, orderState{string(after.Status), after.Attempt, word.Detail}
-		return effect{len(after.Events) > len(before.Events), was, is}, err
+		was, is := stateOf(before), stateOf(after)
+		changed := was != is
+		is.Detail = word.Detail
+		return effect{changed, was, is}, err
 	})
-	return actor.describeHistory(after), err
+	if err != nil {
+		return OrderHistory{}, err
+	}
+	return d.describeHistory(ctx, actor, after)
 }

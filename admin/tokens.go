@@ -91,23 +91,29 @@ func (g Grant) check() error {
 	return nil
 }
 
+// TokenList holds the tokens that work.
+type TokenList struct {
+	Tokens []Token `json:"tokens"`
+}
+
 // Tokens lists those that work, by name.
-func (d *Desk) Tokens(ctx context.Context, actor Actor) ([]Token, error) {
+func (d *Desk) Tokens(ctx context.Context, actor Actor) (TokenList, error) {
 	if err := actor.require(controlAccess); err != nil {
-		return nil, err
+		return TokenList{}, err
 	}
 	var rows []tokenRow
 	err := d.db.SelectContext(ctx, &rows, tokens.Select()+" ORDER BY name")
-	return describeAll(rows, tokenRow.describe), err
+	return TokenList{describeAll(rows, tokenRow.describe)}, err
 }
 
 // RevokeToken ends a token at once, on every node.
-func (d *Desk) RevokeToken(ctx context.Context, actor Actor, name string) error {
+func (d *Desk) RevokeToken(ctx context.Context, actor Actor, token Ref) (revoked Token, err error) {
+	name := token.ID
 	if strings.HasPrefix(name, tokenPrefix) {
-		return invalid("name", "must be the token's name, not the token itself") // which must stay out of the record
+		return Token{}, invalid("name", "must be the token's name, not the token itself") // which must stay out of the record
 	}
-	return d.record(ctx, actor, deed{controlAccess, "token.revoke", name}, func() (result effect, err error) {
-		err = d.db.Write(ctx, func(tx *sqldb.Tx) error {
+	err = d.record(ctx, actor, deed{controlAccess, "token.revoke", name}, func() (effect, error) {
+		err := d.db.Write(ctx, func(tx *sqldb.Tx) error {
 			found, err := tokens.Lock(ctx, tx, tokenRow{Name: strings.ToValidUTF8(name, "?")})
 			if err != nil {
 				return err
@@ -115,12 +121,13 @@ func (d *Desk) RevokeToken(ctx context.Context, actor Actor, name string) error 
 			if len(found) == 0 {
 				return refuse(codeNotFound, "there is no token of that name")
 			}
-			result = effect{true, found[0].describe().Grant, nil}
+			revoked = found[0].describe()
 			_, err = tx.ExecContext(ctx, "DELETE FROM admin_tokens WHERE name = ?", name)
 			return err
 		})
-		return result, err
+		return effect{true, revoked.Grant, nil}, err
 	})
+	return revoked, err
 }
 
 // bearerOf returns the actor that a token stands for.

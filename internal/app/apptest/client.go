@@ -3,6 +3,7 @@ package apptest
 import (
 	"io"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -11,20 +12,21 @@ import (
 	"github.com/golang-jwt/jwt/v5"
 )
 
-// Client calls the client API. It is safe for concurrent use, and reports
+// Client calls one of the APIs. It is safe for concurrent use, and reports
 // faults without ending the test.
 type Client struct {
 	URL string
 
 	t           testing.TB
 	http        *http.Client
+	headers     []string // sent with every request
 	description func() (*description, error)
 }
 
 // NewClient returns a client of the server at url, held to that server's own description.
 func NewClient(t testing.TB, url string) *Client {
 	c := &Client{URL: url, t: t, http: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 128}, Timeout: time.Minute}}
-	c.description = sync.OnceValues(func() (*description, error) { return fetchDescription(c.http, url) })
+	c.description = sync.OnceValues(func() (*description, error) { return fetchDescription(c.http, url+"/openapi.json", "") })
 	t.Cleanup(c.http.CloseIdleConnections)
 	return c
 }
@@ -69,7 +71,7 @@ func (c *Client) exchange(answer *Answer, method, target, body string, headers [
 	if body != "" {
 		request.Header.Set("Content-Type", "application/json")
 	}
-	for _, header := range headers {
+	for _, header := range slices.Concat(c.headers, headers) {
 		name, value, _ := strings.Cut(header, ": ")
 		request.Header.Add(name, value)
 	}

@@ -19,8 +19,15 @@ type description struct {
 	paths *http.ServeMux
 }
 
-func fetchDescription(client *http.Client, url string) (*description, error) {
-	response, err := client.Get(url + "/openapi.json")
+func fetchDescription(client *http.Client, url, token string) (*description, error) {
+	request, err := http.NewRequest(http.MethodGet, url, nil)
+	if err != nil {
+		return nil, err
+	}
+	if token != "" {
+		request.Header.Set("Authorization", "Bearer "+token)
+	}
+	response, err := client.Do(request)
 	if err != nil {
 		return nil, err
 	}
@@ -71,14 +78,14 @@ func (d *description) check(request *http.Request, answer Answer) error {
 		return nil // they have no body to describe
 	}
 	input, described := d.route(request)
-	if !described && (answer.Status == http.StatusNotFound || answer.Status == http.StatusMethodNotAllowed) {
+	if !described && slices.Contains([]int{http.StatusUnauthorized, http.StatusNotFound, http.StatusMethodNotAllowed}, answer.Status) {
 		return d.spec.Components.Schemas["Problem"].Value.VisitJSON(answer.decode())
 	}
 	if !described {
 		return errors.New("the route is not described")
 	}
 	err := checkAnswer(input, answer)
-	if !slices.Contains([]string{"invalid_request", "too_large", "unauthorized"}, answer.Text("code")) {
+	if !slices.Contains([]string{"invalid_request", "too_large", "unauthorized", "forbidden"}, answer.Text("code")) {
 		err = errors.Join(err, checkRequest(input))
 	}
 	return err

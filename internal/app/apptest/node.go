@@ -33,7 +33,8 @@ type Node struct {
 	// Stop ends the node. The test's clean-up calls it too.
 	Stop func()
 
-	now atomic.Pointer[time.Time]
+	now              atomic.Pointer[time.Time]
+	adminDescription func() (*description, error)
 }
 
 // EachDatabase runs test on an empty node with SQLite, and on one with MySQL.
@@ -59,6 +60,7 @@ func Start(t testing.TB, settings node.Settings) *Node {
 	served := make(chan error, 1)
 	go func() { served <- server.Serve(ctx, listener) }()
 	n.Server, n.Settings, n.Client = server, settings, NewClient(t, "http://"+listener.Addr().String())
+	n.adminDescription = n.describeAdmin()
 	n.Stop = sync.OnceFunc(func() {
 		n.http.CloseIdleConnections()
 		cancel()
@@ -107,7 +109,7 @@ func (n *Node) Apply(yaml string) {
 	n.t.Helper()
 	campaign, err := config.Parse([]byte(yaml))
 	Must(n.t, err)
-	plan, err := n.Stores().Publisher.Plan(n.t.Context(), campaign)
+	plan, err := n.Stores().Desk.Plan(n.t.Context(), Owner(), campaign)
 	Must(n.t, err)
-	Must(n.t, n.Stores().Publisher.Publish(n.t.Context(), plan, "test"))
+	Must(n.t, n.Stores().Desk.Publish(n.t.Context(), Owner(), plan))
 }

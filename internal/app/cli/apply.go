@@ -24,11 +24,11 @@ func (c *applyCommand) Run(e *env) error {
 	if err != nil {
 		return err
 	}
-	plan, err := stores.Publisher.Plan(e.ctx, campaign)
+	plan, err := stores.Desk.Plan(e.ctx, owner(), campaign)
 	if err != nil {
 		return refused(c.File, err)
 	}
-	return e.publish(stores.Publisher, plan, c.DryRun)
+	return e.publish(stores.Desk, plan, c.DryRun)
 }
 
 func (e *env) readCampaign(path string) (*config.Campaign, error) {
@@ -65,11 +65,11 @@ type review struct {
 	Warnings  []string       `json:"warnings"`
 }
 
-func (e *env) publish(publisher *admin.Publisher, plan *admin.Plan, dryRun bool) error {
+func (e *env) publish(desk *admin.Desk, plan *admin.Plan, dryRun bool) error {
 	campaign := plan.Revision.Campaign
 	r := review{campaign.ID, plan.Revision.Base, !dryRun && !plan.Unchanged(), dryRun, plan.Changes, plan.Cost, append([]string{}, plan.Warnings...)}
 	if r.Published {
-		if err := publisher.Publish(e.ctx, plan, actor()); err != nil {
+		if err := desk.Publish(e.ctx, owner(), plan); err != nil {
 			return fmt.Errorf("publish %s: %w", campaign.ID, err)
 		}
 		r.Revision = plan.Revision.Number

@@ -49,7 +49,7 @@ func (e *env) setBlocked(users []string, blocked bool, verb string) error {
 	}
 	changes := 0
 	for _, user := range users {
-		changed, err := stores.Ledger.SetBlocked(e.ctx, user, blocked)
+		changed, err := stores.Desk.SetBlocked(e.ctx, owner(), user, blocked)
 		if err != nil {
 			return err
 		}

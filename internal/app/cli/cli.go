@@ -37,12 +37,17 @@ type commands struct {
 		Redeem couponRedeemCommand `cmd:"" help:"Use a coupon, once."`
 		Undo   couponUndoCommand   `cmd:"" help:"Take a redemption back, on the record."`
 	} `cmd:"" help:"Check and redeem coupons."`
-	Verify verifyCommand `cmd:"" help:"Recount the ledger, and fail if a promise is broken."`
-	Export struct {
+	Orders   ordersCommands   `cmd:"" help:"Follow and settle what has been won."`
+	Payouts  payoutsCommands  `cmd:"" help:"Hold and release payouts."`
+	Webhooks webhooksCommands `cmd:"" help:"Watch and mend deliveries."`
+	Report   reportCommand    `cmd:"" help:"Print a campaign's books, and fail if they do not balance."`
+	Verify   verifyCommand    `cmd:"" help:"Recount the ledger, and fail if a promise is broken."`
+	Export   struct {
 		Awards   exportAwardsCommand   `cmd:"" help:"Write a campaign's awards as CSV."`
 		POIs     exportPOIsCommand     `cmd:"" name:"pois" help:"Write a set of POIs as CSV."`
 		Campaign exportCampaignCommand `cmd:"" help:"Write the published campaign as the YAML that apply takes."`
 	} `cmd:"" help:"Write data to standard output."`
+	Admin  adminCommands `cmd:"" help:"Give and take access to the admin API."`
 	Token  tokenCommand  `cmd:"" help:"Print a player's token, for trying the API."`
 	Secret secretCommand `cmd:"" help:"Print the secret with which your server signs players' tokens."`
 }

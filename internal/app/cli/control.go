@@ -27,11 +27,11 @@ func (c *target) setPaused(e *env, paused bool) error {
 	if err != nil {
 		return err
 	}
-	set, done, already := stores.Ledger.Resume, "Resumed %s.", "%s was not paused."
+	set, done, already := stores.Desk.Resume, "Resumed %s.", "%s was not paused."
 	if paused {
-		set, done, already = stores.Ledger.Pause, "Paused %s.", "%s was paused already."
+		set, done, already = stores.Desk.Pause, "Paused %s.", "%s was paused already."
 	}
-	changed, err := set(e.ctx, campaign, task)
+	changed, err := set(e.ctx, owner(), campaign, task)
 	if err != nil {
 		return err
 	}
@@ -67,9 +67,9 @@ func (c *rollbackCommand) Run(e *env) error {
 	if err != nil {
 		return err
 	}
-	plan, err := stores.Publisher.PlanRollback(e.ctx, c.ID)
+	plan, err := stores.Desk.PlanRollback(e.ctx, owner(), c.ID)
 	if err != nil {
 		return refused("the rollback", err)
 	}
-	return e.publish(stores.Publisher, plan, c.DryRun)
+	return e.publish(stores.Desk, plan, c.DryRun)
 }

@@ -2,11 +2,8 @@ package cli
 
 import (
 	"cmp"
-	"context"
-	"time"
 
 	"github.com/redrain/redrain/admin"
-	"github.com/redrain/redrain/lottery"
 )
 
 type couponFlags struct {
@@ -22,7 +19,7 @@ type recordFlags struct {
 type couponShowCommand struct{ couponFlags }
 
 func (c *couponShowCommand) Run(e *env) error {
-	return c.run(e, recordFlags{}, (*lottery.Ledger).Coupon)
+	return ask(e, c.till(""), (*admin.Desk).Coupon, admin.Code{Code: c.Code}, describeCoupon)
 }
 
 type couponRedeemCommand struct {
@@ -31,7 +28,7 @@ type couponRedeemCommand struct {
 }
 
 func (c *couponRedeemCommand) Run(e *env) error {
-	return c.run(e, c.recordFlags, (*lottery.Ledger).Redeem)
+	return ask(e, c.till(c.By), (*admin.Desk).Redeem, admin.Redemption{Code: c.Code, Note: c.Note}, describeCoupon)
 }
 
 type couponUndoCommand struct {
@@ -40,27 +37,21 @@ type couponUndoCommand struct {
 }
 
 func (c *couponUndoCommand) Run(e *env) error {
-	return c.run(e, c.recordFlags, (*lottery.Ledger).Unredeem)
+	return ask(e, c.till(c.By), (*admin.Desk).Unredeem, admin.Redemption{Code: c.Code, Note: c.Note}, describeCoupon)
 }
 
-func (c *couponFlags) run(e *env, record recordFlags, act func(*lottery.Ledger, context.Context, lottery.Till) (lottery.Coupon, error)) error {
-	stores, err := e.openExisting()
-	if err != nil {
-		return err
+func (c *couponFlags) till(by string) admin.Actor {
+	actor := owner()
+	actor.Name, actor.Merchant = cmp.Or(by, actor.Name), c.Merchant
+	return actor
+}
+
+func describeCoupon(t *text, c admin.Coupon) {
+	t.line("%s is %s: %s (%s/%s), won by %q at %s.", c.Code, c.Status, c.Name, c.Campaign, c.Prize, c.User, moment(c.WonAt))
+	if c.ExpiresAt != nil {
+		t.line("Valid until %s.", moment(*c.ExpiresAt))
 	}
-	coupon, err := act(stores.Ledger, e.ctx, lottery.Till{Code: c.Code, Merchant: c.Merchant, Actor: cmp.Or(record.By, actor()), Note: record.Note})
-	if err != nil {
-		return err
+	for _, r := range c.History {
+		t.line("  %s\t%s\tby %q\t%q", moment(r.At), r.Action, r.By, r.Note)
 	}
-	shown := admin.DescribeCoupon(coupon)
-	return e.print(shown, func(t *text) {
-		t.line("%s is %s: %s (%s/%s), won by %q at %s.", shown.Code, shown.Status, shown.Name, shown.Campaign, shown.Prize,
-			shown.User, shown.WonAt.Format(time.RFC3339))
-		if shown.ExpiresAt != nil {
-			t.line("Valid until %s.", shown.ExpiresAt.Format(time.RFC3339))
-		}
-		for _, r := range shown.History {
-			t.line("  %s\t%s\tby %q\t%q", r.At.Format(time.RFC3339), r.Action, r.By, r.Note)
-		}
-	})
 }

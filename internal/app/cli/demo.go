@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"os"
+	"strings"
 
 	"github.com/redrain/redrain/internal/app/demo"
 	"github.com/redrain/redrain/internal/app/node"
@@ -31,7 +32,10 @@ func (c *demoCommand) Run(e *env) (err error) {
 			t.line("%s is live at %s, with %s in %s.", tour.Campaign, url, count(tour.Shops, "shop"), count(tour.Districts, "district"))
 			t.line("Try these in another terminal. Ctrl-C ends the demo.")
 			for _, step := range tour.Steps {
-				t.line("\n# %s\n%s", step.Title, step.Command)
+				t.line("\n# %s", step.Title)
+				for line := range strings.SplitSeq(step.Command, "\n") {
+					t.line("%s", line)
+				}
 			}
 		})
 	})

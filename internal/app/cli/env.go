@@ -8,7 +8,6 @@ import (
 	"io"
 	"log/slog"
 	"os"
-	"os/user"
 	"time"
 
 	"github.com/redrain/redrain/internal/app/node"
@@ -90,12 +89,4 @@ func (e *env) input(path string) (io.ReadCloser, error) {
 		return io.NopCloser(e.stdin), nil
 	}
 	return os.Open(path)
-}
-
-// actor names whoever runs the command, for the record.
-func actor() string {
-	if account, err := user.Current(); err == nil {
-		return account.Username
-	}
-	return "command line"
 }

@@ -47,7 +47,7 @@ type importDistrictsCommand struct {
 
 func (c *importDistrictsCommand) Run(e *env) error {
 	return c.read(e, func(stores *node.Stores, file io.Reader) error {
-		report, err := stores.Places.ImportDistricts(e.ctx, file, poi.DistrictOptions{Datum: c.Datum, DryRun: c.DryRun})
+		report, err := stores.Desk.ImportDistricts(e.ctx, owner(), file, poi.DistrictOptions{Datum: c.Datum, DryRun: c.DryRun})
 		if err != nil {
 			return err
 		}
@@ -74,7 +74,7 @@ func (c *importPOIsCommand) Run(e *env) error {
 		options.ScratchDir = e.settings().DataDir
 	}
 	return c.read(e, func(stores *node.Stores, file io.Reader) error {
-		report, err := stores.Places.ImportPOIs(e.ctx, file, options)
+		report, err := stores.Desk.ImportPOIs(e.ctx, owner(), file, options)
 		if err != nil {
 			return err
 		}

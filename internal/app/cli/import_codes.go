@@ -17,7 +17,7 @@ type importCodesCommand struct {
 func (c *importCodesCommand) Run(e *env) error {
 	options := lottery.CodeOptions{Campaign: c.Campaign, Prize: c.Prize, Column: c.Column, DryRun: c.DryRun}
 	return c.read(e, func(stores *node.Stores, file io.Reader) error {
-		report, err := stores.Ledger.ImportCodes(e.ctx, file, options)
+		report, err := stores.Desk.ImportCodes(e.ctx, owner(), file, options)
 		if err != nil {
 			return err
 		}

@@ -1,20 +1,15 @@
 package cli
 
 import (
-	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
 	"text/tabwriter"
+
+	"github.com/redrain/redrain/lottery"
 )
-
-// text collects a result for people. Cells that end in a tab line up.
-type text struct{ bytes.Buffer }
-
-func (t *text) line(format string, args ...any) {
-	t.Write(fmt.Appendf(nil, format+"\n", args...))
-}
 
 // print writes the command's one result: as JSON, or as describe words it.
 func (e *env) print(result any, describe func(*text)) error {
@@ -38,12 +33,20 @@ func (e *env) note(format string, args ...any) { _, _ = fmt.Fprintf(e.stderr, fo
 
 func (e *env) warn(warnings []string) {
 	for _, warning := range warnings {
-		e.note("warning: %s", warning)
+		e.note("warning: %s", printable(warning))
 	}
 }
 
 func (e *env) fail(err error) {
-	e.note("redrain: %v", err)
+	_, fromLedger := errors.AsType[*lottery.Refusal](err)
+	lines := []string{err.Error()} // a refusal is one line, whatever text it quotes
+	if !fromLedger {
+		lines = strings.Split(err.Error(), "\n")
+	}
+	for i := range lines {
+		lines[i] = printable(lines[i])
+	}
+	e.note("redrain: %s", strings.Join(lines, "\n"))
 	if e.JSON && !e.printed {
 		_ = e.print(map[string]string{"error": err.Error()}, nil) // it stands on standard error already
 	}

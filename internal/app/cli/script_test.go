@@ -37,7 +37,7 @@ func TestScripts(t *testing.T) {
 	redrain := install(t)
 	testscript.Run(t, testscript.Params{
 		Dir:  "testdata",
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "win": win, "ledger": editLedger},
 		Setup: func(e *testscript.Env) (err error) {
 			e.Setenv("PATH", filepath.Dir(redrain))
 			for name, text := range map[string]string{

@@ -1,0 +1,73 @@
+package cli
+
+import "github.com/redrain/redrain/admin"
+
+type ordersCommands struct {
+	List   ordersListCommand   `cmd:"" help:"List orders, newest first."`
+	Show   ordersShowCommand   `cmd:"" help:"Print an order with its events and bills."`
+	Paid   ordersPaidCommand   `cmd:"" help:"Record that cash has been paid."`
+	Fail   ordersFailCommand   `cmd:"" help:"Record that cash has certainly not been paid."`
+	Retry  ordersRetryCommand  `cmd:"" help:"Give failed or expired cash a new attempt, or send a parked bill again."`
+	Cancel ordersCancelCommand `cmd:"" help:"Withdraw cash or a coupon for good."`
+}
+
+type ordersListCommand struct {
+	Campaign string `placeholder:"ID" help:"Only this campaign's."`
+	User     string `placeholder:"ID" help:"Only this player's."`
+	Status   string `help:"Only those that are won, paying, paid, redeemed, failed, expired or cancelled."`
+	Kind     string `help:"Only cash, coupon or item."`
+	pageFlags
+}
+
+func (c *ordersListCommand) Run(e *env) error {
+	filter := admin.OrderFilter{Campaign: c.Campaign, User: c.User, Status: c.Status, Kind: c.Kind, Page: c.page()}
+	return ask(e, owner(), (*admin.Desk).Orders, filter, describeOrders)
+}
+
+type orderArgument struct {
+	ID string `arg:"" help:"The award's id."`
+}
+
+func (a orderArgument) ref() admin.Ref { return admin.Ref{ID: a.ID} }
+
+type ordersShowCommand struct{ orderArgument }
+
+func (c *ordersShowCommand) Run(e *env) error {
+	return ask(e, owner(), (*admin.Desk).Order, c.ref(), describeOrder)
+}
+
+type ordersPaidCommand struct {
+	orderArgument
+	Reference string `required:"" placeholder:"TEXT" help:"Your own id of the payment."`
+}
+
+func (c *ordersPaidCommand) Run(e *env) error {
+	return ask(e, owner(), (*admin.Desk).MarkPaid, admin.Payment{Ref: c.ref(), Reference: c.Reference}, describeOrder)
+}
+
+type ordersFailCommand struct {
+	orderArgument
+	Reason  string `required:"" placeholder:"TEXT" help:"Why it was not paid."`
+	Attempt int64  `placeholder:"N" help:"Refuse if the order is at another attempt."`
+}
+
+func (c *ordersFailCommand) Run(e *env) error {
+	return ask(e, owner(), (*admin.Desk).MarkFailed, admin.Failure{Ref: c.ref(), Reason: c.Reason, Attempt: c.Attempt}, describeOrder)
+}
+
+type decisionFlags struct {
+	orderArgument
+	Reason string `placeholder:"TEXT" help:"A remark for the record."`
+}
+
+type ordersRetryCommand struct{ decisionFlags }
+
+func (c *ordersRetryCommand) Run(e *env) error {
+	return ask(e, owner(), (*admin.Desk).RetryOrder, admin.Decision{Ref: c.ref(), Reason: c.Reason}, describeOrder)
+}
+
+type ordersCancelCommand struct{ decisionFlags }
+
+func (c *ordersCancelCommand) Run(e *env) error {
+	return ask(e, owner(), (*admin.Desk).CancelOrder, admin.Decision{Ref: c.ref(), Reason: c.Reason}, describeOrder)
+}

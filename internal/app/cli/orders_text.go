@@ -1,0 +1,72 @@
+package cli
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/redrain/redrain/admin"
+	"github.com/redrain/redrain/config"
+)
+
+func describeOrders(t *text, page admin.OrderPage) {
+	if len(page.Orders) == 0 {
+		t.line("No orders.")
+		return
+	}
+	t.line("id\twon at\tstatus\tprize\tamount\tuser")
+	for _, o := range page.Orders {
+		t.line("%s\t%s\t%s\t%s/%s\t%s\t%q", o.ID, moment(o.WonAt), o.Status, o.Campaign, o.Prize, cmp.Or(amountOf(o), "-"), o.User)
+	}
+	describeMore(t, page.NextCursor)
+}
+
+func amountOf(o admin.Order) string {
+	if o.Kind != string(config.Cash) {
+		return ""
+	}
+	return money(config.Currency{Code: o.Currency, Decimals: o.Decimals}, o.AmountMinor)
+}
+
+func describeOrder(t *text, o admin.OrderHistory) {
+	t.line("%s is %s: %s (%s/%s), won by %q at %s.", o.ID, o.Status, o.Name, o.Campaign, o.Prize, o.User, moment(o.WonAt))
+	if amount := amountOf(o.Order); amount != "" {
+		t.line("%s, payout %s, attempt %d.", amount, o.Payout, o.Attempt)
+	}
+	if o.Code != "" {
+		t.line("Code: %s", o.Code)
+	}
+	if o.ExpiresAt != nil && o.Status == "won" {
+		t.line("Expires at %s.", moment(*o.ExpiresAt))
+	}
+	t.line("\nEvents:")
+	for _, event := range o.Events {
+		t.line("  %s\t%s\t%s\twebhook %s%s", moment(event.At), event.Type, event.ID, event.Delivery,
+			remarks("by", event.By, "detail", event.Detail, "last error", event.LastError))
+	}
+	describeBills(t, o.Bills)
+}
+
+func describeBills(t *text, bills []admin.Bill) {
+	if len(bills) == 0 {
+		return
+	}
+	t.line("\nWeChat Pay bills:")
+	for _, b := range bills {
+		t.line("  %s\t%s\t%s%s", moment(b.CreatedAt), b.Number, b.State,
+			remarks("transfer", b.TransferNo, "reason", b.FailReason, "cancellation asked by", b.CancelAskedBy, "last error", b.LastError))
+	}
+	if parked := bills[len(bills)-1].Parked; parked != "" {
+		t.line("The bill is parked: %s. Mend that and retry the order, or cancel it.", parked)
+	}
+}
+
+// remarks takes labels and values in turn, and leaves out the empty values.
+func remarks(pairs ...string) string {
+	var b strings.Builder
+	for i := 0; i < len(pairs); i += 2 {
+		if pairs[i+1] != "" {
+			b.WriteString("; " + pairs[i] + ": " + pairs[i+1])
+		}
+	}
+	return b.String()
+}

@@ -1,0 +1,63 @@
+package cli
+
+import (
+	"cmp"
+
+	"github.com/redrain/redrain/admin"
+)
+
+const allCampaigns = "all campaigns"
+
+type payoutsCommands struct {
+	Hold    payoutsHoldCommand    `cmd:"" help:"Keep new payouts from starting, while draws go on."`
+	Release payoutsReleaseCommand `cmd:"" help:"Lift a hold."`
+	Status  payoutsStatusCommand  `cmd:"" help:"List the holds that stand."`
+}
+
+type holdFlags struct {
+	Campaign string `placeholder:"ID" help:"One campaign's hold; by default the one on all."`
+	Reason   string `placeholder:"TEXT" help:"A remark for the record."`
+}
+
+func (f holdFlags) describe(done, already string) func(*text, admin.HoldResult) {
+	return func(t *text, result admin.HoldResult) {
+		if !result.Changed {
+			done = already
+		}
+		t.line(done, cmp.Or(f.Campaign, allCampaigns))
+		describeHolds(t, result.HoldList)
+	}
+}
+
+type payoutsHoldCommand struct{ holdFlags }
+
+func (c *payoutsHoldCommand) Run(e *env) error {
+	return ask(e, owner(), (*admin.Desk).HoldPayouts, admin.HoldRequest(c.holdFlags),
+		c.describe("Held the payouts of %s.", "The payouts of %s were held already."))
+}
+
+type payoutsReleaseCommand struct{ holdFlags }
+
+func (c *payoutsReleaseCommand) Run(e *env) error {
+	return ask(e, owner(), (*admin.Desk).ReleasePayouts, admin.HoldRequest(c.holdFlags),
+		c.describe("Released the hold on %s.", "There was no hold on %s."))
+}
+
+type payoutsStatusCommand struct {
+	Campaign string `placeholder:"ID" help:"Only the holds that stop this campaign."`
+}
+
+func (c *payoutsStatusCommand) Run(e *env) error {
+	return ask(e, owner(), (*admin.Desk).Holds, admin.HoldFilter{Campaign: c.Campaign}, describeHolds)
+}
+
+func describeHolds(t *text, list admin.HoldList) {
+	if len(list.Holds) == 0 {
+		t.line("No payouts are held.")
+		return
+	}
+	t.line("Held:")
+	for _, hold := range list.Holds {
+		t.line("  %s\tsince %s%s", *cmp.Or(hold.Campaign, new(allCampaigns)), moment(hold.Since), remarks("by", hold.By, "reason", hold.Reason))
+	}
+}
