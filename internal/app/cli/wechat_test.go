@@ -1,0 +1,203 @@
+package cli_test
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/redrain/redrain/internal/app/apptest"
+	"github.com/redrain/redrain/internal/app/token"
+	"github.com/redrain/redrain/internal/sqldb"
+	"github.com/redrain/redrain/internal/testrig"
+	double "github.com/redrain/redrain/internal/testrig/wechatdouble"
+)
+
+const (
+	paydaySeed, paydayAwards, paydayKills = 2017, 48, 8
+
+	paydayCampaign = `{id: spring, name: Spring, time_zone: UTC, start: 2020-01-01, end: 2099-01-01, currency: CNY,
+  prizes: [{id: cash, kind: cash, min: 0.10, max: 8.88, payout: wechat}],
+  tasks: [{id: rain, pois: shops, tries: 48, drops: [{prize: cash, chance: 1, stock: 48, budget: 123.45}]}]}`
+	paydaySettings = "wechat: {merchant_id: %s, app_id: %s, serial: %s, api_v3_key: %s, private_key_file: %q, public_key_files: {%s: %q}, base_url: %q, requests_per_second: 100}"
+)
+
+// payday is a real server that pays Ann through the double, and is killed while it does.
+type payday struct {
+	shell
+	pay         *double.Server
+	url, bearer string
+	log         bytes.Buffer
+}
+
+func TestAKilledServerPaysNoWeChatBillTwice(t *testing.T) {
+	t.Parallel()
+	t.Run("sqlite", func(t *testing.T) { t.Parallel(); runPayday(t, "") })
+	t.Run("mysql", func(t *testing.T) { t.Parallel(); runPayday(t, testrig.MySQLURL(t)) })
+}
+
+func runPayday(t *testing.T, mysql string) {
+	w, dice := newPayday(t, mysql), rand.New(rand.NewPCG(paydaySeed, 0))
+	server := w.start()
+	ids := w.winAll()
+	w.pay.Misbehave(paydaySeed, 0.2)
+	for round := 1; round <= paydayKills; round++ {
+		var players sync.WaitGroup
+		for _, id := range ids[:round*paydayAwards/paydayKills] {
+			lapse := dice.IntN(4) == 0
+			players.Go(func() { w.collect(id, lapse) })
+		}
+		time.Sleep(time.Duration(dice.IntN(120)) * time.Millisecond)
+		w.kill(server)
+		players.Wait()
+		w.lapseLeases(mysql)
+		server = w.start()
+	}
+	w.pay.Misbehave(paydaySeed, 0)
+	w.pay.Deliver()
+	for _, id := range ids {
+		apptest.Eventually(t, id+" is paid", func() bool { return w.collect(id, false) == "paid" })
+	}
+	w.kill(server)
+	w.run("redrain", "verify")
+	w.checkPayments()
+}
+
+func newPayday(t *testing.T, mysql string) *payday {
+	w := &payday{shell: shell{t: t, dir: t.TempDir(), env: []string{"REDRAIN_APP_SECRET=" + apptest.Secret, "REDRAIN_DATA=data"}}, pay: double.Start(t, time.Now)}
+	if mysql != "" {
+		w.env = append(w.env, "REDRAIN_DB="+mysql)
+	}
+	w.write("settings.yaml", fmt.Sprintf(paydaySettings,
+		double.MerchantID, double.AppID, double.Serial, double.APIv3Key, w.pay.PrivateKeyFile, double.PublicKeyID, w.pay.PublicKeyFile, w.pay.URL))
+	w.run("redrain", "import", "pois", w.write("shops.csv", apptest.Shops), "--set", "shops", "--datum", "wgs84")
+	w.run("redrain", "apply", w.write("spring.yaml", paydayCampaign))
+	signed, err := token.NewKeyring(apptest.Secret, "", time.Now).Sign(token.Player{ID: "ann", OpenID: "oAnn"}, time.Hour)
+	apptest.Must(t, err)
+	w.bearer = "Bearer " + signed
+	return w
+}
+
+func (w *payday) start() *exec.Cmd {
+	cmd := w.command("redrain", "serve", "--settings", "settings.yaml", "--listen", "127.0.0.1:0", "--rate-limit", "off", "--json")
+	cmd.Stderr = &w.log
+	stdout, err := cmd.StdoutPipe()
+	apptest.Must(w.t, err)
+	apptest.Must(w.t, cmd.Start())
+	w.t.Cleanup(func() { w.kill(cmd) })
+	var announced struct{ URL string }
+	apptest.Must(w.t, json.NewDecoder(stdout).Decode(&announced))
+	w.url = announced.URL
+	client := apptest.NewClient(w.t, w.url)
+	apptest.Eventually(w.t, "the server is ready", func() bool {
+		return client.Get("/v1/me/items", "Authorization: "+w.bearer).Status == http.StatusOK
+	})
+	return cmd
+}
+
+func (w *payday) kill(cmd *exec.Cmd) {
+	if cmd.ProcessState != nil {
+		return
+	}
+	apptest.Must(w.t, cmd.Process.Kill())
+	if err := cmd.Wait(); cmd.ProcessState.ExitCode() != -1 {
+		w.t.Errorf("the server ended before it was killed: %v\n%s", err, &w.log)
+	}
+}
+
+func (w *payday) winAll() (ids []string) {
+	client := apptest.NewClient(w.t, w.url)
+	apptest.Eventually(w.t, "the campaign is live", func() bool { return client.Get("/v1/nearby?"+apptest.NearA).Text("points.0.poi") == "a" })
+	for i := range paydayAwards {
+		won := client.Do(http.MethodPost, "/v1/draws", apptest.DrawA, "Authorization: "+w.bearer, fmt.Sprint("Idempotency-Key: k", i))
+		ids = append(ids, won.Want(200, `{"result":"won"}`).Text("award.id"))
+	}
+	return ids
+}
+
+// lapseLeases spares the test the 45 seconds for which a dead server keeps its bills.
+func (w *payday) lapseLeases(mysql string) {
+	open := func() (*sqldb.DB, error) { return sqldb.OpenMySQL(mysql) }
+	if mysql == "" {
+		open = func() (*sqldb.DB, error) {
+			return sqldb.OpenSQLite(w.t.Context(), filepath.Join(w.dir, "data", "ledger.db"))
+		}
+	}
+	db, err := open()
+	apptest.Must(w.t, err)
+	defer db.Close()
+	apptest.Must(w.t, db.Write(w.t.Context(), func(tx *sqldb.Tx) error {
+		_, err := tx.ExecContext(w.t.Context(), "UPDATE bills SET leased_until = 1, due_at = 1 WHERE due_at > 0")
+		return err
+	}))
+}
+
+// collect confirms what it is handed, or lets the first bill lapse. WeChat then calls back twice.
+func (w *payday) collect(id string, lapse bool) (status string) {
+	answer := w.post("/v1/me/awards/"+id+"/collect", http.Header{"Authorization": {w.bearer}}, nil)
+	number := id + "1"
+	if lapse {
+		w.pay.Fail(number, "OVERDUE_CLOSE")
+	} else {
+		number = w.pay.Confirm(answer.Text("wechat.package"))
+	}
+	if w.pay.Bill(number).Number != "" {
+		header, body := w.pay.Callback(number, double.Fault{}, nil)
+		w.post("/v1/wechat/notify", header, body)
+		w.post("/v1/wechat/notify", header, body)
+	}
+	return answer.Text("status")
+}
+
+// post returns no answer from a server that has been killed.
+func (w *payday) post(path string, header http.Header, body []byte) apptest.Answer {
+	ctx, cancel := context.WithTimeout(w.t.Context(), time.Minute)
+	defer cancel()
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, w.url+path, bytes.NewReader(body))
+	if err != nil {
+		w.t.Error(err)
+		return apptest.Answer{}
+	}
+	request.Header, request.Close = header, true
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return apptest.Answer{}
+	}
+	defer response.Body.Close()
+	text, err := io.ReadAll(response.Body)
+	if err == nil && response.StatusCode/100 == 4 {
+		w.t.Errorf("%s: %s", path, text)
+	}
+	return apptest.Answer{Body: string(text)}
+}
+
+func (w *payday) checkPayments() {
+	paid, payments, fen := map[string]bool{}, 0, int64(0)
+	for _, bill := range w.pay.Bills() {
+		if bill.State == "SUCCESS" {
+			paid[bill.Number[:26]], payments, fen = true, payments+1, fen+bill.Fen
+		} else if bill.State != "FAIL" {
+			w.t.Errorf("a bill is left over: %+v", bill)
+		}
+	}
+	if len(paid) != paydayAwards || payments != paydayAwards || fen != 12345 {
+		w.t.Errorf("%d payments for %d awards came to %d fen, want one for each and the whole budget", payments, len(paid), fen)
+	}
+	key, err := os.ReadFile(w.pay.PrivateKeyFile)
+	apptest.Must(w.t, err)
+	for _, secret := range []string{double.APIv3Key, strings.Split(string(key), "\n")[5], "signature="} {
+		if strings.Contains(w.log.String(), secret) {
+			w.t.Errorf("a secret shows in the log:\n%s", &w.log)
+		}
+	}
+}
