@@ -4,6 +4,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/redrain/redrain/internal/app/node"
 	"github.com/redrain/redrain/internal/app/token"
 )
 
@@ -43,9 +44,16 @@ func (e *env) appSecret() (string, error) {
 	if e.AppSecret != "" {
 		return e.AppSecret, nil
 	}
+	existed, err := node.Exists(e.ctx, e.settings())
+	if err != nil {
+		return "", err
+	}
 	stores, err := e.open()
 	if err != nil {
 		return "", err
+	}
+	if !existed {
+		e.note("warning: there was no redrain data here, so this secret is new; for that of a running server, name its --data or --db")
 	}
 	return stores.AppSecret, nil
 }

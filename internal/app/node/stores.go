@@ -101,10 +101,12 @@ func (s *Stores) open(ctx context.Context, settings Settings) (err error) {
 		}
 	}
 	s.Tokens = token.NewKeyring(s.AppSecret, settings.PreviousAppSecret, settings.Now)
-	s.Publisher = &admin.Publisher{Campaigns: s.Campaigns, Places: s.Places, Ledger: s.Ledger, Now: settings.Now}
 	s.Desk, err = admin.Open(ctx, admin.Options{
 		DB: s.configDB, Campaigns: s.Campaigns, Places: s.Places, Ledger: s.Ledger, Now: settings.Now, Logger: settings.Logger,
 	})
+	if err == nil {
+		s.Publisher = s.Desk.Publisher()
+	}
 	return err
 }
 
