@@ -95,32 +95,19 @@ func (p *Payer) checkClaim(o *order, player string) error {
 
 func (p *Payer) openBill(ctx context.Context, tx *sqldb.Tx, o *order) error {
 	a, now := o.award, rules.MillisOf(o.now)
-	campaign, err := campaignName(ctx, tx, a)
+	// The name under which it was won, so that a restored backup writes the same body again.
+	terms, err := tables.ReadTerms(ctx, tx, a.Campaign, a.Revision)
 	if err != nil {
 		return err
 	}
 	number := tables.BillNumber(a.ID, a.Attempt)
-	body, err := p.Client.Body(wechat.Transfer{Number: number, OpenID: a.OpenID, AmountFen: a.AmountMinor, Campaign: campaign, Prize: a.Name})
+	body, err := p.Client.Body(wechat.Transfer{Number: number, OpenID: a.OpenID, AmountFen: a.AmountMinor, Campaign: terms.Campaign.Name, Prize: a.Name})
 	if err != nil {
 		return err
 	}
 	o.bill = tables.Bill{Award: a.ID, Attempt: a.Attempt, Number: number, Body: body, State: tables.BillUnknown, CreatedAt: now, SentAt: now}
 	o.lease()
 	return orders.Move(ctx, tx, tables.AwardPaying, orders.Change{Actor: actor, Detail: number, At: o.now}, a)
-}
-
-// campaignName is the name under which the award was won, so that a restored
-// backup writes the same body again.
-func campaignName(ctx context.Context, tx *sqldb.Tx, award *tables.Award) (string, error) {
-	var terms []byte
-	if err := tx.GetContext(ctx, &terms, "SELECT terms FROM publications WHERE campaign = ? AND revision = ?", award.Campaign, award.Revision); err != nil {
-		return "", err
-	}
-	revision, err := config.DecodeRevision(terms)
-	if err != nil {
-		return "", err
-	}
-	return revision.Campaign.Name, nil
 }
 
 // turnForPlayer goes on if the player hangs up, so as not to lose the package.
