@@ -3,6 +3,7 @@ package admin
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -38,6 +39,7 @@ type OrderFilter struct {
 	User     string `query:"user"`
 	Status   string `query:"status" doc:"won, paying, paid, redeemed, failed, expired or cancelled."`
 	Kind     string `query:"kind" doc:"cash, coupon or item."`
+	Parked   bool   `query:"parked" doc:"If true, only orders whose WeChat Pay bill waits for a person."`
 	Page
 }
 
@@ -53,14 +55,14 @@ func (d *Desk) Orders(ctx context.Context, actor Actor, f OrderFilter) (OrderPag
 	err := cmp.Or(actor.require(view), checkChoice("kind", f.Kind, "cash", "coupon", "item"),
 		checkChoice("status", f.Status, "won", "paying", "paid", "redeemed", "failed", "expired", "cancelled"))
 	if err == nil {
-		err = d.checkCampaign(ctx, f.Campaign)
+		err = cmp.Or(d.checkCampaign(ctx, f.Campaign), d.checkOrderCursor(ctx, f.Cursor))
 	}
 	if err != nil {
 		return OrderPage{}, err
 	}
 	awards, next, err := readPage(f.Page, func(a lottery.Award) string { return a.ID }, func(limit int) ([]lottery.Award, error) {
 		page := lottery.Page{Before: f.Cursor, Limit: limit}
-		return d.ledger.Orders(ctx, lottery.OrderFilter{Campaign: f.Campaign, Player: f.User, Status: f.Status, Kind: f.Kind, Page: page})
+		return d.ledger.Orders(ctx, lottery.OrderFilter{Campaign: f.Campaign, Player: f.User, Status: f.Status, Kind: f.Kind, Parked: f.Parked, Page: page})
 	})
 	page := OrderPage{make([]Order, len(awards)), next}
 	for i := 0; err == nil && i < len(awards); i++ {
@@ -74,6 +76,18 @@ func checkChoice(field, value string, choices ...string) error {
 		return invalid(field, "must be one of %v", choices)
 	}
 	return nil
+}
+
+// checkOrderCursor keeps a damaged cursor from restarting a list, or ending it early.
+func (d *Desk) checkOrderCursor(ctx context.Context, cursor string) error {
+	if cursor == "" {
+		return nil
+	}
+	_, err := d.ledger.Order(ctx, cursor)
+	if refusal, ok := errors.AsType[*lottery.Refusal](err); ok && refusal.Code == codeNotFound {
+		return invalid("cursor", "must be the next_cursor of an earlier page")
+	}
+	return err
 }
 
 // checkCampaign passes a published campaign, and none.

@@ -3,6 +3,7 @@ package admin
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"github.com/redrain/redrain/lottery"
@@ -52,7 +53,7 @@ type WebhookPage struct {
 func (d *Desk) Webhooks(ctx context.Context, actor Actor, f WebhookFilter) (WebhookPage, error) {
 	err := cmp.Or(actor.require(view), checkChoice("delivery", f.Delivery, "gave_up", "pending", "delivered", "unsent"))
 	if err == nil {
-		err = d.checkCampaign(ctx, f.Campaign)
+		err = cmp.Or(d.checkCampaign(ctx, f.Campaign), d.checkEndpoint(ctx, f.Endpoint))
 	}
 	if err != nil {
 		return WebhookPage{}, err
@@ -63,6 +64,18 @@ func (d *Desk) Webhooks(ctx context.Context, actor Actor, f WebhookFilter) (Webh
 		})
 	})
 	return WebhookPage{describeAll(events, describeEvent), next}, err
+}
+
+// checkEndpoint keeps a typing slip from reading as "nothing gave up".
+func (d *Desk) checkEndpoint(ctx context.Context, name string) error {
+	if name == "" {
+		return nil
+	}
+	backlogs, err := d.ledger.Backlog(ctx)
+	if err == nil && !slices.ContainsFunc(backlogs, func(b lottery.EndpointBacklog) bool { return b.Endpoint == name }) {
+		return refuse(codeNotFound, "there is no webhook endpoint %.70q; the webhooks' status names those there are", name)
+	}
+	return err
 }
 
 // Replay names what to send again. Exactly one field is set.

@@ -70,6 +70,8 @@ func (l *Ledger) Cancel(ctx context.Context, in Instruction) (Order, error) {
 			return "", nil
 		case o.Kind == config.Item:
 			return "", rules.Refuse(rules.WrongState, "award %s is an item, which cannot be taken out of its stack", o.ID)
+		case o.AsOf(l.now()).Status == tables.Expired:
+			return "", rules.Refuse(rules.WrongState, "award %s is expired, so it cannot be cancelled", o.ID)
 		case o.Status == tables.Paying:
 			return "", rules.Refuse(rules.WrongState, "award %s is with its payer, who may have paid it; once they confirm that they have not, mark it failed", o.ID)
 		}

@@ -16,11 +16,12 @@ type ordersListCommand struct {
 	User     string `placeholder:"ID" help:"Only this player's."`
 	Status   string `help:"Only those that are won, paying, paid, redeemed, failed, expired or cancelled."`
 	Kind     string `help:"Only cash, coupon or item."`
+	Parked   bool   `help:"Only those whose WeChat Pay bill waits for a person."`
 	pageFlags
 }
 
 func (c *ordersListCommand) Run(e *env) error {
-	filter := admin.OrderFilter{Campaign: c.Campaign, User: c.User, Status: c.Status, Kind: c.Kind, Page: c.page()}
+	filter := admin.OrderFilter{Campaign: c.Campaign, User: c.User, Status: c.Status, Kind: c.Kind, Parked: c.Parked, Page: c.page()}
 	return ask(e, owner(), (*admin.Desk).Orders, filter, describeOrders)
 }
 

@@ -3,8 +3,11 @@ package wechatdouble
 import "time"
 
 const (
-	waiting    = "WAIT_USER_CONFIRM"
-	cancelling = "CANCELING"
+	accepted     = "ACCEPTED"
+	processing   = "PROCESSING"
+	waiting      = "WAIT_USER_CONFIRM"
+	transferring = "TRANSFERING" //nolint:misspell // WeChat's spelling
+	cancelling   = "CANCELING"
 )
 
 // Bill is a transfer as WeChat sees it.
@@ -24,6 +27,10 @@ func (b Bill) details() fields {
 		"mch_id": MerchantID, "out_bill_no": b.Number, "transfer_bill_no": b.TransferNo, "state": b.State,
 		"fail_reason": b.FailReason, "transfer_amount": b.Fen, "openid": b.OpenID,
 	}
+}
+
+func (b Bill) unconfirmed() bool {
+	return b.State == accepted || b.State == processing || b.State == waiting
 }
 
 // find first closes a bill that has waited for a day.
@@ -60,25 +67,56 @@ func (s *Server) Bills() (bills []Bill) {
 	return bills
 }
 
-// Confirm is the winner's tap on a package. It returns the number of the bill that this paid, or "".
+// Confirm is the winner's tap on a package. It returns the number of the bill that this confirmed, or "".
 func (s *Server) Confirm(packageInfo string) (number string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for number := range s.bills {
 		if b := s.find(number); b.secret == packageInfo && b.State == waiting {
-			b.State = "SUCCESS"
+			b.State = transferring
+			s.hurry(b)
 			return number
 		}
 	}
 	return ""
 }
 
-// Fail ends a bill that waits, for a reason of WeChat's own.
+// Fail ends an open bill, for a reason of WeChat's own.
 func (s *Server) Fail(number, reason string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if b := s.find(number); b != nil && b.State == waiting {
+	if b := s.find(number); b != nil && (b.unconfirmed() || b.State == transferring) {
 		s.close(b, "FAIL", reason)
+	}
+}
+
+// Linger makes bills rest in each state that is WeChat's own work, until Advance.
+func (s *Server) Linger() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.lingering = true
+}
+
+// Advance takes a lingering bill one step on.
+func (s *Server) Advance(number string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if b := s.find(number); b != nil {
+		b.advance()
+	}
+}
+
+func (b *Bill) advance() (moved bool) {
+	next, moved := map[string]string{accepted: processing, processing: waiting, transferring: "SUCCESS"}[b.State]
+	if moved {
+		b.State = next
+	}
+	return moved
+}
+
+func (s *Server) hurry(b *Bill) {
+	for moved := !s.lingering; moved; {
+		moved = b.advance()
 	}
 }
 

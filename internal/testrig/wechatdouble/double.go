@@ -40,6 +40,7 @@ type Server struct {
 	mu         sync.Mutex
 	bills      map[string]*Bill
 	balanceFen int64
+	lingering  bool
 	nonces     map[string]bool
 	calls      []string
 	scripts    map[string][]Fault

@@ -67,9 +67,10 @@ func (s *Server) create(_ string, body []byte) answer {
 	case b == nil:
 		b = &Bill{
 			Number: c.Number, TransferNo: fmt.Sprintf("1330%026d", len(s.bills)), OpenID: c.OpenID, Fen: c.Fen,
-			State: waiting, Body: string(body), secret: rand.Text(), created: s.now(),
+			State: accepted, Body: string(body), secret: rand.Text(), created: s.now(),
 		}
 		s.bills[c.Number], s.balanceFen = b, s.balanceFen-c.Fen
+		s.hurry(b)
 	}
 	reply := fields{"out_bill_no": b.Number, "transfer_bill_no": b.TransferNo, "create_time": b.created, "state": b.State, "fail_reason": b.FailReason}
 	if b.State == waiting {
@@ -95,7 +96,7 @@ func (s *Server) cancel(number string, _ []byte) answer {
 	switch {
 	case b == nil:
 		return refusal(http.StatusNotFound, "NOT_FOUND", "no such bill")
-	case b.State == waiting:
+	case b.unconfirmed():
 		b.State = cancelling
 	case b.State != cancelling && b.State != "CANCELLED":
 		return refusal(http.StatusBadRequest, "INVALID_REQUEST", "the bill cannot be cancelled")

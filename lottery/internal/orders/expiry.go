@@ -25,12 +25,13 @@ func Overdue(award *tables.Award, holds Holds, now time.Time) bool {
 // expires here: only its payer knows whether it has moved. Any number of nodes
 // may do this at once.
 func Expire(ctx context.Context, db *sqldb.DB, now time.Time) error {
-	holds, err := ReadHolds(ctx, db)
-	if err != nil {
-		return err
-	}
-	query, args := overdueQuery(holds, now)
 	for {
+		// Anew for each batch, so that a hold also stops a long backlog.
+		holds, err := ReadHolds(ctx, db)
+		if err != nil {
+			return err
+		}
+		query, args := overdueQuery(holds, now)
 		var due []tables.Award
 		if err := db.SelectContext(ctx, &due, query, args...); err != nil || len(due) == 0 {
 			return err
@@ -51,15 +52,19 @@ func overdueQuery(holds Holds, now time.Time) (query string, args []any) {
 	return query + " LIMIT ?", append(args, expiriesAtOnce)
 }
 
-// expire looks again under the lock, since a player may have come meanwhile.
+// expire looks again under the lock, since a player or a hold may have come meanwhile.
 func expire(ctx context.Context, tx *sqldb.Tx, due []tables.Award, now time.Time) error {
 	locked, err := tables.Awards.Lock(ctx, tx, due...)
 	if err != nil {
 		return err
 	}
+	holds, err := ReadHolds(ctx, tx)
+	if err != nil {
+		return err
+	}
 	var overdue []*tables.Award
 	for i, award := range locked {
-		if award.Status == tables.Won && award.ExpiresAt <= rules.MillisOf(now) {
+		if award.Status == tables.Won && Overdue(&award, holds, now) {
 			overdue = append(overdue, &locked[i])
 		}
 	}

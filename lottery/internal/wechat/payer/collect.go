@@ -52,7 +52,7 @@ func (p *Payer) Collect(ctx context.Context, player, award string) (Collection, 
 func (p *Payer) admit(ctx context.Context, player, award string, turns int) (o *order, steps func(*turn, context.Context) error, err error) {
 	o, err = p.edit(ctx, award, func(tx *sqldb.Tx, o *order) error {
 		steps = nil
-		if err := p.checkClaim(o, player); err != nil {
+		if err := p.checkClaim(ctx, tx, o, player); err != nil {
 			return err
 		}
 		if o.award.Status == tables.Won && turns < 2 {
@@ -69,15 +69,28 @@ func (p *Payer) admit(ctx context.Context, player, award string, turns int) (o *
 	return o, steps, err
 }
 
-func (p *Payer) checkClaim(o *order, player string) error {
+func (p *Payer) checkClaim(ctx context.Context, tx *sqldb.Tx, o *order, player string) error {
 	a := o.award
 	switch {
 	case a.Player != player:
 		return rules.Refuse(rules.NotFound, "there is no award %.60q", a.ID)
 	case a.Payout != config.PayoutWeChat:
 		return rules.Refuse(rules.NotCollectable, "the award is not paid through WeChat, so there is nothing to collect")
-	case a.Status == tables.Paid:
-		return nil
+	case a.Status == tables.Paid || o.bill.State == tables.BillTransferring:
+		return nil // the winner has confirmed, so nothing is left to refuse
+	}
+	found, err := tables.Players.Find(ctx, tx, tables.Player{Player: player})
+	if err != nil {
+		return err
+	}
+	if len(found) > 0 && found[0].BlockedAt != 0 {
+		return rules.Refuse(rules.Blocked, "this player is blocked")
+	}
+	return p.checkCollectable(o)
+}
+
+func (p *Payer) checkCollectable(o *order) error {
+	switch a := o.award; {
 	case a.Status != tables.Won && a.Status != tables.Paying:
 		return rules.Refuse(rules.NotCollectable, "the award's status is %s", a.Status)
 	case o.held():
@@ -121,7 +134,7 @@ func (p *Payer) describe(o *order) (Collection, error) {
 	switch {
 	case o.bill.State == tables.BillWaiting && o.bill.Package != "":
 		return Collection{o.award.Status, p.Client.MerchantID, p.Client.AppID, o.bill.Package}, nil
-	case o.bill.Parked != "":
+	case o.bill.Parked != "" && o.bill.State != tables.BillTransferring:
 		return Collection{}, rules.Refuse(rules.NotCollectable, "WeChat Pay has refused the transfer, which now waits for the operator")
 	}
 	return Collection{Status: o.award.Status}, nil

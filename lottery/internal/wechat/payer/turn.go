@@ -101,9 +101,17 @@ func (t *turn) send(ctx context.Context) error {
 	return nil
 }
 
+// cancel queries after a rejection: a winner who has just confirmed is no cause to park the bill.
 func (t *turn) cancel(ctx context.Context) error {
-	report, err := t.Client.Cancel(ctx, t.bill.Number)
-	return t.hear(ctx, report, err)
+	report, failure := t.Client.Cancel(ctx, t.bill.Number)
+	if wechat.KindOf(failure) != wechat.Rejected {
+		return t.hear(ctx, report, failure)
+	}
+	report, err := t.Client.Query(ctx, t.bill.Number)
+	if err := t.hear(ctx, report, err); err != nil || !t.cancellable() {
+		return err
+	}
+	return failure
 }
 
 // hear records the outcome of a request, if it has one.
