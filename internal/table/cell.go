@@ -10,8 +10,10 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// Number reads a finite decimal number, written with a point or a comma.
-// Separators of thousands, hexadecimal, NaN and infinities are refused.
+// Number reads a finite decimal number, written with a point or a comma, in
+// ASCII or full-width signs, with spaces around it or after its sign, or marked
+// as text for Excel. Separators of thousands, hexadecimal, NaN and infinities
+// are refused.
 func Number(cell []byte) (value float64, ok bool) {
 	digits := make([]byte, 0, 32) // stays on the stack
 	for _, c := range cell {
@@ -21,6 +23,23 @@ func Number(cell []byte) (value float64, ok bool) {
 		case c == ',':
 			digits = append(digits, '.')
 		default:
+			return typedNumber(cell)
+		}
+	}
+	value, err := strconv.ParseFloat(string(digits), 64)
+	return value, err == nil
+}
+
+func typedNumber(cell []byte) (value float64, ok bool) {
+	digits, spaced := make([]byte, 0, 32), false
+	for _, r := range string(bytes.TrimPrefix(unwrap(trim(cell)), []byte("'"))) {
+		switch r = plainSign(r); {
+		case unicode.Is(unicode.Cf, r): // marks of direction come along from web pages
+		case unicode.IsSpace(r):
+			spaced = len(bytes.TrimLeft(digits, "+-")) > 0
+		case !spaced && strings.ContainsRune("0123456789.-+eE", r):
+			digits = append(digits, byte(r))
+		default:
 			return 0, false
 		}
 	}
@@ -28,10 +47,37 @@ func Number(cell []byte) (value float64, ok bool) {
 	return value, err == nil
 }
 
-// IsRounded reports whether a cell looks like 2.02207E+18, which is what Excel
-// makes of a long id.
+func plainSign(r rune) rune {
+	switch {
+	case strings.ContainsRune(",，。٫", r):
+		return '.'
+	case strings.ContainsRune("−‐‑‒–—﹣", r):
+		return '-'
+	case '！' <= r && r <= '～':
+		return r - '！' + '!'
+	case '٠' <= r && r <= '٩':
+		return r - '٠' + '0'
+	}
+	return r
+}
+
+// trim takes off spaces, and the marks without width that pasting leaves around a cell.
+func trim(cell []byte) []byte {
+	if len(cell) == 0 || isVisibleASCII(cell[0]) && isVisibleASCII(cell[len(cell)-1]) {
+		return cell
+	}
+	return bytes.TrimFunc(cell, func(r rune) bool {
+		return unicode.IsSpace(r) || r == 0xfeff || r == 0x200b || r == 0x200e || r == 0x200f || r == 0x2060 || 0x202a <= r && r <= 0x202e
+	})
+}
+
+func isVisibleASCII(c byte) bool { return ' ' < c && c < utf8.RuneSelf }
+
+// IsRounded reports whether a cell looks like 2.02207E+18 or 2.02207e+18, which
+// is what Excel and other tools make of a long id.
 func IsRounded(cell []byte) bool {
-	if !bytes.Contains(cell, []byte("E+")) || cell[1] != '.' && cell[1] != ',' && cell[1] != 'E' {
+	plus := bytes.IndexByte(cell, '+')
+	if plus < 2 || cell[plus-1] != 'E' && cell[plus-1] != 'e' || plus > 2 && cell[1] != '.' && cell[1] != ',' {
 		return false
 	}
 	value, ok := Number(cell)

@@ -19,6 +19,7 @@ var (
 // only where that cannot swallow other cells.
 type csvParser struct {
 	separator byte
+	quote     byte
 	cells     [][]byte
 	lines     int64  // that the last row covers
 	unescaped []byte // backs the cells that had doubled quotation marks
@@ -35,7 +36,7 @@ func (p *csvParser) split(data []byte, atEOF bool) (advance int, row []byte, err
 		if err != nil {
 			return 0, nil, fmt.Errorf("column %d: %w", len(p.cells)+1, err)
 		}
-		p.cells = append(p.cells, bytes.TrimSpace(cell))
+		p.cells = append(p.cells, unwrap(trim(cell)))
 		switch at += size; {
 		case at < len(data) && data[at] == p.separator:
 		case at+1 >= len(data) && !atEOF: // a CR may yet be followed by LF
@@ -51,22 +52,36 @@ func (p *csvParser) split(data []byte, atEOF bool) (advance int, row []byte, err
 
 // cell reads up to a separator, a line end or the end of data.
 func (p *csvParser) cell(data []byte, atEOF bool) (cell []byte, size int, err error) {
-	open := skipSpaces(data, 0)
-	if open == len(data) || data[open] != '"' {
+	open := p.skipSpaces(data, 0)
+	if open == len(data) || data[open] != p.quote {
 		size = p.plainSize(data)
 		return data[:size], size, nil
 	}
-	closing := closingQuote(data, open+1)
-	if closing < 0 {
-		if atEOF {
-			return nil, 0, errOpenQuote
-		}
+	closing := p.closingQuote(data, open+1)
+	if closing < 0 && !atEOF {
 		return nil, len(data), nil
 	}
-	if size = skipSpaces(data, closing+1); size == len(data) || p.endsCell(data[size]) {
+	if size = p.skipSpaces(data, closing+1); closing >= 0 && (size == len(data) || p.endsCell(data[size])) {
 		return p.unquote(data[open+1 : closing]), size, nil
 	}
-	if size = p.plainSize(data); size < closing {
+	return p.oddCell(data, open, closing, atEOF)
+}
+
+// oddCell reads a cell whose quotation marks break the rules.
+func (p *csvParser) oddCell(data []byte, open, closing int, atEOF bool) (cell []byte, size int, err error) {
+	line := data
+	if end := bytes.IndexAny(data, "\r\n"); end >= 0 {
+		line = data[:end]
+	} else if !atEOF {
+		return nil, len(data), nil
+	}
+	if cell, size, ok := p.looseCell(line, open); ok {
+		return cell, size, nil
+	}
+	switch size = p.plainSize(data); {
+	case closing < 0:
+		return nil, 0, errOpenQuote
+	case size < closing:
 		return nil, 0, errStrayQuote
 	}
 	return data[:size], size, nil
@@ -83,37 +98,8 @@ func (p *csvParser) plainSize(data []byte) int {
 	return len(data)
 }
 
-func (p *csvParser) unquote(inside []byte) []byte {
-	start := len(p.unescaped)
-	for i := 0; i < len(inside); i++ {
-		c := inside[i]
-		p.unescaped = append(p.unescaped, c)
-		if c == '"' {
-			i++
-		} else if c == '\r' || c == '\n' && (i == 0 || inside[i-1] != '\r') {
-			p.lines++
-		}
-	}
-	return p.unescaped[start:]
-}
-
-// closingQuote finds the first quotation mark that is not doubled, or gives -1.
-func closingQuote(data []byte, from int) int {
-	for from < len(data) {
-		i := bytes.IndexByte(data[from:], '"')
-		if i < 0 {
-			break
-		}
-		if from += i; from+1 == len(data) || data[from+1] != '"' {
-			return from
-		}
-		from += 2
-	}
-	return -1
-}
-
-func skipSpaces(data []byte, at int) int {
-	for at < len(data) && data[at] == ' ' {
+func (p *csvParser) skipSpaces(data []byte, at int) int {
+	for at < len(data) && (data[at] == ' ' || data[at] == '\t') && data[at] != p.separator {
 		at++
 	}
 	return at

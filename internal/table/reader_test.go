@@ -11,10 +11,17 @@ import (
 	"testing/iotest"
 )
 
-// show returns each row as its line and cells, and then the error, if any.
-func show(file io.Reader) string {
+// show returns each row as its line and cells, and then the error or the warnings.
+func show(file io.Reader) string { return showWith(file, Options{}) }
+
+func showWith(file io.Reader, o Options) string {
+	f, err := Open(file, o)
+	if err != nil {
+		return err.Error()
+	}
+	defer f.Close()
 	var rows []string
-	r, err := NewReader(file)
+	r, err := f.Rows()
 	for err == nil {
 		var row Row
 		if row, err = r.Next(); err == nil {
@@ -24,7 +31,7 @@ func show(file io.Reader) string {
 	if !errors.Is(err, io.EOF) {
 		rows = append(rows, err.Error())
 	}
-	return strings.Join(rows, " ")
+	return strings.Join(append(rows, f.Warnings()...), " ")
 }
 
 func gzipped(t *testing.T, text string) string {
@@ -47,6 +54,17 @@ func TestReader(t *testing.T) {
 		"code\nA,B\n":                          "1:code 2:A|B",
 		"a,b\n\"x\r\n\"\"y\"\"\", \"z,\" \n3,": "1:a|b 2:x\r\n\"y\"|z, 4:3|",
 		"a,b\n12\" Pizza,\"Joe\" Diner\n":      "1:a|b 2:12\" Pizza|\"Joe\" Diner",
+		"a|b\n1,5|2,5\n":                       "1:a|b 2:1,5|2,5",
+		"Stores, March\n\na;b\n1;2\n":          "1:Stores, March 3:a|b 4:1|2",
+		"[Draft] <Stores>\na,b\n":              "1:[Draft] <Stores> 2:a|b",
+		"\ufeffsep=;\r\na,b;c\r\n":             "2:a,b|c",
+		"a,b\r\n1,2\r\n\x1a":                   "1:a|b 2:1|2",
+		"a,b\n\ufeff1\u200b,\u00a02\u3000":     "1:a|b 2:1|2",
+		`="007","=""008""",=1+1`:               "1:007|008|=1+1",
+		`"say \"hi\", Jo","12\"",x`:            `1:say "hi", Jo|12"|x`,
+		`"The "Best" Diner, NY","C:\",x`:       `1:The "Best" Diner, NY|C:\|x`,
+		"'a','b'\n'Jo''s, NY',2\n":             "1:a|b 2:Jo's, NY|2",
+		"a,b\n's-Hertogenbosch,'t Zandt":       "1:a|b 2:'s-Hertogenbosch|'t Zandt",
 		gzipped(t, "\ufeffa,b\n"):              "1:a|b",
 	} {
 		if got := show(strings.NewReader(file)); got != want {
@@ -60,13 +78,14 @@ func TestReaderRefuses(t *testing.T) {
 	for file, want := range map[string]string{
 		"a,b\n1,\"x\n2,y\n":                          "line 2 of the file: column 2: a quotation mark is never closed",
 		"a,b\n1,\"x\n2,\"y\"\n":                      "line 2 of the file: column 2: text follows",
-		"a,b\n1,Caf\xe9\n":                           `line 2, column 2: "Caf\xe9" is not UTF-8`,
 		"a,b\n1," + strings.Repeat("x", maxRowBytes): "line 2: the row is longer than 1 MiB",
 		"a,b\n" + strings.Repeat(",", maxColumns):    "more than 16384 columns",
+		"\xd0\xcf\x11\xe0":                           "legacy Excel workbook",
+		"PK\x03\x04":                                 "damaged or cut short",
+		"\x89PNG\x00\x00\x00\x00":                    "binary",
+		"\n<html><table>":                            "HTML or XML",
+		`<?xml version="1.0"?>`:                      "HTML or XML",
 		packed[:len(packed)-20]:                      "cut short",
-		"\xff\xfea\x00":                              "UTF-16",
-		"a\x00,\x00":                                 "UTF-16",
-		"PK\x03\x04":                                 "Excel workbook",
 		`{"type":"FeatureCollection"}`:               "JSON",
 	} {
 		if got := show(strings.NewReader(file)); !strings.Contains(got, want) {
@@ -90,7 +109,11 @@ func FuzzRowsDoNotDependOnHowBytesArrive(f *testing.F) {
 }
 
 func TestRowsAndNumbersAllocateNothing(t *testing.T) {
-	r, err := NewReader(strings.NewReader(strings.Repeat("\"a \"\"b\"\"\";48,5\n", 200)))
+	f, err := Open(strings.NewReader(strings.Repeat("\"a \"\"b\"\"\";48,5\n", 200)), Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	r, err := f.Rows()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -111,9 +134,14 @@ func TestCells(t *testing.T) {
 			t.Errorf("read %q as %v", cell, value)
 		}
 	}
-	for cell, want := range map[string]bool{"2.02207E+18": true, "2,5E+11": true, "1E+15": true, "1E+2": false, "E+": false, "12E+18": false, "1e18": false} {
+	for cell, want := range map[string]bool{"2.02207E+18": true, "2,5E+11": true, "1E+15": true, "1E+2": false, "E+": false, "12E+18": false, "1e18": false, "2.5e+18": true} {
 		if IsRounded([]byte(cell)) != want {
 			t.Errorf("IsRounded(%q) is not %v", cell, want)
+		}
+	}
+	for cell, want := range map[string]float64{"－３１．５": -31.5, "\u2212 31,5\u00a0": -31.5, "'31.5": 31.5, `="31.5"`: 31.5, "\u200e31。5": 31.5, "31, 5": 0} {
+		if got, ok := Number([]byte(cell)); got != want || ok != (want != 0) {
+			t.Errorf("read %q as %v, want %v", cell, got, want)
 		}
 	}
 	if got := Normalize(" Ｓtop_Länge (緯\ufa01)"); got != "stoplange緯度" {

@@ -1,23 +1,39 @@
 package table
 
-const sampleRows = 50
+import (
+	"bytes"
+	"cmp"
+)
 
-// findSeparator picks the one under which most rows are as wide as the first.
-// The comma loses a tie, since it also stands in numbers and addresses.
-func findSeparator(start []byte) byte {
-	best, bestRows := byte(','), 0
-	for _, separator := range []byte{'\t', ';', ','} {
-		if rows := evenRows(start, separator); rows > bestRows {
-			best, bestRows = separator, rows
+const sampleRows = 200
+
+// trial is how the start of a file reads under one separator.
+type trial struct {
+	separator   byte
+	headerWidth int // 0 if the caller knew no row
+	evenRows    int // that share the commonest width above 1
+	numbers     int
+	// cells that are not numbers, and those of them that stand in apostrophes
+	texts, inApostrophes int
+}
+
+// findSeparator picks the one that splits the caller's header, and then the one
+// under which most rows are equally wide. The comma loses a tie, since it also
+// stands in numbers and addresses.
+func findSeparator(start []byte, isHeader func(Row) bool) trial {
+	best := try(start, ',', isHeader)
+	for _, separator := range []byte{'|', ';', '\t'} {
+		t := try(start, separator, isHeader)
+		if t.evenRows > 0 && cmp.Or(min(t.headerWidth, 2)-min(best.headerWidth, 2), t.evenRows-best.evenRows, t.numbers-best.numbers) >= 0 {
+			best = t
 		}
 	}
 	return best
 }
 
-// evenRows counts the rows that are as wide as the first, if that one is split at all.
-func evenRows(data []byte, separator byte) (even int) {
-	parser, width := csvParser{separator: separator}, 0
-	for rows := 0; rows < sampleRows; {
+func try(data []byte, separator byte, isHeader func(Row) bool) trial {
+	t, parser, widths := trial{separator: separator}, csvParser{separator: separator, quote: '"'}, map[int]int{}
+	for line, rows := int64(1), 0; rows < sampleRows; line += parser.lines {
 		advance, _, err := parser.split(data, true)
 		if err != nil || advance == 0 {
 			break
@@ -25,12 +41,41 @@ func evenRows(data []byte, separator byte) (even int) {
 		if data = data[advance:]; isBlank(parser.cells) {
 			continue
 		}
-		if rows++; rows == 1 {
-			width = len(parser.cells)
+		rows++
+		width := len(parser.cells)
+		if widths[width]++; width > 1 {
+			t.evenRows = max(t.evenRows, widths[width])
 		}
-		if width > 1 && len(parser.cells) == width {
-			even++
+		if t.headerWidth < 2 && isHeader != nil && isHeader(Row{Line: line, Cells: parser.cells}) {
+			t.headerWidth = width
+		}
+		t.count(parser.cells)
+	}
+	return t
+}
+
+func (t *trial) count(cells [][]byte) {
+	for _, cell := range cells {
+		if len(cell) > 1 && cell[0] == '\'' && bytes.HasSuffix(cell, cell[:1]) {
+			t.inApostrophes++
+		}
+		if _, ok := Number(cell); ok {
+			t.numbers++
+		} else if len(cell) > 0 {
+			t.texts++
 		}
 	}
-	return even
+}
+
+// dialect takes apostrophes for quotation marks where most text stands in them.
+func (t trial) dialect() csvParser {
+	if t.inApostrophes > 1 && t.inApostrophes*3 >= t.texts*2 {
+		return csvParser{separator: t.separator, quote: '\''}
+	}
+	return csvParser{separator: t.separator, quote: '"'}
+}
+
+func separatorName(separator byte) string {
+	names := map[byte]string{',': "comma", ';': "semicolon", '\t': "tab", '|': "pipe"}
+	return cmp.Or(names[separator], string(rune(separator)))
 }

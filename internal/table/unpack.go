@@ -14,42 +14,39 @@ const (
 	sampleBytes      = 64 << 10
 	maxUnpackedBytes = 256 << 30
 
-	byteOrderMark = "\xef\xbb\xbf"
 	gzipMagic     = "\x1f\x8b"
+	zipMagic      = "PK\x03\x04"
+	maxGzipLayers = 2 // a download sometimes adds one
 )
 
-// ErrNotText says that a file is binary or in UTF-16.
-var ErrNotText = errors.New("the file is not text in UTF-8")
+// ErrNotText says that a file is binary.
+var ErrNotText = errors.New("the file is not text")
 
 var errTooLarge = fmt.Errorf("the file unpacks to more than %d GiB; split it", maxUnpackedBytes>>30)
 
-// Text returns the text of a file, without its gzip layer or byte order mark.
-// It refuses a file that starts like something other than text.
-func Text(file io.Reader) (*bufio.Reader, error) {
-	text, start, err := buffer(file)
-	if err == nil && bytes.HasPrefix(start, []byte(gzipMagic)) {
-		text, start, err = gunzip(text)
+// unpack takes off gzip, and returns the content with a look at its start.
+func unpack(file io.Reader) (content *bufio.Reader, start []byte, err error) {
+	content, start, err = buffer(file)
+	for layers := 0; err == nil && layers < maxGzipLayers && bytes.HasPrefix(start, []byte(gzipMagic)); layers++ {
+		content, start, err = gunzip(content)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("read the file: %w", err)
+		return nil, nil, fmt.Errorf("read the file: %w", err)
 	}
-	if bytes.HasPrefix(start, []byte(byteOrderMark)) {
-		_, err = text.Discard(len(byteOrderMark))
-	}
-	return text, errors.Join(err, refuseBinary(start))
+	return content, start, refuseForeign(start)
 }
 
-func refuseBinary(start []byte) error {
-	is := func(magic string) bool { return bytes.HasPrefix(start, []byte(magic)) }
+func refuseForeign(start []byte) error {
+	is := func(at int, magic string) bool { return bytes.HasPrefix(start[min(at, len(start)):], []byte(magic)) }
 	switch {
-	case is("PK\x03\x04"):
-		return fmt.Errorf("%w: it is an Excel workbook or a ZIP archive; save the table as CSV UTF-8, or unpack the archive", ErrNotText)
-	case is("\xd0\xcf\x11\xe0"):
-		return fmt.Errorf("%w: it is a legacy Excel workbook (.xls); save it as CSV UTF-8", ErrNotText)
-	case is("\xff\xfe"), is("\xfe\xff"):
-		return fmt.Errorf("%w: it is in UTF-16; save it as CSV UTF-8", ErrNotText)
-	case bytes.IndexByte(start, 0) >= 0:
-		return fmt.Errorf("%w: it is binary or in UTF-16; save it as CSV UTF-8", ErrNotText)
+	case is(0, "\xd0\xcf\x11\xe0"):
+		return fmt.Errorf("%w: it is a legacy Excel workbook (.xls), or one with a password; save it as .xlsx or CSV, without a password", ErrNotText)
+	case is(0, "%PDF-"), is(0, `{\rtf`):
+		return fmt.Errorf("%w: it is a PDF or RTF document; paste the table into a spreadsheet, and save it as .xlsx or CSV", ErrNotText)
+	case is(0, "\x00\x00\x27\x0a"):
+		return fmt.Errorf("%w: it is a shapefile; convert it to GeoJSON in WGS-84", ErrNotText)
+	case is(0, "Rar!\x1a"), is(0, "7z\xbc\xaf"), is(0, "\xfd7zXZ"), is(0, "\x28\xb5\x2f\xfd"), is(0, "BZh") && is(4, "1AY&SY"), is(257, "ustar") && is(99, "\x00"):
+		return fmt.Errorf("%w: it is an archive; unpack it, and import the file inside", ErrNotText)
 	}
 	return nil
 }

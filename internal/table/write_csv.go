@@ -13,8 +13,8 @@ type csvEncoder struct {
 }
 
 func (w *csvEncoder) text(text []byte) {
-	// Some spreadsheets split at semicolons and tabs too.
-	quoted := bytes.ContainsAny(text, "\",;\t\r\n")
+	// Some spreadsheets split at semicolons, pipes and tabs too.
+	quoted := bytes.ContainsAny(text, "\",;|\t\r\n")
 	if quoted {
 		w.row = append(w.row, '"')
 	}

@@ -7,7 +7,7 @@ import (
 	"strconv"
 )
 
-// Writer streams a table, cell by cell. It must be finished.
+// Writer streams a table, cell by cell. It must be closed, finished or not.
 type Writer struct {
 	encoder encoder
 	scratch []byte
@@ -22,18 +22,24 @@ type encoder interface {
 }
 
 // NewWriter starts a table with a name and a header, in the format "csv", which
-// is the default, or "json".
-func NewWriter(out io.Writer, format, name string, header []string) (*Writer, error) {
-	buffered := bufio.NewWriterSize(out, sampleBytes)
+// is the default, "xlsx" or "json".
+func NewWriter(out io.Writer, format, name string, header []string) (_ *Writer, err error) {
+	w, buffered := &Writer{}, bufio.NewWriterSize(out, sampleBytes)
 	switch format {
 	case "", "csv":
-		w := &Writer{encoder: &csvEncoder{out: buffered}}
-		w.Text(header...)
-		return w, w.EndRow()
+		// Without the byte order mark, Excel reads UTF-8 in the machine's own encoding.
+		w.encoder = &csvEncoder{out: buffered, row: []byte("\ufeff")}
+	case "xlsx":
+		if w.encoder, err = newXLSXEncoder(out, name, len(header)); err != nil {
+			return nil, err
+		}
 	case "json":
 		return &Writer{encoder: newJSONEncoder(buffered, name, header)}, nil
+	default:
+		return nil, fmt.Errorf("there is no format %q; use csv, xlsx or json", format)
 	}
-	return nil, fmt.Errorf("there is no format %q; use csv or json", format)
+	w.Text(header...)
+	return w, w.EndRow()
 }
 
 // Text adds cells of text, which no spreadsheet will take for a formula.
@@ -64,3 +70,11 @@ func (w *Writer) EndRow() error { return w.encoder.endRow() }
 
 // Finish completes the file.
 func (w *Writer) Finish() error { return w.encoder.finish() }
+
+// Close removes scratch files.
+func (w *Writer) Close() error {
+	if scratch, ok := w.encoder.(io.Closer); ok {
+		return scratch.Close()
+	}
+	return nil
+}

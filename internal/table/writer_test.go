@@ -9,7 +9,7 @@ import (
 
 func TestWriter(t *testing.T) {
 	for format, want := range map[string]string{
-		"csv": "a,b,c\n-5,-0.0000001,\n'=1+1,'-5,\"'\t@x\"\n\"a;=b\",\"say \"\"hi\"\"\",'＝1\n",
+		"csv": "\ufeffa,b,c\n-5,-0.0000001,\n'=1+1,'-5,\"'\t@x\"\n\"a;=b\",\"say \"\"hi\"\"\",'＝1\n",
 		"json": `{"rows":[
 {"a":-5,"b":-0.0000001,"c":""},
 {"a":"=1+1","b":"-5","c":"\t@x"},
@@ -45,7 +45,7 @@ func FuzzTextIsNoFormulaAndComesBack(f *testing.F) {
 		if err := errors.Join(err, w.Finish()); err != nil {
 			t.Fatal(err)
 		}
-		cells, err := csv.NewReader(strings.NewReader(out.String())).Read()
+		cells, err := csv.NewReader(strings.NewReader(strings.TrimPrefix(out.String(), "\ufeff"))).Read()
 		if err != nil || strings.IndexAny(strings.TrimSpace(cells[0]), "=+-@") == 0 || string(Unguard([]byte(cells[0]))) != text {
 			t.Errorf("%q was written as %q: %v", text, out.String(), err)
 		}

@@ -1,0 +1,138 @@
+package charset
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"regexp"
+	"unicode/utf8"
+)
+
+const nameIt = "save it as UTF-8, or name its encoding with --encoding, such as gbk, big5, shift_jis, euc-kr, windows-1250 or windows-1251"
+
+// garbled matches UTF-8 that was once opened as Windows-1252 and saved again.
+var garbled = regexp.MustCompile(`[a-z]Ã[\x{a0}-\x{bf}Ÿ]|â€[™œ“]|[äåæçèé][\x{80}-\x{bf}Œ-™]{2}[äåæçèé]`)
+
+// decode returns a block in UTF-8, or its good lines and an error.
+func (r *Reader) decode(block []byte) ([]byte, error) {
+	if r.set == nil {
+		if firstBeyondASCII(block) < 0 {
+			return block, nil
+		}
+		if err := r.settle(block); err != nil {
+			return block[:lineStart(block, firstBeyondASCII(block))], err
+		}
+	}
+	if r.set == utf8Set || r.set.wide {
+		return r.checkUTF8(block)
+	}
+	text, ok := r.set.decode(block)
+	if bad := r.firstMisfit(block, ok); bad >= 0 {
+		text, _ = r.set.decode(block[:bad])
+		return text, r.misfit(block[bad:])
+	}
+	if r.guessed && (r.set == western && !westernTally(block).oddAtMost(5) || r.set == gb18030 && isOddChinese(text)) {
+		r.doubt(text)
+	}
+	return text, nil
+}
+
+func isOddChinese(text []byte) bool {
+	t := chineseTally(text)
+	return t.all >= fewLetters && !t.oddAtMost(35)
+}
+
+func (r *Reader) settle(block []byte) error {
+	set, sure := guess(block, r.hasHeader)
+	if set == nil {
+		return fmt.Errorf("%s is in none of UTF-8, GB18030 and Windows-1252; %s", excerpt(block), nameIt)
+	}
+	if r.set, r.guessed = set, true; !sure {
+		text, _ := set.decode(block)
+		r.doubt(text)
+	}
+	return nil
+}
+
+func (r *Reader) doubt(text []byte) {
+	r.warn("the file was read as %s, which is a guess; if %s looks wrong, %s", r.set.name, excerpt(text), nameIt)
+}
+
+func (r *Reader) checkUTF8(block []byte) ([]byte, error) {
+	if !utf8.Valid(block) {
+		bad := r.firstMisfit(block, false)
+		return block[:bad], r.misfit(block[bad:])
+	}
+	if at := bytes.Index(block, []byte(lostLetter)); at >= 0 {
+		r.warn("%s has lost letters, because the file was once saved in a wrong encoding; export it again from its source", excerpt(block[at:]))
+	}
+	if !r.searched && firstBeyondASCII(block) >= 0 {
+		r.searched = true
+		if at := garbled.FindIndex(block[:min(len(block), blockBytes/4)]); at != nil {
+			r.warn("%s looks garbled, as if the file was once opened in a wrong encoding; export it again from its source", excerpt(block[at[0]:]))
+		}
+	}
+	return block, nil
+}
+
+// firstMisfit finds the start of the first line in another encoding, or gives -1.
+func (r *Reader) firstMisfit(block []byte, decodes bool) int {
+	for at := 0; at < len(block); {
+		line := firstLine(block[at:])
+		switch {
+		case firstBeyondASCII(line) < 0:
+		case r.set == utf8Set || r.set.wide:
+			if !utf8.Valid(line) {
+				return at
+			}
+		case r.set == western && utf8.Valid(line), isSurelyUTF8(line):
+			if r.guessed {
+				return at
+			}
+			r.warn("%s looks like UTF-8, but was read as %s; check --encoding", excerpt(line), r.set.name)
+		}
+		if !decodes && r.set != utf8Set {
+			if _, ok := r.set.decode(line); !ok {
+				return at
+			}
+		}
+		at += len(line) + 1
+	}
+	return -1
+}
+
+func (r *Reader) misfit(rest []byte) error {
+	line := firstLine(rest)
+	if at := bytes.IndexRune(line, utf8.RuneError); at > 0 {
+		line = line[at:]
+	}
+	return fmt.Errorf("%s is not %s like the rest; if the file was joined from several, import each alone; otherwise %s", excerpt(line), r.set.name, nameIt)
+}
+
+// excerpt quotes the text around the first letter beyond ASCII.
+func excerpt(text []byte) string {
+	first := max(firstBeyondASCII(text), 0)
+	return fmt.Sprintf("%.24q", firstLine(text[max(lineStart(text, first), first-8):]))
+}
+
+func firstLine(text []byte) []byte {
+	if end := bytes.IndexAny(text, "\r\n"); end >= 0 {
+		return text[:end]
+	}
+	return text
+}
+
+func lineStart(text []byte, at int) int { return bytes.LastIndexAny(text[:at], "\r\n") + 1 }
+
+func firstBeyondASCII(text []byte) int {
+	at := 0
+	for at+8 <= len(text) && binary.LittleEndian.Uint64(text[at:])&0x8080808080808080 == 0 {
+		at += 8
+	}
+	for ; at < len(text); at++ {
+		if text[at] >= utf8.RuneSelf {
+			return at
+		}
+	}
+	return -1
+}
