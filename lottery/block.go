@@ -17,7 +17,7 @@ type Block struct {
 }
 
 // SetBlocked puts a player on the block list of all campaigns, or takes them
-// off it. A blocked player cannot draw, and keeps what they have won.
+// off it. A blocked player can neither draw nor collect through WeChat, and keeps what they have won.
 func (l *Ledger) SetBlocked(ctx context.Context, player string, blocked bool) (changed bool, err error) {
 	if !ValidID(player) {
 		return false, errors.New("a player's id is text of 1 to 128 bytes")

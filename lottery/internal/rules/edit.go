@@ -106,7 +106,7 @@ func (e *Edit) checkCeilings(task *config.Task, drop *config.Drop, prize *config
 	if drop.Stock < stock.Issued {
 		return fmt.Errorf("stock %d is below the %d already issued%s", drop.Stock, stock.Issued, Where(e.after, pool))
 	}
-	if prize.Kind != config.Cash || e.faults["currency"] != nil {
+	if _, otherCurrency := e.faults["currency"]; prize.Kind != config.Cash || otherCurrency {
 		return nil
 	}
 	money, p := e.after.Currency.Format, purseOf(drop, prize, stock)
