@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"github.com/redrain/redrain/config/internal/spelling"
 )
 
 // Chance is a probability in parts of [Certain], so that decimals add up exactly.
@@ -23,12 +25,20 @@ func (c Chance) String() string {
 }
 
 func parseChance(text string) (Chance, error) {
-	parts, err := parseDecimal(text, chanceDecimals)
+	number, decimals := text, chanceDecimals
+	if percent, ok := spelling.CutUnit(text, "%"); ok {
+		number, decimals = percent, decimals-2
+	} else if permille, ok := spelling.CutUnit(text, "‰"); ok {
+		number, decimals = permille, decimals-3
+	}
+	parts, err := parseNumber(number, decimals)
 	switch {
+	case isAmbiguous(err):
+		return 0, err
 	case errors.Is(err, errTooFine):
 		return 0, fmt.Errorf("%s has more than %d decimals; round it", quote(text), chanceDecimals)
 	case err != nil || Chance(parts) > Certain:
-		return 0, fmt.Errorf("%s is not a probability; write a number from 0 to 1, such as 0.05 for 5%%", quote(text))
+		return 0, fmt.Errorf("%s is not a probability; write a number from 0 to 1 or a percentage, such as 0.05 or 5%%", quote(text))
 	}
 	return Chance(parts), nil
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/redrain/redrain/config/internal/spelling"
 )
 
 // Currency is an ISO 4217 code and the number of decimals of its minor unit.
@@ -32,25 +34,34 @@ func (c Currency) Format(minor int64) string { return formatDecimal(minor, c.Dec
 func parseCurrency(code string) (Currency, error) {
 	for decimals, codes := range []string{0: codesWithNoDecimals, 2: codesWithTwoDecimals, 3: codesWithThreeDecimals} {
 		known := strings.Fields(codes)
-		if slices.Contains(known, code) {
-			return Currency{Code: code, Decimals: decimals}, nil
-		}
-		if upper := strings.ToUpper(code); slices.Contains(known, upper) {
-			return Currency{}, fmt.Errorf("currency codes are in capitals; write %s", upper)
+		if upper := strings.ToUpper(spelling.Fold(code)); slices.Contains(known, upper) {
+			return Currency{Code: upper, Decimals: decimals}, nil
 		}
 	}
 	return Currency{}, fmt.Errorf("%s is not a currency; write an ISO 4217 code, such as CNY, EUR or USD", quote(code))
 }
 
+// signs lists what may stand beside an amount. Another currency's sign is a mistake.
+func (c Currency) signs() []string {
+	signs := map[string]string{
+		"CNY": "¥ 元 rmb", "JPY": "¥ 円", "EUR": "€", "GBP": "£", "INR": "₹", "KRW": "₩", "BRL": "r$", "TWD": "nt$ $ 元", "HKD": "hk$ $ 元",
+		"USD": "us$ $", "CAD": "$", "AUD": "$", "NZD": "$", "SGD": "$", "MXN": "$",
+	}
+	return strings.Fields(strings.ToLower(c.Code) + " " + signs[c.Code])
+}
+
 func (c Currency) parseAmount(text string) (minor int64, err error) {
-	minor, err = parseDecimal(text, c.Decimals)
+	number, _ := spelling.CutUnit(text, c.signs()...)
+	minor, err = parseNumber(number, c.Decimals)
 	switch {
+	case isAmbiguous(err):
+		return 0, err
 	case errors.Is(err, errTooFine):
 		return 0, fmt.Errorf("%s is finer than %s can be paid; round it to %d decimals", quote(text), c.Code, c.Decimals)
 	case errors.Is(err, errTooLarge) || minor > maxAmountMinor:
 		return 0, fmt.Errorf("%s is too much; write at most %s", quote(text), c.Format(maxAmountMinor))
 	case err != nil:
-		return 0, fmt.Errorf("%s is not an amount; write it without sign, symbol or commas, such as %s", quote(text), c.Format(1999))
+		return 0, fmt.Errorf("%s is not an amount; write a plain number of %s, such as %s", quote(text), c.Code, c.Format(1999))
 	}
 	return minor, nil
 }

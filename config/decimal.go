@@ -2,8 +2,11 @@ package config
 
 import (
 	"errors"
+	"fmt"
 	"strconv"
 	"strings"
+
+	"github.com/redrain/redrain/config/internal/spelling"
 )
 
 var (
@@ -12,6 +15,28 @@ var (
 	errTooFine   = errors.New("too many decimals")
 	errTooLarge  = errors.New("too large")
 )
+
+// ambiguity is a spelling that could mean two things. It says how to write each.
+type ambiguity struct{ error }
+
+func isAmbiguous(err error) bool { return errors.As(err, new(ambiguity)) }
+
+// explainSpelling quotes the text that an ambiguity is about.
+func explainSpelling(text string, err error) error {
+	if errors.Is(err, spelling.ErrUnknown) {
+		return err
+	}
+	return ambiguity{fmt.Errorf("%s %w", quote(text), err)}
+}
+
+// parseNumber is parseDecimal for a number in any country's spelling.
+func parseNumber(text string, decimals int) (int64, error) {
+	plain, err := spelling.Number(text, decimals >= 3)
+	if err != nil {
+		return 0, explainSpelling(text, err)
+	}
+	return parseDecimal(plain, decimals)
+}
 
 // parseDecimal returns the number in text times 10^decimals, exactly.
 // It takes exponents because JSON writers use them: 1e-05.

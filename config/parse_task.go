@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+
+	"github.com/redrain/redrain/config/internal/spelling"
 )
 
 // taskPlaces remembers lines for the checks that come after Parse.
@@ -117,7 +119,7 @@ func (d *Drop) readOdds(o object) {
 
 func (d *Drop) readPace(v value) {
 	d.Pace = readOr(v, func(text string) (Rate, error) {
-		if d.EvenPace = text == "even"; d.EvenPace {
+		if d.EvenPace = spelling.Fold(text) == "even"; d.EvenPace {
 			return Rate{}, nil
 		}
 		rate, err := parseRate(text)

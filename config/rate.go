@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"time"
+
+	"github.com/redrain/redrain/config/internal/spelling"
 )
 
 // Rate is a bucket that holds Count and refills in Per. Zero is no limit.
@@ -28,10 +30,13 @@ func (r Rate) String() string {
 }
 
 func parseRate(text string) (Rate, error) {
-	number, unit, _ := strings.Cut(text, "/")
-	per := map[string]time.Duration{"s": time.Second, "m": time.Minute, "h": time.Hour}[unit]
-	count, err := parseDecimal(number, 0)
-	if per == 0 || err != nil || count < 1 || count > maxRate {
+	number, unit, _ := strings.Cut(strings.NewReplacer(" per ", "/", " pro ", "/", " par ", "/", " por ", "/", "每", "/").Replace(spelling.Fold(text)), "/")
+	per := spelling.Unit(strings.TrimPrefix(strings.TrimSpace(unit), "1"))
+	count, err := parseNumber(strings.TrimRight(number, " 次个個"), 0)
+	if isAmbiguous(err) {
+		return Rate{}, err
+	}
+	if per < time.Second || per > time.Hour || err != nil || count < 1 || count > maxRate {
 		return Rate{}, fmt.Errorf("%s is not a rate; write a count from 1 to %d and /s, /m or /h, such as 2/s", quote(text), maxRate)
 	}
 	return Rate{Count: count, Per: per}, nil

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/redrain/redrain/config/internal/spelling"
 )
 
 var idPattern = regexp.MustCompile(`^[A-Za-z0-9_-]{1,64}$`)
@@ -56,14 +58,17 @@ func parseLink(text string) (string, error) {
 }
 
 func parseBool(text string) (bool, error) {
-	word, err := oneOf("true", "false")(strings.ToLower(text))
-	return word == "true", err
+	value, ok := spelling.Bool(text)
+	if !ok {
+		return false, fmt.Errorf("%s is not known; write true or false", quote(text))
+	}
+	return value, nil
 }
 
 func oneOf[T ~string](words ...T) func(string) (T, error) {
 	return func(text string) (T, error) {
-		if slices.Contains(words, T(text)) {
-			return T(text), nil
+		if word := T(spelling.Fold(text)); slices.Contains(words, word) {
+			return word, nil
 		}
 		choices := make([]string, len(words))
 		for i, word := range words {
@@ -75,7 +80,10 @@ func oneOf[T ~string](words ...T) func(string) (T, error) {
 
 func countBetween(least, most int64) func(string) (int64, error) {
 	return func(text string) (int64, error) {
-		count, err := parseDecimal(text, 0)
+		count, err := parseNumber(text, 0)
+		if isAmbiguous(err) {
+			return 0, err
+		}
 		if err != nil || count < least || count > most {
 			return 0, fmt.Errorf("%s does not fit; write a whole number from %d to %d, without separators", quote(text), least, most)
 		}
@@ -85,15 +93,38 @@ func countBetween(least, most int64) func(string) (int64, error) {
 
 // parseQuota refuses 0, which a writer could mean as none or as no limit.
 func parseQuota(text string) (int64, error) {
-	if count, err := parseDecimal(text, 0); err == nil && count == 0 {
+	if count, err := parseNumber(text, 0); err == nil && count == 0 {
 		return 0, errors.New("0 would let nobody win; write 1 or more, or remove the key for no limit")
 	}
 	return countBetween(1, maxCount)(text)
 }
 
+// parseThousandths reads metres or km/h, with or without the unit.
+func parseThousandths(text, unit string) (int64, error) {
+	decimals := 3
+	number, _ := spelling.CutUnit(text, "km/h", "kmh", "kph", "公里/小时")
+	if unit == "metres" {
+		var inKilometres bool
+		if number, inKilometres = spelling.CutUnit(text, "km", "公里", "千米"); inKilometres {
+			decimals += 3
+		} else {
+			number, _ = spelling.CutUnit(text, "metres", "meters", "meter", "m", "米")
+		}
+	}
+	// Nobody pads a distance to 1.500 who does not mean 1500.
+	plain, err := spelling.Number(number, !strings.HasSuffix(number, "0"))
+	if err != nil {
+		return 0, explainSpelling(text, err)
+	}
+	return parseDecimal(plain, decimals)
+}
+
 func measureFrom(least int64, unit string) func(string) (float64, error) {
 	return func(text string) (float64, error) {
-		thousandths, err := parseDecimal(text, 3)
+		thousandths, err := parseThousandths(text, unit)
+		if isAmbiguous(err) {
+			return 0, err
+		}
 		if err != nil || thousandths < least*1000 || thousandths > maxMeasure*1000 {
 			return 0, fmt.Errorf("%s does not fit; write %s as a bare number from %d to %d, with at most 3 decimals", quote(text), unit, least, maxMeasure)
 		}

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strings"
 	"time"
+
+	"github.com/redrain/redrain/config/internal/spelling"
 )
 
 const minuteLayout = "2006-01-02 15:04"
@@ -13,13 +15,19 @@ const minuteLayout = "2006-01-02 15:04"
 // only some hosts have beside them, such as localtime and right/UTC.
 var zonePattern = regexp.MustCompile(`^[A-Z][\w+-]*(/[A-Z][\w+-]*)*$`)
 
+var wordStart = regexp.MustCompile(`(^|[/_])[a-z]`)
+
 func parseZone(name string) (*time.Location, error) {
 	const advice = "write an IANA name, such as Asia/Shanghai, Europe/Berlin or UTC"
 	if strings.EqualFold(name, "Local") {
 		return nil, fmt.Errorf("%s would differ from server to server; %s", quote(name), advice)
 	}
-	if zonePattern.MatchString(name) {
-		if zone, err := time.LoadLocation(name); err == nil {
+	folded := strings.ReplaceAll(spelling.Fold(name), " ", "_")
+	for _, spelled := range [...]string{name, wordStart.ReplaceAllStringFunc(folded, strings.ToUpper), strings.ToUpper(folded)} {
+		if !zonePattern.MatchString(spelled) || spelled != name && !strings.Contains(spelled, "/") && spelled != "UTC" {
+			continue
+		}
+		if zone, err := time.LoadLocation(spelled); err == nil {
 			return zone, nil
 		}
 	}
@@ -27,9 +35,12 @@ func parseZone(name string) (*time.Location, error) {
 }
 
 func (c *Campaign) parseTime(text string) (time.Time, error) {
-	t, ok := instantOf(c.Zone, text)
-	if !ok {
-		return time.Time{}, fmt.Errorf("%s is not a time; write a real date with a time from 00:00 to 23:59, such as 2027-02-01 09:30, or RFC 3339", quote(text))
+	t, err := instantOf(c.Zone, text)
+	if isAmbiguous(err) {
+		return time.Time{}, err
+	}
+	if err != nil {
+		return time.Time{}, fmt.Errorf("%s is not a time; write a real date with a time from 00:00 to 24:00, such as 2027-02-01 09:30, or RFC 3339", quote(text))
 	}
 	if t.Year() < firstYear || t.Year() > lastYear {
 		return time.Time{}, fmt.Errorf("%s is too far off; write a year from %d to %d", quote(text), firstYear, lastYear)
@@ -37,26 +48,22 @@ func (c *Campaign) parseTime(text string) (time.Time, error) {
 	return t, nil
 }
 
-func instantOf(zone *time.Location, text string) (time.Time, bool) {
-	text = strings.Replace(strings.ToUpper(text), "T", " ", 1)
-	for _, layout := range [...]string{minuteLayout, time.DateTime, time.DateOnly} {
-		if wall, err := time.Parse(layout, text); err == nil {
-			return firstAt(zone, wall), true
-		}
+func instantOf(zone *time.Location, text string) (time.Time, error) {
+	moment, err := spelling.Time(text)
+	switch {
+	case err != nil:
+		return time.Time{}, explainSpelling(text, err)
+	case moment.Offset != nil:
+		return moment.Wall.Add(-*moment.Offset).In(zone), nil
 	}
-	for _, layout := range [...]string{time.DateTime + "Z07:00", minuteLayout + "Z07:00"} {
-		if t, err := time.Parse(layout, text); err == nil {
-			return t.In(zone), true
-		}
-	}
-	return time.Time{}, false
+	return firstAt(zone, moment.Wall), nil
 }
 
 // formatTime writes the shortest form that reads back as t.
 func (c *Campaign) formatTime(t time.Time) string {
 	for _, layout := range [...]string{minuteLayout, time.DateTime, time.RFC3339Nano} {
 		text := t.In(c.Zone).Format(layout)
-		if again, ok := instantOf(c.Zone, text); ok && again.Equal(t) {
+		if again, err := instantOf(c.Zone, text); err == nil && again.Equal(t) {
 			return text
 		}
 	}
@@ -65,9 +72,9 @@ func (c *Campaign) formatTime(t time.Time) string {
 
 func durationFrom(least time.Duration) func(string) (time.Duration, error) {
 	return func(text string) (time.Duration, error) {
-		d, err := time.ParseDuration(text)
-		if err != nil || d < least || d > maxDuration {
-			return 0, fmt.Errorf("%s does not fit; write a duration from %s to %s with the units h, m or s, such as 10s or 1h30m (a week is 168h)",
+		d, ok := spelling.Duration(text)
+		if !ok || d < least || d > maxDuration {
+			return 0, fmt.Errorf("%s does not fit; write a duration from %s to %s with the units d, h, m or s, such as 10s, 1h30m or 7d",
 				quote(text), formatDuration(least), formatDuration(maxDuration))
 		}
 		return d, nil

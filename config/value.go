@@ -107,6 +107,9 @@ func (v value) object(keys ...string) object {
 		if !slices.Contains(keys, field.Key) {
 			o.excused = append(o.excused, v.report.closest(field.Key, keys))
 			advice := v.report.suggest(field.Key, keys, "the keys here are "+strings.Join(keys, ", "))
+			if strings.IndexAny(field.Key, "0123456789") == 0 && field.Value.Kind != document.Scalar {
+				advice = "between { and } a comma ends the value, so write numbers like 1500 or 0.5, and put other text with commas in quotes"
+			}
 			v.report.add(place{field.Line, v.path}, "unknown key %s; %s", quote(field.Key), advice)
 		}
 	}

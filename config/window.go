@@ -2,8 +2,9 @@ package config
 
 import (
 	"fmt"
-	"strings"
 	"time"
+
+	"github.com/redrain/redrain/config/internal/spelling"
 )
 
 // Window is a daily round, as readings of the local clock since midnight.
@@ -28,11 +29,11 @@ func formatClock(d time.Duration) string {
 // parseWindow takes equal times as a whole day, which is how "06:00-06:00"
 // renews stock and tries each morning.
 func parseWindow(text string) (Window, error) {
-	from, to, _ := strings.Cut(text, "-")
-	start, startOK := parseClock(from)
-	end, endOK := parseClock(to)
+	start, end, ok := spelling.ClockRange(text)
 	switch {
-	case !startOK || !endOK:
+	case ok && (start%time.Minute != 0 || end%time.Minute != 0):
+		return Window{}, fmt.Errorf(`%s has seconds; write whole minutes, such as "18:00-24:00" for a round that lasts through 23:59:59`, quote(text))
+	case !ok:
 		return Window{}, fmt.Errorf(`%s is not a round; write two times of day, such as "11:00-12:30"`, quote(text))
 	case start == day:
 		return Window{}, fmt.Errorf("%s starts at 24:00, which only ends a day; start it at 00:00", quote(text))
@@ -40,15 +41,6 @@ func parseWindow(text string) (Window, error) {
 		end += day
 	}
 	return Window{Start: start, End: end}, nil
-}
-
-func parseClock(text string) (time.Duration, bool) {
-	text = strings.TrimSpace(text)
-	if text == "24:00" {
-		return day, true
-	}
-	t, err := time.Parse("15:04", text)
-	return time.Duration(t.Hour())*time.Hour + time.Duration(t.Minute())*time.Minute, err == nil
 }
 
 // on returns the window's occurrence on a date. It is empty when clocks skip it.

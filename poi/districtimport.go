@@ -16,8 +16,12 @@ const shapePieceBytes = 512 << 10
 
 // DistrictOptions says how to read a file of boundaries.
 type DistrictOptions struct {
-	Datum  *geo.Datum // of the file; nil if not stated, which is read as WGS-84
-	DryRun bool       // check and count, and write nothing
+	Datum *geo.Datum // of the file; if nil, the one that it names, or else WGS-84
+	// IDProperty and NameProperty, if empty, are told from the properties' names.
+	IDProperty, NameProperty string
+	Encoding                 string // told from the content if empty
+	LatitudeFirst            bool   // positions are [latitude, longitude], against the standard
+	DryRun                   bool   // check and count, and write nothing
 }
 
 // DistrictReport says what an import did, or in a dry run would do.
@@ -35,8 +39,7 @@ type DistrictReport struct {
 // ImportDistricts adds the boundaries in a GeoJSON file, or replaces those
 // with the same ids, all or nothing.
 func (s *Store) ImportDistricts(ctx context.Context, file io.Reader, options DistrictOptions) (DistrictReport, error) {
-	datum := fileDatum{stated: options.Datum}
-	read, err := boundary.Read(ctx, file, datum.toWGS84)
+	read, err := readBoundaries(ctx, file, options)
 	if err != nil {
 		return DistrictReport{}, err
 	}
@@ -47,8 +50,26 @@ func (s *Store) ImportDistricts(ctx context.Context, file io.Reader, options Dis
 	return DistrictReport{
 		Imported: len(read.Districts), Skipped: read.Skipped, Added: len(read.Districts) - replaced, Replaced: replaced,
 		DryRun: options.DryRun, IDProperty: read.IDProperty, NameProperty: read.NameProperty,
-		Warnings: append(datum.warnings(), read.Warnings...),
+		Warnings: read.Warnings,
 	}, nil
+}
+
+// readBoundaries returns a file's districts in WGS-84.
+func readBoundaries(ctx context.Context, file io.Reader, options DistrictOptions) (boundary.File, error) {
+	read, err := boundary.Read(ctx, file, boundary.Options{
+		IDProperty: options.IDProperty, NameProperty: options.NameProperty, Encoding: options.Encoding, LatitudeFirst: options.LatitudeFirst,
+	})
+	if err != nil {
+		return boundary.File{}, err
+	}
+	stated, err := read.Datum(options.Datum)
+	if err != nil {
+		return boundary.File{}, err
+	}
+	datum := fileDatum{stated: stated}
+	err = read.Move(datum.toWGS84)
+	read.Warnings = append(datum.warnings(), read.Warnings...)
+	return read, err
 }
 
 func (s *Store) storeDistricts(ctx context.Context, districts []boundary.District, dryRun bool) (replaced int, err error) {

@@ -68,7 +68,11 @@ func parse(text []byte) (body ast.Node, fault *Fault) {
 			body, fault = nil, faultf(1, "this is not YAML or JSON; check its brackets, quotes and indentation")
 		}
 	}()
-	tokens := lexer.Tokenize(string(text))
+	tidied, fault := tidy(string(text))
+	if fault != nil {
+		return nil, fault
+	}
+	tokens := lexer.Tokenize(tidied)
 	if fault := cmp.Or(screen(tokens), checkOneDocument(tokens), checkMisreadings(tokens)); fault != nil {
 		return nil, fault
 	}

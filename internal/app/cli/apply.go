@@ -3,23 +3,54 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"io"
+	"os"
 	"strings"
 
 	"github.com/redrain/redrain/admin"
 	"github.com/redrain/redrain/config"
+	"github.com/redrain/redrain/internal/app/node"
 )
 
 type applyCommand struct {
-	File   string `arg:"" help:"The campaign, in YAML or JSON, or - for standard input."`
-	DryRun bool   `help:"Show the review, and publish nothing."`
+	File     string `arg:"" help:"The campaign, in YAML or JSON, or - for standard input."`
+	DryRun   bool   `help:"Show the review, and publish nothing."`
+	Encoding string `placeholder:"NAME" help:"The file's encoding, such as big5, where its content does not tell."`
 }
 
 func (c *applyCommand) Run(e *env) error {
-	campaign, err := e.readCampaign(c.File)
+	campaign, err := e.readCampaignIn(c.File, c.Encoding)
 	if err != nil {
 		return err
 	}
+	if c.DryRun {
+		return e.leavingNoFolder(func() error { return c.apply(e, campaign) })
+	}
+	return c.apply(e, campaign)
+}
+
+// leavingNoFolder runs a dry run on empty scratch stores if there are none yet.
+func (e *env) leavingNoFolder(run func() error) error {
+	if e.DB != "" {
+		return run()
+	}
+	switch exists, err := node.Exists(e.ctx, e.settings()); {
+	case err != nil:
+		return err
+	case exists:
+		return run()
+	}
+	scratch, err := os.MkdirTemp("", "redrain-dry-run-")
+	if err != nil {
+		return err
+	}
+	e.warn([]string{e.settings().DataDir + " holds no redrain data, so this is checked against an empty store"})
+	e.Data = scratch
+	err = errors.Join(run(), e.close(), os.RemoveAll(scratch))
+	e.stores = nil
+	return err
+}
+
+func (c *applyCommand) apply(e *env, campaign *config.Campaign) error {
 	stores, err := e.open()
 	if err != nil {
 		return err
@@ -31,16 +62,19 @@ func (c *applyCommand) Run(e *env) error {
 	return e.publish(stores.Desk, plan, c.DryRun)
 }
 
-func (e *env) readCampaign(path string) (*config.Campaign, error) {
+func (e *env) readCampaign(path string) (*config.Campaign, error) { return e.readCampaignIn(path, "") }
+
+func (e *env) readCampaignIn(path, encoding string) (*config.Campaign, error) {
 	file, err := e.input(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(file, config.MaxFileBytes+1))
+	text, warnings, err := config.ReadText(file, encoding)
 	if err != nil {
-		return nil, err
+		return nil, refused(path, err)
 	}
+	e.warn(warnings)
 	campaign, err := config.Parse(text)
 	if err != nil {
 		return nil, refused(path, err)

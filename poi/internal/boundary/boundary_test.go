@@ -5,7 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/redrain/redrain/geo"
 	"github.com/redrain/redrain/poi/internal/chunk"
 )
 
@@ -28,7 +27,7 @@ func polygon(rings string) string {
 
 // describe returns the districts and warnings of a file, or its refusal.
 func describe(t *testing.T, text string) string {
-	file, err := Read(t.Context(), strings.NewReader(text), func(p geo.Point) geo.Point { return p })
+	file, err := Read(t.Context(), strings.NewReader(text), Options{})
 	if err != nil {
 		return "refused: " + err.Error()
 	}
@@ -59,24 +58,32 @@ func examples() map[string]string {
 
 		collection(a, featureOf(`"adcode":2,"name":""`, triangle)): `skipped feature 2 ("2"): it has no name`,
 		collection(a, featureOf(`"adcode":2,"name":"B"`, "null")):  `skipped feature 2 ("2"): it has no polygon`,
-		collection(a, featureOf(`"id":2,"name":"B"`, triangle)):    `refused: feature 2: "B" has no adcode`,
-		collection(a, b, a):                            "refused: feature 3: feature 1 has the id",
+		collection(a, b, featureOf(`"name":"C"`, triangle)):        `refused: feature 3, line 1: "C" has no "adcode"`,
+		collection(a, b, a): "110101/东城区 " + shown + "; 01/B " + shown + "; features with the same id",
+		collection(b, featureOf(`"adcode":"01","name":"C"`, triangle)): `so has "B" (feature 1, line 1)`,
+		collection(b, strings.Replace(b, "[1,2]", "[5,6]", 1)):         "01/B [[[[1 2] [3 2] [3 4]]] [[[5 6] [3 2] [3 4]]]]",
+		featureOf(`"id":4.40305e5,"name":"A"`, triangle):               "440305/A",
+		featureOf(`"id":2.02207e+18,"name":"A"`, triangle):             "has been rounded",
+		polygon(`[[["1","2"],["3,0","2"],[3,4]]]`):                     shown,
+		polygon(`["@@ab"],"encodeOffsets":[[1,2]]`):                    "ECharts",
+		"<?xml?><kml>":                                 "found KML",
+		"\x00\x00\x27\x0a":                             "found a shapefile",
 		collection(a, b)[:len(a)+60]:                   "the file is cut short",
 		strings.TrimSuffix(collection(a), "}"):         "refused: feature 2",
 		collection(a) + "]":                            "refused: feature 2",
 		collection():                                   "refused: the file has no polygons",
-		collection("1"):                                "found a JSON number",
-		"id,name\n":                                    "refused: the file is not a GeoJSON",
-		"PK\x03\x04":                                   "refused: the file is not a GeoJSON",
-		`{"type":"Topology"}`:                          "refused: the file is not a GeoJSON",
+		collection("1"):                                "where a feature belongs",
+		"id,name\n":                                    "refused: the file is not GeoJSON",
+		"PK\x03\x04":                                   "a ZIP archive",
+		`{"type":"Topology"}`:                          "is TopoJSON",
 		featureOf("", triangle):                        "refused: the features have no id and no name",
 		featureOf(`"id":1.5`, triangle):                "is neither text nor a whole number",
-		featureOf("\"name\":\"Caf\xe9\"", triangle):    "is not UTF-8",
-		polygon(`[[[1,2],[3,null],[3,4]]]`):            `refused: feature 1: "[3,null]" is not a position`,
+		featureOf("\"name\":\"Caf\xe9\"", triangle):    "Café/Café",
+		polygon(`[[[1,2],[3,null],[3,4]]]`):            `refused: feature 1, line 1: "[3,null]" is not a position`,
 		polygon(`[[[1,2],null,[3,4]]]`):                `"null" is not a position`,
 		polygon(`[[[1,2],[3],[3,4]]]`):                 `"[3]" is not a position`,
 		polygon(`[[[1,2],[1e999,1],[3,4]]]`):           "is not a position",
-		polygon(`[[[[1,2],[3,2],[3,4]]]]`):             "is not a position",
+		polygon(`[[[[1,2],[3,2],[3,4]]]]`):             shown,
 		polygon(`[1,2]`):                               "not nested like those of a Polygon",
 		polygon(`[[[31,121],[31,122],[32,122]]]`):      "put the longitude first",
 		polygon(`[[[448251,5411932],[1,1],[32,122]]]`): "projected",

@@ -2,103 +2,139 @@ package boundary
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
-	"strconv"
+	"strings"
 
 	"github.com/paulmach/orb"
 
-	"github.com/redrain/redrain/geo"
 	"github.com/redrain/redrain/internal/table"
+	"github.com/redrain/redrain/poi/internal/geojson"
 )
 
-// overshootDegrees forgives the 180.00000000000006 that reprojection leaves.
-const overshootDegrees = 1e-6
+const (
+	// overshootDegrees forgives the 180.00000000000006 that reprojection leaves.
+	overshootDegrees = 1e-6
+	fewestVertices   = 3
+)
 
-type geometry struct {
-	Type        string          `json:"type"`
-	Coordinates json.RawMessage `json:"coordinates"`
-	Geometries  []geometry      `json:"geometries"`
+// outline gathers the areas of a geometry. Points and lines have none.
+type outline struct {
+	latitudeFirst bool
+	shape         orb.MultiPolygon
 }
 
-// polygons returns the areas of a geometry. Points and lines have none.
-func (g *geometry) polygons() (polygons [][][]position, err error) {
-	if g == nil {
-		return nil, nil
+func (o *outline) add(geometry geojson.Value) error {
+	if geometry.IsNull() {
+		return nil
 	}
-	switch g.Type {
-	case "Polygon":
-		polygons = make([][][]position, 1)
-		err = g.decode(&polygons[0])
-	case "MultiPolygon":
-		err = g.decode(&polygons)
-	case "GeometryCollection":
-		for i := 0; err == nil && i < len(g.Geometries); i++ {
-			var more [][][]position
-			more, err = g.Geometries[i].polygons()
-			polygons = append(polygons, more...)
+	switch kind := geometry.Get("type").Text(); strings.ToLower(string(kind)) {
+	case "polygon", "multipolygon":
+		if geometry.Get("encodeOffsets") != nil {
+			return errors.New("its coordinates are compressed for ECharts; download the plain GeoJSON of this map, for example from DataV")
 		}
-	case "Point", "MultiPoint", "LineString", "MultiLineString":
+		return o.addCoordinates(geometry.Get("coordinates"))
+	case "geometrycollection":
+		for part := range geometry.Get("geometries").Items() {
+			if err := o.add(part); err != nil {
+				return err
+			}
+		}
+	case "point", "multipoint", "linestring", "multilinestring":
 	default:
-		err = fmt.Errorf("%s is no type of geometry; write Polygon or MultiPolygon", table.Quote([]byte(g.Type)))
+		return fmt.Errorf("its geometry %s has no type of GeoJSON; write a Polygon or a MultiPolygon", table.Quote(geometry))
 	}
-	return polygons, err
-}
-
-func (g *geometry) decode(into any) error {
-	err := json.Unmarshal(g.Coordinates, into)
-	if _, ok := errors.AsType[*json.UnmarshalTypeError](err); ok || g.Coordinates == nil {
-		return fmt.Errorf("its coordinates are not nested like those of a %s; check the type and the brackets", g.Type)
-	}
-	return err
-}
-
-// position is a checked vertex. A plain array would read a missing or null
-// coordinate as 0.
-type position geo.Point
-
-// UnmarshalJSON reads [longitude, latitude], and ignores a height.
-func (p *position) UnmarshalJSON(text []byte) error {
-	inside, isList := bytes.CutPrefix(text, []byte("["))
-	first, rest, _ := bytes.Cut(bytes.TrimSuffix(inside, []byte("]")), []byte(","))
-	second, _, _ := bytes.Cut(rest, []byte(","))
-	lng, lngErr := strconv.ParseFloat(string(bytes.TrimSpace(first)), 64)
-	lat, latErr := strconv.ParseFloat(string(bytes.TrimSpace(second)), 64)
-	if !isList || lngErr != nil || latErr != nil {
-		return fmt.Errorf("%s is not a position; write [longitude, latitude], and check the geometry's type", table.Quote(text))
-	}
-	if math.Abs(lng) > 180+overshootDegrees || math.Abs(lat) > 90+overshootDegrees {
-		return fmt.Errorf("%s is not [longitude, latitude] in degrees; put the longitude first, and convert projected coordinates to WGS-84", table.Quote(text))
-	}
-	p.Lat, p.Lng = min(max(lat, -90), 90), min(max(lng, -180), 180)
 	return nil
 }
 
-// toShape converts the vertices, and leaves out rings too short to hold anything.
-func toShape(polygons [][][]position, toWGS84 func(geo.Point) geo.Point) (shape orb.MultiPolygon) {
-	const fewestVertices = 3
-	for _, rings := range polygons {
-		if len(rings) == 0 || len(rings[0]) < fewestVertices {
-			continue
-		}
-		var polygon orb.Polygon
-		for _, vertices := range rings {
-			if len(vertices) >= fewestVertices {
-				polygon = append(polygon, toRing(vertices, toWGS84))
-			}
-		}
-		shape = append(shape, polygon)
+// addCoordinates goes by the brackets, since publishers mix the two types up.
+func (o *outline) addCoordinates(coordinates geojson.Value) error {
+	switch depth := depthOf(coordinates); {
+	case coordinates.IsNull() || coordinates.IsArray() && len(bytes.Trim(coordinates, "[], \t\r\n")) == 0:
+		return nil
+	case depth == 3:
+		return o.addPolygon(coordinates)
+	case depth != 4:
+		return errors.New("its coordinates are not nested like those of a Polygon or a MultiPolygon; check the brackets")
 	}
-	return shape
+	for polygon := range coordinates.Items() {
+		if err := o.addCoordinates(polygon); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
-func toRing(vertices []position, toWGS84 func(geo.Point) geo.Point) orb.Ring {
-	ring := make(orb.Ring, len(vertices))
-	for i, vertex := range vertices {
-		p := toWGS84(geo.Point(vertex))
-		ring[i] = orb.Point{p.Lng, p.Lat}
+// depthOf counts the arrays around the first number.
+func depthOf(coordinates geojson.Value) int {
+	start := coordinates[:len(coordinates)-len(bytes.TrimLeft(coordinates, "[], \t\r\n"))]
+	return bytes.Count(start, []byte("[")) - bytes.Count(start, []byte("]"))
+}
+
+// addPolygon leaves out rings too short to hold anything, and their holes.
+func (o *outline) addPolygon(rings geojson.Value) error {
+	var polygon orb.Polygon
+	for vertices := range rings.Items() {
+		ring, err := o.ring(vertices)
+		if err != nil {
+			return err
+		}
+		if len(ring) >= fewestVertices {
+			polygon = append(polygon, ring)
+		} else if len(polygon) == 0 {
+			return nil
+		}
 	}
-	return ring
+	o.shape = append(o.shape, polygon)
+	return nil
+}
+
+func (o *outline) ring(vertices geojson.Value) (ring orb.Ring, err error) {
+	if !vertices.IsArray() {
+		return nil, fmt.Errorf("%s is not a ring; write a list of positions", table.Quote(vertices))
+	}
+	for position := range vertices.Items() {
+		vertex, err := o.vertex(position)
+		if err != nil {
+			return nil, fmt.Errorf("%s %w", table.Quote(bytes.Join(bytes.Fields(position), nil)), err)
+		}
+		ring = append(ring, vertex)
+	}
+	return ring, nil
+}
+
+// vertex ignores a height, and brings longitudes that run on past 180° back.
+func (o *outline) vertex(position geojson.Value) (orb.Point, error) {
+	lng, lat, ok := firstTwo(position)
+	if o.latitudeFirst {
+		lng, lat = lat, lng
+	}
+	switch {
+	case !ok:
+		return orb.Point{}, errors.New("is not a position; write [longitude, latitude]")
+	case max(math.Abs(lng), math.Abs(lat)) > 360+overshootDegrees:
+		return orb.Point{}, errors.New("is not in degrees, and looks projected, in metres; export the file as EPSG:4326 (WGS-84)")
+	case math.Abs(lat) > 90+overshootDegrees && o.latitudeFirst:
+		return orb.Point{}, errors.New("does not start with a latitude; leave out --order")
+	case math.Abs(lat) > 90+overshootDegrees:
+		return orb.Point{}, errors.New("has no latitude in second place, so the axes look swapped; put the longitude first, or import with --order lat,lng")
+	case math.Abs(lng) > 180+overshootDegrees:
+		lng -= math.Copysign(360, lng)
+	}
+	return orb.Point{min(max(lng, -180), 180), min(max(lat, -90), 90)}, nil
+}
+
+func firstTwo(position geojson.Value) (first, second float64, ok bool) {
+	var numbers [2]float64
+	count := 0
+	for item := range position.Items() {
+		if numbers[count], ok = table.Number(bytes.TrimSpace(item.Text())); !ok {
+			break
+		}
+		if count++; count == len(numbers) {
+			return numbers[0], numbers[1], true
+		}
+	}
+	return 0, 0, false
 }

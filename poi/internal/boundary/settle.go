@@ -4,77 +4,121 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+
+	"github.com/paulmach/orb"
+
+	"github.com/redrain/redrain/poi/internal/chunk"
 )
 
-// settle gives the features their ids and names.
+// settle gives the features their ids and names, and joins those of one district.
 func (r *reader) settle() error {
-	r.file.IDProperty, r.file.NameProperty = r.id.key, r.name.key
-	switch {
-	case r.shapeBytes == 0:
-		return errors.New("the file has no polygons; districts need features with a Polygon or a MultiPolygon")
-	case r.id.key == "" && r.name.key == "":
-		return errors.New(`the features have no id and no name; give each the properties "id" and "name"`)
-	case r.id.key == "":
-		r.warn(`the features have no id, so their names serve as ids; add the property "id" to choose others`)
-	case r.name.key == "":
-		r.warn(`the features have no name, so their ids serve as names; add the property "name" to choose others`)
+	if len(r.areas) == 0 {
+		return errors.New("the file has no polygons; districts need GeoJSON features with a Polygon or a MultiPolygon, not points or lines")
 	}
-	numbers := map[string]int{}
+	if err := r.choose(); err != nil {
+		return err
+	}
+	if err := r.announceChoice(); err != nil {
+		return err
+	}
+	pieces := map[string][]int{}
 	for i, c := range r.candidates {
-		if err := r.settleFeature(i+1, c, numbers); err != nil {
-			return fmt.Errorf("feature %d: %w", i+1, err)
+		if err := r.settleFeature(i, pieces); err != nil {
+			return fmt.Errorf("%s: %w", c.place, err)
 		}
 	}
 	if more := r.file.Skipped - skipsShown; more > 0 {
-		r.warn(fmt.Sprintf("skipped %d more", more))
+		r.warn("skipped %d more", more)
 	}
 	if len(r.file.Districts) == 0 {
 		return errors.New("no feature has an id, a name and a polygon; give each all three")
 	}
-	return nil
+	return r.join(pieces)
 }
 
-// settleFeature notes in numbers which feature has taken which id.
-func (r *reader) settleFeature(number int, c candidate, numbers map[string]int) error {
-	id, name, err := r.identify(c)
+func (r *reader) announceChoice() error {
 	switch {
-	case err != nil:
-		return err
-	case c.shape == nil:
-		r.skip(number, cmp.Or(id, name), "polygon")
-	case name == "":
-		r.skip(number, id, "name")
-	case id == "":
-		return fmt.Errorf("%q has no %s, which the others have; give it one", name, r.id.key)
-	case numbers[id] != 0:
-		return fmt.Errorf("feature %d has the id %q too; give each its own, or join them in one MultiPolygon", numbers[id], id)
+	case r.id == nil && r.name == nil:
+		return fmt.Errorf(`the features have no id and no name that can be told; give each the properties "id" and "name", `+
+			"or choose with --id-property and --name-property among the file's: %s", r.properties.list())
+	case r.id == nil:
+		r.warn("the features have no id of their own, so their names serve as ids; --id-property chooses others")
+		r.id, r.file.NameProperty = r.name, r.name.key
+	case r.name == nil:
+		r.warn("the features have no name, so their ids serve as names; --name-property chooses others")
+		r.name, r.file.IDProperty = r.id, r.id.key
 	default:
-		numbers[id] = number
-		r.file.Districts = append(r.file.Districts, District{ID: id, Name: name, Shape: c.shape})
+		r.file.IDProperty, r.file.NameProperty = r.id.key, r.name.key
 	}
 	return nil
 }
 
-func (r *reader) identify(c candidate) (id, name string, err error) {
-	switch {
-	case r.id.key == "":
-		name, err = r.name.text(c.names, maxIDBytes)
-		return name, name, err
-	case r.name.key == "":
-		id, err = r.id.text(c.ids, maxIDBytes)
-		return id, id, err
+// settleFeature notes in pieces which candidates have which id.
+func (r *reader) settleFeature(i int, pieces map[string][]int) error {
+	id, idErr := r.id.text(i, maxIDBytes)
+	name, nameErr := r.name.text(i, maxNameBytes)
+	switch earlier := pieces[id]; {
+	case r.candidates[i].shape == nil:
+		r.skip(i, cmp.Or(id, name), "polygon")
+	case idErr != nil || nameErr != nil:
+		return cmp.Or(idErr, nameErr)
+	case name == "":
+		r.skip(i, id, "name")
+	case id == "":
+		return fmt.Errorf("%q has no %s, which others have; give it one, or choose another with --id-property", name, r.id.label())
+	case earlier == nil:
+		pieces[id] = []int{i}
+		r.file.Districts = append(r.file.Districts, District{ID: id, Name: name, Shape: r.candidates[i].shape})
+	case r.name.cells[earlier[0]].text != name:
+		return fmt.Errorf("%q has the %s %q, and so has %q (%s); give each its own, or choose another with --id-property",
+			name, r.id.label(), id, r.name.cells[earlier[0]].text, r.candidates[earlier[0]].place)
+	default:
+		pieces[id] = append(earlier, i)
 	}
-	if id, err = r.id.text(c.ids, maxIDBytes); err != nil {
-		return "", "", err
-	}
-	name, err = r.name.text(c.names, maxNameBytes)
-	return id, name, err
+	return nil
 }
 
-func (r *reader) skip(number int, label, missing string) {
+func (r *reader) join(pieces map[string][]int) (err error) {
+	var joined []string
+	for i, district := range r.file.Districts {
+		if parts := pieces[district.ID]; len(parts) > 1 {
+			if r.file.Districts[i].Shape, err = r.union(parts); err != nil {
+				return err
+			}
+			joined = append(joined, district.ID)
+		}
+	}
+	if len(joined) > 0 {
+		r.warn("features with the same id and name were joined into one district, %d in all, such as %q; if they are different places, choose other ids with --id-property",
+			len(joined), joined[0])
+	}
+	return nil
+}
+
+// union counts a repeated feature once, or its district would seem larger.
+func (r *reader) union(parts []int) ([]byte, error) {
+	var whole orb.MultiPolygon
+	seen := map[string]bool{}
+	for _, part := range parts {
+		packed := r.candidates[part].shape
+		if seen[string(packed)] {
+			continue
+		}
+		shape, err := chunk.DecodeShape(packed)
+		if err != nil {
+			return nil, err
+		}
+		whole, seen[string(packed)] = append(whole, shape...), true
+	}
+	return chunk.EncodeShape(whole), nil
+}
+
+func (r *reader) skip(i int, label, missing string) {
 	if r.file.Skipped++; r.file.Skipped <= skipsShown {
-		r.warn(fmt.Sprintf("skipped feature %d (%q): it has no %s", number, label, missing))
+		r.warn("skipped feature %d (%q): it has no %s", i+1, label, missing)
 	}
 }
 
-func (r *reader) warn(warning string) { r.file.Warnings = append(r.file.Warnings, warning) }
+func (r *reader) warn(format string, args ...any) {
+	r.file.Warnings = append(r.file.Warnings, fmt.Sprintf(format, args...))
+}
