@@ -10,16 +10,19 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"golang.org/x/text/width"
+
 	"github.com/redrain/redrain/config/internal/spelling"
 )
 
 var idPattern = regexp.MustCompile(`^[A-Za-z0-9_-]{1,64}$`)
 
 func parseID(text string) (string, error) {
-	if !idPattern.MatchString(text) {
+	id := strings.TrimSpace(width.Fold.String(text))
+	if !idPattern.MatchString(id) {
 		return "", fmt.Errorf("%s is not an id; use 1 to 64 of A-Z, a-z, 0-9, _ and -", quote(text))
 	}
-	return text, nil
+	return id, nil
 }
 
 func parseDistrictID(text string) (string, error) {

@@ -28,6 +28,7 @@ var spellings = [][]string{
 	{"19.99", "19.99", `"19,99"`, "¥19.99", "19.99元", "CNY 19.99", "１９．９９"},
 	{"stock: 20", "stock: 1500000", `stock: "1,500,000"`, "stock: 1.500.000", "stock: 1_500_000", `stock: "1,500,000.00"`},
 	{"chance: 0.11", "fallback: true", "fallback: yes", "fallback: 是", "fallback: TRUE"},
+	{"id: walk", "id: walk", `id: " walk "`, "id: ｗａｌｋ", "```yaml\n// a walk\nid: walk"},
 	{"CNY", "CNY", "cny"},
 	{"Asia/Shanghai", "Asia/Shanghai", "asia/shanghai", "Asia/Shanghai\u00a0"},
 	{"name: Walk", `name: "“A”，b： c’s"`, "name：“A”，b： c’s"},

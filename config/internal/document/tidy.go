@@ -51,6 +51,8 @@ func (t *tidier) line(number int, line string) {
 		return
 	case t.quote != 0:
 		rest, spaces = line, ""
+	case strings.HasPrefix(line, "```"), strings.HasPrefix(rest, "// "): // a fence of Markdown, a comment in JSON
+		return
 	case len(t.brackets) == 0 && rest != "" && rest[0] != '#':
 		t.noteIndent(number, indent)
 		t.expectsKey, t.afterDash = true, false

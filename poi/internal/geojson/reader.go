@@ -137,6 +137,9 @@ func (r *Reader) validValue() (Value, error) {
 	if err != nil || json.Valid(value) {
 		return value, err
 	}
+	if value = withoutNaN(value); json.Valid(value) {
+		return value, nil
+	}
 	err = json.Unmarshal(value, new(json.RawMessage))
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		before := scanner{line: line}

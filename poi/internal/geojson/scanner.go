@@ -51,14 +51,16 @@ func (s *scanner) pass(c byte) {
 }
 
 // peek returns the next byte that is not spacing. Commas count as spacing,
-// since a stray or missing one between features changes no meaning.
+// since a stray or missing one between features changes no meaning. So does
+// the rest of a line after a comment's slash or a fence of Markdown.
 func (s *scanner) peek() (byte, error) {
-	for {
+	for inComment := false; ; {
 		if err := s.fill(); err != nil {
 			return 0, err
 		}
 		c := s.unread[0]
-		if !isSpace(c) && c != ',' && c != recordSeparator && c != endOfDOSFile {
+		inComment = (inComment || c == '/' || c == '`') && c != '\n' && c != '\r'
+		if !inComment && !isSpace(c) && c != ',' && c != recordSeparator && c != endOfDOSFile {
 			return c, nil
 		}
 		s.skip()

@@ -4,7 +4,10 @@ import (
 	"bytes"
 	"encoding/json"
 	"iter"
+	"regexp"
 )
+
+var stringOrNaN = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|NaN|-?Infinity`)
 
 // Value is valid JSON as the file spells it, or nil for a missing member.
 type Value []byte
@@ -84,6 +87,19 @@ func (v Value) Get(key string) Value {
 
 func (m Member) is(key string) bool {
 	return len(m.Key) == len(key) && bytes.EqualFold(m.Key, []byte(key))
+}
+
+// withoutNaN puts null where Python writes NaN, as it does for an empty cell.
+func withoutNaN(text []byte) []byte {
+	if !bytes.Contains(text, []byte("NaN")) && !bytes.Contains(text, []byte("Infinity")) {
+		return text
+	}
+	return stringOrNaN.ReplaceAllFunc(text, func(match []byte) []byte {
+		if match[0] == '"' {
+			return match
+		}
+		return []byte("null")
+	})
 }
 
 // cut takes the next value from inside an array or object. At the end it is empty.
