@@ -9,6 +9,7 @@ import (
 	"github.com/jmoiron/sqlx"
 
 	"github.com/redrain/redrain/internal/sqldb"
+	"github.com/redrain/redrain/internal/table"
 	"github.com/redrain/redrain/lottery/internal/codefile"
 	"github.com/redrain/redrain/lottery/internal/rules"
 	"github.com/redrain/redrain/lottery/internal/tables"
@@ -25,7 +26,10 @@ type CodeOptions struct {
 	Campaign, Prize string
 	// Column is the codes' column, by name or number from 1, where the header does not tell.
 	Column string
-	DryRun bool
+	// Sheet, by name or number from 1, and Encoding are told from the file if empty.
+	Sheet, Encoding string
+	ScratchDir      string // where a workbook is kept while it is read; the system's temporary folder if empty
+	DryRun          bool
 }
 
 // CodeReport says what an import of codes did, or in a dry run would do.
@@ -45,7 +49,7 @@ func (l *Ledger) ImportCodes(ctx context.Context, file io.Reader, options CodeOp
 	if err := l.db.Read(ctx, func(tx *sqldb.Tx) error { return checkTakesCodes(ctx, tx, options) }); err != nil {
 		return CodeReport{}, err
 	}
-	list, err := codefile.Read(ctx, file, options.Column)
+	list, err := codefile.Read(ctx, file, options.Column, table.Options{Sheet: options.Sheet, Encoding: options.Encoding, ScratchDir: options.ScratchDir})
 	if err != nil {
 		return CodeReport{}, err
 	}

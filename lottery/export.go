@@ -2,6 +2,7 @@ package lottery
 
 import (
 	"context"
+	"errors"
 	"io"
 	"time"
 
@@ -14,7 +15,7 @@ import (
 // ExportOptions say which awards to write, and how.
 type ExportOptions struct {
 	Campaign string
-	Format   string // "csv", which is the default, or "json"
+	Format   string // "csv", which is the default, "xlsx" or "json"
 }
 
 // exportedAward is an award with its last event.
@@ -33,7 +34,7 @@ var exportColumns = []string{
 // ExportAwards streams a campaign's awards from one snapshot, oldest first.
 // Amounts are in minor units, and times in the campaign's zone.
 func (l *Ledger) ExportAwards(ctx context.Context, out io.Writer, options ExportOptions) error {
-	return l.db.Read(ctx, func(tx *sqldb.Tx) error {
+	return l.db.Read(ctx, func(tx *sqldb.Tx) (err error) {
 		terms, err := publishedTerms(ctx, tx, options.Campaign)
 		if err != nil {
 			return err
@@ -42,6 +43,7 @@ func (l *Ledger) ExportAwards(ctx context.Context, out io.Writer, options Export
 		if err != nil {
 			return err
 		}
+		defer func() { err = errors.Join(err, rows.Close()) }()
 		now := l.now()
 		err = sqldb.Each(ctx, tx, func(row exportedAward) error {
 			row.Award = row.AsOf(now)

@@ -2,6 +2,7 @@ package poi
 
 import (
 	"context"
+	"errors"
 	"io"
 
 	"github.com/redrain/redrain/geo"
@@ -14,13 +15,13 @@ import (
 type ExportOptions struct {
 	Set    string
 	Datum  geo.Datum
-	Format string // "csv", which is the default, or "json"
+	Format string // "csv", which is the default, "xlsx" or "json"
 }
 
 // ExportPOIs streams a set with the columns id, name, lat, lng and
-// district, by id. Text that a spreadsheet would run gets an apostrophe in
+// district, by id. In CSV, text that a spreadsheet would run gets an apostrophe in
 // front, which ImportPOIs takes off again.
-func (s *Store) ExportPOIs(ctx context.Context, out io.Writer, options ExportOptions) error {
+func (s *Store) ExportPOIs(ctx context.Context, out io.Writer, options ExportOptions) (err error) {
 	version, err := s.versionOf(ctx, options.Set)
 	if err != nil {
 		return err
@@ -33,6 +34,7 @@ func (s *Store) ExportPOIs(ctx context.Context, out io.Writer, options ExportOpt
 	if err != nil {
 		return err
 	}
+	defer func() { err = errors.Join(err, rows.Close()) }()
 	err = s.scan(ctx, version, func(r chunk.Record) error {
 		p := options.Datum.FromWGS84(r.Point())
 		rows.Bytes(r.ID)

@@ -56,12 +56,13 @@ func try(data []byte, separator byte, isHeader func(Row) bool) trial {
 
 func (t *trial) count(cells [][]byte) {
 	for _, cell := range cells {
-		if len(cell) > 1 && cell[0] == '\'' && bytes.HasSuffix(cell, cell[:1]) {
+		opens, closes := bytes.HasPrefix(cell, []byte("'")), bytes.HasSuffix(cell, []byte("'"))
+		if opens && closes && len(cell) > 1 {
 			t.inApostrophes++
 		}
 		if _, ok := Number(cell); ok {
 			t.numbers++
-		} else if len(cell) > 0 {
+		} else if len(cell) > 0 && opens == closes {
 			t.texts++
 		}
 	}

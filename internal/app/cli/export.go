@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"io"
+
 	"github.com/goccy/go-yaml"
 
 	"github.com/redrain/redrain/geo"
@@ -11,6 +13,7 @@ import (
 type exportPOIsCommand struct {
 	Set   string    `required:"" placeholder:"ID" help:"The set to write."`
 	Datum geo.Datum `placeholder:"D" help:"The datum to write: wgs84 (the default), gcj02 or bd09."`
+	exportFlags
 }
 
 func (c *exportPOIsCommand) Run(e *env) error {
@@ -18,18 +21,14 @@ func (c *exportPOIsCommand) Run(e *env) error {
 	if err != nil {
 		return err
 	}
-	return stores.Places.ExportPOIs(e.ctx, e.stdout, poi.ExportOptions{Set: c.Set, Datum: c.Datum, Format: e.exportFormat()})
-}
-
-func (e *env) exportFormat() string {
-	if e.JSON {
-		return "json"
-	}
-	return "csv"
+	return c.write(e, func(out io.Writer, format string) error {
+		return stores.Places.ExportPOIs(e.ctx, out, poi.ExportOptions{Set: c.Set, Datum: c.Datum, Format: format})
+	})
 }
 
 type exportAwardsCommand struct {
 	Campaign string `required:"" placeholder:"ID" help:"The campaign."`
+	exportFlags
 }
 
 func (c *exportAwardsCommand) Run(e *env) error {
@@ -37,7 +36,9 @@ func (c *exportAwardsCommand) Run(e *env) error {
 	if err != nil {
 		return err
 	}
-	return stores.Ledger.ExportAwards(e.ctx, e.stdout, lottery.ExportOptions{Campaign: c.Campaign, Format: e.exportFormat()})
+	return c.write(e, func(out io.Writer, format string) error {
+		return stores.Ledger.ExportAwards(e.ctx, out, lottery.ExportOptions{Campaign: c.Campaign, Format: format})
+	})
 }
 
 type exportCampaignCommand struct {

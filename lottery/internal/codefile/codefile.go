@@ -2,13 +2,11 @@
 package codefile
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"strings"
-	"unicode"
 
 	"github.com/redrain/redrain/internal/table"
 )
@@ -37,43 +35,70 @@ type List struct {
 	Repeats  []Repeat
 	Warnings []string
 
-	lines  map[string]int64
-	faults []string
+	lines   map[string]int64
+	faults  []string
+	leftOut int
 }
 
 // Read takes one code a line, or a table. Column names the codes' column, by
 // name or by number from 1; "" leaves it to the header.
-func Read(ctx context.Context, file io.Reader, column string) (*List, error) {
-	rows, err := table.NewReader(file)
+func Read(ctx context.Context, file io.Reader, column string, options table.Options) (_ *List, err error) {
+	options.IsHeader = func(row table.Row) bool { return len(headedColumns(row, column)) > 0 }
+	opened, err := table.Open(file, options)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, opened.Close()) }()
+	rows, err := opened.Rows()
 	if err != nil {
 		return nil, err
 	}
 	list := &List{lines: map[string]int64{}}
-	var at layout
-	for n := 0; len(list.faults) < faultsListed; n++ {
+	if err := list.read(ctx, rows, column); err != nil {
+		return nil, err
+	}
+	list.Warnings = append(opened.Warnings(), list.Warnings...)
+	return list, list.check()
+}
+
+func (l *List) read(ctx context.Context, rows *table.Reader, column string) error {
+	first, err := firstRows(rows)
+	if err != nil || len(first) == 0 {
+		return err
+	}
+	at, err := findLayout(first, column)
+	if err != nil {
+		return err
+	}
+	l.Warnings = at.warnings
+	for _, row := range first[at.start:] {
+		l.add(row, at)
+	}
+	for n := len(first) - at.start; len(l.faults) < faultsListed; n++ {
 		row, err := rows.Next()
 		if errors.Is(err, io.EOF) {
 			break
 		}
-		if err == nil && n == 0 {
-			at, err = findLayout(row, column)
-		}
 		if err := errors.Join(err, ctx.Err()); err != nil {
-			return nil, err
+			return err
 		}
-		if n > maxCodes {
-			return nil, fmt.Errorf("the file has more than %d codes; split it, and import each part", maxCodes)
+		if n >= maxCodes {
+			return fmt.Errorf("the file has more than %d codes; split it, and import each part", maxCodes)
 		}
-		if n > 0 || !at.header {
-			list.add(row, at)
-		}
+		l.add(row, at)
 	}
-	return list, list.check()
+	return nil
 }
 
 func (l *List) add(row table.Row, at layout) {
-	cell := row.Cell(at.column)
-	if problem := problemOf(cell, filledCells(row) > 1 && at.lone); problem != "" {
+	if reason := at.whyNoCode(row); reason != "" {
+		if l.leftOut++; l.leftOut <= faultsListed {
+			l.Warnings = append(l.Warnings, leftOut(row, reason))
+		}
+		return
+	}
+	cell := codeIn(row.Cell(at.column))
+	if problem := problemOf(cell, row.Filled() > 1 && at.lone); problem != "" {
 		l.faults = append(l.faults, fmt.Sprintf("line %d, column %d: %s %s", row.Line, at.column+1, table.Quote(cell), problem))
 		return
 	}
@@ -85,28 +110,18 @@ func (l *List) add(row table.Row, at layout) {
 	l.Codes, l.lines[entry.Code] = append(l.Codes, entry), row.Line
 }
 
-func problemOf(code []byte, strayCells bool) string {
-	switch {
-	case strayCells:
-		return "has more cells beside it; put one code on a line, or choose the column with --column"
-	case len(code) == 0:
-		return "is empty; fill in the code, or delete the row"
-	case len(code) > maxCodeBytes:
-		return fmt.Sprintf("is longer than %d bytes; check that this is the column of the codes", maxCodeBytes)
-	case table.IsRounded(code):
-		return "is a long number that Excel has rounded; format the column as text, and fill it again from the original"
-	case bytes.ContainsFunc(code, func(r rune) bool { return !unicode.IsGraphic(r) }):
-		return "holds a character that cannot be seen or typed; remove it"
-	}
-	return ""
-}
-
 func (l *List) check() error {
 	switch {
 	case len(l.faults) > 0:
-		return errors.New("the file has bad rows, so nothing was imported:\n  " + strings.Join(l.faults, "\n  "))
+		return errors.New("the file has bad rows, so nothing was imported:\n  " + strings.Join(l.faults[:min(len(l.faults), faultsListed)], "\n  "))
 	case len(l.Codes) == 0:
 		return errors.New("the file has no codes; put one on each line")
+	}
+	if more := l.leftOut - faultsListed; more > 0 {
+		l.Warnings = append(l.Warnings, fmt.Sprintf("left out %d more lines that hold no code", more))
+	}
+	if short, ok := lostZeros(l.Codes); ok {
+		l.Warnings = append(l.Warnings, fmt.Sprintf("line %d: %q is shorter than most codes; check that Excel has not dropped zeros in front of it", short.Line, short.Code))
 	}
 	return nil
 }

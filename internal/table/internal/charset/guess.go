@@ -31,7 +31,7 @@ func guess(raw []byte, hasHeader func([]byte) bool) (set *charset, sure bool) {
 	case valid && looksKorean(raw):
 		return gb18030, false
 	case asChinese.oddAtMost(20) && (valid || asChinese.all >= fewLetters):
-		return gb18030, asChinese.all > 2 || asChinese.odd == 0 && asWestern.oddAtMost(99)
+		return gb18030, asChinese.odd == 0 || asChinese.all >= fewLetters
 	case asWestern.oddAtMost(25), asWestern.all < fewLetters && !valid:
 		return western, false
 	case valid && (asChinese.oddAtMost(35) || asChinese.all < fewLetters):

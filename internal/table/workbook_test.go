@@ -1,0 +1,160 @@
+package table
+
+import (
+	"archive/zip"
+	"errors"
+	"io"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/xuri/excelize/v2"
+)
+
+func must(t testing.TB, errs ...error) {
+	t.Helper()
+	if err := errors.Join(errs...); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func saved(t testing.TB, book *excelize.File) string {
+	var file strings.Builder
+	must(t, book.Write(&file), book.Close())
+	return file.String()
+}
+
+func zipped(t testing.TB, parts map[string]string) string {
+	var file strings.Builder
+	archive := zip.NewWriter(&file)
+	for name, content := range parts {
+		part, err := archive.Create(name)
+		must(t, err)
+		_, err = io.WriteString(part, content)
+		must(t, err)
+	}
+	must(t, archive.Close())
+	return file.String()
+}
+
+// withRows makes a workbook of raw rows. Style 1 shows 0.00, and styles 2 and 3 show 00000.
+func withRows(t testing.TB, rows string) string {
+	return zipped(t, map[string]string{
+		"[Content_Types].xml":        `<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types"/>`,
+		"_rels/.rels":                `<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships"><Relationship Id="a" Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/officeDocument" Target="xl/workbook.xml"/></Relationships>`,
+		"xl/_rels/workbook.xml.rels": `<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships"><Relationship Id="a" Target="worksheets/sheet1.xml"/></Relationships>`,
+		"xl/workbook.xml":            `<workbook xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main" xmlns:r="http://schemas.openxmlformats.org/officeDocument/2006/relationships"><sheets><sheet name="S" sheetId="1" r:id="a"/></sheets></workbook>`,
+		"xl/styles.xml": `<styleSheet xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"><numFmts><numFmt numFmtId="164" formatCode="00000"/></numFmts>
+			<cellXfs><xf/><xf numFmtId="2"/><xf numFmtId="164"/><xf numFmtId="164"/></cellXfs></styleSheet>`,
+		"xl/worksheets/sheet1.xml": `<worksheet><sheetData>` + rows + `</sheetData></worksheet>`,
+	})
+}
+
+func TestWorkbookCells(t *testing.T) {
+	for cell, want := range map[string]string{
+		`<c s="1"><v>121.47370123456</v></c>`:                   "3:121.47370123456",
+		`<c><v>31.230399999999999</v></c>`:                      "3:31.2304",
+		`<c s="2"><v>123</v></c><c s="3"><v>31.25</v></c>`:      "3:00123|31.25",
+		`<c><v>1.2345678E7</v></c><c><v>1001.0</v></c>`:         "3:12345678|1001",
+		`<c><v>123456789012345</v></c>`:                         "3:123456789012345",
+		`<c><v>6222021234567890</v></c>`:                        "3:6.22202123456789E+15",
+		`<c><v>2.0220725123459302E+18</v></c>`:                  "3:2.02207251234593E+18",
+		`<c t="inlineStr"><is><t>6222021234567890</t></is></c>`: "3:6222021234567890",
+		`<c r="B3"><f>1+1</f><v>2</v></c>`:                      "3:|2",
+		`<c><v>1</v></c><c><f>1+1</f></c>`:                      "3:1| formulas without a saved value",
+		`<c><v>1</v></c></row><row hidden="1"><c><v>2</v></c>`:  "3:1 4:2 hidden or filtered rows",
+		`<c><v>1</v></c></row><row><c><v>&</v></c>`:             "the workbook is damaged",
+		strings.Repeat("<a>", 100):                              "the workbook is damaged or cut short (its XML is nested",
+		`<c><v>` + strings.Repeat("1", 5<<20) + `</v></c>`:      "the workbook is damaged or cut short (a cell is longer",
+	} {
+		scratch := t.TempDir()
+		got := showWith(strings.NewReader(gzipped(t, withRows(t, `<row r="3">`+cell+`</row>`))), Options{ScratchDir: scratch})
+		if left, err := os.ReadDir(scratch); got != want && !strings.HasPrefix(got, want+" ") || len(left) > 0 || err != nil {
+			t.Errorf("%.80s: got %q, want %q; left %v (%v)", cell, got, want, left, err)
+		}
+	}
+}
+
+func TestTheSheetWithTheTableIsTaken(t *testing.T) {
+	book := excelize.NewFile()
+	must(t, book.SetSheetRow("Sheet1", "A1", &[]string{"read", "me", "first"}))
+	for _, name := range []string{"Old", "North", "South"} {
+		_, err := book.NewSheet(name)
+		must(t, err, book.SetSheetCol(name, "A1", &[]string{"id", name}))
+	}
+	must(t, book.SetSheetVisible("Old", false))
+	file := saved(t, book)
+	for sheet, want := range map[string]string{
+		"":     `1:id 2:North only the sheet "North" was read, though ["South"] would fit too; choose with --sheet`,
+		"old":  "1:id 2:Old",
+		"4":    "1:id 2:South",
+		"West": `the workbook has no sheet "West"; give --sheet one of ["Sheet1" "Old" "North" "South"], or its number from 1`,
+	} {
+		if got := showWith(strings.NewReader(file), Options{Sheet: sheet, IsHeader: func(r Row) bool { return string(r.Cell(0)) == "id" }}); got != want {
+			t.Errorf("sheet %q: got %q, want %q", sheet, got, want)
+		}
+	}
+}
+
+func TestOtherArchivesAreRefused(t *testing.T) {
+	for want, parts := range map[string]map[string]string{
+		".ods":        {"mimetype": "", "content.xml": ""},
+		"Numbers":     {"Index/Document.iwa": ""},
+		".xlsb":       {"[Content_Types].xml": "", "xl/workbook.bin": ""},
+		"ZIP archive": {"stores.csv": "a,b"},
+		"larger than": {"[Content_Types].xml": strings.Repeat(" ", 33<<20), "xl/worksheets/sheet1.xml": ""},
+	} {
+		if got := show(strings.NewReader(zipped(t, parts))); !strings.Contains(got, want) {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestExportsComeBackUnchanged(t *testing.T) {
+	texts := []string{"2022072512345928259", "00123", "1.0", "=1+1", "'=1", `="a"`, "红包 <&>", "a\r\nb", "_x0041_", `a\"b`, "a|b;c", "'t Zandt"}
+	for _, format := range []string{"csv", "xlsx"} {
+		var out strings.Builder
+		w, err := NewWriter(&out, format, "rows", []string{"text", "number"})
+		must(t, err)
+		for _, text := range texts {
+			w.Text(text)
+			w.Float(-0.0000001)
+			must(t, w.EndRow())
+		}
+		must(t, w.Finish(), w.Close())
+		f, err := Open(strings.NewReader(out.String()), Options{})
+		must(t, err)
+		rows, err := f.Rows()
+		must(t, err)
+		for i, text := range append([]string{"text"}, texts...) {
+			row, err := rows.Next()
+			if number, _ := Number(row.Cell(1)); err != nil || string(Unguard(row.Cell(0))) != text || i > 0 && number != -0.0000001 {
+				t.Errorf("%s: %q came back as %q (%v)", format, text, row.Cells, err)
+			}
+		}
+		must(t, f.Close())
+	}
+}
+
+func TestAFullSheetIsRefusedBeforeWriting(t *testing.T) {
+	var out strings.Builder
+	w, err := NewWriter(&out, "xlsx", "rows", []string{"a"})
+	must(t, err)
+	defer w.Close()
+	w.encoder.(*xlsxEncoder).rows = excelize.TotalRows - 1
+	must(t, w.EndRow())
+	if err := w.EndRow(); !errors.Is(err, errSheetFull) || out.Len() > 0 {
+		t.Errorf("got %v after %d bytes", err, out.Len())
+	}
+}
+
+func FuzzAnySheetGivesRowsOrAnError(f *testing.F) {
+	for _, seed := range []string{`<row><c t="s"><v>9</v></c></row>`, `<row r="-1"><c r="A0" s="-1"><v>1e999</v></c></row>`, `<row r="9999999"/>`, `<row>`} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, rows string) {
+		if show(strings.NewReader(withRows(t, rows))) == "" {
+			t.Errorf("%q gave nothing", rows)
+		}
+	})
+}
