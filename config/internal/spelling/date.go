@@ -73,7 +73,7 @@ func eitherOrder(first, mark, second, year string) (time.Time, error) {
 	case mark == "." || monthErr != nil:
 		return dayFirst, dayErr
 	case dayErr != nil || dayFirst.Equal(monthFirst):
-		return monthFirst, nil
+		return monthFirst, monthErr
 	}
 	return time.Time{}, fmt.Errorf("is ambiguous; write %s for %s, or %s for %s",
 		dayFirst.Format(time.DateOnly), dayFirst.Format("2 January"), monthFirst.Format(time.DateOnly), monthFirst.Format("2 January"))
