@@ -73,7 +73,7 @@ func (f *File) openText(content io.Reader) (err error) {
 		return findSeparator(text, f.options.IsHeader).headerWidth > 0
 	})
 	if errors.Is(err, charset.ErrBinary) {
-		return fmt.Errorf("%w: it is binary; save it as .xlsx or CSV", ErrNotText)
+		return fmt.Errorf("%w: it is binary, or holds NUL bytes; save it as .xlsx or CSV", ErrNotText)
 	} else if err != nil {
 		return err
 	}

@@ -37,8 +37,8 @@ func newTextRows(text io.Reader, start []byte, isHeader func(Row) bool) *textRow
 // split gives no row of which a failed read has left only a part.
 func (r *textRows) split(data []byte, atEOF bool) (advance int, row []byte, err error) {
 	advance, row, err = r.csv.split(data, atEOF)
-	if atEOF && advance == len(row) && r.scanner.Err() != nil {
-		return 0, nil, nil
+	if failed := r.scanner.Err(); failed != nil && advance == len(row) {
+		return 0, nil, failed
 	}
 	return advance, row, err
 }

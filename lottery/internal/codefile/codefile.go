@@ -38,6 +38,7 @@ type List struct {
 	lines   map[string]int64
 	faults  []string
 	leftOut int
+	doubted bool
 }
 
 // Read takes one code a line, or a table. Column names the codes' column, by
@@ -102,6 +103,10 @@ func (l *List) add(row table.Row, at layout) {
 		l.faults = append(l.faults, fmt.Sprintf("line %d, column %d: %s %s", row.Line, at.column+1, table.Quote(cell), problem))
 		return
 	}
+	if at.noProse && !l.doubted && shapeOf(cell).prose {
+		l.doubted = true
+		l.Warnings = append(l.Warnings, fmt.Sprintf("line %d: %s was taken for a code, though it is unlike the others", row.Line, table.Quote(cell)))
+	}
 	entry := Entry{string(cell), row.Line}
 	if first, seen := l.lines[entry.Code]; seen {
 		l.Repeats = append(l.Repeats, Repeat{entry, first})
@@ -119,6 +124,9 @@ func (l *List) check() error {
 	}
 	if more := l.leftOut - faultsListed; more > 0 {
 		l.Warnings = append(l.Warnings, fmt.Sprintf("left out %d more lines that hold no code", more))
+	}
+	if first := l.Codes[0]; strings.Contains(first.Code, " ") {
+		l.Warnings = append(l.Warnings, fmt.Sprintf("line %d: %q was taken for one code, spaces and all; if it is more, put one code on a line", first.Line, first.Code))
 	}
 	if short, ok := lostZeros(l.Codes); ok {
 		l.Warnings = append(l.Warnings, fmt.Sprintf("line %d: %q is shorter than most codes; check that Excel has not dropped zeros in front of it", short.Line, short.Code))

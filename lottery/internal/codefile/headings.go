@@ -10,6 +10,8 @@ import (
 )
 
 // headings are what people write above a column of codes, the surest first.
+//
+//nolint:misspell // Spanish
 var headings = [][]string{
 	normalized(`coupon code, voucher code, promo code, promotion code, promotional code, discount code, redemption code,
 		redeem code, gift code, gift card code, claim code, offer code, activation code, cdkey,

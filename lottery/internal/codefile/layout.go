@@ -17,9 +17,10 @@ const (
 
 // layout says where a file keeps its codes.
 type layout struct {
-	column  int    // from 0
-	start   int    // the first of the sampled rows that is below title and header
-	heading []byte // nil without a header
+	column    int    // from 0
+	start     int    // the first of the sampled rows that is below title and header
+	heading   []byte // nil without a header
+	unitsLine int64  // right below the header
 	// lone says that the column was taken for being the only one.
 	lone bool
 	// noProse says that a cell with spaces or words is a remark.
@@ -78,7 +79,7 @@ func underHeader(rows []table.Row, header int, column string) (layout, error) {
 		return layout{}, fmt.Errorf("line %d: both %s in column %d and %s in column %d could hold the codes; give --column the number of one",
 			row.Line, table.Quote(row.Cells[columns[0]]), columns[0]+1, table.Quote(row.Cells[columns[1]]), columns[1]+1)
 	}
-	at := layout{column: columns[0], start: header + 1, heading: row.Cells[columns[0]], lone: row.Filled() == 1 && column == ""}
+	at := layout{column: columns[0], start: header + 1, heading: row.Cells[columns[0]], unitsLine: row.Line + 1, lone: row.Filled() == 1 && column == ""}
 	for _, title := range rows[:header] {
 		at.warnings = append(at.warnings, leftOut(title, "stands above the header"))
 	}
@@ -106,32 +107,4 @@ func withoutHeader(rows []table.Row, number int) (layout, error) {
 		at.warnings = append(at.warnings, leftOut(row, `looks like a title or a heading; if it is a code, put a line "code" above it`))
 	}
 	return at, nil
-}
-
-// whyNoCode gives "" for a row that should hold a code.
-func (at layout) whyNoCode(row table.Row) string {
-	cell, label := row.Cell(at.column), row.Cells[firstFilled(row)]
-	switch code := shapeOf(cell); {
-	case at.heading != nil && bytes.Equal(cell, at.heading):
-		return "repeats the header"
-	case mayBeLabel(label) && totals.Match(label) && (bytes.Equal(label, cell) || len(bytes.Trim(cell, digits+".,")) == 0):
-		return "is a totals row"
-	case at.noProse && code.prose && code.size <= maxCodeBytes, code.size == 0 && row.Filled() == 1 && shapeOf(label).prose:
-		return "looks like a remark; if it is a code, name its column with --column"
-	}
-	return ""
-}
-
-// mayBeLabel spares most codes the search for a totals label.
-func mayBeLabel(cell []byte) bool {
-	s := shapeOf(cell)
-	return s.prose || !s.digit || bytes.ContainsAny(cell, ":：")
-}
-
-func firstFilled(row table.Row) int {
-	return slices.IndexFunc(row.Cells, func(cell []byte) bool { return len(cell) > 0 })
-}
-
-func leftOut(row table.Row, reason string) string {
-	return fmt.Sprintf("left out line %d: %s %s", row.Line, table.Quote(row.Cells[firstFilled(row)]), reason)
 }
