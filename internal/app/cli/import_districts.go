@@ -25,13 +25,6 @@ func (c *importDistrictsCommand) Run(e *env) error {
 	options := poi.DistrictOptions{
 		Datum: c.Datum, DryRun: c.DryRun, IDProperty: c.IDProperty, NameProperty: c.NameProperty, Encoding: c.Encoding, LatitudeFirst: c.Order == "lat,lng",
 	}
-	if c.DryRun {
-		return e.leavingNoFolder(func() error { return c.load(e, options) })
-	}
-	return c.load(e, options)
-}
-
-func (c *importDistrictsCommand) load(e *env, options poi.DistrictOptions) error {
 	return c.read(e, func(stores *node.Stores, file io.Reader) error {
 		report, err := stores.Desk.ImportDistricts(e.ctx, owner(), file, options)
 		if err != nil {
