@@ -148,3 +148,19 @@ func TestCells(t *testing.T) {
 		t.Errorf("normalised to %q", got)
 	}
 }
+
+func BenchmarkRows(b *testing.B) {
+	file := "id,name,lat,lng\n" + strings.Repeat("store-0012345,人民广场店,31.2304162,121.4737013\n", 200_000)
+	b.SetBytes(int64(len(file)))
+	for b.Loop() {
+		f, err := Open(strings.NewReader(file), Options{})
+		must(b, err)
+		rows, err := f.Rows()
+		for err == nil {
+			_, err = rows.Next()
+		}
+		if !errors.Is(err, io.EOF) {
+			b.Fatal(err)
+		}
+	}
+}
