@@ -2,7 +2,10 @@ package admin
 
 import (
 	"context"
+	"errors"
 	"io"
+	"maps"
+	"slices"
 
 	"github.com/redrain/redrain/lottery"
 	"github.com/redrain/redrain/poi"
@@ -18,15 +21,54 @@ func (d *Desk) ImportDistricts(ctx context.Context, actor Actor, file io.Reader,
 }
 
 // ImportPOIs replaces a set, or adds to it.
-func (d *Desk) ImportPOIs(ctx context.Context, actor Actor, file io.Reader, o poi.ImportOptions) (report poi.ImportReport, err error) {
-	err = d.recordImport(ctx, actor, deed{operate, "pois.import", o.Set}, o.DryRun, func() (effect, error) {
-		before, err := d.pointsIn(ctx, o.Set)
+func (d *Desk) ImportPOIs(ctx context.Context, actor Actor, file io.Reader, o poi.ImportOptions) (poi.ImportReport, error) {
+	return d.importPOIs(ctx, actor, o.Set, o.DryRun, func() (*poi.Upload, error) { return poi.ReadPOIs(ctx, file, o) })
+}
+
+// ImportUpload is ImportPOIs for a file that has been read. The caller closes the upload.
+func (d *Desk) ImportUpload(ctx context.Context, actor Actor, upload *poi.Upload) (poi.ImportReport, error) {
+	return d.importPOIs(ctx, actor, upload.Set(), upload.DryRun(), func() (*poi.Upload, error) { return upload, nil })
+}
+
+func (d *Desk) importPOIs(ctx context.Context, actor Actor, set string, dryRun bool, read func() (*poi.Upload, error)) (report poi.ImportReport, err error) {
+	err = d.recordImport(ctx, actor, deed{operate, "pois.import", set}, dryRun, func() (effect, error) {
+		before, err := d.pointsIn(ctx, set)
 		if err == nil {
-			report, err = d.places.ImportPOIs(ctx, file, o)
+			report, err = d.storePOIs(ctx, read)
 		}
 		return effect{true, map[string]int64{"points": before}, map[string]int64{"points": report.Total, "imported": report.Imported}}, err
 	})
 	return report, err
+}
+
+func (d *Desk) storePOIs(ctx context.Context, read func() (*poi.Upload, error)) (poi.ImportReport, error) {
+	upload, err := read()
+	if err != nil {
+		return poi.ImportReport{}, err
+	}
+	usedBy, err := d.campaignsOn(ctx, upload.Set())
+	if err != nil {
+		return poi.ImportReport{}, errors.Join(err, upload.Close())
+	}
+	return d.places.Import(ctx, upload, usedBy)
+}
+
+// campaignsOn returns the published campaigns that use a set and have not ended.
+func (d *Desk) campaignsOn(ctx context.Context, set string) (ids []string, err error) {
+	published, err := d.ledger.Published(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, id := range slices.Sorted(maps.Keys(published)) {
+		revision, err := d.publisher.Campaigns.Revision(ctx, id, published[id])
+		if err != nil {
+			return nil, err
+		}
+		if d.now().Before(revision.Campaign.End) && slices.Contains(revision.Campaign.Sets(), set) {
+			ids = append(ids, id)
+		}
+	}
+	return ids, nil
 }
 
 func (d *Desk) pointsIn(ctx context.Context, id string) (int64, error) {

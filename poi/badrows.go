@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/redrain/redrain/poi/internal/poifile"
 )
 
 const (
@@ -14,16 +12,32 @@ const (
 	mendOrSkip   = "mend the rows, or leave them out with --skip-invalid"
 )
 
+// BadRow is a fault of one row of a file.
+type BadRow struct {
+	Unit    string `json:"unit"` // what Line counts: "line", or in JSON "feature"
+	Line    int64  `json:"line"`
+	Column  string `json:"column"` // empty if the row is wrong as a whole
+	Value   string `json:"value"`
+	Problem string `json:"problem"` // with the value, and a way to mend it
+}
+
+func (b BadRow) String() string {
+	if b.Column == "" {
+		return fmt.Sprintf("%s %d: %s", b.Unit, b.Line, b.Problem)
+	}
+	return fmt.Sprintf("%s %d, %s: %s", b.Unit, b.Line, b.Column, b.Problem)
+}
+
 // badRows counts a file's faults, and keeps those on its first lines in
 // whatever order they are found.
 type badRows struct {
 	count int64
-	first []poifile.BadRow
+	first []BadRow
 }
 
-func (b *badRows) add(row poifile.BadRow) {
+func (b *badRows) add(row BadRow) {
 	b.count++
-	at, _ := slices.BinarySearchFunc(b.first, row, func(x, y poifile.BadRow) int { return cmp.Compare(x.Line, y.Line) })
+	at, _ := slices.BinarySearchFunc(b.first, row, func(x, y BadRow) int { return cmp.Compare(x.Line, y.Line) })
 	b.first = slices.Insert(b.first, at, row)
 	b.first = b.first[:min(len(b.first), badRowsShown)]
 }
@@ -32,15 +46,15 @@ func (b *badRows) clone() badRows { return badRows{b.count, slices.Clone(b.first
 
 func (b *badRows) lines(prefix string) (lines []string) {
 	for _, row := range b.first {
-		lines = append(lines, prefix+row.Error())
+		lines = append(lines, prefix+row.String())
 	}
 	if more := b.count - int64(len(b.first)); more > 0 {
-		lines = append(lines, prefix+plural(more, "more row"))
+		lines = append(lines, prefix+plural(more, "more row")+"; --errors FILE lists all")
 	}
 	return lines
 }
 
-func (b *badRows) refusal(summary, advice string) error {
+func (b *badRows) list(summary, advice string) error {
 	return fmt.Errorf("%s, so nothing was imported; %s:\n%s", summary, advice, strings.Join(b.lines("  "), "\n"))
 }
 

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 
 	"github.com/redrain/redrain/geo"
 	"github.com/redrain/redrain/poi/internal/chunk"
@@ -15,44 +14,49 @@ import (
 // import of the same set finished first.
 const maxAppendAttempts = 50
 
-var setID = regexp.MustCompile(`^[A-Za-z0-9_-]{1,64}$`)
-
 // ImportOptions says how to read a file of POIs, and where they go.
 type ImportOptions struct {
 	Set         string
-	Datum       *geo.Datum // of the file; nil if not stated, which is read as WGS-84
+	Datum       *geo.Datum // of the file; nil if not stated, which is read as the file says or as WGS-84
 	Append      bool       // add to the set instead of replacing it
 	DryRun      bool       // check and count, and write nothing
 	SkipInvalid bool       // leave out bad rows instead of refusing the file
-	Columns     string     // "id=A,name=B,lat=C,lng=D,district=E": any of them, by name or number from 1
+	AllowShrink bool       // let SkipInvalid cost a set that is in use most of its points
+	Columns     string     // "id=A,name=B,lat=C,lng=D,point=E,district=F": any of them, by name or number from 1
+	Order       string     // "lat,lng" or "lng,lat", for coordinates that have no names
+	Sheet       string     // of a workbook, by name or number from 1; found if empty
+	Encoding    string     // of text; told from the content if empty
 	ScratchDir  string     // where a large file is sorted; the system's temporary folder if empty
+
+	// OnBadRow, if set, hears of every bad row, and the file is read to its end
+	// however many there are. Its error ends the import.
+	OnBadRow func(BadRow) error
+	// Progress, if set, is called often, on the import's goroutine.
+	Progress func(Progress)
 }
 
-// ImportReport says what an import did, or in a dry run would do. Each row of
-// the file is imported, skipped or a duplicate.
-type ImportReport struct {
-	Set        string            `json:"set"`
-	Imported   int64             `json:"imported"`
-	Skipped    int64             `json:"skipped"`
-	Duplicates int64             `json:"duplicates"` // rows that repeat a point of the file or, in an append, of the set
-	Total      int64             `json:"total"`      // points in the set afterwards
-	DryRun     bool              `json:"dry_run"`
-	Columns    map[string]string `json:"columns"` // the column taken for each of id, name, lat, lng and district
-	Warnings   []string          `json:"warnings"`
+// Progress says how far an import is. It reads all rows, and then merges them.
+type Progress struct {
+	BytesRead, RowsRead, RowsMerged int64
 }
 
-// ImportPOIs replaces a set with the points of a CSV file, or adds them to it,
-// all or nothing. Its memory does not grow with the file.
+// ImportPOIs replaces a set with the points of a table or of GeoJSON, or adds
+// them to it, all or nothing. Its memory does not grow with the file. A fault
+// of the file is a *FileError.
 func (s *Store) ImportPOIs(ctx context.Context, file io.Reader, options ImportOptions) (ImportReport, error) {
-	if !setID.MatchString(options.Set) {
-		return ImportReport{}, fmt.Errorf("%q cannot be the id of a set; use 1 to 64 ASCII letters, digits, _ or -", options.Set)
-	}
-	in, err := newIntake(file, options)
+	upload, err := ReadPOIs(ctx, file, options)
 	if err != nil {
 		return ImportReport{}, err
 	}
-	report, err := s.importIntake(ctx, in)
-	if untidy := errors.Join(in.sorter.Close(), s.sweepAfter(ctx, options)); err == nil && untidy != nil {
+	return s.Import(ctx, upload, nil)
+}
+
+// Import stores an upload, and closes it. The campaigns named in usedBy depend
+// on the set, which bad rows then cannot cost most of its points.
+func (s *Store) Import(ctx context.Context, upload *Upload, usedBy []string) (ImportReport, error) {
+	in := upload.intake
+	report, err := s.importIntake(ctx, in, usedBy)
+	if untidy := errors.Join(upload.Close(), s.sweepAfter(ctx, in.options)); err == nil && untidy != nil {
 		report.Warnings = append(report.Warnings, fmt.Sprintf("the import is done, but cleaning up failed: %v", untidy))
 	}
 	return report, err
@@ -66,15 +70,17 @@ func (s *Store) sweepAfter(ctx context.Context, options ImportOptions) error {
 	return s.Sweep(ctx)
 }
 
-func (s *Store) importIntake(ctx context.Context, in *intake) (ImportReport, error) {
-	if err := in.read(ctx); err != nil {
-		return ImportReport{}, err
-	}
+func (s *Store) importIntake(ctx context.Context, in *intake, usedBy []string) (ImportReport, error) {
+	compare := true
 	for range maxAppendAttempts {
-		m := &merge{intake: in, bad: in.bad.clone(), put: func(chunk.Record) error { return nil }}
-		err := s.attempt(ctx, m)
+		m := newMerge(in, usedBy)
+		err := s.attempt(ctx, m, compare)
 		if err == nil {
 			return m.report(), nil
+		}
+		if errors.Is(err, chunk.ErrDamaged) && compare && !in.options.Append { // replacing a set is what mends it
+			compare = false
+			continue
 		}
 		if !errors.Is(err, errOvertaken) && !errors.Is(err, errSwept) {
 			return ImportReport{}, err
@@ -84,13 +90,11 @@ func (s *Store) importIntake(ctx context.Context, in *intake) (ImportReport, err
 }
 
 // attempt merges even a file that is refused already, to list all its faults at once.
-func (s *Store) attempt(ctx context.Context, m *merge) error {
-	if m.options.Append {
-		base, err := liveVersion(ctx, s.db, m.options.Set)
-		if err != nil {
+func (s *Store) attempt(ctx context.Context, m *merge, compare bool) (err error) {
+	if compare {
+		if m.old, err = liveVersion(ctx, s.db, m.options.Set); err != nil {
 			return err
 		}
-		m.base = &base
 	}
 	if m.options.DryRun || m.refused() {
 		return m.run(ctx, s)
@@ -118,5 +122,8 @@ func (d *draft) fill(ctx context.Context, m *merge) error {
 	if err := chunks.Flush(); err != nil {
 		return err
 	}
-	return d.publish(ctx, m.total, m.base)
+	if m.options.Append {
+		return d.publish(ctx, m.total, &m.old)
+	}
+	return d.publish(ctx, m.total, nil)
 }

@@ -51,14 +51,13 @@ func TestImportRefusesAndChangesNothing(t *testing.T) {
 		{start + strings.Repeat("x", 129) + ",A,1,1\n", "", "shorten it to 128"},
 		{start + "\"a\nb\",A,1,1\n", "", "line break"},
 		{start + "a,\x1b[2J,1,1\n", "", `"\x1b[2J" holds a control character`},
-		{start + "a,Caf\xe9,1,1\n", "", "line 3, column 2"},
 		{start + "a,\"Two\nlines\",1,1\nok,Far,1,1.001\n", "", `line 5, column 1 ("id"): "ok" is also on line 2, 111.18 m away`},
 		{start + strings.Repeat("a,A,x,1\n", 5000), "", "reading stopped at line 1002"},
 		{"id,lat,latitude,lng\na,1,2,3\n", "", `both column 2 ("lat") and column 3 ("latitude")`},
-		{"1.5,2.5\n", "", `found no column for lat among "1.5", "2.5"`},
+		{"1.5,2.5\n", "", "--order lat,lng"},
 		{start, "lat=9", `there is no column "9"`},
 		{start, "height=1", `cannot read "height=1"`},
-		{start, "lat=3,lng=3", "the same column"},
+		{start, "lat=3,lng=3", "is not a pair"},
 	}
 	eachStoreRig(t, func(t *testing.T, r storeRig) {
 		r.load("id,lat,lng\nold,1,2\n", ImportOptions{Set: "s"})
@@ -92,7 +91,7 @@ func TestBadRowsAreListedByLineOrSkipped(t *testing.T) {
 		wantMentions(t, report.Warnings[0], "skipped line 3,")
 		report.Warnings = nil
 		wantSame(t, "report", report, ImportReport{
-			Set: "s", Imported: 1, Skipped: 25, Duplicates: 1, Total: 1,
+			Set: "s", Imported: 1, Skipped: 25, Duplicates: 1, Total: 1, Added: 1, Format: "csv", Encoding: "UTF-8",
 			Columns: map[string]string{"id": "id", "lat": "lat", "lng": "lng"},
 		})
 		wantSame(t, "rows", r.rows("s"), "z,,1,1,\n")

@@ -4,36 +4,47 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/redrain/redrain/geo"
 	"github.com/redrain/redrain/internal/table"
 	"github.com/redrain/redrain/poi/internal/chunk"
 	"github.com/redrain/redrain/poi/internal/extsort"
-	"github.com/redrain/redrain/poi/internal/poifile"
 )
 
-// lineInSet stands for the line of a point that the set has already.
-const lineInSet = 0
+const (
+	// lineInSet stands for the line of a point that the set has already.
+	lineInSet = 0
+	// movedMeters is more than rounding or a trip through another datum moves a point.
+	movedMeters = 0.5
+)
 
-// merge joins the sorted rows of a file with the set that they are added to.
-// Of all that share an id, the set's point or else the first row counts.
+// merge walks the sorted rows of a file beside the set that they replace or
+// join. Of all that share an id, an appended set's point or else the first row counts.
 type merge struct {
 	*intake
-	base *int64 // the version that is appended to, 0 for a new set; nil to replace
-	put  func(chunk.Record) error
-	bad  badRows
+	old    int64 // the set's version, 0 for a new set
+	usedBy []string
+	put    func(chunk.Record) error
+	bad    badRows
 
-	rows                        *extsort.Cursor
-	hasRow                      bool
-	last                        sortedRow // only its id, place and line
-	imported, duplicates, total int64
+	rows                                 *extsort.Cursor
+	hasRow                               bool
+	last                                 sortedRow // only its id, place and line
+	imported, duplicates, clashes, total int64
+	stayed, removed, moved               int64 // of a replaced set's points; those that moved have stayed
 }
 
+func newMerge(in *intake, usedBy []string) *merge {
+	return &merge{intake: in, usedBy: usedBy, bad: in.bad.clone(), put: func(chunk.Record) error { return nil }}
+}
+
+// run needs no store for a new set.
 func (m *merge) run(ctx context.Context, s *Store) error {
 	m.rows = m.sorter.Sorted(ctx)
 	m.hasRow = m.rows.Next()
-	if m.base != nil && *m.base != 0 {
-		if err := s.scan(ctx, *m.base, m.takeStored); err != nil {
+	if m.old != 0 {
+		if err := s.scan(ctx, m.old, m.takeStored); err != nil {
 			return err
 		}
 	}
@@ -41,18 +52,41 @@ func (m *merge) run(ctx context.Context, s *Store) error {
 		return err
 	}
 	if m.refused() {
-		return m.bad.refusal("the file has "+plural(m.bad.count, "bad row"), mendOrSkip)
+		return m.refusal(m.bad, m.bad.list("the file has "+plural(m.bad.count, "bad row"), mendOrSkip))
 	}
-	return nil
+	return m.refuseWipe()
 }
 
 func (m *merge) refused() bool { return m.bad.count > 0 && !m.options.SkipInvalid }
+
+// refuseWipe keeps bad rows from halving a set that is in use.
+func (m *merge) refuseWipe() error {
+	before := m.stayed + m.removed
+	if len(m.usedBy) == 0 || m.options.AllowShrink || m.bad.count == 0 || 2*m.total > before {
+		return nil
+	}
+	return m.refusal(m.bad, m.bad.list(
+		fmt.Sprintf("without its %s the file would leave %d of the %d points in use by %s", plural(m.bad.count, "bad row"), m.total, before, strings.Join(m.usedBy, ", ")),
+		"mend the rows, or add --allow-shrink if that is meant"))
+}
 
 func (m *merge) takeStored(stored chunk.Record) error {
 	if err := m.takeRowsBefore(stored.ID); err != nil {
 		return err
 	}
-	return m.keep(sortedRow{stored, lineInSet})
+	if m.options.Append {
+		return m.keep(sortedRow{stored, lineInSet})
+	}
+	var next sortedRow
+	if m.hasRow {
+		next = unpackRow(m.rows.Record())
+	}
+	if !bytes.Equal(next.ID, stored.ID) {
+		m.removed++
+	} else if m.stayed++; next.Point() != stored.Point() && geo.Distance(next.Point(), stored.Point()) > movedMeters {
+		m.moved++
+	}
+	return nil
 }
 
 // takeRowsBefore takes all that are left if id is nil.
@@ -65,6 +99,9 @@ func (m *merge) takeRowsBefore(id []byte) error {
 		if err := m.takeRow(row); err != nil {
 			return err
 		}
+		if merged := m.imported + m.duplicates + m.clashes; merged%rowsPerContextCheck == 0 {
+			m.tellProgress(merged)
+		}
 	}
 	return m.rows.Err()
 }
@@ -76,10 +113,15 @@ func (m *merge) takeRow(row sortedRow) error {
 		return m.keep(row)
 	case row.Lat == m.last.Lat && row.Lng == m.last.Lng:
 		m.duplicates++
-	default:
-		m.bad.add(poifile.BadRow{Line: row.line, Column: m.file.IDColumn(), Problem: m.clash(row)})
+		return nil
 	}
-	return nil
+	bad := BadRow{Unit: m.file.Unit(), Line: row.line, Column: m.file.IDColumn(), Value: string(row.ID), Problem: m.clash(row)}
+	m.bad.add(bad)
+	if m.clashes++; m.clashes <= m.clashesTold || m.options.OnBadRow == nil {
+		return nil
+	}
+	m.clashesTold++
+	return m.options.OnBadRow(bad)
 }
 
 func (m *merge) keep(row sortedRow) error {
@@ -97,12 +139,5 @@ func (m *merge) clash(row sortedRow) string {
 	if m.last.line == lineInSet {
 		return fmt.Sprintf("%s is in the set already, %.2f m away; give this point another id, or replace the set to move it", id, meters)
 	}
-	return fmt.Sprintf("%s is also on line %d, %.2f m away; give each place an id of its own", id, m.last.line, meters)
-}
-
-func (m *merge) report() ImportReport {
-	return ImportReport{
-		Set: m.options.Set, Imported: m.imported, Skipped: m.bad.count, Duplicates: m.duplicates, Total: m.total,
-		DryRun: m.options.DryRun, Columns: m.file.Columns(), Warnings: append(m.warnings(), m.bad.lines("skipped ")...),
-	}
+	return fmt.Sprintf("%s is also on %s %d, %.2f m away; give each place an id of its own", id, m.file.Unit(), m.last.line, meters)
 }

@@ -15,7 +15,7 @@ import (
 
 func TestMain(m *testing.M) { testrig.Main(m) }
 
-const exportHeader = "id,name,lat,lng,district\n"
+const exportHeader = "\ufeffid,name,lat,lng,district\n"
 
 // storeRig is a store whose helpers fail the test on any error.
 type storeRig struct {

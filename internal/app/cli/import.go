@@ -1,13 +1,12 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"io"
-	"strings"
+	"os"
 
-	"github.com/redrain/redrain/geo"
 	"github.com/redrain/redrain/internal/app/node"
-	"github.com/redrain/redrain/poi"
 )
 
 // importFlags are those of every import.
@@ -23,14 +22,64 @@ func (f *importFlags) read(e *env, run func(*node.Stores, io.Reader) error) erro
 		return err
 	}
 	defer file.Close()
+	exists, err := node.Exists(e.ctx, e.settings())
+	switch seeker, canRewind := file.(io.Seeker); {
+	case err != nil:
+		return err
+	case !exists && f.DryRun:
+		return f.named(withScratchStores(e, file, run))
+	case !exists && canRewind && fileSize(file) >= 0:
+		if err := rehearse(e, file, run); err != nil {
+			return f.named(err)
+		}
+		if _, err := seeker.Seek(0, io.SeekStart); err != nil {
+			return err
+		}
+	}
 	stores, err := e.open()
 	if err != nil {
 		return err
 	}
-	if err := run(stores, file); err != nil {
-		return fmt.Errorf("%s: %w", f.File, err)
+	return f.named(run(stores, file))
+}
+
+func (f *importFlags) named(err error) error {
+	if err == nil {
+		return nil
 	}
-	return nil
+	return fmt.Errorf("%s: %w", f.File, err)
+}
+
+// rehearse finds a file's faults before a data folder is made for it.
+func rehearse(e *env, file io.Reader, run func(*node.Stores, io.Reader) error) error {
+	stdout, stderr := e.stdout, e.stderr
+	defer func() { e.stdout, e.stderr, e.printed = stdout, stderr, false }()
+	e.stdout, e.stderr = io.Discard, io.Discard
+	return withScratchStores(e, file, run)
+}
+
+// withScratchStores runs an import on empty stores that are thrown away.
+func withScratchStores(e *env, file io.Reader, run func(*node.Stores, io.Reader) error) (err error) {
+	settings := e.settings()
+	settings.DatabaseURL = ""
+	if settings.DataDir, err = os.MkdirTemp("", "redrain-"); err != nil {
+		return err
+	}
+	stores, err := node.OpenStores(e.ctx, settings)
+	if err == nil {
+		err = errors.Join(run(stores, file), stores.Close())
+	}
+	return errors.Join(err, os.RemoveAll(settings.DataDir))
+}
+
+// fileSize is -1 for all but a regular file.
+func fileSize(file io.Reader) int64 {
+	if f, ok := file.(*os.File); ok {
+		if info, err := f.Stat(); err == nil && info.Mode().IsRegular() {
+			return info.Size()
+		}
+	}
+	return -1
 }
 
 func (f *importFlags) verb() string {
@@ -38,44 +87,4 @@ func (f *importFlags) verb() string {
 		return "Dry run: would import"
 	}
 	return "Imported"
-}
-
-type importPOIsCommand struct {
-	importFlags
-	Set         string     `required:"" placeholder:"ID" help:"The set that tasks name under pois."`
-	Datum       *geo.Datum `placeholder:"D" help:"The file's datum: wgs84 (the default), gcj02 or bd09."`
-	Append      bool       `help:"Add to the set instead of replacing it."`
-	SkipInvalid bool       `help:"Leave out bad rows instead of refusing the file."`
-	Columns     string     `placeholder:"id=A,name=B,lat=C,lng=D" help:"Columns by name, or by number from 1, where the header does not tell."`
-}
-
-func (c *importPOIsCommand) Run(e *env) error {
-	options := poi.ImportOptions{Set: c.Set, Datum: c.Datum, Append: c.Append, DryRun: c.DryRun, SkipInvalid: c.SkipInvalid, Columns: c.Columns}
-	if e.DB == "" { // the system's temporary folder is often held in memory
-		options.ScratchDir = e.settings().DataDir
-	}
-	return c.read(e, func(stores *node.Stores, file io.Reader) error {
-		report, err := stores.Desk.ImportPOIs(e.ctx, owner(), file, options)
-		if err != nil {
-			return err
-		}
-		e.warn(report.Warnings)
-		return e.print(report, func(t *text) {
-			t.line("%s %s into %s, which holds %s.", c.verb(), count(report.Imported, "point"), report.Set, count(report.Total, "point"))
-			if report.Skipped+report.Duplicates > 0 {
-				t.line("Left out: %s and %s.", count(report.Skipped, "bad row"), count(report.Duplicates, "repeat"))
-			}
-			t.line("Columns: %s", describeColumns(report.Columns))
-		})
-	})
-}
-
-func describeColumns(columns map[string]string) string {
-	var taken []string
-	for _, role := range []string{"id", "name", "lat", "lng", "district"} {
-		if column, ok := columns[role]; ok {
-			taken = append(taken, fmt.Sprintf("%s=%q", role, column))
-		}
-	}
-	return strings.Join(taken, " ")
 }

@@ -1,5 +1,6 @@
-// Package poifile turns the rows of a file into POIs. It finds the columns,
-// checks every value and says what is wrong with a row; it never guesses.
+// Package poifile turns a table or GeoJSON into POIs. It finds the header and
+// the columns from the file's first rows, checks every value and says what is
+// wrong with a row. What it infers it says, and what is in doubt it asks.
 package poifile
 
 import (
@@ -7,106 +8,147 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strconv"
 
 	"github.com/redrain/redrain/geo"
 	"github.com/redrain/redrain/internal/table"
 )
 
+const maxNotes = 20
+
 // ExportHeader returns the columns of our own export. A file that starts with
 // them has its guards against formulas taken off.
 func ExportHeader() []string { return []string{"id", "name", "lat", "lng", "district"} }
 
+// Options settle what a file leaves open.
+type Options struct {
+	table.Options
+	Columns string // as in "id=A,lat=3"
+	Order   string // "lat,lng" or "lng,lat"
+	Datum   *geo.Datum
+}
+
 // Row is a POI as its file gives it. The bytes last until the next one is read.
 type Row struct {
-	Line               int64
+	Line               int64 // in JSON, the feature's number
 	ID, Name, District []byte
-	Point              geo.Point // in the file's datum
-	MadeID             bool      // the file gave no id
+	Point              geo.Point  // in Datum
+	Datum              *geo.Datum // nil if neither the file nor the options state it
+	MadeID             bool       // the file gave no id
 }
 
 // BadRow is a fault of one row, after which the others can still be read.
 type BadRow struct {
 	Line    int64
 	Column  string // empty if the row is wrong as a whole
+	Value   string
 	Problem string // with the value, and a way to mend it
 }
 
-func (b *BadRow) Error() string {
-	if b.Column == "" {
-		return fmt.Sprintf("line %d: %s", b.Line, b.Problem)
-	}
-	return fmt.Sprintf("line %d, %s: %s", b.Line, b.Column, b.Problem)
-}
+func (b *BadRow) Error() string { return b.Problem }
 
 // Reader streams the POIs of a file.
 type Reader struct {
-	rows    *table.Reader
-	layout  *layout
-	unread  *table.Row // the first row, if it is no header
-	guarded bool
-	ids     idMaker
+	layout
+	file     *table.File
+	features *features // nil for a table
+	next     func() (table.Row, error)
+	ids      idMaker
+	totals   totals
+	systems  map[string]*geo.Datum
+	leftOut  int64
 }
 
-// NewReader reads the header. Columns overrides it, as in "id=A,lat=3".
-func NewReader(file io.Reader, columns string) (*Reader, error) {
-	rows, err := table.NewReader(file)
+// Open tells the file's form. The Reader must be started, and closed.
+func Open(file io.Reader, options Options) (r *Reader, err error) {
+	r = &Reader{layout: layout{options: options}, systems: map[string]*geo.Datum{}}
+	if err := r.readOptions(); err != nil {
+		return nil, err
+	}
+	options.IsHeader = r.looksLikeHeader
+	r.file, err = table.Open(file, options.Options)
+	return r, err
+}
+
+// Start finds the header and the columns.
+func (r *Reader) Start() error {
+	if r.file.IsJSON() {
+		return r.startFeatures()
+	}
+	rows, err := r.file.Rows()
 	if err != nil {
-		return nil, err
+		return err
 	}
-	first, err := rows.Next()
-	if errors.Is(err, io.EOF) {
-		return nil, errors.New("the file is empty; it needs a header such as id,name,lat,lng and a row for each point")
+	r.next = rows.Next
+	if err := r.takeSample(); err != nil {
+		return err
 	}
-	if err != nil {
-		return nil, err
+	if len(r.sample) == 0 {
+		return errors.New("the file is empty; it needs a header such as id,name,lat,lng and a row for each point")
 	}
-	r := &Reader{rows: rows}
-	if r.layout, err = findLayout(first, columns); err != nil {
-		return nil, err
-	}
-	if !r.layout.hasHeader {
-		r.unread = &first
-	}
-	ours := ExportHeader()
-	r.guarded = slices.Equal(r.layout.first[:min(len(ours), len(r.layout.first))], ours)
-	return r, nil
-}
-
-// Columns returns the header, or else the number, of the column that was taken
-// for each of id, name, lat, lng and district.
-func (r *Reader) Columns() map[string]string {
-	taken := map[string]string{}
-	for use := range roles {
-		switch column := r.layout.column[use]; {
-		case column == absent:
-		case r.layout.hasHeader && r.layout.first[column] != "":
-			taken[use.String()] = r.layout.first[column]
-		default:
-			taken[use.String()] = strconv.Itoa(column + 1)
-		}
-	}
-	return taken
-}
-
-// IDColumn names the column of the ids for a BadRow.
-func (r *Reader) IDColumn() string {
-	if r.layout.column[roleID] == absent {
-		return ""
-	}
-	return r.layout.label(r.layout.column[roleID])
+	r.findHeader()
+	r.guarded = len(r.headings) >= len(ExportHeader()) && slices.Equal(r.headings[:len(ExportHeader())], ExportHeader())
+	r.ragged = r.file.Form().Format == "xlsx"
+	return r.settle()
 }
 
 // Next returns the next POI, a *BadRow, or io.EOF. Any other error spoils the
 // whole file.
 func (r *Reader) Next() (Row, error) {
-	if first := r.unread; first != nil {
-		r.unread = nil
-		return r.parse(*first)
+	for {
+		cells, err := r.nextCells()
+		if err != nil {
+			return Row{}, err
+		}
+		row, err := r.parse(cells)
+		if err == nil && !r.totals.match(row.Point, cells) {
+			return row, nil
+		}
+		kind := totalsRow
+		if err != nil {
+			if kind, err = r.classify(cells, err); err != nil {
+				return Row{}, err
+			}
+		}
+		r.leaveOut(cells, kind)
 	}
-	cells, err := r.rows.Next()
-	if err != nil {
-		return Row{}, err
-	}
-	return r.parse(cells)
 }
+
+func (r *Reader) nextCells() (cells table.Row, err error) {
+	if len(r.sample) > 0 {
+		cells, r.sample[0], r.sample = r.sample[0], table.Row{}, r.sample[1:]
+		return cells, nil
+	}
+	if cells, err = r.next(); r.features != nil {
+		err = r.followFeatures(err)
+	}
+	return cells, err
+}
+
+func (r *Reader) leaveOut(cells table.Row, kind string) {
+	if r.leftOut++; r.leftOut <= maxNotes {
+		r.note("left out line %d (%s) as %s", cells.Line, table.Quote(firstCell(cells)), kind)
+	}
+}
+
+// Unit is the word for what a Line counts.
+func (r *Reader) Unit() string {
+	if r.features != nil {
+		return "feature"
+	}
+	return "line"
+}
+
+// Form says how the file was read.
+func (r *Reader) Form() table.Form { return r.file.Form() }
+
+// Warnings say what was inferred or left out so far.
+func (r *Reader) Warnings() []string {
+	warnings := slices.Concat(r.file.Warnings(), r.notes)
+	if more := r.leftOut - maxNotes; more > 0 {
+		warnings = append(warnings, fmt.Sprintf("left out %d more titles, headers, totals and notes", more))
+	}
+	return warnings
+}
+
+// Close removes scratch files.
+func (r *Reader) Close() error { return r.file.Close() }

@@ -1,11 +1,11 @@
 package poifile
 
 import (
+	"bytes"
 	"fmt"
-	"math"
 
-	"github.com/redrain/redrain/geo"
 	"github.com/redrain/redrain/internal/table"
+	"github.com/redrain/redrain/poi/internal/heading"
 )
 
 const (
@@ -18,16 +18,16 @@ func (r *Reader) parse(cells table.Row) (row Row, err error) {
 	if err := r.checkWidth(cells); err != nil {
 		return Row{}, err
 	}
-	if row.Point, err = r.point(cells); err != nil {
+	if row.Point, row.Datum, err = r.point(cells); err != nil {
 		return Row{}, err
 	}
-	if row.ID, err = r.id(cells, roleID); err != nil {
+	if row.ID, err = r.id(cells, heading.ID); err != nil {
 		return Row{}, err
 	}
-	if row.District, err = r.id(cells, roleDistrict); err != nil {
+	if row.District, err = r.id(cells, heading.District); err != nil {
 		return Row{}, err
 	}
-	if row.Name, err = r.text(cells, roleName, maxNameBytes); err != nil {
+	if row.Name, err = r.text(cells, heading.Name, maxNameBytes); err != nil {
 		return Row{}, err
 	}
 	if len(row.ID) == 0 {
@@ -39,8 +39,8 @@ func (r *Reader) parse(cells table.Row) (row Row, err error) {
 // checkWidth catches cells that a stray separator has pushed into the wrong
 // columns. One at the very end of a row moves nothing.
 func (r *Reader) checkWidth(cells table.Row) error {
-	width := len(r.layout.first)
-	if extra := len(cells.Cells) - width; extra <= 0 || extra == 1 && len(cells.Cell(width)) == 0 {
+	width := len(r.headings)
+	if extra := len(cells.Cells) - width; extra <= 0 || r.ragged || extra == 1 && len(cells.Cell(width)) == 0 {
 		return nil
 	}
 	return &BadRow{Line: cells.Line, Problem: fmt.Sprintf(
@@ -48,47 +48,13 @@ func (r *Reader) checkWidth(cells table.Row) error {
 		len(cells.Cells), width)}
 }
 
-func (r *Reader) point(cells table.Row) (p geo.Point, err error) {
-	if p.Lat, err = r.degrees(cells, roleLat); err != nil {
-		return p, err
-	}
-	if p.Lng, err = r.degrees(cells, roleLng); err != nil {
-		return p, err
-	}
-	const projected = "is far too large for degrees; convert projected coordinates to WGS-84, or restore the decimal point"
-	switch lat, lng := math.Abs(p.Lat), math.Abs(p.Lng); {
-	case lat > 360:
-		return p, r.bad(cells, roleLat, projected)
-	case lng > 360:
-		return p, r.bad(cells, roleLng, projected)
-	case lat > 90 && lat <= 180 && lng <= 90:
-		return p, r.bad(cells, roleLat, "is no latitude, but would be a longitude; the two look swapped, so swap them back")
-	case lat > 90:
-		return p, r.bad(cells, roleLat, "is no latitude; write degrees from -90 to 90")
-	case lng > 180:
-		return p, r.bad(cells, roleLng, "is no longitude; write degrees from -180 to 180")
-	case lat == 0 && lng == 0:
-		return p, r.bad(cells, roleLat, "with longitude 0 is what a failed address look-up leaves; fill in the real place")
-	}
-	return p, nil
-}
-
-func (r *Reader) degrees(cells table.Row, use role) (float64, error) {
-	cell := cells.Cell(r.layout.column[use])
-	if len(cell) == 0 {
-		return 0, r.bad(cells, use, "is empty; fill in the coordinate, or remove the row")
-	}
-	degrees, ok := table.Number(cell)
-	if !ok {
-		return 0, r.bad(cells, use, "is not a number; write decimal degrees, such as 31.2304")
-	}
-	return degrees, nil
-}
-
-func (r *Reader) id(cells table.Row, use role) ([]byte, error) {
+func (r *Reader) id(cells table.Row, use heading.Role) ([]byte, error) {
 	id, err := r.text(cells, use, maxIDBytes)
 	if err != nil {
 		return nil, err
+	}
+	if len(id) > 2 && id[0] == '=' && id[1] == '"' && !r.guarded { // how CSV keeps Excel from touching an id
+		id = bytes.TrimSuffix(id[2:], []byte(`"`))
 	}
 	for _, c := range id {
 		if c < ' ' {
@@ -101,8 +67,8 @@ func (r *Reader) id(cells table.Row, use role) ([]byte, error) {
 	return id, nil
 }
 
-func (r *Reader) text(cells table.Row, use role, mostBytes int) ([]byte, error) {
-	text := cells.Cell(r.layout.column[use])
+func (r *Reader) text(cells table.Row, use heading.Role, mostBytes int) ([]byte, error) {
+	text := cells.Cell(r.column[use])
 	if r.guarded {
 		text = table.Unguard(text)
 	}
@@ -117,7 +83,11 @@ func (r *Reader) text(cells table.Row, use role, mostBytes int) ([]byte, error) 
 	return text, nil
 }
 
-func (r *Reader) bad(cells table.Row, use role, problem string) error {
-	column := r.layout.column[use]
-	return &BadRow{Line: cells.Line, Column: r.layout.label(column), Problem: table.Quote(cells.Cell(column)) + " " + problem}
+func (r *Reader) bad(cells table.Row, use heading.Role, problem string) error {
+	column := r.column[use]
+	value := cells.Cell(column)
+	if use == heading.Pair { // indented JSON would show little but spaces
+		value = bytes.Join(bytes.Fields(value), []byte(" "))
+	}
+	return &BadRow{Line: cells.Line, Column: r.label(column), Value: string(bytes.ToValidUTF8(value[:min(len(value), maxNameBytes)], nil)), Problem: table.Quote(value) + " " + problem}
 }

@@ -1,0 +1,164 @@
+package poifile
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/redrain/redrain/internal/table"
+	"github.com/redrain/redrain/poi/internal/heading"
+)
+
+const (
+	maxTitleRows = 50
+	// namesPlaces is the score of a row that names the coordinates.
+	namesPlaces = 100
+)
+
+func (l *layout) looksLikeHeader(row table.Row) bool { return l.score(row) >= namesPlaces }
+
+// score says how much a row looks like the header.
+func (l *layout) score(row table.Row) (score int) {
+	var found [heading.Roles]bool
+	for _, cell := range row.Cells {
+		meaning := heading.Read(string(cell))
+		for role := range heading.Roles {
+			chosen := l.chosen[role] != "" && number(l.chosen[role]) == 0 && sameName(string(cell), l.chosen[role])
+			found[role] = found[role] || chosen || meaning.Rank[role] > 0
+		}
+	}
+	for _, isFound := range found {
+		if isFound {
+			score++
+		}
+	}
+	if found[heading.Lat] && found[heading.Lng] {
+		return score + 2*namesPlaces
+	} else if found[heading.Pair] && filledCells(row) > 1 {
+		return score + namesPlaces
+	}
+	return score
+}
+
+func (l *layout) looksLikePoint(row table.Row) bool {
+	lat, lng, pair := number(l.chosen[heading.Lat]), number(l.chosen[heading.Lng]), number(l.chosen[heading.Pair])
+	switch {
+	case pair > 0:
+		return isPair(row.Cell(pair - 1))
+	case lat > 0 && lng > 0:
+		return isAngle(row.Cell(lat-1)) || isAngle(row.Cell(lng-1))
+	}
+	return countCells(row, isFineAngle) >= 2 || countCells(row, isFinePair) > 0 || len(row.Cells) == 2 && countCells(row, isAngle) == 2
+}
+
+// headerRow returns the sample's row that names the coordinates, or else the
+// likeliest above the first point, or absent.
+func (l *layout) headerRow() int {
+	best, bestScore, pointsAbove := absent, -1, false
+	for i, row := range l.sample[:min(len(l.sample), maxTitleRows)] {
+		if l.looksLikePoint(row) {
+			if pointsAbove = true; bestScore >= 2*namesPlaces {
+				break
+			}
+			continue
+		}
+		score := l.score(row)
+		wider := best != absent && filledCells(row) > filledCells(l.sample[best])
+		if (score > bestScore || score == bestScore && wider && score < 2*namesPlaces) && (!pointsAbove || score >= 2*namesPlaces) {
+			best, bestScore = i, score
+		}
+	}
+	if bestScore == 0 && pointsAbove && filledCells(l.sample[best]) == 1 && len(l.sample[best+1].Cells) > 1 {
+		return absent // a title
+	}
+	return best
+}
+
+// findHeader takes the header and the titles above it out of the sample.
+func (r *Reader) findHeader() {
+	at := r.headerRow()
+	if at == absent {
+		first := slices.IndexFunc(r.sample, r.looksLikePoint)
+		r.setHeadings(make([]string, len(r.sample[max(first, 0)].Cells)))
+		return
+	}
+	header, above, below := r.sample[at], r.sample[:at], r.sample[at+1:]
+	headings := make([]string, len(header.Cells))
+	for i, cell := range header.Cells {
+		headings[i] = string(cell)
+	}
+	if r.headerLine = header.Line; r.score(header) == 0 && r.chosen == [heading.Roles]string{} {
+		r.note("took line %d (%s) for the header", header.Line, table.Quote(firstCell(header)))
+	}
+	if at > 0 && !r.looksLikePoint(above[at-1]) && above[at-1].Line == header.Line-1 {
+		headings = withUpperRow(headings, above[at-1])
+	}
+	if len(below) > 0 && isUnitRow(headings, below[0]) {
+		r.leaveOut(below[0], "a part of the header")
+		headings, below = withUnitRow(headings, below[0]), below[1:]
+	}
+	r.setHeadings(headings)
+	r.sample = append(r.withoutTitles(above), below...)
+}
+
+// withoutTitles keeps the points above the header, where sorting has moved it.
+func (r *Reader) withoutTitles(above []table.Row) (points []table.Row) {
+	for _, row := range above {
+		if r.looksLikePoint(row) {
+			points = append(points, row)
+			continue
+		}
+		r.leaveOut(row, "a title")
+		for _, cell := range row.Cells {
+			if datum := heading.DatumIn(string(cell)); datum != nil {
+				r.titleDatum = datum
+			}
+		}
+	}
+	return points
+}
+
+// withUpperRow adds what merged cells above the header say: a name where it
+// has none, and the datum of coordinates.
+func withUpperRow(headings []string, upper table.Row) []string {
+	if filledCells(upper) < 2 {
+		return headings
+	}
+	headings = append(headings, make([]string, max(0, len(upper.Cells)-len(headings)))...)
+	var group string
+	for i, text := range headings {
+		if len(upper.Cell(i)) > 0 {
+			group = string(upper.Cell(i))
+		}
+		if text == "" {
+			headings[i] = string(upper.Cell(i))
+		} else if m := heading.Read(text); namesAxis(m) && m.Datum == nil && heading.DatumOf(group) != nil {
+			headings[i] = text + " (" + heading.DatumOf(group).String() + ")"
+		}
+	}
+	return headings
+}
+
+func namesAxis(m heading.Meaning) bool { return m.Rank[heading.Lat]+m.Rank[heading.Lng] > 0 }
+
+func isUnitRow(headings []string, row table.Row) (found bool) {
+	for i, text := range headings {
+		if namesAxis(heading.Read(text)) {
+			cell := string(row.Cell(i))
+			if heading.Read(cell).OnlyUnits {
+				found = true
+			} else if strings.Trim(cell, "-[]()") != "" || codeForm.Match(row.Cell(0)) {
+				return false
+			}
+		}
+	}
+	return found
+}
+
+func withUnitRow(headings []string, row table.Row) []string {
+	for i, text := range headings {
+		if namesAxis(heading.Read(text)) {
+			headings[i] += " (" + string(row.Cell(i)) + ")"
+		}
+	}
+	return headings
+}
