@@ -13,7 +13,7 @@ import (
 var datumForms = [...]struct{ own, loose *regexp.Regexp }{
 	geo.WGS84: {regexp.MustCompile(`(?i)wgs[-_ ]?(?:19)?84|cgcs[-_ ]?2000|etrs[-_ ]?89|epsg[-_: ]*(?:4326|4490|4258)|crs84`), regexp.MustCompile(`(?i)wgs|(?:^|\D)(?:84|4326|4490|4258)(?:\D|$)`)},
 	geo.GCJ02: {regexp.MustCompile(`(?i)gcj[-_ ]?0?2(?:ll)?`), regexp.MustCompile(`(?i)gcj|gaode|tencent|(?:^|[^a-z])(?:amap|gd)(?:[^a-z]|$)|(?:高德|腾讯|騰訊|火星|国测局)(?:地[图圖])?`)},
-	geo.BD09:  {regexp.MustCompile(`(?i)bd[-_ ]?0?9(?:ll)?`), regexp.MustCompile(`(?i)baidu|bmap|^bd|[^a-z]bd$|百度(?:地[图圖])?`)},
+	geo.BD09:  {regexp.MustCompile(`(?i)bd[-_ ]?0?9(?:ll)?`), regexp.MustCompile(`(?i)baidu|bmap|^bd|[^a-z]bd$|(?-i:BD$)|百度(?:地[图圖])?`)},
 }
 
 var oldDatum = regexp.MustCompile(`(?i)nad[-_ ]?27|ed[-_ ]?50|osgb|tokyo|twd[-_ ]?67|dhdn|pulkovo|bessel|bj54|北京54|西安80|日本測地系`)

@@ -9,7 +9,7 @@ import (
 // Words are compared after table.Normalize, so case, accents and punctuation
 // need no variants.
 const (
-	latWords = "lat latitude latitud latitudine lattitude breitengrad breedtegraad широта 纬度 緯度 维度 北纬 北緯 南纬 南緯 위도 enlem"
+	latWords = "lat latitude latitud latitudine lattitude breitengrad breedtegraad широта 纬度 緯度 维度 北纬 北緯 南纬 南緯 위도 enlem" //nolint:misspell // Italian
 	lngWords = "lng lon long longitude longitud longitudine longtitude logitude längengrad laengengrad lengtegraad долгота " +
 		"经度 經度 経度 东经 東經 西经 西經 경도 boylam"
 	// These are also a thing's width and length.

@@ -82,18 +82,29 @@ func (r *Reader) classifyHeader(cells table.Row, fault error) (kind string, err 
 	return "a repeat of the header", nil
 }
 
-// totals notices a row whose coordinates are the sums of those above.
+// totals notices a row whose coordinates are the sums of those above,
+// or that has such a word for its id and no name.
 type totals struct {
 	sum  geo.Point
 	rows float64
 }
 
-func (t *totals) match(p geo.Point, cells table.Row) bool {
+func (t *totals) match(row Row, cells table.Row) bool {
 	const rounding = 0.01
+	p := row.Point
 	isSum := t.rows > 1 && math.Abs(p.Lat-t.sum.Lat) < rounding && math.Abs(p.Lng-t.sum.Lng) < rounding
-	if isSum && totalsForm.Match(firstCell(cells)) {
+	if (isSum || len(row.Name) == 0 && isTotalsID(row.ID)) && totalsForm.Match(firstCell(cells)) {
 		return true
 	}
 	t.sum.Lat, t.sum.Lng, t.rows = t.sum.Lat+p.Lat, t.sum.Lng+p.Lng, t.rows+1
+	return false
+}
+
+// isTotalsID is quick enough to ask of every row.
+func isTotalsID(id []byte) bool {
+	switch string(id) {
+	case "Total", "TOTAL", "total", "Summe", "Gesamt", "合计", "合計", "总计", "總計":
+		return true
+	}
 	return false
 }

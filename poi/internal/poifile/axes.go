@@ -19,8 +19,6 @@ const (
 
 var (
 	projectedHeading = regexp.MustCompile(`(?i)easting|northing|rechtswert|hochwert|ostwert|nordwert|utm|lambert|twd97`)
-	westLetter       = regexp.MustCompile(`(?i)(?:^|\PL)w(?:\PL|$)`)
-	eastLetter       = regexp.MustCompile(`(?:^|[^\pL])E(?:[^\pL+-]|$)`)
 )
 
 // votes count what the ranges of the sample's pairs say.
@@ -52,7 +50,6 @@ func (v votes) carry(these, those int) bool {
 }
 
 func (l *layout) settleAxes() error {
-	l.settleLetters()
 	var all votes
 	var byBasis [coord.Lettered + 1]votes
 	for _, row := range l.sample {
@@ -122,26 +119,4 @@ func (l *layout) checkOrder(v votes) error {
 		return nil
 	}
 	return fmt.Errorf("--order %s contradicts %s; leave it out, or swap them with --columns lat=%d,lng=%d", l.options.Order, l.coordinateColumns(), lng+1, lat+1)
-}
-
-// settleLetters finds hemispheres that stand apart from their angles, and what O means.
-func (l *layout) settleLetters() {
-	var hasEast, hasWest bool
-	for role, axis := range map[heading.Role]coord.Axis{heading.Lat: coord.Latitude, heading.Lng: coord.Longitude, heading.Pair: coord.Unlettered} {
-		column := l.column[role]
-		if l.hemisphere[role].column = absent; column == absent {
-			continue
-		}
-		l.hemisphere[role].word = l.meanings[column].Hemisphere
-		if role != heading.Pair && l.mostly(column+1, func(cell []byte) bool { of, _ := coord.Hemisphere(string(cell)); return of == axis && len(cell) == 1 }) {
-			column++
-			l.hemisphere[role].column = column
-		}
-		for _, cell := range l.values(column) {
-			hasEast, hasWest = hasEast || eastLetter.Match(cell), hasWest || westLetter.Match(cell)
-		}
-	}
-	if l.dialect.SignOfO = float64(rankOf(hasEast) - rankOf(hasWest)); l.dialect.SignOfO == 0 {
-		l.dialect.SignOfO = heading.SignOfO(l.headings)
-	}
 }

@@ -101,7 +101,7 @@ func (l *layout) fits(role heading.Role, column int) bool {
 	rank := l.meanings[column].Rank[role]
 	switch {
 	case role == heading.Pair:
-		return rank > 0 && l.mostly(column, isPair) || l.mostly(column, isFinePair)
+		return rank > 0 && l.mostly(column, func(cell []byte) bool { return isPair(cell) && !isAngle(cell) }) || l.mostly(column, isFinePair)
 	case role == heading.System: // "Datum" is also German for a date
 		return rank > 0 && l.mostly(column, func(cell []byte) bool { return heading.DatumOf(string(cell)) != nil && !dateForm.Match(cell) })
 	case rank == heading.Loose:

@@ -1,6 +1,7 @@
 package poifile
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -14,7 +15,15 @@ const (
 	namesPlaces = 100
 )
 
-func (l *layout) looksLikeHeader(row table.Row) bool { return l.score(row) >= namesPlaces }
+// looksLikeHeader is asked of many rows, and spares itself the words of those with decimals.
+func (l *layout) looksLikeHeader(row table.Row) bool {
+	return countCells(row, isDecimal) < 2 && l.score(row) >= namesPlaces
+}
+
+func isDecimal(cell []byte) bool {
+	value, ok := table.Number(cell)
+	return ok && value != math.Trunc(value)
+}
 
 // score says how much a row looks like the header.
 func (l *layout) score(row table.Row) (score int) {
@@ -107,7 +116,7 @@ func (r *Reader) withoutTitles(above []table.Row) (points []table.Row) {
 			points = append(points, row)
 			continue
 		}
-		r.leaveOut(row, "a title")
+		r.leaveOut(row, "a title or a part of the header")
 		for _, cell := range row.Cells {
 			if datum := heading.DatumIn(string(cell)); datum != nil {
 				r.titleDatum = datum

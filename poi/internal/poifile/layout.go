@@ -50,7 +50,7 @@ func (l *layout) note(format string, args ...any) {
 
 // settle decides from the sample how all rows are read.
 func (l *layout) settle() error {
-	for _, step := range []func() error{l.choose, l.findCoordinates, l.findLabels, l.settleDatum, l.settleAxes} {
+	for _, step := range []func() error{l.choose, l.findCoordinates, l.findLabels, l.settleDatum, l.settleLetters, l.settleAxes} {
 		if err := step(); err != nil {
 			return err
 		}

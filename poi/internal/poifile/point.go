@@ -12,12 +12,6 @@ import (
 
 var errEmpty = errors.New("is empty; fill in the coordinate, or remove the row")
 
-// hemisphere is what gives a column's angles their sign, besides themselves.
-type hemisphere struct {
-	word   string // from the heading
-	column int
-}
-
 // pair reads a row's coordinates, or says in which column it cannot.
 func (l *layout) pair(cells table.Row) (pair coord.Pair, at heading.Role, err error) {
 	if column := l.column[heading.Pair]; column != absent {

@@ -100,7 +100,7 @@ func (r *Reader) Next() (Row, error) {
 			return Row{}, err
 		}
 		row, err := r.parse(cells)
-		if err == nil && !r.totals.match(row.Point, cells) {
+		if err == nil && !r.totals.match(row, cells) {
 			return row, nil
 		}
 		kind := totalsRow

@@ -89,7 +89,13 @@ func isPair(cell []byte) bool {
 func isFinePair(cell []byte) bool {
 	p, err := anyDialect().Pair(cell)
 	isFine := p.A != math.Trunc(p.A) && p.B != math.Trunc(p.B) || bytes.Count(cell, []byte(".")) == 2
-	return err == nil && (p.Basis == coord.Standard || p.Basis == coord.Named || isFine && !isAngle(cell))
+	switch {
+	case err != nil:
+		return false
+	case p.Basis == coord.Named:
+		return cell[0] != '[' // a list of places is no place
+	}
+	return p.Basis == coord.Standard || isFine && !isAngle(cell)
 }
 
 func firstCell(row table.Row) []byte {
