@@ -27,6 +27,12 @@ func (d *Desk) ImportPOIs(ctx context.Context, actor Actor, file io.Reader, o po
 
 // ImportUpload is ImportPOIs for a file that has been read. The caller closes the upload.
 func (d *Desk) ImportUpload(ctx context.Context, actor Actor, upload *poi.Upload) (poi.ImportReport, error) {
+	if err := actor.require(operate); err != nil {
+		return poi.ImportReport{}, err
+	}
+	if upload == nil {
+		return poi.ImportReport{}, errors.New("there is no upload; read a file with poi.ReadPOIs first")
+	}
 	return d.importPOIs(ctx, actor, upload.Set(), upload.DryRun(), func() (*poi.Upload, error) { return upload, nil })
 }
 
