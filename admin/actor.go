@@ -18,6 +18,7 @@ type Via string
 const (
 	ViaCommand Via = "command"
 	ViaAPI     Via = "api"
+	ViaConsole Via = "console"
 )
 
 // Role is a set of permissions.
@@ -82,3 +83,19 @@ func (a Actor) require(p permission) error {
 	}
 	return nil
 }
+
+// MayView reports whether the actor may see campaigns, orders and records. It
+// and its kin let pages hide what the desk would refuse.
+func (a Actor) MayView() bool { return a.may(view) }
+
+// MayOperate reports whether the actor may change campaigns, places and orders.
+func (a Actor) MayOperate() bool { return a.may(operate) }
+
+// MayCheckCoupons reports whether the actor may look codes up.
+func (a Actor) MayCheckCoupons() bool { return a.may(checkCoupons) }
+
+// MayRedeem reports whether the actor may redeem codes.
+func (a Actor) MayRedeem() bool { return a.may(redeemCoupons) }
+
+// MayControlAccess reports whether the actor may see and change accounts and tokens.
+func (a Actor) MayControlAccess() bool { return a.may(controlAccess) }

@@ -21,12 +21,13 @@ type route = rest.Route[caller]
 // apiRoutes is the whole API. Each topic adds its table here.
 func apiRoutes() []route {
 	var description rest.Description
-	routes := slices.Concat(campaignRoutes(), orderRoutes(), couponRoutes(), payoutRoutes(), webhookRoutes(), auditRoutes(), []route{
-		newRoute("GET /me", introduce, "Say whom the token stands for",
-			func(_ *Desk, _ context.Context, actor Actor, _ struct{}) (Actor, error) { return actor, nil }),
-		newRoute("GET /openapi.json", introduce, "Describe this API",
-			func(*Desk, context.Context, Actor, struct{}) (rest.Description, error) { return description, nil }),
-	})
+	routes := slices.Concat(campaignRoutes(), draftRoutes(), placeRoutes(), dashboardRoutes(), playerRoutes(),
+		orderRoutes(), couponRoutes(), payoutRoutes(), webhookRoutes(), auditRoutes(), accessRoutes(), []route{
+			newRoute("GET /me", introduce, "Say whom the token stands for",
+				func(_ *Desk, _ context.Context, actor Actor, _ struct{}) (Actor, error) { return actor, nil }),
+			newRoute("GET /openapi.json", introduce, "Describe this API",
+				func(*Desk, context.Context, Actor, struct{}) (rest.Description, error) { return description, nil }),
+		})
 	description = rest.Describe("redrain admin API", apiRoot, routes)
 	return routes
 }

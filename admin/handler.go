@@ -17,27 +17,21 @@ type HandlerOptions struct {
 	Logger *slog.Logger
 }
 
-// NewHandler serves every path under /admin. It expects whole paths.
+// NewHandler serves every path under /admin/api. It expects whole paths.
 func NewHandler(o HandlerOptions) http.Handler {
 	o.Logger = cmp.Or(o.Logger, slog.Default())
-	api := &apiHandler{o, rest.NewRouter(apiRoot, apiRoutes())}
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set("Cache-Control", "no-store")
-		w.Header().Set("X-Content-Type-Options", "nosniff")
-		if r.URL.Path == apiRoot || strings.HasPrefix(r.URL.Path, apiRoot+"/") {
-			api.ServeHTTP(w, r)
-			return
-		}
-		rest.Problem{Status: http.StatusNotFound, Code: codeNotFound, Detail: "there is no such page; the API is under " + apiRoot}.Write(w)
-	})
+	return &apiHandler{o, rest.NewRouter(apiRoot, apiRoutes()), http.NewCrossOriginProtection()}
 }
 
 type apiHandler struct {
 	HandlerOptions
-	router *rest.Router[caller]
+	router  *rest.Router[caller]
+	origins *http.CrossOriginProtection
 }
 
 func (h *apiHandler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Cache-Control", "no-store")
+	w.Header().Set("X-Content-Type-Options", "nosniff")
 	c, err := h.identify(r)
 	if err == nil {
 		err = h.router.Serve(w, r, c)
@@ -49,6 +43,9 @@ func (h *apiHandler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 // identify comes before routing, so that a stranger learns nothing of the paths.
 func (h *apiHandler) identify(r *http.Request) (c caller, err error) {
+	if session, err := r.Cookie(SessionCookie); err == nil && r.Header.Get("Authorization") == "" {
+		return h.identifySession(r, session.Value)
+	}
 	scheme, secret, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 	if secret = strings.TrimSpace(secret); !strings.EqualFold(scheme, "Bearer") || !strings.HasPrefix(secret, tokenPrefix) {
 		return c, refuse(codeUnauthorized, "send an admin token as Authorization: Bearer %s…; redrain admin token add makes one", tokenPrefix)
@@ -60,31 +57,29 @@ func (h *apiHandler) identify(r *http.Request) (c caller, err error) {
 	return c, err
 }
 
+// identifySession serves the console's scripts. A browser sends its cookie for any site that asks.
+func (h *apiHandler) identifySession(r *http.Request, session string) (c caller, err error) {
+	if h.origins.Check(r) != nil {
+		return c, refuse(codeForbidden, "a sign-in serves only this server's own pages; others need a token")
+	}
+	if c.desk, err = h.Desk(); err != nil {
+		return c, err
+	}
+	c.actor, err = c.desk.Door().Identify(r.Context(), session)
+	return c, err
+}
+
 // problemOf is the one place where errors become HTTP. What it does not know
 // is logged, and never shown.
 func (h *apiHandler) problemOf(r *http.Request, err error) rest.Problem {
 	if p, ok := errors.AsType[rest.Problem](err); ok {
 		return p
 	}
-	if refusal, ok := asRefusal(err); ok {
-		return rest.Problem{Status: statusOf(refusal.Code), Code: refusal.Code, Detail: refusal.Detail, Field: refusal.Field}
+	if refusal, ok := AsRefusal(err); ok {
+		return rest.Problem{Status: refusal.Status(), Code: refusal.Code, Detail: refusal.Detail, Field: refusal.Field}
 	}
 	if r.Context().Err() == nil {
 		h.Logger.Error("an admin request failed", "method", r.Method, "route", h.router.Pattern(r), "error", err)
 	}
 	return rest.Problem{Status: http.StatusServiceUnavailable, Code: "unavailable", Detail: "the server cannot answer now; send the same request again"}
-}
-
-func statusOf(code string) int {
-	switch code {
-	case codeInvalid:
-		return http.StatusBadRequest
-	case codeUnauthorized:
-		return http.StatusUnauthorized
-	case codeForbidden:
-		return http.StatusForbidden
-	case codeNotFound:
-		return http.StatusNotFound
-	}
-	return http.StatusConflict
 }

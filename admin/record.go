@@ -74,7 +74,7 @@ func (d *Desk) entryID(now time.Time) string {
 
 // closeEntry withdraws the entry of what has certainly changed nothing.
 func (d *Desk) closeEntry(ctx context.Context, entry auditRow, result effect, failure error) error {
-	_, refused := asRefusal(failure)
+	_, refused := AsRefusal(failure)
 	before, beforeErr := json.Marshal(result.before)
 	after, afterErr := json.Marshal(result.after)
 	if err := errors.Join(beforeErr, afterErr); err != nil {

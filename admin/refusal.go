@@ -3,6 +3,7 @@ package admin
 import (
 	"errors"
 	"fmt"
+	"net/http"
 	"unicode/utf8"
 
 	"github.com/redrain/redrain/lottery"
@@ -14,6 +15,8 @@ const (
 	codeForbidden    = "forbidden"
 	codeNotFound     = "not_found"
 	codeNameTaken    = "name_taken"
+	codeLastOwner    = "last_owner"
+	codeThrottled    = "rate_limited"
 )
 
 // Refusal is a definite no, which has changed nothing and may be shown to the actor.
@@ -26,6 +29,21 @@ type Refusal struct {
 
 func (r *Refusal) Error() string { return r.Detail }
 
+// Status returns the HTTP status that says so.
+func (r *Refusal) Status() int {
+	switch r.Code {
+	case codeInvalid:
+		return http.StatusBadRequest
+	case codeUnauthorized:
+		return http.StatusUnauthorized
+	case codeForbidden:
+		return http.StatusForbidden
+	case codeNotFound:
+		return http.StatusNotFound
+	}
+	return http.StatusConflict
+}
+
 func refuse(code, format string, args ...any) error {
 	return &Refusal{Code: code, Detail: fmt.Sprintf(format, args...)}
 }
@@ -34,8 +52,8 @@ func invalid(field, format string, args ...any) error {
 	return &Refusal{Code: codeInvalid, Field: field, Detail: field + " " + fmt.Sprintf(format, args...)}
 }
 
-// asRefusal also knows the ledger's refusals.
-func asRefusal(err error) (*Refusal, bool) {
+// AsRefusal finds a refusal in an error of the desk, the ledger's among them.
+func AsRefusal(err error) (*Refusal, bool) {
 	if r, ok := errors.AsType[*lottery.Refusal](err); ok {
 		return &Refusal{Code: string(r.Code), Detail: r.Detail}, true
 	}

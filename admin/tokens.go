@@ -32,7 +32,7 @@ type tokenRow struct {
 	CreatedAtMillis int64  `db:"created_at"`
 }
 
-// Grant says whom a token stands for.
+// Grant says whom a token or an account stands for.
 type Grant struct {
 	Name     string `json:"name"`
 	Role     Role   `json:"role"`
@@ -78,9 +78,14 @@ func (d *Desk) AddToken(ctx context.Context, actor Actor, grant Grant) (NewToken
 }
 
 func (g Grant) check() error {
-	switch {
-	case !idPattern.MatchString(g.Name) || strings.HasPrefix(g.Name, tokenPrefix):
+	if !idPattern.MatchString(g.Name) || strings.HasPrefix(g.Name, tokenPrefix) {
 		return invalid("name", "must be 1 to 64 letters, digits, - or _, and not start with %s", tokenPrefix)
+	}
+	return g.checkRole()
+}
+
+func (g Grant) checkRole() error {
+	switch {
 	case !slices.Contains(allRoles(), g.Role):
 		return invalid("role", "must be one of %v", allRoles())
 	case g.Role == Clerk && !idPattern.MatchString(g.Merchant):

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"maps"
 	"net/http"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -13,30 +15,23 @@ import (
 	"github.com/redrain/redrain/internal/app/node"
 )
 
-// allowed says who besides an owner may use each route. It is written apart
-// from the routes' own tables, so that a wider permission takes two edits.
-var allowed = map[string]string{
-	"GET /me":                   "operator viewer clerk payer",
-	"GET /openapi.json":         "operator viewer clerk payer",
-	"GET /audit":                "operator viewer",
-	"GET /campaigns":            "operator viewer",
-	"GET /campaigns/{id}/books": "operator viewer",
-	"GET /orders":               "operator viewer",
-	"GET /orders/{id}":          "operator viewer payer",
-	"POST /orders/{id}/paid":    "operator payer",
-	"POST /orders/{id}/failed":  "operator payer",
-	"POST /orders/{id}/retry":   "operator",
-	"POST /orders/{id}/cancel":  "operator",
-	"POST /coupons/lookup":      "operator viewer clerk",
-	"POST /coupons/redeem":      "operator clerk",
-	"POST /coupons/undo":        "operator",
-	"GET /payouts/holds":        "operator viewer",
-	"POST /payouts/hold":        "operator",
-	"POST /payouts/release":     "operator",
-	"GET /webhooks":             "operator viewer",
-	"GET /webhooks/status":      "operator viewer",
-	"POST /webhooks/replay":     "operator",
-	"POST /webhooks/enable":     "operator",
+// rolesUnder reads who besides an owner may use each route of the API, or each
+// page. That is written apart from the routes' own tables, in testdata/roles,
+// so that a wider permission takes two edits.
+func rolesUnder(t *testing.T, inAPI bool) map[string]string {
+	names, err := filepath.Glob("testdata/roles/*.txt")
+	apptest.Must(t, err)
+	allowed := map[string]string{}
+	for _, name := range names {
+		text, err := os.ReadFile(name)
+		apptest.Must(t, err)
+		for line := range strings.Lines(string(text)) {
+			if route, roles, ok := strings.Cut(line, ":"); ok && strings.Contains(route, api) == inAPI {
+				allowed[strings.Replace(route, api, "", 1)] = strings.TrimSpace(roles)
+			}
+		}
+	}
+	return allowed
 }
 
 func TestEveryAdminRouteWithEveryRole(t *testing.T) {
@@ -45,6 +40,7 @@ func TestEveryAdminRouteWithEveryRole(t *testing.T) {
 	for _, role := range []admin.Role{admin.Owner, admin.Operator, admin.Viewer, admin.Clerk, admin.Payer} {
 		clients[role] = as(n, role)
 	}
+	allowed := rolesUnder(t, true)
 	routes := describedRoutes(t, clients[admin.Owner])
 	if want := slices.Sorted(maps.Keys(allowed)); !slices.Equal(routes, want) {
 		t.Fatalf("the routes are\n%q, but roles are listed for\n%q", routes, want)

@@ -7,7 +7,8 @@ import (
 )
 
 type adminCommands struct {
-	Token struct {
+	Account accountCommands `cmd:"" help:"Accounts for the console."`
+	Token   struct {
 		Add    adminTokenAddCommand    `cmd:"" help:"Make a token, and print it once."`
 		List   adminTokenListCommand   `cmd:"" help:"List the tokens that work."`
 		Revoke adminTokenRevokeCommand `cmd:"" help:"End a token at once."`

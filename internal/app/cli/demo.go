@@ -23,7 +23,8 @@ func (c *demoCommand) Run(e *env) (err error) {
 		}
 		defer func() { err = errors.Join(err, os.RemoveAll(settings.DataDir)) }()
 	}
-	return c.serve(e, settings, func(n *node.Node, url string) error {
+	return c.serve(e, settings, func(n *node.Node, at addresses) error {
+		url := at.URL
 		tour, err := demo.Install(e.ctx, n, url)
 		if err != nil {
 			return err

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net"
@@ -8,6 +9,7 @@ import (
 	"github.com/redrain/redrain/internal/app/api"
 	"github.com/redrain/redrain/internal/app/node"
 	"github.com/redrain/redrain/internal/limit"
+	"github.com/redrain/redrain/internal/web"
 )
 
 // serverFlags are those of every command that serves.
@@ -19,21 +21,46 @@ type serverFlags struct {
 	AddressRateLimit limit.Rate    `placeholder:"RATE" help:"Requests for each address; none by default, since carriers share addresses."`
 	TrustedProxies   limit.Proxies `placeholder:"NET,…" help:"Addresses or networks whose X-Forwarded-For is believed."`
 
+	Tiles            string `placeholder:"URL" help:"Map tiles for the pages, with {z}, {x} and {y} in the address. Without them, maps show only districts and points."`
+	TilesDatum       string `default:"wgs84" enum:"wgs84,gcj02" placeholder:"D" help:"The tiles' datum: wgs84 or gcj02."`
+	TilesAttribution string `placeholder:"TEXT" help:"The credit that the tiles' licence asks for."`
+
 	deliveryFlags
 }
 
 type serveCommand struct{ serverFlags }
 
+// addresses say where a server is.
+type addresses struct {
+	URL     string `json:"url"`
+	Console string `json:"console"`
+	// SetUp is there until the first account is made.
+	SetUp string `json:"setup,omitempty"`
+}
+
 func (c *serveCommand) Run(e *env) error {
-	return c.serve(e, e.settings(), func(_ *node.Node, url string) error {
-		return e.print(map[string]string{"url": url}, func(t *text) { t.line("Serving on %s", url) })
+	return c.serve(e, e.settings(), func(n *node.Node, at addresses) error {
+		key, err := n.SetUpKey(e.ctx)
+		if err != nil {
+			return err
+		}
+		if key != "" {
+			at.SetUp = at.Console + "/setup?key=" + key
+		}
+		return e.print(at, func(t *text) {
+			t.line("Serving on %s, with the console at %s", at.URL, at.Console)
+			if at.SetUp != "" {
+				t.line("There is no account yet. Make the owner's within a day, at this link:\n%s", at.SetUp)
+			}
+		})
 	})
 }
 
 // serve opens a node, lets announce prepare it and say where it is, and runs it.
-func (f *serverFlags) serve(e *env, settings node.Settings, announce func(n *node.Node, url string) error) (err error) {
+func (f *serverFlags) serve(e *env, settings node.Settings, announce func(*node.Node, addresses) error) (err error) {
 	settings.Limits = api.Limits{Player: f.RateLimit, Address: f.AddressRateLimit, Proxies: f.TrustedProxies}
-	if err := f.configure(&settings); err != nil {
+	settings.Tiles = web.Tiles{URL: f.Tiles, Datum: f.TilesDatum, Attribution: f.TilesAttribution}
+	if err := errors.Join(settings.Tiles.Check(), f.configure(&settings)); err != nil {
 		return err
 	}
 	listener, err := net.Listen("tcp", f.Listen)
@@ -52,13 +79,15 @@ func (f *serverFlags) serve(e *env, settings node.Settings, announce func(n *nod
 		return err
 	}
 	defer func() { err = errors.Join(err, n.Close()) }()
-	if err := announce(n, localURL(listener.Addr().(*net.TCPAddr))); err != nil {
+	at := addresses{URL: localURL(listener), Console: localURL(cmp.Or(settings.AdminListener, listener)) + "/admin"}
+	if err := announce(n, at); err != nil {
 		return err
 	}
 	return n.Serve(e.ctx, listener)
 }
 
-func localURL(address *net.TCPAddr) string {
+func localURL(listener net.Listener) string {
+	address := listener.Addr().(*net.TCPAddr)
 	if address.IP.IsUnspecified() {
 		address = &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: address.Port}
 	}

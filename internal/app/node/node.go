@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"github.com/redrain/redrain/admin"
+	"github.com/redrain/redrain/admin/console"
 	"github.com/redrain/redrain/cache"
 	"github.com/redrain/redrain/collector"
 	"github.com/redrain/redrain/internal/app/api"
@@ -14,7 +15,7 @@ import (
 
 // Node is one server: the builder, the collector, the ledger and the routes.
 type Node struct {
-	api, admin http.Handler
+	api, adminAPI, console http.Handler
 
 	name       string
 	settings   Settings
@@ -27,6 +28,12 @@ type Node struct {
 // in order to start.
 func Open(ctx context.Context, settings Settings) (_ *Node, err error) {
 	n := &Node{settings: settings}
+	n.console, err = console.New(console.Options{
+		Desk: n.connection.desk, Tiles: settings.Tiles, Proxies: settings.Limits.Proxies, Now: settings.Now, Logger: settings.Logger,
+	})
+	if err != nil {
+		return nil, err
+	}
 	n.cache, err = cache.Open(cache.Options[*api.View]{
 		Dir: filepath.Join(settings.DataDir, "segments"), Parts: n.connection.parts(), Load: api.LoadView,
 		Logger: settings.Logger, Now: settings.Now,
@@ -43,7 +50,7 @@ func Open(ctx context.Context, settings Settings) (_ *Node, err error) {
 		}
 	}
 	n.collector = collector.New(collector.Options{Read: n.connection.counters, Layout: n.layout, Now: settings.Now, Logger: settings.Logger})
-	n.admin = admin.NewHandler(admin.HandlerOptions{Desk: n.connection.desk, Logger: settings.Logger})
+	n.adminAPI = admin.NewHandler(admin.HandlerOptions{Desk: n.connection.desk, Logger: settings.Logger})
 	n.api = api.New(api.Options{
 		Cache: n.cache, Collector: n.collector, Backend: n.connection.backend, Limits: settings.Limits,
 		Now: settings.Now, Logger: settings.Logger,
@@ -70,6 +77,15 @@ func (n *Node) Connect(ctx context.Context) (*Stores, error) {
 		return nil, err
 	}
 	return n.connection.get()
+}
+
+// SetUpKey returns the key of a link that makes the first owner, or "" if there
+// is an account or the database has not been reached.
+func (n *Node) SetUpKey(ctx context.Context) (string, error) {
+	if stores := n.connection.stores.Load(); stores != nil {
+		return stores.Desk.Door().SetUpKey(ctx)
+	}
+	return "", nil
 }
 
 // Refresh brings the generation and the counts up to date now.

@@ -9,11 +9,22 @@ import (
 // address of its own, /admin. The two never share middleware, so that the
 // client API's CORS cannot open the operators' routes to other sites.
 func (n *Node) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	if n.settings.AdminListener == nil && isAdminPath(r.URL.Path) {
-		n.admin.ServeHTTP(w, r)
+	if n.settings.AdminListener == nil && isUnder("/admin", r) {
+		n.serveAdmin(w, r)
 	} else {
 		n.api.ServeHTTP(w, r)
 	}
 }
 
-func isAdminPath(path string) bool { return path == "/admin" || strings.HasPrefix(path, "/admin/") }
+func (n *Node) serveAdmin(w http.ResponseWriter, r *http.Request) {
+	if isUnder("/admin/api", r) {
+		n.adminAPI.ServeHTTP(w, r)
+	} else {
+		n.console.ServeHTTP(w, r)
+	}
+}
+
+func isUnder(root string, r *http.Request) bool {
+	rest, ok := strings.CutPrefix(r.URL.Path, root)
+	return ok && (rest == "" || rest[0] == '/')
+}

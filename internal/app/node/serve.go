@@ -46,7 +46,7 @@ func (n *Node) Serve(ctx context.Context, listener net.Listener) error {
 
 	n.listen(ctx, group, listener, n)
 	if n.settings.AdminListener != nil {
-		n.listen(ctx, group, n.settings.AdminListener, n.admin)
+		n.listen(ctx, group, n.settings.AdminListener, http.HandlerFunc(n.serveAdmin))
 	}
 	if err := group.Wait(); !errors.Is(err, http.ErrServerClosed) && !errors.Is(err, context.Canceled) {
 		return err

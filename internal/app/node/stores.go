@@ -15,6 +15,7 @@ import (
 	"github.com/redrain/redrain/internal/app/api"
 	"github.com/redrain/redrain/internal/app/token"
 	"github.com/redrain/redrain/internal/sqldb"
+	"github.com/redrain/redrain/internal/web"
 	"github.com/redrain/redrain/lottery"
 	"github.com/redrain/redrain/poi"
 )
@@ -29,6 +30,7 @@ type Settings struct {
 	Limits                       api.Limits
 	// AdminListener, if set, takes /admin off the public address. Serve closes it.
 	AdminListener net.Listener
+	Tiles         web.Tiles
 	Endpoints     []lottery.Endpoint
 	// WeChat is nil on a node that cannot pay through it.
 	WeChat *lottery.WeChatSettings

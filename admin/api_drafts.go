@@ -1,0 +1,3 @@
+package admin
+
+func draftRoutes() []route { return nil }

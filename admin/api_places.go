@@ -1,0 +1,3 @@
+package admin
+
+func placeRoutes() []route { return nil }

@@ -1,0 +1,3 @@
+package admin
+
+func playerRoutes() []route { return nil }

@@ -1,0 +1,110 @@
+package console
+
+import (
+	"net/url"
+
+	"github.com/redrain/redrain/admin"
+)
+
+func accessPages() []page {
+	owner := admin.Actor.MayControlAccess
+	return []page{
+		{"GET /access", owner, showAccess},
+		{"POST /access", owner, grantAccess},
+		{"POST /access/accounts/{id}/password", owner, resetPassword},
+		{"POST /access/accounts/{id}/remove", owner, removeAccount},
+		{"POST /access/tokens/{id}/revoke", owner, revokeToken},
+		{"GET /audit", admin.Actor.MayView, showAudit},
+	}
+}
+
+type accessPage struct {
+	admin.AccountList
+	admin.TokenList
+	Form *form
+	// Secret is shown this once, under SecretTitle.
+	Secret, SecretTitle string
+}
+
+func (v *visit) accessPage(f *form) (p accessPage, err error) {
+	p.Form = f
+	if p.AccountList, err = v.desk.Accounts(v.ctx, v.actor); err == nil {
+		p.TokenList, err = v.desk.Tokens(v.ctx, v.actor)
+	}
+	return p, err
+}
+
+func showAccess(v *visit) error { return v.reveal("", "") }
+
+func (v *visit) reveal(title, secret string) error {
+	p, err := v.accessPage(newForm(url.Values{"role": {string(admin.Operator)}}))
+	if err != nil {
+		return err
+	}
+	p.SecretTitle, p.Secret = title, secret
+	return v.render("access", p)
+}
+
+func grantAccess(v *visit) error {
+	f, err := v.posted()
+	if err != nil {
+		return err
+	}
+	title, secret, refusal := v.grant(f.Get("kind"), admin.Grant{Name: f.Get("name"), Role: admin.Role(f.Get("role")), Merchant: f.Get("merchant")})
+	if refusal == nil {
+		return v.reveal(title, secret)
+	}
+	p, err := v.accessPage(f)
+	if err != nil {
+		return err
+	}
+	return v.reject(refusal, f, "access", p)
+}
+
+func (v *visit) grant(kind string, grant admin.Grant) (title, secret string, err error) {
+	if kind == "token" {
+		token, err := v.desk.AddToken(v.ctx, v.actor, grant)
+		return v.T("The token of %s", token.Name), token.Secret, err
+	}
+	made, err := v.desk.AddAccount(v.ctx, v.actor, admin.NewAccount{Grant: grant})
+	return v.T("The password of %s", made.Name), made.Password, err
+}
+
+func (v *visit) ref() admin.Ref { return admin.Ref{ID: v.r.PathValue("id")} }
+
+func resetPassword(v *visit) error {
+	made, err := v.desk.ResetPassword(v.ctx, v.actor, admin.PasswordReset{Ref: v.ref()})
+	if err != nil {
+		return err
+	}
+	return v.reveal(v.T("The password of %s", made.Name), made.Password)
+}
+
+func removeAccount(v *visit) error {
+	removed, err := v.desk.RemoveAccount(v.ctx, v.actor, v.ref())
+	if err != nil {
+		return err
+	}
+	return v.redirect("/access", v.T("%s no longer has access.", removed.Name))
+}
+
+func revokeToken(v *visit) error {
+	revoked, err := v.desk.RevokeToken(v.ctx, v.actor, v.ref())
+	if err != nil {
+		return err
+	}
+	return v.redirect("/access", v.T("%s no longer has access.", revoked.Name))
+}
+
+func showAudit(v *visit) error {
+	f := v.query()
+	found, err := v.desk.Audit(v.ctx, v.actor, admin.AuditFilter{By: f.Get("by"), Action: f.Get("action"), Subject: f.Get("subject"), Page: f.page()})
+	if err != nil {
+		return err
+	}
+	return v.render("audit", struct {
+		Entries []admin.AuditEntry
+		Form    *form
+		Pager   pager
+	}{found.Entries, f, f.pager(found.NextCursor)})
+}

@@ -1,0 +1,3 @@
+package console
+
+func campaignPages() []page { return nil }

@@ -1,0 +1,3 @@
+package console
+
+func supportPages() []page { return nil }

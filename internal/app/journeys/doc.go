@@ -1,0 +1,2 @@
+// Package journeys holds the tests that use a whole node in a real browser.
+package journeys

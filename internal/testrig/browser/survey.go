@@ -1,0 +1,53 @@
+package browser
+
+import (
+	"os"
+	"path/filepath"
+
+	"github.com/chromedp/chromedp"
+)
+
+const (
+	desktopWidth, desktopHeight = 1280, 800
+	phoneWidth, phoneHeight     = 390, 780
+)
+
+// faults names what a page must never have.
+const faults = `[
+	document.documentElement.scrollWidth > document.documentElement.clientWidth && "it scrolls sideways",
+	/%!|<no value>|\bundefined\b|\bNaN\b/.test(document.body.innerText) && "it shows a value that was not filled in",
+	...[...document.querySelectorAll("input:not([type=hidden]), select, textarea")]
+		.filter(field => !field.labels.length && !field.ariaLabel).map(field => field.name + " has no label"),
+].filter(Boolean).join(", ")`
+
+// Inspect checks the page as it stands, at a desktop's width and at a phone's.
+// If REDRAIN_TEST_SCREENSHOTS names a folder, it saves a picture of each there.
+func (b *Browser) Inspect(name string) {
+	b.t.Helper()
+	for _, size := range []struct {
+		name          string
+		width, height int64
+	}{{"phone", phoneWidth, phoneHeight}, {"desktop", desktopWidth, desktopHeight}} {
+		b.Do(chromedp.EmulateViewport(size.width, size.height))
+		Run(b, "wait for a frame", chromedp.Evaluate[float64](
+			`new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))`, chromedp.EvalAwaitPromise))
+		if found := b.Text(faults); found != "" {
+			b.t.Errorf("%s on a %s: %s", name, size.name, found)
+		}
+		if dir := os.Getenv("REDRAIN_TEST_SCREENSHOTS"); dir != "" {
+			path := filepath.Join(dir, name+"-"+b.Text("document.documentElement.lang")+"-"+size.name+".png")
+			if err := os.WriteFile(path, Run(b, "take a picture", chromedp.FullScreenshot(100)), 0o600); err != nil {
+				b.t.Error(err)
+			}
+		}
+	}
+}
+
+// Survey loads the present address in Chinese and in English, and inspects both.
+func (b *Browser) Survey(name string) {
+	b.t.Helper()
+	for _, language := range []string{"zh-Hans", "en"} {
+		b.Open(b.Text(`{ const url = new URL(location); url.searchParams.set("lang", "` + language + `"); url.href }`))
+		b.Inspect(name)
+	}
+}

@@ -1,0 +1,41 @@
+package web
+
+import (
+	"errors"
+	"net/url"
+	"regexp"
+	"strings"
+)
+
+// Tiles are the pictures under the map. The zero value is none.
+type Tiles struct {
+	// URL holds {z}, {x} and {y}.
+	URL string `json:"url"`
+	// Datum is "wgs84" or "gcj02".
+	Datum       string `json:"datum"`
+	Attribution string `json:"attribution"`
+}
+
+var plainOrigin = regexp.MustCompile(`^https?://[A-Za-z0-9.:\[\]-]+$`)
+
+// Check refuses an address that no map could use.
+func (t Tiles) Check() error {
+	if t.URL == "" {
+		return nil
+	}
+	for _, part := range []string{"{z}", "{x}", "{y}"} {
+		if !strings.Contains(t.URL, part) || len(t.Origins()) == 0 {
+			return errors.New("the tiles' address must look like https://tiles.example.com/{z}/{x}/{y}.png")
+		}
+	}
+	return nil
+}
+
+// Origins returns the host that a page must be allowed to load them from, if any.
+func (t Tiles) Origins() []string {
+	u, err := url.Parse(t.URL)
+	if err != nil || !plainOrigin.MatchString(u.Scheme+"://"+u.Host) {
+		return nil
+	}
+	return []string{u.Scheme + "://" + u.Host}
+}

@@ -1,0 +1,48 @@
+// Package web is what the console and the players' page share: languages,
+// headers that keep users' text from running, and the style and map files.
+package web
+
+import (
+	"cmp"
+	"embed"
+	"fmt"
+	"io/fs"
+	"net/http"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+//go:embed static
+var shared embed.FS
+
+// Protect sets the headers of a page. It may run only this server's scripts and
+// styles, none of them inline, and show images from here and from imageSources.
+func Protect(header http.Header, imageSources ...string) {
+	header.Set("Content-Security-Policy", "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "+
+		"form-action 'self'; base-uri 'none'; frame-ancestors 'none'; "+strings.Join(append([]string{"img-src 'self' data:"}, imageSources...), " "))
+	header.Set("X-Content-Type-Options", "nosniff")
+	header.Set("Referrer-Policy", "strict-origin") // tile servers want an origin, and a path may hold a key
+	header.Set("Cache-Control", "no-store")
+}
+
+// Static serves, by the path value "file", what lies in the folder static of
+// own or of this package.
+func Static(own fs.FS) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		name := "static/" + r.PathValue("file")
+		for _, files := range []fs.FS{own, shared} {
+			if content, err := fs.ReadFile(files, name); err == nil {
+				// Windows' registry may give scripts a type that browsers refuse.
+				w.Header().Set("Content-Type", cmp.Or(contentTypes[name[strings.LastIndexByte(name, '.')+1:]], "application/octet-stream"))
+				w.Header().Set("ETag", fmt.Sprintf(`"%x"`, xxhash.Sum64(content)))
+				w.Header().Set("Cache-Control", "no-cache")
+				http.ServeFileFS(w, r, files, name)
+				return
+			}
+		}
+		http.NotFound(w, r)
+	})
+}
+
+var contentTypes = map[string]string{"js": "text/javascript; charset=utf-8", "css": "text/css; charset=utf-8", "svg": "image/svg+xml"}
