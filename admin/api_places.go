@@ -1,3 +1,7 @@
 package admin
 
-func placeRoutes() []route { return nil }
+func placeRoutes() []route {
+	return []route{
+		newRoute("GET /districts/outlines", view, "Read districts' boundaries, thinned for a map", (*Desk).Outlines),
+	}
+}

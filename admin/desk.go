@@ -42,6 +42,7 @@ type Desk struct {
 	lastEntryMicros atomic.Int64
 	// decimals holds those of each currency met so far.
 	decimals sync.Map
+	outlines outlineCache
 }
 
 // Open brings the desk's own tables up to date.

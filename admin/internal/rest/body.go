@@ -10,13 +10,13 @@ import (
 	"unicode/utf8"
 )
 
-const maxBodyBytes = 64 << 10
+const defaultBodyBytes = 64 << 10
 
 // readBody takes no body for an empty object.
-func readBody(w http.ResponseWriter, r *http.Request, in reflect.Value) error {
-	text, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBodyBytes))
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return Problem{Status: http.StatusRequestEntityTooLarge, Code: "too_large", Detail: "the body is over 64 KiB"}
+func readBody(w http.ResponseWriter, r *http.Request, in reflect.Value, limitBytes int64) error {
+	text, err := io.ReadAll(http.MaxBytesReader(w, r.Body, limitBytes))
+	if _, over := errors.AsType[*http.MaxBytesError](err); over {
+		return tooLarge(limitBytes)
 	}
 	if text = bytes.TrimSpace(text); len(text) == 0 {
 		text = []byte("{}")

@@ -5,4 +5,7 @@
 // `json:"reason"`. A JSON field is required unless it is omitempty or omitzero,
 // and a `doc` tag describes any field. Input is bounded and strict: what a route
 // does not know is refused by name.
+//
+// An io.Reader tagged `body:"file" json:"-"` gets the body as a stream, and a
+// function that returns a [File] answers with one.
 package rest

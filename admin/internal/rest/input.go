@@ -1,6 +1,7 @@
 package rest
 
 import (
+	"math"
 	"net/http"
 	"net/url"
 	"reflect"
@@ -56,7 +57,7 @@ func setPathValues(r *http.Request, pattern string) bool {
 	return true
 }
 
-func readInput(w http.ResponseWriter, r *http.Request, in reflect.Value) error {
+func readInput(w http.ResponseWriter, r *http.Request, in reflect.Value, limitBytes int64) error {
 	for _, f := range fieldsOf(in.Type(), "path") {
 		if err := setText(in, f, r.PathValue(f.name)); err != nil {
 			return err
@@ -65,7 +66,10 @@ func readInput(w http.ResponseWriter, r *http.Request, in reflect.Value) error {
 	if err := readQuery(r.URL.RawQuery, in); err != nil || r.Method == http.MethodGet {
 		return err
 	}
-	return readBody(w, r, in)
+	if f, ok := streamField(in.Type()); ok {
+		return openStream(w, r, in.FieldByIndex(f.Index), limitBytes)
+	}
+	return readBody(w, r, in, limitBytes)
 }
 
 func readQuery(raw string, in reflect.Value) error {
@@ -98,6 +102,12 @@ func setText(in reflect.Value, f field, text string) error {
 			return invalid(f.name, "must be a whole number")
 		}
 		value.SetInt(n)
+	case value.CanFloat():
+		x, err := strconv.ParseFloat(text, 64)
+		if err != nil || math.IsNaN(x) || math.IsInf(x, 0) {
+			return invalid(f.name, "must be a number")
+		}
+		value.SetFloat(x)
 	case value.Kind() == reflect.Bool:
 		if text != "true" && text != "false" {
 			return invalid(f.name, "must be true or false")

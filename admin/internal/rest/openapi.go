@@ -49,6 +49,10 @@ func newBody(description, contentType string, s schema) body {
 	return body{Description: description, Content: map[string]map[string]schema{contentType: {"schema": s}}}
 }
 
+func fileBody(description string) body {
+	return newBody(description, "*/*", schema{Type: "string", Format: "binary"})
+}
+
 // Describe derives the description of routes that all need a bearer token.
 func Describe[Caller any](title, root string, routes []Route[Caller]) Description {
 	d := Description{
@@ -79,8 +83,12 @@ func (r Route[Caller]) describe() operation {
 			o.Parameters = append(o.Parameters, parameter{f.name, in, f.Tag.Get("doc"), in == "path", schemaOf(f.Type)})
 		}
 	}
-	if input := schemaOf(r.in); r.method != http.MethodGet {
-		o.Body = new(newBody("", "application/json", input))
+	limit := "At most " + sizeText(r.limitBytes()) + "."
+	if _, ok := streamField(r.in); ok {
+		o.Body = new(fileBody("The file as it is. " + limit))
+		o.Body.Required = true
+	} else if input := schemaOf(r.in); r.method != http.MethodGet {
+		o.Body = new(newBody(limit, "application/json", input))
 		o.Body.Required = len(input.Required) > 0
 	}
 	return o
@@ -94,7 +102,10 @@ func (r Route[Caller]) responses() map[string]body {
 	if len(r.Conflicts) > 0 {
 		codes["409"] = strings.Join(r.Conflicts, ", ")
 	}
-	responses := map[string]body{"200": newBody("OK", "application/json", schemaOf(r.out))}
+	responses := map[string]body{"200": fileBody("The file. A failure part way breaks the connection.")}
+	if r.out != reflect.TypeFor[File]() {
+		responses["200"] = newBody("OK", "application/json", schemaOf(r.out))
+	}
 	for status, code := range codes {
 		responses[status] = newBody(code, "application/problem+json", schema{Ref: "#/components/schemas/Problem"})
 	}

@@ -36,6 +36,17 @@ func invalid(field, format string, args ...any) Problem {
 	return Problem{Status: http.StatusBadRequest, Code: "invalid_request", Field: field, Detail: field + " " + fmt.Sprintf(format, args...)}
 }
 
+func tooLarge(limitBytes int64) Problem {
+	return Problem{Status: http.StatusRequestEntityTooLarge, Code: "too_large", Detail: "the body is over " + sizeText(limitBytes)}
+}
+
+func sizeText(bytes int64) string {
+	if bytes%(1<<20) == 0 {
+		return fmt.Sprintf("%d MiB", bytes>>20)
+	}
+	return fmt.Sprintf("%d KiB", bytes>>10)
+}
+
 // send fails only before it has written anything.
 func send[Body any](w http.ResponseWriter, status int, contentType string, body Body) error {
 	text, err := json.Marshal(body)

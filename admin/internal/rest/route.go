@@ -1,7 +1,9 @@
 package rest
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"net/http"
 	"reflect"
@@ -14,31 +16,47 @@ type Route[Caller any] struct {
 	Summary, Description string
 	// Conflicts are the codes with which it may answer 409.
 	Conflicts []string
+	// MaxBodyBytes is 64 KiB if zero.
+	MaxBodyBytes int64
 	// Admit runs before any input is read.
 	Admit func(Caller) error
 
 	method, path string
 	in, out      reflect.Type
-	serve        func(http.ResponseWriter, *http.Request, Caller) error
+	serve        func(w http.ResponseWriter, r *http.Request, caller Caller, limitBytes int64) error
 }
 
 // NewRoute leads a pattern such as "POST /orders/{id}/paid" to a function. In is a struct.
 func NewRoute[Caller, In, Out any](pattern string, call func(context.Context, Caller, In) (Out, error)) Route[Caller] {
 	route := Route[Caller]{in: reflect.TypeFor[In](), out: reflect.TypeFor[Out]()}
 	route.method, route.path, _ = strings.Cut(pattern, " ")
-	route.serve = func(w http.ResponseWriter, r *http.Request, caller Caller) error {
+	route.serve = func(w http.ResponseWriter, r *http.Request, caller Caller, limitBytes int64) error {
 		var in In
-		if err := readInput(w, r, reflect.ValueOf(&in).Elem()); err != nil {
+		if err := readInput(w, r, reflect.ValueOf(&in).Elem(), limitBytes); err != nil {
 			return err
 		}
 		out, err := call(r.Context(), caller, in)
+		if _, over := errors.AsType[*http.MaxBytesError](err); over {
+			return tooLarge(limitBytes)
+		}
 		if err != nil {
 			return err
+		}
+		if file, ok := any(out).(File); ok {
+			return file.Send(w)
 		}
 		return send(w, http.StatusOK, "application/json", out)
 	}
 	return route
 }
+
+// UpTo returns the route with another limit on its body.
+func (r Route[Caller]) UpTo(bodyBytes int64) Route[Caller] {
+	r.MaxBodyBytes = bodyBytes
+	return r
+}
+
+func (r Route[Caller]) limitBytes() int64 { return cmp.Or(r.MaxBodyBytes, defaultBodyBytes) }
 
 // Router finds a request's route.
 type Router[Caller any] struct {
@@ -86,5 +104,5 @@ func (router *Router[Caller]) Serve(w http.ResponseWriter, r *http.Request, call
 	if err := route.Admit(caller); err != nil {
 		return err
 	}
-	return route.serve(w, r, caller)
+	return route.serve(w, r, caller, route.limitBytes())
 }

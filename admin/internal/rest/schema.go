@@ -1,6 +1,7 @@
 package rest
 
 import (
+	"encoding"
 	"encoding/json"
 	"reflect"
 	"time"
@@ -28,6 +29,9 @@ func schemaOf(t reflect.Type) schema {
 		return schema{Type: "string", Format: "date-time"}
 	case reflect.TypeFor[json.RawMessage](), reflect.TypeFor[Description]():
 		return schema{Nullable: true}
+	}
+	if t.Kind() != reflect.Pointer && t.Implements(reflect.TypeFor[encoding.TextMarshaler]()) {
+		return schema{Type: "string"}
 	}
 	switch t.Kind() {
 	case reflect.String:

@@ -13,6 +13,9 @@ import (
 	"github.com/getkin/kin-openapi/routers"
 )
 
+// anyFile is the media type of a body that is a file.
+const anyFile = "*/*"
+
 // description is openapi.json, with every object closed to fields that it does not list.
 type description struct {
 	spec  *openapi3.T
@@ -116,10 +119,20 @@ func checkRequest(input *openapi3filter.RequestValidationInput) error {
 			return fmt.Errorf("the parameter %s is not described", name)
 		}
 	}
+	if body := input.Route.Operation.RequestBody; body != nil {
+		input.Options.ExcludeRequestBody = body.Value.Content[anyFile] != nil
+	}
 	return openapi3filter.ValidateRequest(input.Request.Context(), input)
 }
 
 func checkAnswer(input *openapi3filter.RequestValidationInput, answer Answer) error {
+	response := input.Route.Operation.Responses.Status(answer.Status)
+	if response != nil && response.Value.Content[anyFile] != nil {
+		if !strings.HasPrefix(answer.Header.Get("Content-Disposition"), "attachment") {
+			return errors.New("a file is described, but the answer is no attachment")
+		}
+		return nil
+	}
 	err := openapi3filter.ValidateResponse(input.Request.Context(), &openapi3filter.ResponseValidationInput{
 		RequestValidationInput: input, Options: input.Options,
 		Status: answer.Status, Header: answer.Header, Body: io.NopCloser(strings.NewReader(answer.Body)),
@@ -128,7 +141,6 @@ func checkAnswer(input *openapi3filter.RequestValidationInput, answer Answer) er
 		return err
 	}
 	// The library lets every 304 and redirect pass.
-	response := input.Route.Operation.Responses.Status(answer.Status)
 	if response == nil {
 		return fmt.Errorf("the status %d is not described", answer.Status)
 	}
