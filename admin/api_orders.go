@@ -4,6 +4,7 @@ func orderRoutes() []route {
 	return []route{
 		newRoute("GET /orders", view, "List orders, newest first", (*Desk).Orders),
 		newRoute("GET /orders/{id}", readOrder, "Read an order and its events", (*Desk).Order),
+		newRoute("GET /orders/{id}/progress", readOrder, "Say what an order waits for, and what its state allows", (*Desk).Progress),
 		newRoute("POST /orders/{id}/paid", reportPayouts, "Report that cash has been paid", (*Desk).MarkPaid, "already_paid", "wrong_state"),
 		newRoute("POST /orders/{id}/failed", reportPayouts, "Report that cash has certainly not been paid", (*Desk).MarkFailed, "wrong_state"),
 		newRoute("POST /orders/{id}/retry", operate, "Give failed or expired cash a new attempt", (*Desk).RetryOrder, "wrong_state"),

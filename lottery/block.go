@@ -3,6 +3,7 @@ package lottery
 import (
 	"context"
 	"errors"
+	"math"
 	"time"
 
 	"github.com/redrain/redrain/internal/sqldb"
@@ -43,10 +44,23 @@ func (l *Ledger) SetBlocked(ctx context.Context, player string, blocked bool) (c
 
 // Blocks returns the block list, by player.
 func (l *Ledger) Blocks(ctx context.Context) ([]Block, error) {
+	return l.BlocksAfter(ctx, "", math.MaxInt)
+}
+
+// BlocksAfter returns the part of the block list that follows a player.
+func (l *Ledger) BlocksAfter(ctx context.Context, player string, limit int) ([]Block, error) {
 	blocks := []Block{}
+	// The plus keeps SQLite from walking all players in order.
 	err := sqldb.Each(ctx, l.db, func(row tables.Player) error {
 		blocks = append(blocks, Block{row.Player, row.BlockedAt.Time()})
 		return nil
-	}, tables.Players.Select()+" WHERE blocked_at <> 0 ORDER BY player")
+	}, "SELECT player, blocked_at FROM players WHERE blocked_at > 0 AND +player > ? ORDER BY +player LIMIT ?", player, limit)
 	return blocks, err
+}
+
+// BlockedSince returns when a player was blocked, or the zero time if they are not.
+func (l *Ledger) BlockedSince(ctx context.Context, player string) (time.Time, error) {
+	var since rules.Millis
+	err := l.db.GetContext(ctx, &since, "SELECT COALESCE(MAX(blocked_at), 0) FROM players WHERE player = ?", player)
+	return since.Time(), err
 }

@@ -1,10 +1,8 @@
 package lottery
 
 import (
-	"cmp"
 	"context"
 	"strings"
-	"time"
 
 	"github.com/redrain/redrain/internal/sqldb"
 	"github.com/redrain/redrain/lottery/internal/books"
@@ -37,53 +35,6 @@ func (o *Order) readHistory(ctx context.Context, tx *sqldb.Tx) (err error) {
 	}
 	o.Bills, err = payer.Bills(ctx, tx, o.ID)
 	return err
-}
-
-// OrderFilter selects orders. An empty field selects all.
-type OrderFilter struct {
-	Campaign, Player, Kind string
-	// Status is the one shown, so a coupon is expired from its time on, recorded or not.
-	Status string
-	// Parked keeps only those whose WeChat bill waits for a person.
-	Parked bool
-	Page
-}
-
-// where returns the filter's conditions in SQL.
-func (f OrderFilter) where(now time.Time) (query string, args []any) {
-	const afterAllIDs = "~"
-	query, args = " WHERE id < ?", []any{cmp.Or(f.Before, afterAllIDs)}
-	for _, c := range [][2]string{{"campaign", f.Campaign}, {"player", f.Player}, {"kind", f.Kind}} {
-		if c[1] != "" {
-			query, args = query+" AND "+c[0]+" = ?", append(args, strings.ToValidUTF8(c[1], "?"))
-		}
-	}
-	if f.Parked {
-		query += " AND id IN (SELECT award FROM bills WHERE due_at > 0 AND parked <> '')"
-	}
-	const lapsed = "(kind = 'coupon' AND status = 'won' AND expires_at BETWEEN 1 AND ?)"
-	switch tables.Status(f.Status) {
-	case "":
-		return query, args
-	case tables.Won:
-		return query + " AND status = 'won' AND NOT " + lapsed, append(args, rules.MillisOf(now))
-	case tables.Expired:
-		return query + " AND (status = 'expired' OR " + lapsed + ")", append(args, rules.MillisOf(now))
-	default:
-		return query + " AND status = ?", append(args, strings.ToValidUTF8(f.Status, "?"))
-	}
-}
-
-// Orders returns a page of orders, newest first, without their events.
-func (l *Ledger) Orders(ctx context.Context, filter OrderFilter) ([]Award, error) {
-	now := l.now()
-	where, args := filter.where(now)
-	var awards []Award
-	err := l.db.SelectContext(ctx, &awards, tables.Awards.Select()+where+" ORDER BY id DESC LIMIT ?", append(args, filter.Limit)...)
-	for i := range awards {
-		awards[i] = awards[i].AsOf(now)
-	}
-	return awards, err
 }
 
 // Order returns one order, by its award's id.
