@@ -1,3 +1,7 @@
 package console
 
-func dashboardPages() []page { return nil }
+import "github.com/redrain/redrain/admin"
+
+func dashboardPages() []page {
+	return []page{{"GET /dashboard", admin.Actor.MayView, func(v *visit) error { return v.render("dashboard-start", nil) }}}
+}
