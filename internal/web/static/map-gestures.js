@@ -21,6 +21,7 @@ export function listen(surface, moves) {
   const pixel = (event) => ({ x: event.offsetX, y: event.offsetY });
 
   surface.addEventListener("pointerdown", (event) => {
+    if (event.button !== 0) return; // a context menu would swallow the release
     surface.setPointerCapture(event.pointerId);
     travelled = pointers.size ? Infinity : 0;
     pointers.set(event.pointerId, pixel(event));
@@ -31,14 +32,17 @@ export function listen(surface, moves) {
     const other = [...pointers].find(([id]) => id !== event.pointerId)?.[1];
     pointers.set(event.pointerId, to);
     travelled += gap(from, to);
+    moves.hover();
     moves.pan((from.x - to.x) / pointers.size, (from.y - to.y) / pointers.size);
     if (other) moves.zoom(Math.log2((gap(to, other) + 1) / (gap(from, other) + 1)), { x: (to.x + other.x) / 2, y: (to.y + other.y) / 2 });
   });
   surface.addEventListener("pointerup", (event) => {
-    if (pointers.delete(event.pointerId) && travelled < TAP_PIXELS) moves.tap(pixel(event));
+    if (!pointers.delete(event.pointerId) || travelled >= TAP_PIXELS) return;
+    moves.tap(pixel(event));
+    moves.hover(pixel(event)); // a finger cannot hover otherwise
   });
   surface.addEventListener("pointercancel", (event) => pointers.delete(event.pointerId));
-  surface.addEventListener("pointerleave", () => moves.hover());
+  surface.addEventListener("pointerleave", (event) => event.pointerType === "touch" || moves.hover());
   surface.addEventListener("wheel", (event) => {
     event.preventDefault();
     moves.zoom(-Math.max(-1, Math.min(1, event.deltaY / (event.deltaMode ? 6 : 200))), pixel(event));

@@ -28,23 +28,28 @@ const PATH_UNITS = 2 ** 20;
 
 export class Outline {
   path = new Path2D();
+  /** How far it extends from its middle. */
+  reach = 0;
 
   /** @param {District} district */
   constructor(district) {
     this.district = district;
-    const rings = district.rings.map((ring) => Array.from({ length: ring.length / 2 }, (_, i) => project({ lng: ring[2 * i], lat: ring[2 * i + 1] })));
+    const rings = district.rings.filter((ring) => ring.length).map((ring, _, all) => trace(ring, all[0][0]));
     const largest = rings.reduce((a, b) => (b.length > a.length ? b : a), []);
     const xs = largest.map((p) => p.x).sort((a, b) => a - b), ys = largest.map((p) => p.y).sort((a, b) => a - b);
     this.span = xs[xs.length - 1] - xs[0];
     this.middle = { x: xs[0] + this.span / 2, y: (ys[0] + ys[ys.length - 1]) / 2 };
     for (const ring of rings) {
       ring.forEach(({ x, y }, i) => this.path[i ? "lineTo" : "moveTo"]((x - this.middle.x) * PATH_UNITS, (y - this.middle.y) * PATH_UNITS));
+      this.path.lineTo((ring[0].x - this.middle.x) * PATH_UNITS, (ring[0].y - this.middle.y) * PATH_UNITS);
+      for (const { x, y } of ring) this.reach = Math.max(this.reach, Math.abs(x - this.middle.x), Math.abs(y - this.middle.y));
     }
   }
 
   /** @param {Pen} pen @param {Camera} camera @param {number | undefined} shade From 0 to 1. */
   draw(pen, camera, shade) {
     const at = camera.toScreen(this.middle), scale = camera.scale / PATH_UNITS;
+    if (!camera.shows(at, this.reach * camera.scale + 1)) return;
     pen.save();
     pen.transform(scale, 0, 0, scale, at.x, at.y);
     pen.fillStyle = shade === undefined ? "rgb(255 255 255 / 45%)" : `rgb(${BRAND} / ${4 + shade * 61}%)`;
@@ -66,6 +71,14 @@ export class Outline {
     const at = camera.toScreen(this.middle), scale = camera.scale / PATH_UNITS;
     return pen.isPointInPath(this.path, (pixel.x - at.x) / scale, (pixel.y - at.y) / scale, "evenodd");
   }
+}
+
+/** Each edge takes the short way, across 180° if need be. @param {number[]} ring @param {number} lng Where to set out. */
+function trace(ring, lng) {
+  return Array.from({ length: ring.length / 2 }, (_, i) => {
+    lng = ring[2 * i] - 360 * Math.round((ring[2 * i] - lng) / 360);
+    return project({ lng, lat: ring[2 * i + 1] });
+  });
 }
 
 /** @param {Pen} pen @param {string} text @param {XY} at */

@@ -30,7 +30,8 @@ export function worldMeters(lat) {
  * @returns {Position}
  */
 export function toGCJ02({ lat, lng }) {
-  if (lat < 3 || lat > 54 || lng < 73 || lng > 136) return { lat, lng };
+  const inTaiwan = lat > 21.7 && lat < 25.35 && lng > (lat < 24 ? 119.2 : 120.2) && lng < 122.2;
+  if (inTaiwan || lat < 3 || lat > 54 || lng < 73 || lng > 136) return { lat, lng };
   const x = lng - 105, y = lat - 35;
   /** @param {number} degrees @param {[number, number][]} terms Each a height and half a period. */
   const waves = (degrees, ...terms) => terms.reduce((sum, [height, half]) => sum + height * Math.sin(degrees * Math.PI / half), 0) * 2 / 3;

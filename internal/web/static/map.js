@@ -66,7 +66,7 @@ export class MapView {
 
   /** @param {District[]} districts */
   set districts(districts) {
-    this.#outlines = districts.filter((d) => d.rings.length).map((d) => new Outline(d)).sort((a, b) => b.span - a.span);
+    this.#outlines = districts.filter((d) => d.rings.some((ring) => ring.length)).map((d) => new Outline(d)).sort((a, b) => b.span - a.span);
     this.redraw();
   }
 
@@ -80,7 +80,7 @@ export class MapView {
   fit({ south, west, north, east }) {
     const a = project({ lat: north, lng: west }), b = project({ lat: south, lng: east < west ? east + 360 : east });
     const scale = 0.88 * Math.min(this.#camera.width / (b.x - a.x), this.#camera.height / (b.y - a.y));
-    this.centre(unproject({ x: (a.x + b.x) / 2, y: (a.y + b.y) / 2 }), Math.min(16, Math.log2(scale / 256)));
+    this.centre(unproject({ x: (a.x + b.x) / 2, y: (a.y + b.y) / 2 }), Math.min(16, Math.log2(scale / 256) || 1));
   }
 
   /** Shows changes to points, density and shades. */
@@ -143,6 +143,7 @@ export class MapView {
 
   #resize() {
     const { clientWidth: width, clientHeight: height } = this.#canvas;
+    if (!width || !height) return; // hidden: its view is kept for when it shows again
     Object.assign(this.#camera, { width, height });
     Object.assign(this.#canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });
     this.#draw();
