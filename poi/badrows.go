@@ -14,18 +14,23 @@ const (
 
 // BadRow is a fault of one row of a file.
 type BadRow struct {
-	Unit    string `json:"unit"` // what Line counts: "line", or in JSON "feature"
-	Line    int64  `json:"line"`
-	Column  string `json:"column"` // empty if the row is wrong as a whole
-	Value   string `json:"value"`
-	Problem string `json:"problem"` // with the value, and a way to mend it
+	Unit      string `json:"unit"` // what Line counts: "line", or in JSON "feature"
+	Line      int64  `json:"line"`
+	StartLine int64  `json:"start_line,omitempty"` // of a feature, where it is known
+	Column    string `json:"column"`               // empty if the row is wrong as a whole
+	Value     string `json:"value"`
+	Problem   string `json:"problem"` // with the value, and a way to mend it
 }
 
 func (b BadRow) String() string {
-	if b.Column == "" {
-		return fmt.Sprintf("%s %d: %s", b.Unit, b.Line, b.Problem)
+	place := fmt.Sprintf("%s %d", b.Unit, b.Line)
+	if b.StartLine > 0 {
+		place += fmt.Sprintf(", line %d", b.StartLine)
 	}
-	return fmt.Sprintf("%s %d, %s: %s", b.Unit, b.Line, b.Column, b.Problem)
+	if b.Column != "" {
+		place += ", " + b.Column
+	}
+	return place + ": " + b.Problem
 }
 
 // badRows counts a file's faults, and keeps those on its first lines in

@@ -115,7 +115,7 @@ func (in *intake) reject(err error) error {
 	if !ok {
 		return in.refusal(in.bad, err)
 	}
-	bad := BadRow{Unit: in.file.Unit(), Line: fault.Line, Column: fault.Column, Value: fault.Value, Problem: fault.Problem}
+	bad := BadRow{Unit: in.file.Unit(), Line: fault.Line, StartLine: in.file.StartLine(fault.Line), Column: fault.Column, Value: fault.Value, Problem: fault.Problem}
 	if in.bad.add(bad); in.options.OnBadRow != nil {
 		return in.options.OnBadRow(bad)
 	}

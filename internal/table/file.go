@@ -42,8 +42,8 @@ type File struct {
 }
 
 var (
-	// A title in brackets is no JSON.
-	jsonStart = regexp.MustCompile(`^[\s\x1e]*(\{\s*(["'}/]|\w+\s*:|$)|\[\s*([\[{"\]]|$))`)
+	// Comments may stand before JSON. A title in brackets is none.
+	jsonStart = regexp.MustCompile(`^(\s*(/[/*]|[*#]|\x60{3})[^\r\n]*[\r\n])*[\s\x1e]*(\{\s*(["'}/]|\w+\s*:|$)|\[\s*([\[{"\]]|$))`)
 	// Nor is a title such as <Stores> markup.
 	markupStart = regexp.MustCompile(`(?i)^\s*(<[?!]|<(html|table|head|meta|body|style|div|workbook|kml|gpx)\b|MIME-Version:)`)
 )

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/redrain/redrain/internal/table"
 	"github.com/redrain/redrain/poi"
@@ -37,6 +38,9 @@ func createBadRowFile(path, input string) (*badRowFile, error) {
 }
 
 func (f *badRowFile) add(row poi.BadRow) error {
+	if row.StartLine > 0 {
+		row.Line, row.Column = row.StartLine, strings.TrimSuffix(fmt.Sprintf("%s %d, %s", row.Unit, row.Line, row.Column), ", ")
+	}
 	f.rows.Int(row.Line)
 	f.rows.Text(row.Column, row.Value, row.Problem)
 	return f.rows.EndRow()

@@ -57,7 +57,7 @@ var (
 	letteredForm = regexp.MustCompile(`^(.*\d.*[NSns])\s*(\d.*)$|^(.*\d.*?)([EW东東西].*\d.*)$`)
 )
 
-// Pair reads two angles, WKT or JSON.
+// Pair reads two angles, WKT, WKB or JSON.
 func (d Dialect) Pair(cell []byte) (Pair, error) {
 	if bytes.HasPrefix(cell, []byte("{")) {
 		if pair, isGeometry, err := geometry(cell); isGeometry {
@@ -69,6 +69,12 @@ func (d Dialect) Pair(cell []byte) (Pair, error) {
 	}
 	if len(cell) > maxPairBytes {
 		return Pair{}, errNotAPair
+	}
+	if pair, isWKB := wkb(cell); isWKB {
+		return pair, nil
+	}
+	if pair, isAddressed := d.addressed(cell); isAddressed {
+		return pair, nil
 	}
 	if slices.ContainsFunc(cell, func(c byte) bool { return c >= 0x80 }) {
 		cell = width.Fold.Bytes(cell)

@@ -2,6 +2,7 @@ package geojson
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -16,6 +17,7 @@ const maxMembers = 16_384
 type Reader struct {
 	scanner
 	inArray, inCollection bool
+	wrapper               wrapper
 	members               []Member
 	feature               Feature
 	crs                   CRS
@@ -77,7 +79,7 @@ func (r *Reader) object(afterFeatures bool) (isFeature bool, err error) {
 	if err == nil {
 		err = r.noteCRS(find(r.members, "crs"))
 	}
-	if err != nil || !ended || afterFeatures {
+	if err != nil || !ended || afterFeatures || isEmptyCollection(r.members) {
 		return false, err
 	}
 	if err := r.feature.fill(r.members); err != nil {
@@ -87,29 +89,64 @@ func (r *Reader) object(afterFeatures bool) (isFeature bool, err error) {
 }
 
 func (r *Reader) readMembers() (ended bool, err error) {
+	inFeature := r.inCollection
 	for range maxMembers {
-		if c, err := r.peek(); err != nil {
+		switch c, err := r.peek(); {
+		case err != nil:
 			return false, err
-		} else if c == '}' {
+		case c != '}':
+			if err := r.readMember(); err != nil || r.inCollection != inFeature {
+				return false, err
+			}
+		case inFeature || r.wrapper.depth == 0:
 			r.skip()
 			return true, nil
-		}
-		member, c, err := r.key()
-		if err != nil {
-			return false, err
-		}
-		if c == '[' && !r.inCollection && member.is("features") {
+		default:
 			r.skip()
-			r.inCollection = true
-			return false, nil
+			r.wrapper.depth--
 		}
-		if member.Value, err = r.validValue(); err != nil {
-			return false, err
-		}
-		r.members = append(r.members, member)
 	}
 	return false, fmt.Errorf("it has more than %d members; remove some", maxMembers-1)
 }
+
+// readMember keeps a member, or steps into it if features lie inside.
+func (r *Reader) readMember() error {
+	member, c, err := r.key()
+	switch {
+	case err != nil:
+		return err
+	case r.inCollection:
+	case r.wrapper.leadsToList(member, c):
+		if r.skip(); c == '{' {
+			r.wrapper.depth++
+		}
+		r.inCollection = c == '['
+		return nil
+	case c == '[' && member.is("features") && r.startsFeatures():
+		r.skip()
+		r.inCollection = true
+		return nil
+	}
+	if member.Value, err = r.validValue(); err != nil {
+		return err
+	}
+	if r.members = append(r.members, member); r.inCollection {
+		return nil
+	}
+	return r.wrapper.refuseOtherList(member)
+}
+
+// startsFeatures tells a collection's features from a shop's, such as ["wifi"] or [].
+func (r *Reader) startsFeatures() bool {
+	inside := bytes.TrimSpace(r.unread[1:min(len(r.unread), 256)])
+	return find(r.members, "type").isCollectionType() || len(inside) == 0 || inside[0] != '"' && inside[0] != ']'
+}
+
+func isEmptyCollection(members []Member) bool {
+	return find(members, "features") != nil && (len(members) == 1 || find(members, "type").isCollectionType())
+}
+
+func (v Value) isCollectionType() bool { return bytes.EqualFold(v.Text(), []byte("FeatureCollection")) }
 
 // key reads up to a member's value, and returns that value's first byte.
 func (r *Reader) key() (member Member, next byte, err error) {

@@ -52,14 +52,14 @@ func (s *scanner) pass(c byte) {
 
 // peek returns the next byte that is not spacing. Commas count as spacing,
 // since a stray or missing one between features changes no meaning. So does
-// the rest of a line after a comment's slash or a fence of Markdown.
+// the rest of a line after a comment's mark or a fence of Markdown.
 func (s *scanner) peek() (byte, error) {
 	for inComment := false; ; {
 		if err := s.fill(); err != nil {
 			return 0, err
 		}
 		c := s.unread[0]
-		inComment = (inComment || c == '/' || c == '`') && c != '\n' && c != '\r'
+		inComment = (inComment || c == '/' || c == '*' || c == '#' || c == '`') && c != '\n' && c != '\r'
 		if !inComment && !isSpace(c) && c != ',' && c != recordSeparator && c != endOfDOSFile {
 			return c, nil
 		}

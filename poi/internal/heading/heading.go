@@ -62,7 +62,7 @@ var (
 	letterAsUnit = regexp.MustCompile(`[(\[°]\s*[SW]\b| [SW]$`)
 	notHan       = regexp.MustCompile(`\P{Han}+`)
 	han          = regexp.MustCompile(`\p{Han}+`)
-	gluedLat     = regexp.MustCompile(`^(?:geo|gps|store|shop|stop|poi|decimal)?(lat|latitude|lng|lon|long|longitude)(lat|latitude|lng|lon|long|longitude)?$`)
+	gluedLat     = regexp.MustCompile(`^(?:geo|gps|store|shop|stop|poi|decimal|x|y)?(lat|latitude|lng|lon|long|longitude)(lat|latitude|lng|lon|long|longitude)?$`)
 )
 
 // Read interprets a heading.
@@ -71,6 +71,9 @@ func Read(text string) (m Meaning) {
 		return m
 	}
 	text, m.Datum = cutDatum(norm.NFKC.String(text))
+	if thing, isNumbered := strings.CutSuffix(text, "#"); isNumbered && thing != "" {
+		text = thing + " number"
+	}
 	words := wordsOf(text)
 	telling := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return isUnit[word] > 0 })
 	m.OnlyUnits = len(telling) == 0 && (len(words) > 0 || m.Datum != nil || strings.Contains(text, "°"))

@@ -21,11 +21,11 @@ const (
 		"geolocation center centre centroid gps loc ubicación standort 经纬度 經緯度 位置 中心点 latlng latlon latlong lnglat lonlat"
 
 	shops  = "poi store shop stop 门店 門店 店铺 店鋪 店舗 店 门市 門市 filiale filial magasin boutique tienda loja negozio"
-	places = "station place location site branch outlet restaurant venue point standort haltestelle laden markt geschäft eva " +
+	places = "facility station place location site branch outlet restaurant venue point standort haltestelle laden markt geschäft eva " +
 		"lieu établissement point_de_vente agence arrêt gare sucursal estación local establecimiento parada " +
 		"网点 網點 站点 站點 站 车站 車站 商户 商戶 商家 商店 分店 地点 地點 点位 點位 景点 景點 场所 場所"
 	idWords   = "id identifier identifiant identificador code number n no nr num nummer kennung numéro código ref key 编号 編號 编码 編碼 代码 代碼 代号 代號 号 號 番号"
-	nameWords = "name bezeichnung nom libellé nombre nome naam 名称 名稱 名字 名"
+	nameWords = "name bezeichnung nom libellé nombre nome naam 名称 名稱 名字 名 全称 全稱"
 
 	// fillers say nothing of what a column holds.
 	fillers = "de del du la le l d der des da do di of the properties attributes fields tags"
@@ -39,11 +39,11 @@ var vocabulary = [Roles]map[string]int{
 	ID: ranked("id", both(shops, idWords), both(places, idWords), "uid uuid guid osm_id identifier identifiant identificador 编号 編號 唯一标识",
 		"code código kennung 编码 編碼 代码 代碼 代号 代號", "nr nummer ref", FeatureID),
 	Name: ranked("name", both(shops, nameWords), nameWords, both(places, nameWords),
-		"title label titel titre título denominación enseigne display_name название 이름 标题 標題",
+		"title label titel titre título denominación enseigne rótulo display_name название 이름 标题 標題",
 		both("name nom nombre 名称 名稱", "en zh cn de fr es english chinese 中文 英文"),
 		"station store shop branch outlet filiale haltestelle magasin tienda sucursal 门店 門店 门市 門市 店铺 站点 网点"),
-	Lat:  ranked(latWords, weakLatWords, "y "+both("y", axisWords)),
-	Lng:  ranked(lngWords, weakLngWords, "x "+both("x", axisWords)),
+	Lat:  ranked(latWords, weakLatWords, "y py "+both("y", axisWords)),
+	Lng:  ranked(lngWords, weakLngWords, "x px "+both("x", axisWords)),
 	Pair: ranked(pairWords),
 	District: ranked("district_id district_code",
 		"adcode 行政区划代码 行政區劃代碼 区划代码 区县代码 區縣代碼 gemeindeschlüssel gemeindeschluessel ags code_insee",

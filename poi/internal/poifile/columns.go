@@ -148,6 +148,14 @@ func (l *layout) findLabels() error {
 			return err
 		}
 	}
+	if l.column[heading.Name] == absent && l.chosen[heading.Name] == "" {
+		named := l.columnsWhere(func(column int) bool {
+			return !slices.Contains(l.column[:], column) && heading.NamesSomething(l.headings[column])
+		})
+		if len(named) == 1 {
+			l.column[heading.Name] = named[0]
+		}
+	}
 	if !slices.ContainsFunc(l.headings, func(text string) bool { return text != "" }) && l.options.Columns == "" {
 		l.inferLabels()
 	}

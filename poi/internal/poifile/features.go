@@ -1,11 +1,11 @@
 package poifile
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/redrain/redrain/geo"
 	"github.com/redrain/redrain/internal/table"
@@ -28,12 +28,17 @@ type features struct {
 	headings []string
 	columns  map[string]int
 	cells    [][]byte
+	lines    []int // on which the sample's features start
+	lastLine int
 }
 
 func (r *Reader) startFeatures() error {
 	r.features = &features{
 		reader:   geojson.NewReader(r.file.Text(), maxFeatureBytes),
 		headings: []string{"geometry", heading.FeatureID}, columns: map[string]int{},
+	}
+	if path := r.features.reader.Unwrap(isPlace); path != "" {
+		r.note("read the list %s, and left out what stands around it", table.Quote([]byte(path)))
 	}
 	r.next, r.ragged = r.features.next, true
 	if err := r.takeSample(); err != nil {
@@ -60,6 +65,11 @@ func (r *Reader) checkCRS() error {
 	switch crs := r.features.reader.CRS(); {
 	case crs.Name == "" || r.datum == nil && crs.Datum == geo.WGS84 || r.datum != nil && *r.datum == crs.Datum:
 		return nil
+	case crs.Datum == geo.WGS84:
+		if note := fmt.Sprintf("the file's crs says wgs84, which GIS tools write unasked; it was read as %s, as stated", *r.datum); !slices.Contains(r.notes, note) {
+			r.notes = append(r.notes, note)
+		}
+		return nil
 	case r.datum == nil:
 		return fmt.Errorf("the file names its crs only after its features; import it with --datum %s", crs.Datum)
 	default:
@@ -84,10 +94,13 @@ func (f *features) next() (table.Row, error) {
 	if err != nil {
 		return table.Row{}, err
 	}
+	if f.lastLine = feature.Line; len(f.lines) < maxSampleRows {
+		f.lines = append(f.lines, feature.Line)
+	}
 	f.cells = append(f.cells[:0], make([][]byte, len(f.headings))...)
-	f.cells[geometryColumn], f.cells[featureIDColumn] = feature.Geometry.Text(), bytes.TrimSpace(feature.ID.Text())
+	f.cells[geometryColumn], f.cells[featureIDColumn] = geometryText(feature.Geometry), cellText(feature.ID)
 	for _, member := range feature.Properties {
-		if key := string(member.Key); member.Value.IsObject() && (key == "tags" || key == "fields" || key == "attributes") {
+		if holdsColumns(member, feature.Properties) {
 			for inner := range member.Value.Members() {
 				f.set(inner)
 			}
@@ -111,6 +124,18 @@ func (f *features) set(member geojson.Member) {
 		f.columns[key] = column
 	}
 	if column != absent {
-		f.cells[column] = bytes.TrimSpace(member.Value.Text())
+		f.cells[column] = cellText(member.Value)
+	}
+}
+
+// StartLine returns the line on which the feature just read starts, or 0 in a table.
+func (r *Reader) StartLine(number int64) int64 {
+	switch f := r.features; {
+	case f == nil:
+		return 0
+	case number <= int64(len(f.lines)):
+		return int64(f.lines[number-1])
+	default:
+		return int64(f.lastLine)
 	}
 }

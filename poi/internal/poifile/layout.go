@@ -25,6 +25,7 @@ type layout struct {
 	headerLine int64 // 0 without a header
 	column     [heading.Roles]int
 	guarded    bool // the file is our own export
+	slipsInto  int  // see settleSlip
 	ragged     bool // cells cannot slip into other columns
 
 	dialect           coord.Dialect
@@ -50,7 +51,7 @@ func (l *layout) note(format string, args ...any) {
 
 // settle decides from the sample how all rows are read.
 func (l *layout) settle() error {
-	for _, step := range []func() error{l.choose, l.findCoordinates, l.findLabels, l.settleDatum, l.settleLetters, l.settleAxes} {
+	for _, step := range []func() error{l.choose, l.findCoordinates, l.findLabels, l.settleDatum, l.settleLetters, l.settleAxes, l.settleSlip} {
 		if err := step(); err != nil {
 			return err
 		}

@@ -51,6 +51,7 @@ const (
 	row     = "1,A,48.5,2.25\n"
 	a       = "1|A|48.5|2.25;"
 	feature = `{"type":"Feature","id":9,"properties":{"id":1,"name":"A"},"geometry":{"type":"Point","coordinates":[2.25,48.5,30]}}`
+	record  = `{"id":1,"name":"A","lat":48.5,"lng":2.25}`
 	datums  = "id,lng_bd09,lat_bd09,经度(GCJ-02),纬度(GCJ-02)\n1,121.2,31.2,121.1,31.1\n"
 )
 
@@ -72,6 +73,24 @@ var examples = []struct {
 	{file: head + "7,Total,,\nS8\n,Total Wine and More,,\n", want: `fill in the coordinate, or remove the row;bad 4`},
 	{file: "S1,A,121.5,31.2\nS2,B,121.6,31.3\n", want: "S1|A|31.2|121.5;S2|B|31.3|121.6;the file has no header"},
 	{file: "2.25,48.5\n", options: Options{Order: "lon, lat"}, want: "||48.5|2.25;"},
+	// What services and databases write.
+	{file: `{"cities":[{"name":"X"}],"pois":[{"id":1,"name":"A","location":{"lat":48.5,"lng":2.25}}],"n":1}`, want: a + `read the list "pois"`},
+	{file: `{"center":{"lat":1,"lng":2},"data":{"list":[` + record + `],"n":1},"ok":1}`, want: a + `read the list "data.list"`},
+	{file: `{"data":{"list":[` + record + `]}}` + "\n" + `{"data":{"list":[]}}{"data":{"list":[` + record + `]}}`, want: a + a + "read"},
+	{file: `{"north":[` + record + `],"south":[` + record + `]}`, want: `both "north" and "south" hold a list`},
+	{file: `{"id":1,"name":"A","lat":48.5,"lng":2.25,"gates":[{"lat":1,"lng":2}]}` + "\n" + record, want: a + a + "$"},
+	{file: `[{"features":[],` + record[1:] + `,{"features":["wifi"],` + record[1:] + `]`, want: a + a + "$"},
+	{file: "// exported\n/* by\n * us */\n" + feature, want: a + "$"},
+	{file: `{"crs":{"properties":{"name":"CRS84"}},"features":[` + feature + `]}`, options: Options{Datum: new(geo.GCJ02)}, want: "2.25|gcj02;the file's crs says wgs84"},
+	{file: `[{"_id":{"$oid":"1"},"displayName":{"text":"A","languageCode":"en"},"lat":48.5,"lng":2.25}]`, want: a},
+	{file: `[{"id":1,"name":[],"geometry":{"location":{"lat":48.5,"lng":2.25},"viewport":{"ne":{"lat":49,"lng":3}}}}]`, want: "1||48.5|2.25;"},
+	{file: head + row + `NULL,\N,48.5,2.25`, want: a + "||48.5|2.25;"},
+	{file: "id,name,geom\n1,A,0101000020E610000000000000000002400000000000404840\n", want: "1|A|48.5|2.25|wgs84;"},
+	{file: "id,name,Location 1\n1,A,\"1 Main St\nTown\n(48.5, 2.25)\"\n", want: a},
+	{file: "id,name,floor,lat,lng,stars\n1,A,0,48.5,2.25,4\n2,B,48.512,2.251,4\n3,C,1,48.512,2.251\n", want: "add the missing separator;3|C|48.512|2.251;"},
+	{file: "Store #,City Name,School Name,Xlongitude,Ylatitude\n1,X,A,2.25,48.5\n", want: a},
+	{file: "编号,医院名称,城市名称,Px,Py\n1,A,X,2.25,48.5\n", want: a},
+	{file: `{"elements":[{"type":"node",` + record[1:] + `,{"type":"way","id":1,"center":{"lat":48.5,"lng":2.25},"tags":{"name":"A"}}]}`, want: a + a + "read"},
 	// Names.
 	{file: "N° magasin;Nom du magasin;Latitude (°N);Longitude [deg]\n1;A;48,5;2,25\n", want: a},
 	{file: "Código,Nombre de la tienda,Latitud,Longitud\n" + row, want: a},
@@ -97,7 +116,7 @@ var examples = []struct {
 	{file: "lat_deg,lat_min,lng_deg,lng_min\n48,30,2,15\n", want: "join them"},
 	{file: head + row + "Total,,3,4\n", want: a + "left out line 3"},
 	{file: "lngBD,latBD\n121,31\n", want: "|31|121|bd09;"},
-	{file: `{"stores":[{"id":1,"lat":1.5,"lng":2.5}]}`, want: "found no column"},
+	{file: `{"stores":[{"id":1,"lat":1.5,"lng":2.5}]}`, want: `1||1.5|2.5;read the list "stores"`},
 	// One cell.
 	{file: "id;name;Position (lng, lat)\n1;A;2,25 48,5\n", want: a},
 	{file: "id;name;wo\n1;A;48°30'N 2°15'E\n", want: a},

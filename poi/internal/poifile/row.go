@@ -3,6 +3,8 @@ package poifile
 import (
 	"bytes"
 	"fmt"
+	"regexp"
+	"slices"
 
 	"github.com/redrain/redrain/internal/table"
 	"github.com/redrain/redrain/poi/internal/heading"
@@ -11,6 +13,12 @@ import (
 const (
 	maxIDBytes   = 128
 	maxNameBytes = 1024
+)
+
+var (
+	preciseForm = regexp.MustCompile(`^-?\d{1,3}[.,]\d{3,}$`)
+	// pandas writes whole numbers so once their column has a gap.
+	wholeForm = regexp.MustCompile(`^\d+\.0$`)
 )
 
 func (r *Reader) parse(cells table.Row) (row Row, err error) {
@@ -27,6 +35,9 @@ func (r *Reader) parse(cells table.Row) (row Row, err error) {
 	if row.District, err = r.id(cells, heading.District); err != nil {
 		return Row{}, err
 	}
+	if whole, cut := bytes.CutSuffix(row.District, []byte(".0")); cut && !r.guarded && wholeForm.Match(row.District) {
+		row.District = whole
+	}
 	if row.Name, err = r.text(cells, heading.Name, maxNameBytes); err != nil {
 		return Row{}, err
 	}
@@ -40,12 +51,32 @@ func (r *Reader) parse(cells table.Row) (row Row, err error) {
 // columns. One at the very end of a row moves nothing.
 func (r *Reader) checkWidth(cells table.Row) error {
 	width := len(r.headings)
+	if len(cells.Cells) < width && r.slipsInto != absent && preciseForm.Match(cells.Cell(r.slipsInto)) {
+		return &BadRow{Line: cells.Line, Problem: fmt.Sprintf(
+			"the row has %d cells where the first has %d, and a coordinate in %s; add the missing separator", len(cells.Cells), width, r.label(r.slipsInto))}
+	}
 	if extra := len(cells.Cells) - width; extra <= 0 || r.ragged || extra == 1 && len(cells.Cell(width)) == 0 {
 		return nil
 	}
 	return &BadRow{Line: cells.Line, Problem: fmt.Sprintf(
 		"the row has %d cells where the first has %d; put quotation marks around text or numbers that hold the separator",
 		len(cells.Cells), width)}
+}
+
+// settleSlip finds the column into which a missing cell would pull the first coordinate.
+func (l *layout) settleSlip() error {
+	l.slipsInto = min(l.column[heading.Lat], l.column[heading.Lng]) - 1
+	if l.ragged || l.slipsInto < 0 || l.holdsPrecise(l.slipsInto) {
+		l.slipsInto = absent
+	}
+	return nil
+}
+
+// holdsPrecise asks only the rows that lack no cell. Without any, it may well.
+func (l *layout) holdsPrecise(column int) bool {
+	return slices.ContainsFunc(l.sample, func(row table.Row) bool {
+		return len(row.Cells) >= len(l.headings) && preciseForm.Match(row.Cell(column))
+	}) || !slices.ContainsFunc(l.sample, func(row table.Row) bool { return len(row.Cells) >= len(l.headings) })
 }
 
 func (r *Reader) id(cells table.Row, use heading.Role) ([]byte, error) {
@@ -69,6 +100,10 @@ func (r *Reader) id(cells table.Row, use heading.Role) ([]byte, error) {
 
 func (r *Reader) text(cells table.Row, use heading.Role, mostBytes int) ([]byte, error) {
 	text := cells.Cell(r.column[use])
+	switch string(text) {
+	case `\N`, "NULL", "#N/A": // how databases and spreadsheets write that there is none
+		return nil, nil
+	}
 	if r.guarded {
 		text = table.Unguard(text)
 	}

@@ -1,0 +1,10 @@
+package poi
+
+import "testing"
+
+func TestABadFeatureIsNamedWithItsLine(t *testing.T) {
+	row := BadRow{Unit: "feature", Line: 2, StartLine: 14, Column: `"lat"`, Problem: "is empty"}
+	if got, want := row.String(), `feature 2, line 14, "lat": is empty`; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
