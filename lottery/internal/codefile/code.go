@@ -34,6 +34,8 @@ func problemOf(code []byte, strayCells bool) string {
 		return "is a long number that Excel has rounded; format the column as text, and fill it again from the original"
 	case code[0] == '#' && formulaError.Match(code):
 		return "is the error of a formula; mend the formula, or delete the row"
+	case string(code) == `\N` || bytes.EqualFold(code, []byte("null")):
+		return "is how a database writes that there is none; fill in the code, or delete the row"
 	case bytes.ContainsFunc(code, func(r rune) bool { return !unicode.IsGraphic(r) || r == unicode.ReplacementChar }):
 		return "holds a character that cannot be seen or typed; remove it"
 	}

@@ -28,6 +28,8 @@ func TestRead(t *testing.T) {
 		{"Nr,Kennung\n1,AB12", "", "", "choose one with --column"},
 		{"promo code,gift code\nAB12,CD34", "", "", "could hold the codes"},
 		{"code\nAB12\n#N/A", "", "", "error of a formula"},
+		{"code\nAB12\nNULL", "", "", "how a database writes"},
+		{"卡号,卡密\n1001,AB12", "", "AB12", `winners get "卡密" and not "卡号"`},
 		{"code\n1.23457E+15", "", "", "Excel has rounded"},
 	} {
 		var codes []string

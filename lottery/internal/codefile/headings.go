@@ -25,6 +25,9 @@ var headings = [][]string{
 		编码, 編碼, Gutschein, Gutscheine, Gutscheinnummer, bon, bon de réduction, bon d'achat, cupón, cupones, vale`),
 }
 
+// cardParts head the two halves of a gift card, of which a winner gets only one.
+var cardParts = normalized(`卡号, 卡號, 密码, 密碼, card number, card no, pin, pin code, password, Kartennummer, numéro de carte, número de tarjeta`)
+
 // totals match the label of a totals row, with or without its number.
 var totals = regexp.MustCompile(`(?i)^((grand |sub-?)?totals?( général| general)?|totaux|sum|summe|gesamt(summe)?|insgesamt|anzahl|count|suma)(\s*[:：].*|\s+\(?\d.*)?$` +
 	`|^([合总總小共]\s*[计計]|[总總][数數]|共\s*\d)`)

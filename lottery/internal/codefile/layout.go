@@ -80,6 +80,11 @@ func underHeader(rows []table.Row, header int, column string) (layout, error) {
 			row.Line, table.Quote(row.Cells[columns[0]]), columns[0]+1, table.Quote(row.Cells[columns[1]]), columns[1]+1)
 	}
 	at := layout{column: columns[0], start: header + 1, heading: row.Cells[columns[0]], unitsLine: row.Line + 1, lone: row.Filled() == 1 && column == ""}
+	for i, cell := range row.Cells {
+		if i != at.column && column == "" && isAmong(cardParts, string(cell)) {
+			at.warnings = append(at.warnings, fmt.Sprintf("winners get %s and not %s; if they need both, join them in one column", table.Quote(at.heading), table.Quote(cell)))
+		}
+	}
 	for _, title := range rows[:header] {
 		at.warnings = append(at.warnings, leftOut(title, "stands above the header"))
 	}
