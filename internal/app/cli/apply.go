@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/redrain/redrain/admin"
@@ -22,39 +21,23 @@ func (c *applyCommand) Run(e *env) error {
 	if err != nil {
 		return err
 	}
-	if c.DryRun {
-		return e.leavingNoFolder(func() error { return c.apply(e, campaign) })
+	apply := func(stores *node.Stores) error { return c.apply(e, stores, campaign) }
+	if c.DryRun && e.DB == "" {
+		if exists, err := node.Exists(e.ctx, e.settings()); err != nil {
+			return err
+		} else if !exists {
+			e.warn([]string{e.settings().DataDir + " holds no redrain data, so this is checked against an empty store"})
+			return e.withScratchStores(apply)
+		}
 	}
-	return c.apply(e, campaign)
-}
-
-// leavingNoFolder runs a dry run on empty scratch stores if there are none yet.
-func (e *env) leavingNoFolder(run func() error) error {
-	if e.DB != "" {
-		return run()
-	}
-	switch exists, err := node.Exists(e.ctx, e.settings()); {
-	case err != nil:
-		return err
-	case exists:
-		return run()
-	}
-	scratch, err := os.MkdirTemp("", "redrain-dry-run-")
-	if err != nil {
-		return err
-	}
-	e.warn([]string{e.settings().DataDir + " holds no redrain data, so this is checked against an empty store"})
-	e.Data = scratch
-	err = errors.Join(run(), e.close(), os.RemoveAll(scratch))
-	e.stores = nil
-	return err
-}
-
-func (c *applyCommand) apply(e *env, campaign *config.Campaign) error {
 	stores, err := e.open()
 	if err != nil {
 		return err
 	}
+	return apply(stores)
+}
+
+func (c *applyCommand) apply(e *env, stores *node.Stores, campaign *config.Campaign) error {
 	plan, err := stores.Desk.Plan(e.ctx, owner(), campaign)
 	if err != nil {
 		return refused(c.File, err)

@@ -22,14 +22,15 @@ func (f *importFlags) read(e *env, run func(*node.Stores, io.Reader) error) erro
 		return err
 	}
 	defer file.Close()
+	readInto := func(stores *node.Stores) error { return run(stores, file) }
 	exists, err := node.Exists(e.ctx, e.settings())
 	switch seeker, canRewind := file.(io.Seeker); {
 	case err != nil:
 		return err
 	case !exists && f.DryRun:
-		return f.named(withScratchStores(e, file, run))
+		return f.named(e.withScratchStores(readInto))
 	case !exists && canRewind && fileSize(file) >= 0:
-		if err := rehearse(e, file, run); err != nil {
+		if err := rehearse(e, readInto); err != nil {
 			return f.named(err)
 		}
 		if _, err := seeker.Seek(0, io.SeekStart); err != nil {
@@ -40,7 +41,7 @@ func (f *importFlags) read(e *env, run func(*node.Stores, io.Reader) error) erro
 	if err != nil {
 		return err
 	}
-	return f.named(run(stores, file))
+	return f.named(readInto(stores))
 }
 
 func (f *importFlags) named(err error) error {
@@ -51,15 +52,15 @@ func (f *importFlags) named(err error) error {
 }
 
 // rehearse finds a file's faults before a data folder is made for it.
-func rehearse(e *env, file io.Reader, run func(*node.Stores, io.Reader) error) error {
+func rehearse(e *env, run func(*node.Stores) error) error {
 	stdout, stderr := e.stdout, e.stderr
 	defer func() { e.stdout, e.stderr, e.printed = stdout, stderr, false }()
 	e.stdout, e.stderr = io.Discard, io.Discard
-	return withScratchStores(e, file, run)
+	return e.withScratchStores(run)
 }
 
-// withScratchStores runs an import on empty stores that are thrown away.
-func withScratchStores(e *env, file io.Reader, run func(*node.Stores, io.Reader) error) (err error) {
+// withScratchStores runs on empty stores that are thrown away.
+func (e *env) withScratchStores(run func(*node.Stores) error) (err error) {
 	settings := e.settings()
 	settings.DatabaseURL = ""
 	if settings.DataDir, err = os.MkdirTemp("", "redrain-"); err != nil {
@@ -67,7 +68,7 @@ func withScratchStores(e *env, file io.Reader, run func(*node.Stores, io.Reader)
 	}
 	stores, err := node.OpenStores(e.ctx, settings)
 	if err == nil {
-		err = errors.Join(run(stores, file), stores.Close())
+		err = errors.Join(run(stores), stores.Close())
 	}
 	return errors.Join(err, os.RemoveAll(settings.DataDir))
 }
