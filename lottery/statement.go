@@ -117,3 +117,9 @@ func (l *Ledger) ExportBooks(ctx context.Context, out io.Writer, options ExportO
 	}
 	return rows.Finish()
 }
+
+// Issued counts a campaign's awards from its pools, without reading them.
+func (l *Ledger) Issued(ctx context.Context, campaign string) (count int64, err error) {
+	err = l.db.GetContext(ctx, &count, "SELECT COALESCE(SUM(issued), 0) FROM pools WHERE campaign = ?", campaign)
+	return count, err
+}

@@ -1,3 +1,64 @@
 package console
 
-func supportPages() []page { return nil }
+import (
+	"cmp"
+	"time"
+
+	"github.com/redrain/redrain/admin"
+)
+
+func supportPages() []page {
+	viewer, operator := admin.Actor.MayView, admin.Actor.MayOperate
+	return []page{
+		{"GET /players", viewer, showPlayers},
+		{"POST /players", viewer, findPlayer},
+		{"POST /players/block", operator, blockPlayer},
+		{"POST /players/unblock", operator, unblockPlayer},
+		{"GET /orders", viewer, showOrders},
+		{"POST /orders/hold", operator, holdPayouts},
+		{"POST /orders/release", operator, releasePayouts},
+		{"GET /orders/{id}", viewer, showOrder},
+		{"POST /orders/{id}/paid", operator, markOrderPaid},
+		{"POST /orders/{id}/failed", operator, markOrderFailed},
+		{"POST /orders/{id}/retry", operator, retryOrder},
+		{"POST /orders/{id}/cancel", operator, cancelOrder},
+		{"POST /orders/{id}/resend", operator, resendOrderEvent},
+		{"GET /books", viewer, showBooks},
+		{"GET /books/{id}/books", viewer, downloadBooks},
+		{"GET /books/{id}/awards", viewer, downloadAwards},
+		{"GET /redeem", admin.Actor.MayCheckCoupons, showTill},
+		{"POST /redeem", admin.Actor.MayRedeem, redeemAtTill},
+		{"POST /redeem/undo", operator, undoAtTill},
+	}
+}
+
+// supportBackdrop is what the pages about orders share: the campaigns, and the holds that stand.
+type supportBackdrop struct {
+	admin.HoldList
+	Campaigns []option
+	Names     namesByID
+	// latest is the campaign that started last, or the first if none has.
+	latest string
+}
+
+type namesByID map[string]string
+
+// Of falls back on the id.
+func (n namesByID) Of(id string) string { return cmp.Or(n[id], id) }
+
+// backdrop keeps to the holds that stop one campaign, unless that is "".
+func (v *visit) backdrop(campaign string) (b supportBackdrop, err error) {
+	if b.HoldList, err = v.desk.Holds(v.ctx, v.actor, admin.HoldFilter{Campaign: campaign}); err != nil {
+		return b, err
+	}
+	list, err := v.desk.Campaigns(v.ctx, v.actor)
+	b.Names = namesByID{}
+	var latestStart time.Time
+	for _, c := range list.Campaigns {
+		b.Campaigns, b.Names[c.ID], b.latest = append(b.Campaigns, option{c.ID, c.Name}), c.Name, cmp.Or(b.latest, c.ID)
+		if c.Start.After(latestStart) && !c.Start.After(v.Now()) {
+			b.latest, latestStart = c.ID, c.Start
+		}
+	}
+	return b, err
+}

@@ -1,0 +1,68 @@
+package console
+
+import (
+	"net/url"
+
+	"github.com/redrain/redrain/admin"
+)
+
+func showOrders(v *visit) error {
+	f := v.query()
+	return v.renderOrders(f, newForm(url.Values{"held": {f.Get("campaign")}}))
+}
+
+func (v *visit) renderOrders(f, holdForm *form) error {
+	filter := admin.OrderFilter{Campaign: f.Get("campaign"), User: f.Values.Get("user"), Status: f.Get("status"), Kind: f.Get("kind"), Page: f.page()}
+	if filter.Status == "parked" {
+		filter.Status, filter.Parked = "", true
+	}
+	found, err := v.desk.Orders(v.ctx, v.actor, filter)
+	if err != nil {
+		return v.reworded(err)
+	}
+	backdrop, err := v.backdrop(filter.Campaign)
+	if err != nil {
+		return err
+	}
+	backdrop.Campaigns = append([]option{{"", v.T("All campaigns")}}, backdrop.Campaigns...)
+	return v.render("orders", struct {
+		supportBackdrop
+		Orders         []admin.Order
+		Form, HoldForm *form
+		Pager          pager
+		Filtered       bool
+	}{backdrop, found.Orders, f, holdForm, f.pager(found.NextCursor), filter != admin.OrderFilter{}})
+}
+
+func holdPayouts(v *visit) error {
+	f, err := v.posted()
+	if err != nil {
+		return err
+	}
+	if f.Get("reason") == "" {
+		f.Errors["reason"] = v.T("Say why, so that your colleagues know when to release it.")
+		return v.renderOrders(v.query(), f)
+	}
+	result, err := v.desk.HoldPayouts(v.ctx, v.actor, admin.HoldRequest{Campaign: f.Get("held"), Reason: f.Get("reason")})
+	if err != nil {
+		if err := v.explain(err, f, "reason"); err != nil {
+			return err
+		}
+		return v.renderOrders(v.query(), f)
+	}
+	if !result.Changed {
+		return v.redirect("/orders", v.T("These payouts were on hold already."))
+	}
+	return v.redirect("/orders", "")
+}
+
+func releasePayouts(v *visit) error {
+	f, err := v.posted()
+	if err != nil {
+		return err
+	}
+	if _, err := v.desk.ReleasePayouts(v.ctx, v.actor, admin.HoldRequest{Campaign: f.Get("campaign")}); err != nil {
+		return v.reworded(err)
+	}
+	return v.redirect("/orders", v.T("The hold is released."))
+}

@@ -1,0 +1,121 @@
+package console
+
+import (
+	"net/url"
+	"slices"
+
+	"github.com/redrain/redrain/admin"
+	"github.com/redrain/redrain/lottery"
+)
+
+const timelineAwards = 20
+
+type playerFinder struct {
+	admin.BlockPage
+	admin.PlayerMatches
+	Form  *form
+	Pager pager
+	// Stranger is a text that led nowhere, but could be a player's id.
+	Stranger string
+}
+
+func showPlayers(v *visit) error {
+	f := v.query()
+	if user := f.Values.Get("user"); user != "" {
+		return v.showTimeline(f, user)
+	}
+	return v.renderFinder(playerFinder{Form: f})
+}
+
+func (v *visit) renderFinder(p playerFinder) (err error) {
+	list := v.query()
+	if p.BlockPage, err = v.desk.Blocks(v.ctx, v.actor, list.page()); err != nil {
+		return err
+	}
+	p.Pager = list.pager(p.NextCursor)
+	return v.render("players", p)
+}
+
+func findPlayer(v *visit) error {
+	f, err := v.posted()
+	if err != nil {
+		return err
+	}
+	p := playerFinder{Form: f}
+	p.PlayerMatches, err = v.desk.FindPlayer(v.ctx, v.actor, admin.Clue{Text: f.Values.Get("text")})
+	switch {
+	case err != nil:
+		if err := v.explain(err, f, "text"); err != nil {
+			return err
+		}
+	case len(p.Matches) == 1:
+		return v.redirect(timelinePath(p.Matches[0]), "")
+	case len(p.Matches) == 0:
+		if f.Errors["text"] = v.T("No player, order or coupon fits this. Capitals count in a player's id."); lottery.ValidID(f.Get("text")) {
+			p.Stranger = f.Get("text")
+		}
+	}
+	return v.renderFinder(p)
+}
+
+func timelinePath(match admin.PlayerMatch) string {
+	path := "/players?user=" + url.QueryEscape(match.User)
+	if match.Award != "" {
+		path += "&award=" + match.Award + "#award-" + match.Award
+	}
+	return path
+}
+
+func (v *visit) showTimeline(f *form, user string) error {
+	page := admin.Page{Cursor: f.Get("cursor"), Limit: timelineAwards}
+	timeline, err := v.desk.Timeline(v.ctx, v.actor, admin.TimelineRequest{User: user, Page: page})
+	if err != nil {
+		return err
+	}
+	if timeline.Awards, err = v.withSought(timeline, f.Get("award")); err != nil {
+		return err
+	}
+	f.Values.Del("award")
+	backdrop, err := v.backdrop("")
+	if err != nil {
+		return err
+	}
+	return v.render("player", struct {
+		admin.Timeline
+		supportBackdrop
+		Pager pager
+	}{timeline, backdrop, f.pager(timeline.NextCursor)})
+}
+
+// withSought puts the award that was looked for on top, if it lies on a later page.
+func (v *visit) withSought(timeline admin.Timeline, id string) ([]admin.OrderProgress, error) {
+	if id == "" || slices.ContainsFunc(timeline.Awards, func(o admin.OrderProgress) bool { return o.ID == id }) {
+		return timeline.Awards, nil
+	}
+	sought, err := v.desk.Progress(v.ctx, v.actor, admin.Ref{ID: id})
+	if err != nil || sought.User != timeline.User {
+		return timeline.Awards, err
+	}
+	return append([]admin.OrderProgress{sought}, timeline.Awards...), nil
+}
+
+// playerInQuery is not read from the form, in which a browser would rewrite line breaks.
+func (v *visit) playerInQuery() admin.PlayerRef {
+	return admin.PlayerRef{User: v.query().Values.Get("user")}
+}
+
+func blockPlayer(v *visit) error {
+	player := v.playerInQuery()
+	if _, err := v.desk.Block(v.ctx, v.actor, player); err != nil {
+		return err
+	}
+	return v.redirect(timelinePath(admin.PlayerMatch{User: player.User}), v.T("The player is blocked."))
+}
+
+func unblockPlayer(v *visit) error {
+	player := v.playerInQuery()
+	if _, err := v.desk.Unblock(v.ctx, v.actor, player); err != nil {
+		return err
+	}
+	return v.redirect(timelinePath(admin.PlayerMatch{User: player.User}), v.T("The player can play again."))
+}
