@@ -26,6 +26,8 @@ type Options struct {
 	Places    *poi.Store
 	Ledger    *lottery.Ledger
 	Now       func() time.Time
+	// ScratchDir holds uploaded files. It is the system's temporary folder if empty.
+	ScratchDir string
 	// Logger hears of audit entries that could not be completed. It may be nil.
 	Logger *slog.Logger
 }
@@ -43,6 +45,7 @@ type Desk struct {
 	// decimals holds those of each currency met so far.
 	decimals sync.Map
 	outlines outlineCache
+	uploads  *uploadShelf
 }
 
 // Open brings the desk's own tables up to date.
@@ -52,9 +55,14 @@ func Open(ctx context.Context, o Options) (*Desk, error) {
 	}
 	return &Desk{
 		db: o.DB, places: o.Places, ledger: o.Ledger, now: o.Now, logger: cmp.Or(o.Logger, slog.Default()),
+		uploads:   newUploadShelf(o.ScratchDir),
 		publisher: &Publisher{Campaigns: o.Campaigns, Places: o.Places, Ledger: o.Ledger, Now: o.Now},
 	}, nil
 }
+
+// Close stops the checks and imports of uploads, and discards their files. The
+// stores must still be open. It may be called again.
+func (d *Desk) Close() { d.uploads.close() }
 
 // Publisher returns what the desk publishes with. It checks no permission and
 // keeps no record: operators' changes go through [Desk.Publish].

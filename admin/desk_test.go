@@ -32,7 +32,7 @@ func TestEveryMethodChecksItsActor(t *testing.T) {
 	eachDesk(t, func(t *testing.T, d *desk) {
 		given := []any{d.Context(), admin.Actor{Name: "a clerk of no merchant", Role: admin.Clerk}, d.plan()}
 		for method, call := range reflect.ValueOf(d.open()).Methods() {
-			if method.Name == "Publisher" || method.Name == "Door" {
+			if method.Name == "Publisher" || method.Name == "Close" || method.Name == "Door" {
 				continue
 			}
 			var args []reflect.Value

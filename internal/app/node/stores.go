@@ -105,6 +105,7 @@ func (s *Stores) open(ctx context.Context, settings Settings) (err error) {
 	s.Tokens = token.NewKeyring(s.AppSecret, settings.PreviousAppSecret, settings.Now)
 	s.Desk, err = admin.Open(ctx, admin.Options{
 		DB: s.configDB, Campaigns: s.Campaigns, Places: s.Places, Ledger: s.Ledger, Now: settings.Now, Logger: settings.Logger,
+		ScratchDir: filepath.Join(settings.DataDir, "uploads"),
 	})
 	if err == nil {
 		s.Publisher = s.Desk.Publisher()
@@ -112,8 +113,11 @@ func (s *Stores) open(ctx context.Context, settings Settings) (err error) {
 	return err
 }
 
-// Close finishes the draws that are being committed, and disconnects.
+// Close stops uploads, finishes the draws that are being committed, and disconnects.
 func (s *Stores) Close() (err error) {
+	if s.Desk != nil {
+		s.Desk.Close()
+	}
 	if s.Ledger != nil {
 		s.Ledger.Close()
 	}

@@ -1,0 +1,127 @@
+package poi
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/redrain/redrain/poi/internal/chunk"
+	"github.com/redrain/redrain/poi/internal/crowd"
+)
+
+// maxRereads bounds how often a reader starts again on a set that was replaced under it.
+const maxRereads = 5
+
+var errEnough = errors.New("the page is full")
+
+// Search asks for a page of a set, in the order of its ids.
+type Search struct {
+	Set   string
+	Text  string // part of an id or a name, in any case; all points if empty
+	After string // the last id of the page before
+	Limit int
+}
+
+// Search reads the stored set until its page is full.
+func (s *Store) Search(ctx context.Context, q Search) (found []SamplePoint, err error) {
+	text, after := []byte(strings.ToLower(q.Text)), []byte(q.After)
+	holds := func(field []byte) bool { return bytes.Contains(bytes.ToLower(field), text) }
+	err = s.reread(ctx, q.Set, func(version int64) error {
+		found = []SamplePoint{}
+		return s.scan(ctx, version, func(r chunk.Record) error {
+			if len(found) >= q.Limit {
+				return errEnough
+			}
+			if bytes.Compare(r.ID, after) > 0 && (holds(r.ID) || holds(r.Name)) {
+				found = append(found, sampleOf(r))
+			}
+			return nil
+		})
+	})
+	if errors.Is(err, errEnough) {
+		err = nil
+	}
+	return found, err
+}
+
+func sampleOf(r chunk.Record) SamplePoint {
+	return SamplePoint{ID: string(r.ID), Name: string(r.Name), Lat: chunk.Degrees(r.Lat), Lng: chunk.Degrees(r.Lng)}
+}
+
+func (s *Store) reread(ctx context.Context, set string, read func(version int64) error) error {
+	for range maxRereads {
+		version, err := s.versionOf(ctx, set)
+		if err == nil {
+			err = read(version)
+		}
+		if !errors.Is(err, errSwept) {
+			return err
+		}
+	}
+	return errSwept
+}
+
+// maxSketched bounds both the points and the crowds of a sketch.
+const maxSketched = 2000
+
+// Sketch shows a part of a set: up to 2,000 points, or else up to 2,000 crowds.
+type Sketch struct {
+	Count  int64         `json:"count"`
+	Bounds Bounds        `json:"bounds"` // of what was counted
+	Points []SamplePoint `json:"points"`
+	Crowds []Crowd       `json:"crowds"`
+}
+
+// Crowd stands in the middle of points that lie close together.
+type Crowd struct {
+	Lat   float64 `json:"lat"`
+	Lng   float64 `json:"lng"`
+	Count int64   `json:"count"`
+}
+
+// Sketch sums up the points in a view, in one pass and bounded memory. This
+// view may span 180°, with its west more than its east.
+func (s *Store) Sketch(ctx context.Context, set string, view Bounds) (sketch Sketch, err error) {
+	var crowds *crowd.Counter
+	err = s.reread(ctx, set, func(version int64) error {
+		sketch, crowds = Sketch{Points: []SamplePoint{}, Crowds: []Crowd{}}, crowd.NewCounter(maxSketched)
+		return s.scan(ctx, version, func(r chunk.Record) error {
+			if p := r.Point(); view.holds(p.Lat, p.Lng) {
+				sketch.add(r)
+				crowds.Add(r.Lat, r.Lng)
+			}
+			return nil
+		})
+	})
+	if err != nil || sketch.Count <= maxSketched {
+		return sketch, err
+	}
+	sketch.Points = []SamplePoint{}
+	for _, cell := range crowds.Cells() {
+		lat, lng := cell.Middle()
+		sketch.Crowds = append(sketch.Crowds, Crowd{chunk.Degrees(lat), chunk.Degrees(lng), cell.Count})
+	}
+	return sketch, nil
+}
+
+func (b Bounds) holds(lat, lng float64) bool {
+	if lat < b.South || lat > b.North {
+		return false
+	}
+	if b.West > b.East {
+		return lng >= b.West || lng <= b.East
+	}
+	return lng >= b.West && lng <= b.East
+}
+
+func (s *Sketch) add(r chunk.Record) {
+	p, b := r.Point(), s.Bounds
+	if s.Count++; s.Count == 1 {
+		b = Bounds{p.Lat, p.Lng, p.Lat, p.Lng}
+	}
+	s.Bounds = Bounds{min(b.South, p.Lat), min(b.West, p.Lng), max(b.North, p.Lat), max(b.East, p.Lng)}
+	if s.Count <= maxSketched {
+		s.Points = append(s.Points, sampleOf(r))
+	}
+}
