@@ -76,6 +76,7 @@ func New(options Options) *chi.Mux {
 	r.Post("/v1/draws", s.handle(s.withPlayer(s.draw)))
 	read("/v1/me/awards", s.withPlayer(awards))
 	read("/v1/me/awards/{id}", s.withPlayer(award))
+	read("/v1/me/awards/{id}/qr", s.withPlayer(couponQR))
 	read("/v1/me/tries", s.withPlayer(s.tries))
 	read("/v1/me/items", s.withPlayer(items))
 	r.Post("/v1/me/awards/{id}/collect", s.handle(s.withPlayer(s.collect)))

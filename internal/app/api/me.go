@@ -17,21 +17,22 @@ const (
 var cursorForm = regexp.MustCompile(`^[0-9A-Z]{26}$`)
 
 type awardJSON struct {
-	ID        string      `json:"id"`
-	Campaign  string      `json:"campaign"`
-	Task      string      `json:"task"`
-	POI       string      `json:"poi"`
-	Prize     string      `json:"prize"`
-	Kind      config.Kind `json:"kind"`
-	Name      string      `json:"name"`
-	Merchant  string      `json:"merchant,omitempty"`
-	Status    string      `json:"status"`
-	WonAt     time.Time   `json:"won_at"`
-	ExpiresAt *time.Time  `json:"expires_at"`
-	Amount    int64       `json:"amount,omitempty"`
-	Currency  string      `json:"currency,omitempty"`
-	Code      string      `json:"code,omitempty"`
-	Count     int64       `json:"count,omitempty"`
+	ID        string        `json:"id"`
+	Campaign  string        `json:"campaign"`
+	Task      string        `json:"task"`
+	POI       string        `json:"poi"`
+	Prize     string        `json:"prize"`
+	Kind      config.Kind   `json:"kind"`
+	Name      string        `json:"name"`
+	Merchant  string        `json:"merchant,omitempty"`
+	Status    string        `json:"status"`
+	WonAt     time.Time     `json:"won_at"`
+	ExpiresAt *time.Time    `json:"expires_at"`
+	Amount    int64         `json:"amount,omitempty"`
+	Currency  string        `json:"currency,omitempty"`
+	Payout    config.Payout `json:"payout,omitempty"`
+	Code      string        `json:"code,omitempty"`
+	Count     int64         `json:"count,omitempty"`
 }
 
 type tryJSON struct {
@@ -53,6 +54,9 @@ func describeAward(a lottery.Award) awardJSON {
 	}
 	if a.ExpiresAt != 0 {
 		out.ExpiresAt = new(a.ExpiresAt.Time())
+	}
+	if a.Kind == config.Cash {
+		out.Payout = a.Payout
 	}
 	if a.Kind == config.Item {
 		out.Count = a.NthOfPrize

@@ -1,9 +1,11 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"os"
 	"strings"
+	"sync"
 
 	"github.com/redrain/redrain/internal/app/demo"
 	"github.com/redrain/redrain/internal/app/node"
@@ -23,15 +25,25 @@ func (c *demoCommand) Run(e *env) (err error) {
 		}
 		defer func() { err = errors.Join(err, os.RemoveAll(settings.DataDir)) }()
 	}
+	ctx, dismiss := context.WithCancel(e.ctx)
+	var crowd sync.WaitGroup
+	defer crowd.Wait()
+	defer dismiss()
 	return c.serve(e, settings, func(n *node.Node, at addresses) error {
-		url := at.URL
-		tour, err := demo.Install(e.ctx, n, url)
+		tour, err := demo.Install(e.ctx, n, at.URL, at.Console)
 		if err != nil {
 			return err
 		}
+		players, err := demo.NewCrowd(e.ctx, n, at.URL)
+		if err != nil {
+			return err
+		}
+		crowd.Go(func() { players.Run(ctx, settings.Logger) })
 		return e.print(tour, func(t *text) {
-			t.line("%s is live at %s, with %s in %s.", tour.Campaign, url, count(tour.Shops, "shop"), count(tour.Districts, "district"))
-			t.line("Try these in another terminal. Ctrl-C ends the demo.")
+			t.line("%s is live at %s, with %s in %s.", tour.Campaign, at.URL, count(tour.Shops, "shop"), count(tour.Districts, "district"))
+			t.line("\nPlay it:  %s", tour.Play)
+			t.line("Run it:   %s", tour.Console)
+			t.line("\nOr try these in another terminal. Ctrl-C ends the demo.")
 			for _, step := range tour.Steps {
 				t.line("\n# %s", step.Title)
 				for line := range strings.SplitSeq(step.Command, "\n") {

@@ -74,8 +74,16 @@ func TestTheDemosStepsWork(t *testing.T) {
 			t.Errorf("the demo left %v behind: %v", left, err)
 		}
 	})
+	tour := s.serve("demo")
+	// The steps must hold while the made-up players are at work.
+	client := apptest.NewClient(t, tour.URL)
+	left := client.Get("/v1/districts").Text("districts")
+	apptest.Eventually(t, "others are winning", func() bool { return client.Get("/v1/districts").Text("districts") != left })
+	if !strings.HasPrefix(tour.Console, tour.URL+"/admin/enter?key=") || tour.Play != tour.URL+"/play" {
+		t.Errorf("the links are %s and %s", tour.Console, tour.Play)
+	}
 	var answers []apptest.Answer
-	for _, step := range s.serve("demo").Steps {
+	for _, step := range tour.Steps {
 		answers = append(answers, s.run("sh", "-c", step.Command))
 	}
 	nearby, before, draw, after, wallet := answers[0], answers[1], answers[2], answers[3], answers[4]

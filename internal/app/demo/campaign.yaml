@@ -7,6 +7,7 @@ end: $END 00:00
 rounds: ["00:00-06:00", "06:00-12:00", "12:00-18:00", "18:00-24:00"]
 currency: CNY
 claim_radius: 100
+limits: {max_speed: 0} # guests cross the city with a click
 params: {banner: "Red packets are falling all over town"}
 merchants:
   - {id: cafe, name: Paper Lantern Café}
@@ -24,22 +25,22 @@ tasks:
     pois: demo-shops
     per: [district, round]
     drops:
-      - {prize: cash, chance: 0.4, stock: 200, budget: 300.00, pace: 5/s}
-      - {prize: lantern, fallback: true, stock: 800}
+      - {prize: cash, chance: 0.4, stock: 1000, budget: 1500.00, pace: 5/s}
+      - {prize: lantern, fallback: true, stock: 1500}
   - id: coffee
     name: Coffee break
     pois: demo-cafes
     merchant: cafe
     per: [district, round]
     drops:
-      - {prize: latte, chance: 0.5, stock: 40}
+      - {prize: latte, chance: 0.5, stock: 400}
   - id: cakes
     name: Fresh from the oven
     pois: demo-bakeries
     merchant: bakery
     per: [district, round]
     drops:
-      - {prize: mooncake, chance: 0.5, stock: 30}
+      - {prize: mooncake, chance: 0.5, stock: 400}
   - id: premiere
     name: Premiere night
     pois: demo-cinemas

@@ -61,12 +61,12 @@ func newCity() *city {
 	}
 	for i := range rows * districtMeters / streetMeters {
 		c.addStreet(random, streetNames[i]+" Street", columns*districtMeters, func(along, aside float64) geo.Point {
-			return geo.Move(southWest, (float64(i)+0.5)*streetMeters+aside, along)
+			return geo.Move(southWest, streetAt(i)+aside, along)
 		})
 	}
 	for i := range columns * districtMeters / streetMeters {
 		c.addStreet(random, streetNames[i]+" Avenue", rows*districtMeters, func(along, aside float64) geo.Point {
-			return geo.Move(southWest, along, (float64(i)+0.5)*streetMeters+aside)
+			return geo.Move(southWest, along, streetAt(i)+aside)
 		})
 	}
 	return c
@@ -95,13 +95,20 @@ func (c *city) addStreet(random *rand.Rand, street string, lengthMeters float64,
 	}
 }
 
+// outline returns a district's closed ring.
+func (c *city) outline(district int) (ring []geo.Point) {
+	for _, step := range [][2]int{{0, 0}, {0, 1}, {1, 1}, {1, 0}, {0, 0}} {
+		ring = append(ring, c.corners[district/columns+step[0]][district%columns+step[1]])
+	}
+	return ring
+}
+
 // boundaries returns the districts as GeoJSON.
 func (c *city) boundaries() io.Reader {
 	features := make([]string, len(districtNames))
 	for i, name := range districtNames {
 		var ring []string
-		for _, step := range [][2]int{{0, 0}, {0, 1}, {1, 1}, {1, 0}, {0, 0}} {
-			corner := c.corners[i/columns+step[0]][i%columns+step[1]]
+		for _, corner := range c.outline(i) {
 			ring = append(ring, fmt.Sprintf("[%.6f,%.6f]", corner.Lng, corner.Lat))
 		}
 		features[i] = fmt.Sprintf(`{"type":"Feature","properties":{"id":"demo-%02d","name":%q},"geometry":{"type":"Polygon","coordinates":[[%s]]}}`,

@@ -1,5 +1,5 @@
-// Package demo makes up a city and a campaign, and loads them through the same
-// imports and the same publisher as an operator's files.
+// Package demo makes up a city, a campaign and players. It loads them through
+// the same desk as an operator's files, and plays through the client API.
 package demo
 
 import (
@@ -7,12 +7,16 @@ import (
 	"crypto/rand"
 	_ "embed" // for the campaign
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"time"
 
+	"github.com/redrain/redrain/admin"
 	"github.com/redrain/redrain/config"
 	"github.com/redrain/redrain/geo"
 	"github.com/redrain/redrain/internal/app/node"
+	"github.com/redrain/redrain/internal/app/play"
 	"github.com/redrain/redrain/internal/app/token"
 	"github.com/redrain/redrain/poi"
 )
@@ -24,7 +28,10 @@ var campaignFile string
 
 // Tour tells a newcomer what is being served and what to try.
 type Tour struct {
-	URL       string `json:"url"`
+	URL  string `json:"url"`
+	Play string `json:"play"`
+	// Console signs in once.
+	Console   string `json:"console"`
 	Campaign  string `json:"campaign"`
 	Shops     int    `json:"shops"`
 	Districts int    `json:"districts"`
@@ -37,8 +44,8 @@ type Step struct {
 	Command string `json:"command"`
 }
 
-// Install makes the demo live on a node that will serve at url.
-func Install(ctx context.Context, n *node.Node, url string) (Tour, error) {
+// Install makes the demo live on a node that will serve at url, with its console at consoleURL.
+func Install(ctx context.Context, n *node.Node, url, consoleURL string) (Tour, error) {
 	stores, err := n.Connect(ctx)
 	if err != nil {
 		return Tour{}, err
@@ -47,19 +54,47 @@ func Install(ctx context.Context, n *node.Node, url string) (Tour, error) {
 		return Tour{}, err
 	}
 	city := newCity()
-	if err := city.load(ctx, stores.Places); err != nil {
+	if err := city.load(ctx, stores.Desk); err != nil {
 		return Tour{}, err
 	}
-	campaign, err := publish(ctx, stores)
+	campaign, err := publish(ctx, stores.Desk)
+	if err != nil {
+		return Tour{}, err
+	}
+	key, err := consoleKey(ctx, stores.Desk)
 	if err != nil {
 		return Tour{}, err
 	}
 	// A new player each time, since a demo in a kept folder remembers used tries.
-	guest, err := stores.Tokens.Sign(token.Player{ID: "guest-" + rand.Text()[:6]}, days*24*time.Hour)
+	newGuest := func() (string, error) {
+		return stores.Tokens.Sign(token.Player{ID: "guest-" + rand.Text()[:8]}, days*24*time.Hour)
+	}
+	guest, err := newGuest()
 	if err != nil {
 		return Tour{}, err
 	}
-	return Tour{url, campaign.Name, len(city.sets[allShops]), len(districtNames), steps(url, guest, city.central())}, n.Refresh(ctx)
+	start := city.central()
+	n.HostDemo(play.Demo{Start: geo.Move(start.point, -30, 30), Guest: newGuest, Tile: city.tile})
+	return Tour{
+		URL: url, Play: url + "/play", Console: consoleURL + "/enter?key=" + key, Campaign: campaign.Name,
+		Shops: len(city.sets[allShops]), Districts: len(districtNames), Steps: steps(url, guest, start),
+	}, n.Refresh(ctx)
+}
+
+// host is who the audit log names for all that the demo sets up.
+func host() admin.Actor { return admin.Actor{Name: "demo", Role: admin.Owner, Via: admin.ViaCommand} }
+
+// consoleKey signs in an owner whose password nobody knows.
+func consoleKey(ctx context.Context, desk *admin.Desk) (string, error) {
+	known, err := desk.Accounts(ctx, host())
+	name := host().Name
+	if err == nil && !slices.ContainsFunc(known.Accounts, func(a admin.Account) bool { return a.Name == name }) {
+		_, err = desk.AddAccount(ctx, host(), admin.NewAccount{Grant: admin.Grant{Name: name, Role: admin.Owner}})
+	}
+	if err != nil {
+		return "", err
+	}
+	return desk.LinkKey(ctx, host(), admin.Ref{ID: name})
 }
 
 // checkUnused keeps the demo out of an operator's database, where its districts
@@ -84,31 +119,31 @@ func checkUnused(ctx context.Context, places *poi.Store) error {
 	return nil
 }
 
-func (c *city) load(ctx context.Context, places *poi.Store) error {
-	if _, err := places.ImportDistricts(ctx, c.boundaries(), poi.DistrictOptions{Datum: new(geo.WGS84)}); err != nil {
+func (c *city) load(ctx context.Context, desk *admin.Desk) error {
+	if _, err := desk.ImportDistricts(ctx, host(), c.boundaries(), poi.DistrictOptions{Datum: new(geo.WGS84)}); err != nil {
 		return err
 	}
-	for set := range c.sets {
-		if _, err := places.ImportPOIs(ctx, c.list(set), poi.ImportOptions{Set: set, Datum: new(geo.WGS84)}); err != nil {
+	for _, set := range slices.Sorted(maps.Keys(c.sets)) {
+		if _, err := desk.ImportPOIs(ctx, host(), c.list(set), poi.ImportOptions{Set: set, Datum: new(geo.WGS84)}); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func publish(ctx context.Context, stores *node.Stores) (*config.Campaign, error) {
+func publish(ctx context.Context, desk *admin.Desk) (*config.Campaign, error) {
 	// UTC's date is never ahead of the campaign's, so it has always started.
-	today := stores.Publisher.Now().UTC()
+	today := desk.Publisher().Now().UTC()
 	dates := strings.NewReplacer("$START", today.Format(time.DateOnly), "$END", today.AddDate(0, 0, days).Format(time.DateOnly))
 	campaign, err := config.Parse([]byte(dates.Replace(campaignFile)))
 	if err != nil {
 		return nil, err
 	}
-	plan, err := stores.Publisher.Plan(ctx, campaign)
+	plan, err := desk.Plan(ctx, host(), campaign)
 	if err != nil {
 		return nil, err
 	}
-	return campaign, stores.Publisher.Publish(ctx, plan, "demo")
+	return campaign, desk.Publish(ctx, host(), plan)
 }
 
 func steps(url, guest string, at shop) []Step {

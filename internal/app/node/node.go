@@ -11,11 +11,13 @@ import (
 	"github.com/redrain/redrain/cache"
 	"github.com/redrain/redrain/collector"
 	"github.com/redrain/redrain/internal/app/api"
+	"github.com/redrain/redrain/internal/app/play"
 )
 
 // Node is one server: the builder, the collector, the ledger and the routes.
 type Node struct {
 	api, adminAPI, console http.Handler
+	play                   *play.Site
 
 	name       string
 	settings   Settings
@@ -32,6 +34,9 @@ func Open(ctx context.Context, settings Settings) (_ *Node, err error) {
 		Desk: n.connection.desk, Tiles: settings.Tiles, Proxies: settings.Limits.Proxies, Now: settings.Now, Logger: settings.Logger,
 	})
 	if err != nil {
+		return nil, err
+	}
+	if n.play, err = play.New(play.Options{Tiles: settings.Tiles, Images: n.images, Logger: settings.Logger}); err != nil {
 		return nil, err
 	}
 	n.cache, err = cache.Open(cache.Options[*api.View]{
@@ -66,6 +71,30 @@ func (n *Node) layout() *collector.Layout {
 	defer lease.Release()
 	return lease.View().Layout
 }
+
+// images returns the logos and prize images of the campaigns that have not ended.
+func (n *Node) images() (urls []string) {
+	lease, ok := n.cache.Acquire()
+	if !ok {
+		return nil
+	}
+	defer lease.Release()
+	for _, revision := range lease.View().Catalog.All() {
+		if !n.settings.Now().Before(revision.Campaign.End) {
+			continue
+		}
+		for _, merchant := range revision.Campaign.Merchants {
+			urls = append(urls, merchant.Logo)
+		}
+		for _, prize := range revision.Campaign.Prizes {
+			urls = append(urls, prize.Image)
+		}
+	}
+	return urls
+}
+
+// HostDemo lets anyone play on /play as a guest.
+func (n *Node) HostDemo(demo play.Demo) { n.play.HostDemo(demo) }
 
 // Connect returns the node's stores, and opens them if need be.
 // Serve connects by itself.

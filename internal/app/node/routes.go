@@ -5,13 +5,16 @@ import (
 	"strings"
 )
 
-// ServeHTTP serves the public address: the client API and, unless that has an
-// address of its own, /admin. The two never share middleware, so that the
+// ServeHTTP serves the public address: the client API, /play and, unless that has an
+// address of its own, /admin. They never share middleware, so that the
 // client API's CORS cannot open the operators' routes to other sites.
 func (n *Node) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	if n.settings.AdminListener == nil && isUnder("/admin", r) {
+	switch {
+	case n.settings.AdminListener == nil && isUnder("/admin", r):
 		n.serveAdmin(w, r)
-	} else {
+	case isUnder("/play", r):
+		n.play.ServeHTTP(w, r)
+	default:
 		n.api.ServeHTTP(w, r)
 	}
 }

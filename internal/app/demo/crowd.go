@@ -1,0 +1,138 @@
+package demo
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"fmt"
+	"log/slog"
+	mathrand "math/rand/v2"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/redrain/redrain/admin"
+	"github.com/redrain/redrain/geo"
+	"github.com/redrain/redrain/internal/app/node"
+	"github.com/redrain/redrain/internal/app/token"
+)
+
+const (
+	crowdSize = 2000
+	// At one visit a second, a round uses under half of its stock.
+	visitPause = time.Second
+	// The first visits come quickly, so that the dashboard never opens empty.
+	rushVisits, rushPause = 100, 30 * time.Millisecond
+)
+
+// errand is a task that the crowd plays. None has a pool that districts share.
+type errand struct {
+	task  string
+	shops []shop
+}
+
+// Crowd is the made-up players. They stay out of the district of the tour,
+// whose count only the newcomer changes.
+type Crowd struct {
+	url     string
+	client  *http.Client
+	stores  *node.Stores
+	random  *mathrand.Rand
+	errands []errand
+}
+
+// NewCrowd prepares the players of a demo that is installed on n and served at url.
+func NewCrowd(ctx context.Context, n *node.Node, url string) (*Crowd, error) {
+	stores, err := n.Connect(ctx)
+	if err != nil {
+		return nil, err
+	}
+	boundaries, err := stores.Places.Districts(ctx)
+	if err != nil {
+		return nil, err
+	}
+	city, districts := newCity(), geo.NewDistricts(boundaries)
+	reserved, _ := districts.Locate(city.central().point)
+	errandOn := func(task, set string) errand {
+		e := errand{task: task}
+		for _, s := range city.sets[set] {
+			if district, ok := districts.Locate(s.point); ok && district != reserved {
+				e.shops = append(e.shops, s)
+			}
+		}
+		return e
+	}
+	rain := errandOn("rain", allShops)
+	return &Crowd{
+		url: url, client: &http.Client{Transport: &http.Transport{}, Timeout: time.Minute}, stores: stores,
+		random:  mathrand.New(mathrand.NewPCG(uint64(stores.Publisher.Now().UnixNano()), 0)),
+		errands: []errand{rain, rain, rain, errandOn("coffee", "demo-cafes"), errandOn("cakes", "demo-bakeries")},
+	}, nil
+}
+
+// Run plays until ctx ends.
+func (c *Crowd) Run(ctx context.Context, logger *slog.Logger) {
+	defer c.client.CloseIdleConnections()
+	for visits := 0; ctx.Err() == nil; visits++ {
+		if err := c.Visit(ctx); err != nil && ctx.Err() == nil {
+			logger.Warn("a made-up player could not play", "error", err)
+		}
+		pause := rushPause
+		if visits >= rushVisits {
+			pause = time.Duration(2 * c.random.Float64() * float64(visitPause))
+		}
+		select {
+		case <-ctx.Done():
+		case <-time.After(pause):
+		}
+	}
+}
+
+// Visit sends one player to one shop. A few tap from too far away, a few tap
+// twice, and some take their coupon straight to the till.
+func (c *Crowd) Visit(ctx context.Context) error {
+	e := c.errands[c.random.IntN(len(c.errands))]
+	s := e.shops[c.random.IntN(len(e.shops))]
+	bearer, err := c.stores.Tokens.Sign(token.Player{ID: fmt.Sprintf("player-%04d", 1+c.random.IntN(crowdSize))}, time.Hour)
+	if err != nil {
+		return err
+	}
+	at := geo.Move(s.point, 108*c.random.Float64(), 0)
+	body := fmt.Sprintf(`{"campaign":"demo","task":%q,"poi":%q,"lat":%.6f,"lng":%.6f}`, e.task, s.id, at.Lat, at.Lng)
+	won, err := c.draw(ctx, bearer, body)
+	switch {
+	case err != nil:
+	case won.Code != "" && c.random.Float64() < 0.4:
+		till := admin.Actor{Name: won.Merchant + "-till", Role: admin.Clerk, Merchant: won.Merchant, Via: admin.ViaAPI}
+		_, err = c.stores.Desk.Redeem(ctx, till, admin.Redemption{Code: won.Code})
+	case c.random.Float64() < 0.06:
+		_, err = c.draw(ctx, bearer, body)
+	}
+	return err
+}
+
+// coupon is empty unless one was won.
+type coupon struct{ Code, Merchant string }
+
+func (c *Crowd) draw(ctx context.Context, bearer, body string) (coupon, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.url+"/v1/draws", strings.NewReader(body))
+	if err != nil {
+		return coupon{}, err
+	}
+	request.Header = http.Header{"Authorization": {"Bearer " + bearer}, "Idempotency-Key": {rand.Text()}, "Content-Type": {"application/json"}}
+	response, err := c.client.Do(request)
+	if err != nil {
+		return coupon{}, err
+	}
+	defer response.Body.Close()
+	var answer struct {
+		Award  coupon
+		Detail string
+	}
+	// Refusals are part of the game, and so is whatever the operator does to it.
+	if err := json.NewDecoder(response.Body).Decode(&answer); err != nil || response.StatusCode >= http.StatusInternalServerError {
+		return coupon{}, cmp.Or(err, fmt.Errorf("%s: %s", response.Status, answer.Detail))
+	}
+	return answer.Award, nil
+}

@@ -1,0 +1,117 @@
+// The client API, and the protocol that makes a draw safe to send again.
+
+/** @typedef {import("./map-projection.js").Position} Position */
+/** @typedef {Position & {accuracy?: number}} Fix */
+/** @typedef {Position & {campaign: string, task: string, poi: string, name: string}} Packet */
+/** @typedef {{start: string, end: string}} Round */
+/** @typedef {{name: string, remaining: number, next_round: Round | null}} District */
+/**
+ * @typedef {object} Campaign
+ * @property {string} id
+ * @property {string} name
+ * @property {boolean} live
+ * @property {Round[]} rounds
+ * @property {number} claim_radius
+ * @property {{banner?: unknown}} params
+ * @property {{id: string, name: string, logo?: string}[]} merchants
+ * @property {{id: string, name: string, image?: string}[]} prizes
+ * @property {{id: string, name: string, merchant?: string}[]} tasks
+ */
+/**
+ * @typedef {object} Award
+ * @property {string} id
+ * @property {string} campaign
+ * @property {string} prize
+ * @property {string} kind
+ * @property {string} name
+ * @property {string} status
+ * @property {string} won_at
+ * @property {string | null} expires_at
+ * @property {string} [merchant]
+ * @property {number} [amount]
+ * @property {string} [currency]
+ * @property {string} [payout]
+ * @property {string} [code]
+ * @property {number} [count]
+ */
+
+const TIMEOUT_MILLIS = 20_000;
+const MOST_SENDS = 5;
+
+/** A refusal, or with the status 0, no answer at all. */
+export class Problem extends Error {
+  /** @param {number} status @param {{code?: string, distance?: number}} body @param {number} waitSeconds */
+  constructor(status, { code = "unavailable", distance = 0 } = {}, waitSeconds = 0) {
+    super(code);
+    this.status = status;
+    this.code = code;
+    this.distance = distance;
+    this.waitSeconds = waitSeconds;
+  }
+
+  /** A draw that ends so may have been rolled. */
+  get leavesDoubt() { return this.status === 0 || this.status >= 500 || this.code === "in_progress"; }
+
+  /** @param {unknown} error */
+  static of(error) { return error instanceof Problem ? error : new Problem(0); }
+}
+
+/** Moves a token from the address, where it could be shared by mistake, to this tab's storage. */
+export function takeToken() {
+  const token = new URLSearchParams(location.hash.slice(1)).get("token");
+  if (token === null) return false;
+  sessionStorage.setItem("token", token);
+  history.replaceState(null, "", location.pathname + location.search);
+  return true;
+}
+
+export function isSignedIn() { return Boolean(sessionStorage.getItem("token")); }
+
+/** Only the demo has this route. */
+export async function signInAsGuest() {
+  sessionStorage.setItem("token", (await call("/play/demo/guest", { method: "POST" })).token);
+}
+
+/** @param {string} path @param {{method?: string, body?: string, headers?: Record<string, string>}} [request] */
+export async function send(path, request = {}) {
+  const headers = new Headers(request.headers);
+  if (/^\/v1\/(me|draws)/.test(path)) headers.set("Authorization", `Bearer ${encodeURI(sessionStorage.getItem("token") ?? "")}`);
+  const response = await fetch(path, { ...request, headers, signal: AbortSignal.timeout(TIMEOUT_MILLIS) });
+  if (response.ok) return response;
+  throw new Problem(response.status, await response.json().catch(() => ({})), Number(response.headers.get("Retry-After")) || 0);
+}
+
+/** @param {Parameters<typeof send>} request */
+export async function call(...request) { return (await send(...request)).json(); }
+
+/** @param {{campaign: string, task: string, poi: string}} packet */
+export function idOf({ campaign, task, poi }) { return `${campaign}/${task}/${poi}`; }
+
+/**
+ * Opens a packet. Its key is kept until a roll is seen, also over a reload, so
+ * that no retry and no second tap can use another try.
+ * @param {Packet} packet
+ * @param {Fix} fix
+ * @returns {Promise<{award?: Award}>}
+ */
+export async function draw(packet, fix) {
+  const { campaign, task, poi } = packet, slot = `key:${idOf(packet)}`;
+  const key = sessionStorage.getItem(slot) ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
+  sessionStorage.setItem(slot, key);
+  const request = { method: "POST", headers: { "Idempotency-Key": key, "Content-Type": "application/json" }, body: JSON.stringify({ campaign, task, poi, ...fix }) };
+  for (let sends = 1; ; sends++) {
+    try {
+      const answer = await call("/v1/draws", request);
+      sessionStorage.removeItem(slot);
+      return answer;
+    } catch (error) {
+      const problem = Problem.of(error);
+      if (!problem.leavesDoubt || sends === MOST_SENDS) throw problem;
+      // The jitter keeps a crowd from coming back all at once.
+      await pause(1000 * Math.max(problem.waitSeconds, 2 ** sends / 4) * (1 + Math.random() / 2));
+    }
+  }
+}
+
+/** @param {number} millis */
+export function pause(millis) { return new Promise((done) => setTimeout(done, millis)); }

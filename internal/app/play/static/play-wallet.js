@@ -1,0 +1,106 @@
+// What the player has won.
+import { call, isSignedIn, Problem, send } from "./play-api.js";
+import { byId, element, entry, explain, moment, money, picture, say, write } from "./play-text.js";
+
+/** @typedef {import("./play-api.js").Award} Award */
+/** @typedef {{campaign: string, prize: string, count: number}} Stack */
+/** @typedef {{invoke: (method: string, argument: object, done: () => void) => void}} WeChatBridge */
+
+/** @type {Record<string, string | undefined>} */
+const TONES = { paid: "good", won: "warn", paying: "warn", failed: "bad" };
+
+export class Wallet {
+  /** @type {Award[]} */ #awards = [];
+  /** @type {string | null} */ #cursor = null;
+  #qrURL = "";
+
+  /** @param {import("./play-world.js").World} world */
+  constructor(world) {
+    this.world = world;
+    byId("older").onclick = () => this.load(this.#cursor ?? "");
+    byId("coupon").onclose = () => this.load(); // the till may have taken it
+  }
+
+  /** @param {string} [cursor] Without one, from the newest. */
+  async load(cursor) {
+    if (!isSignedIn()) return write("no-awards", say("wallet_empty"));
+    await this.#try(async () => {
+      const [page, { items }] = await Promise.all([call(`/v1/me/awards?limit=200${cursor ? `&cursor=${cursor}` : ""}`), call("/v1/me/items")]);
+      if (cursor && cursor !== this.#cursor) return; // a second tap
+      this.#awards = [...(cursor ? this.#awards : []), ...page.awards];
+      this.#cursor = page.next_cursor;
+      this.#show(items);
+    });
+  }
+
+  /** @param {() => Promise<void>} work */
+  async #try(work) {
+    write("wallet-note", "");
+    await work().catch((error) => write("wallet-note", explain(Problem.of(error), this.world.now)));
+  }
+
+  /** @param {Stack[]} stacks */
+  #show(stacks) {
+    byId("coupons").replaceChildren(...this.#awards.filter(({ kind }) => kind === "coupon").map((award) => this.#coupon(award)));
+    byId("cash").replaceChildren(...this.#awards.filter(({ kind }) => kind === "cash").map((award) => this.#cash(award)));
+    byId("stacks").replaceChildren(...stacks.map((stack) => this.#stack(stack)));
+    byId("older").hidden = !this.#cursor;
+    write("no-awards", this.#awards.length ? "" : say("wallet_empty"));
+  }
+
+  /** @param {Award} award */
+  #coupon(award) {
+    const merchant = this.world.merchant(award);
+    const terms = [merchant?.name, award.expires_at && say("valid_until", { time: moment(award.expires_at) })].filter(Boolean).join(" · ");
+    const end = award.status === "won" ? action("show_code", () => this.#showCode(award, terms)) : badge(award.status);
+    return element("li", "entry", ...entry("ticket", award.name, terms, this.world.prize(award)?.image ?? merchant?.logo), end);
+  }
+
+  /** @param {Award} award */
+  #cash(award) {
+    const collectable = award.payout === "wechat" && ["won", "paying"].includes(award.status);
+    const when = collectable && award.expires_at ? say("collect_by", { time: moment(award.expires_at) }) : moment(award.won_at);
+    const end = collectable ? action("collect", () => this.#collect(award)) : badge(award.status);
+    return element("li", "entry", ...entry("coin", money(award), `${award.name} · ${when}`), end);
+  }
+
+  /** A campaign that has ended is no longer listed, but its awards know their names. @param {Stack} stack */
+  #stack(stack) {
+    const prize = this.world.prize(stack), won = this.#awards.find((award) => award.campaign === stack.campaign && award.prize === stack.prize);
+    const parts = entry("lantern", prize?.name ?? won?.name ?? stack.prize, this.world.campaign(stack.campaign)?.name ?? "", prize?.image);
+    return element("li", "entry", ...parts, element("b", "end", `× ${stack.count}`));
+  }
+
+  /** The code shows at once, for a clerk to type if the picture does not come. @param {Award} award @param {string} terms */
+  async #showCode(award, terms) {
+    write("coupon-name", award.name);
+    write("coupon-terms", terms);
+    write("code", award.code ?? "");
+    picture("qr");
+    URL.revokeObjectURL(this.#qrURL);
+    /** @type {HTMLDialogElement} */ (byId("coupon")).showModal();
+    await this.#try(async () => {
+      const image = await (await send(`/v1/me/awards/${award.id}/qr`)).blob();
+      if (byId("code").textContent === award.code) picture("qr", this.#qrURL = URL.createObjectURL(image));
+    });
+  }
+
+  /** Only WeChat's own browser can confirm a transfer, so no other starts one. @param {Award} award */
+  async #collect(award) {
+    /** @type {WeChatBridge | undefined} */
+    const bridge = Reflect.get(window, "WeixinJSBridge");
+    if (!bridge) return write("wallet-note", say("collect_in_wechat"));
+    await this.#try(async () => {
+      const { status, wechat } = await call(`/v1/me/awards/${award.id}/collect`, { method: "POST" });
+      if (wechat) await new Promise((done) => bridge.invoke("requestMerchantTransfer", wechat, () => done(undefined)));
+      await this.load();
+      if (status !== "paid" && this.#awards.find(({ id }) => id === award.id)?.status !== "paid") write("wallet-note", say("collecting"));
+    });
+  }
+}
+
+/** @param {string} status */
+function badge(status) { return element("span", `badge ${TONES[status] ?? "plain"}`, say(`status_${status}`) || status); }
+
+/** @param {string} key @param {() => void} onclick */
+function action(key, onclick) { return Object.assign(element("button", "primary small", say(key)), { onclick }); }

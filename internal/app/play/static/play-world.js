@@ -1,0 +1,105 @@
+// What the server says is around the player.
+import { call, idOf, isSignedIn, Problem } from "./play-api.js";
+import { metersBetween } from "./play-position.js";
+
+/** @typedef {import("./play-api.js").Campaign} Campaign */
+/** @typedef {import("./play-api.js").Packet} Packet */
+/** @typedef {import("./play-api.js").Position} Position */
+
+const SEARCH_METERS = 2000;
+const MOST_PACKETS = 120;
+const CAMPAIGNS_MILLIS = 60_000;
+const SAME_PLACE_METERS = 200;
+
+export class World {
+  /** @type {Campaign[]} */ campaigns = [];
+  /** @type {import("./play-api.js").District | undefined} */ district;
+  /** Why the player's tries could not be read. @type {Problem | undefined} */ triesProblem;
+  /** @type {Packet[] | undefined} */ #packets;
+  /** @type {Map<string, Set<string>>} The packets without a try left, by campaign. */ #opened = new Map();
+  /** @type {Position | undefined} */ #outsideDistricts;
+  #clockAheadMillis = 0;
+  #campaignsDue = 0;
+
+  /** By the server's clock: a phone's may be wrong. */
+  get now() { return Date.now() + this.#clockAheadMillis; }
+
+  /** Those that can still be opened, once they are known. */
+  get packets() { return this.#packets?.filter((packet) => !this.#opened.get(packet.campaign)?.has(idOf(packet))); }
+
+  /** The start of the next round or, failing that, the end of the open one. */
+  get deadline() {
+    const rounds = this.campaigns.flatMap((campaign) => campaign.rounds), here = this.district?.next_round;
+    const start = this.#first((here && Date.parse(here.start) > this.now ? [here] : rounds).map((round) => round.start));
+    return start < Infinity ? { label: "next_round", at: start } : { label: "round_ends", at: this.#first(rounds.map((round) => round.end)) };
+  }
+
+  /** @param {string} id */
+  campaign(id) { return this.campaigns.find((campaign) => campaign.id === id); }
+
+  /** @param {Packet} packet */
+  about(packet) {
+    const campaign = this.campaign(packet.campaign), task = campaign?.tasks.find(({ id }) => id === packet.task);
+    return { taskName: task?.name ?? "", merchant: campaign?.merchants.find(({ id }) => id === task?.merchant), reachMeters: campaign?.claim_radius ?? 0 };
+  }
+
+  /** @param {{campaign: string, prize: string}} award */
+  prize({ campaign, prize }) { return this.campaign(campaign)?.prizes.find(({ id }) => id === prize); }
+
+  /** @param {{campaign: string, merchant?: string}} award */
+  merchant({ campaign, merchant }) { return this.campaign(campaign)?.merchants.find(({ id }) => id === merchant); }
+
+  /** Returns the seconds to wait before asking again. @param {Position} [position] @returns {Promise<number>} */
+  async refresh(position) {
+    if (this.now >= this.#campaignsDue) await this.#readCampaigns();
+    if (!position) return 5;
+    const here = `lat=${position.lat.toFixed(6)}&lng=${position.lng.toFixed(6)}`;
+    /** @type {[{points: Packet[], refresh_after: number}, void]} */
+    const [nearby] = await Promise.all([call(`/v1/nearby?${here}&radius=${SEARCH_METERS}&limit=${MOST_PACKETS}`), this.#readDistrict(position, here)]);
+    const campaigns = [...new Set(nearby.points.map((packet) => packet.campaign))];
+    if (campaigns.some((id) => !this.campaign(id)?.live)) await this.#readCampaigns();
+    await Promise.all(campaigns.filter((id) => !this.#opened.has(id)).map((id) => this.readTries(id)));
+    this.#packets = nearby.points;
+    return nearby.refresh_after;
+  }
+
+  /** The map does not depend on it, so it never throws. @param {string} campaign */
+  async readTries(campaign) {
+    if (!isSignedIn()) return;
+    try {
+      /** @type {{tries: {task: string, poi: string, left: number}[]}} */
+      const { tries } = await call(`/v1/me/tries?campaign=${campaign}`);
+      this.#opened.set(campaign, new Set(tries.filter(({ left }) => left <= 0).map((tried) => idOf({ campaign, ...tried }))));
+      this.triesProblem = undefined;
+    } catch (error) {
+      this.triesProblem = Problem.of(error);
+    }
+  }
+
+  async #readCampaigns() {
+    const { campaigns, server_time: time } = await call("/v1/campaigns");
+    this.#clockAheadMillis = Date.parse(time) - Date.now();
+    for (const id of this.#opened.keys()) {
+      // Each round brings new tries.
+      const round = campaigns.find((/** @type {Campaign} */ campaign) => campaign.id === id)?.rounds[0];
+      if (round?.start !== this.campaign(id)?.rounds[0]?.start) this.#opened.delete(id);
+    }
+    this.campaigns = campaigns;
+    const edges = this.campaigns.flatMap(({ rounds }) => rounds.flatMap((round) => [round.start, round.end]));
+    this.#campaignsDue = Math.min(this.now + CAMPAIGNS_MILLIS, this.#first(edges) + 1000);
+  }
+
+  /** @param {Position} position @param {string} query */
+  async #readDistrict(position, query) {
+    if (this.#outsideDistricts && metersBetween(position, this.#outsideDistricts) < SAME_PLACE_METERS) return;
+    try {
+      [this.district, this.#outsideDistricts] = [await call(`/v1/district?${query}`), undefined];
+    } catch (error) {
+      if (Problem.of(error).code !== "not_found") throw error;
+      [this.district, this.#outsideDistricts] = [undefined, position];
+    }
+  }
+
+  /** The earliest that is still to come. @param {string[]} times */
+  #first(times) { return Math.min(...times.map(Date.parse).filter((time) => time > this.now)); }
+}

@@ -1,0 +1,104 @@
+// The players' page. It knows the server only through the client API.
+import { isSignedIn, pause, Problem, signInAsGuest, takeToken } from "./play-api.js";
+import { Nearby } from "./play-nearby.js";
+import { Envelope } from "./play-packet.js";
+import { followDevice, metersBetween, Walker } from "./play-position.js";
+import { byId, countdown, length, say, write } from "./play-text.js";
+import { Wallet } from "./play-wallet.js";
+import { World } from "./play-world.js";
+
+const RETRY_SECONDS = 5;
+
+const { demoLat, demoLng } = document.body.dataset;
+const world = new World(), nearby = new Nearby(world), envelope = new Envelope(world), wallet = new Wallet(world);
+/** @type {import("./play-api.js").Fix | undefined} */
+let fix;
+/** Ends the wait for the first position. */
+let located = () => {};
+
+/** @param {import("./play-api.js").Fix} next */
+function moveTo(next) {
+  if (!fix) located();
+  fix = next;
+  write("position-note", "");
+  if (fix.accuracy !== undefined) write("fix", say("accuracy", { distance: length(fix.accuracy) }));
+  envelope.move(fix);
+  nearby.show(fix);
+}
+
+function show() {
+  const { district, packets, campaigns } = world;
+  const campaign = world.campaign(packets?.[0]?.campaign ?? "") ?? campaigns.find(({ live }) => live) ?? campaigns[0];
+  if (campaign) write("name", document.title = campaign.name);
+  write("banner", typeof campaign?.params.banner === "string" ? campaign.params.banner : "");
+  write("count-label", district ? say("remaining_in", { district: district.name }) : say("around"));
+  write("count", (district?.remaining ?? packets?.length)?.toLocaleString(document.documentElement.lang) ?? "–");
+  write("token-note", world.triesProblem?.status === 401 ? say("refused_unauthorized") : isSignedIn() ? "" : say("no_token"));
+  tick();
+  if (fix) nearby.show(fix);
+}
+
+function tick() {
+  const { label, at } = world.deadline;
+  write("countdown-label", say(at < Infinity ? label : "no_round"));
+  write("countdown", at < Infinity ? countdown(at - world.now) : "–");
+}
+
+/** @param {boolean} open */
+function showWallet(open) {
+  byId("wallet").hidden = !open;
+  byId("nearby").hidden = open;
+  byId("wallet-tab").ariaPressed = `${open}`;
+  byId("nearby-tab").ariaPressed = `${!open}`;
+  if (open) wallet.load();
+}
+
+function walkByClicking() {
+  const walker = new Walker({ lat: Number(demoLat), lng: Number(demoLng) }, moveTo);
+  /** @type {Walker["walk"]} */
+  const walk = (goal, onArrival) => {
+    nearby.following = true;
+    walker.walk(goal, onArrival);
+  };
+  nearby.onGround = walk;
+  nearby.onPacket = (packet) => {
+    if (metersBetween(walker.at, packet) <= world.about(packet).reachMeters) envelope.show(packet);
+    else walk(packet, () => envelope.show(packet));
+  };
+}
+
+/** Returns the seconds until the next time. */
+async function refresh() {
+  try {
+    // A demo that has started anew does not know the last one's guests.
+    if (demoLat && (!isSignedIn() || world.triesProblem?.status === 401)) await signInAsGuest();
+    const seconds = await world.refresh(fix);
+    write("server-note", "");
+    return seconds;
+  } catch (error) {
+    write("server-note", say("offline"));
+    return Math.max(RETRY_SECONDS, Problem.of(error).waitSeconds);
+  }
+}
+
+function start() {
+  takeToken();
+  addEventListener("hashchange", () => takeToken() && location.reload());
+  byId("nearby-tab").onclick = () => showWallet(false);
+  byId("wallet-tab").onclick = byId("to-wallet").onclick = () => showWallet(true);
+  nearby.onPacket = (packet) => envelope.show(packet);
+  envelope.onDrawn = ({ campaign }) => world.readTries(campaign).then(show);
+  if (demoLat) walkByClicking();
+  else followDevice(moveTo, (trouble) => write("position-note", say(trouble)));
+  setInterval(tick, 250);
+  keepFresh();
+}
+
+async function keepFresh() {
+  const firstFix = fix ? [] : [new Promise((done) => { located = () => done(undefined); })];
+  const seconds = document.hidden ? 1 : await refresh();
+  show();
+  Promise.race([pause(1000 * seconds), ...firstFix]).then(keepFresh);
+}
+
+start();
