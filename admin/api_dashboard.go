@@ -1,3 +1,9 @@
 package admin
 
-func dashboardRoutes() []route { return nil }
+func dashboardRoutes() []route {
+	return []route{
+		newRoute("GET /dashboard/{id}", view, "Say how a campaign is going", (*Desk).Dashboard),
+		newRoute("GET /dashboard/{id}/districts", view, "List a campaign's districts by what they have left", (*Desk).Remainders),
+		newRoute("GET /status", view, "Say how the nodes and the deliveries are doing", withoutInput((*Desk).Status)),
+	}
+}

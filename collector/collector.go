@@ -103,6 +103,12 @@ func (c *Collector) Refresh(ctx context.Context) error {
 	return err
 }
 
+// Lag returns how old the counts are, and whether they are served as stale.
+func (c *Collector) Lag() (age time.Duration, stale bool) {
+	latest := c.snapshot.Load()
+	return max(0, c.options.Now().Sub(latest.asOf)), latest.stale()
+}
+
 // read takes one batch for each campaign that has not ended, side by side.
 func (c *Collector) read(ctx context.Context, layout *Layout, now time.Time) (map[string]Counters, error) {
 	ctx, cancel := context.WithTimeout(ctx, refreshTimeout)

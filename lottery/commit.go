@@ -21,6 +21,7 @@ type ticket struct {
 	answered  chan struct{}
 	result    Result
 	err       error
+	replayed  bool
 }
 
 // commitDraws is the group commit. Whatever arrives while one transaction is
@@ -33,6 +34,7 @@ func (l *Ledger) commitDraws(ctx context.Context) {
 		case first := <-l.queue:
 			l.commit(context.WithoutCancel(ctx), l.gather(first))
 		case <-ctx.Done():
+			l.saveLastActivity(ctx)
 			return
 		}
 	}
@@ -60,10 +62,12 @@ func (l *Ledger) commit(ctx context.Context, tickets []*ticket) {
 	ctx, cancel := context.WithTimeout(ctx, batchTimeout)
 	defer cancel()
 	err := l.db.Write(ctx, func(tx *sqldb.Tx) error { return newBatch(l, tx).run(ctx, tickets) })
+	now := l.now()
 	for _, t := range tickets {
 		if err != nil {
 			t.result, t.err = Result{}, fmt.Errorf("commit draws: %w", err)
 		}
+		l.count(t, now)
 		close(t.answered)
 	}
 }

@@ -25,6 +25,7 @@ type Ledger struct {
 	queue   chan *ticket
 	stop    context.CancelFunc
 	stopped chan struct{}
+	gauges  gauges
 
 	// Only the goroutine that commits draws uses these.
 	dice    *rand.Rand

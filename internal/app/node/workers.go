@@ -18,6 +18,7 @@ import (
 const (
 	expiryInterval = 2 * time.Second
 	sweepInterval  = 5 * time.Minute
+	reportInterval = 2 * time.Second
 )
 
 // work does all that no request asks for, until ctx ends.
@@ -25,6 +26,10 @@ func (n *Node) work(ctx context.Context, stores *Stores) {
 	var workers sync.WaitGroup
 	workers.Go(func() { n.repeat(ctx, "expire awards", expiryInterval, stores.Ledger.Expire) })
 	workers.Go(func() { n.repeat(ctx, "delete old points", sweepInterval, stores.Places.Sweep) })
+	workers.Go(func() { n.repeat(ctx, "save the counts of draws", reportInterval, stores.Ledger.SaveActivity) })
+	workers.Go(func() {
+		n.repeat(ctx, "report this node's status", reportInterval, func(ctx context.Context) error { return n.heartbeat(ctx, stores.Ledger) })
+	})
 	workers.Go(func() {
 		stores.Ledger.DeliverWebhooks(ctx, lottery.WebhookOptions{Endpoints: n.settings.Endpoints, Node: n.name, Logger: n.settings.Logger})
 	})
