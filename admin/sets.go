@@ -35,6 +35,9 @@ type SetDetail struct {
 	UsedBy []string `json:"used_by" doc:"The published campaigns that use it and have not ended."`
 }
 
+// FitsSheet reports whether the set can be exported as a workbook.
+func (s SetDetail) FitsSheet() bool { return s.Points <= maxSheetRows }
+
 // Set describes one set.
 func (d *Desk) Set(ctx context.Context, actor Actor, set Ref) (SetDetail, error) {
 	list, err := d.Sets(ctx, actor)
@@ -124,7 +127,7 @@ func (d *Desk) ExportSet(ctx context.Context, actor Actor, in SetExport) (rest.F
 		return rest.File{}, err
 	case format != "csv" && format != "xlsx":
 		return rest.File{}, invalid("format", "must be csv or xlsx")
-	case format == "xlsx" && set.Points > maxSheetRows:
+	case format == "xlsx" && !set.FitsSheet():
 		return rest.File{}, invalid("format", "must be csv for a set with more points than a sheet of Excel has rows")
 	}
 	return rest.File{Name: set.ID + "." + format, Logger: d.logger, Write: func(out io.Writer) error {

@@ -1,0 +1,146 @@
+The point %s is removed.: 已移除点位 %s。
+The point %s is saved.: 已保存点位 %s。
+The point %s is added.: 已添加点位 %s。
+Point id: 点位编号
+Latitude: 纬度
+Longitude: 经度
+Both coordinates in one: 经纬度合并列
+District id: 区域编号
+Automatic: 自动识别
+"Automatic: %s": 自动识别：%s
+no column: 无
+Column %d: 第 %d 列
+Columns: 列的对应关系
+Column of the codes: 券码所在列
+Order of coordinates: 经纬度顺序
+Coordinate system: 坐标系
+Text encoding: 文字编码
+Sheet: 工作表
+Add to its points: 追加到原有点位
+Replace its points: 替换原有点位
+Property with the id: 编号字段
+Property with the name: 名称字段
+Leave out bad rows: 跳过有问题的行
+Even if most points go: 即使大部分点位会被移除
+Some rows cannot be used. Mend the file and upload it again, or leave those rows out in the settings below.: 有些行无法使用。请修改文件后重新上传，或在下方设置中跳过这些行。
+Without its bad rows, this file would remove most points of a set that is in use. Mend the file, or allow that in the settings below.: 跳过有问题的行后，这个正在使用的点位集会失去大部分点位。请修改文件，或在下方设置中允许这样做。
+As the file says, or GPS: 以文件为准，默认 GPS
+GPS (WGS-84): GPS（WGS-84）
+Amap, Tencent (GCJ-02): 高德、腾讯（GCJ-02）
+Baidu (BD-09): 百度（BD-09）
+If the set exists: 点位集已存在时
+Being checked: 检查中
+Needs mending: 需要修正
+Ready to import: 待确认
+Being imported: 导入中
+Stopping: 正在停止
+Imported: 已导入
+Discarded: 已放弃
+Did not finish: 未完成
+Points for %s: "%s 的点位"
+Codes for %s / %s: "%s / %s 的券码"
+District boundaries: 区域边界
+Prizes lie at points. Districts share them out by area.: 奖品投放在点位上，并可按区域分配库存。
+Upload coupon codes: 上传券码
+Upload points: 上传点位
+Sets of points: 点位集
+Set of points: 点位集
+Number of points: 点位数
+Update from a file: 用文件更新
+No points yet. A spreadsheet of shops or sights, with latitude and longitude, is all it takes.: 还没有点位。只需一份带经纬度的门店或景点表格即可开始。
+Upload boundaries: 上传边界
+No boundaries yet. You need them only to give each district a stock of its own.: 还没有区域边界。只有按区域分配库存时才需要。
+Recent uploads: 最近的上传
+File: 文件
+Contents: 内容
+Upload a file: 上传文件
+You will see what the file holds before anything changes.: 上传后先预览，确认之后才会生效。
+Coupon codes: 券码
+No published campaign has a coupon that takes a partner's codes. Publish one first, then add its codes here.: 已发布的活动中没有使用商户券码的优惠券。请先发布活动，再来这里添加券码。
+"A new or an existing name: letters, digits, _ or -.": 新名称或已有名称，可用英文字母、数字、_ 和 -。
+Campaign and coupon: 活动和优惠券
+This file is over 2 GB. Compress it, or split it.: 文件超过 2 GB，请压缩或拆分。
+Excel (.xlsx), CSV or GeoJSON, with latitude and longitude. Ids and names are optional.: Excel（.xlsx）、CSV 或 GeoJSON，须含经纬度，编号和名称可选。
+Excel (.xlsx), CSV or plain text, with one code in each row.: Excel（.xlsx）、CSV 或纯文本，每行一个券码。
+GeoJSON, with an id and a name for each district. Districts with the same ids are replaced.: GeoJSON，每个区域须有编号和名称。编号相同的区域会被替换。
+Up to 2 GB.: 最大 2 GB。
+Sending the file. Keep this page open.: 正在上传，请勿关闭此页面。
+Upload and check: 上传并检查
+Checking the file: 正在检查文件
+Importing the file: 正在导入文件
+Waiting for its turn.: 正在排队。
+You can leave this page. The upload is listed under Places.: 可以离开此页面，稍后在“点位”中查看。
+If you stop, the codes that are in already stay. Uploading again adds the rest.: 停止后，已导入的券码会保留；重新上传即可补齐其余券码。
+Stop and discard: 停止并放弃
+Confirm the import: 确认导入
+Go to the settings: 前往设置
+Discard the file: 放弃此文件
+Nothing has changed yet.: 目前尚未做任何更改。
+Bad rows: 有问题的行
+Download them all: 全部下载
+Row: 行
+Column: 列
+What is wrong: 问题
+Does it lie where it should?: 位置对吗？
+If everything is a few hundred metres off, choose another coordinate system below.: 如果整体偏移了几百米，请在下方更换坐标系。
+The map shows up to 512 points from all through the file.: 地图最多显示从整个文件中抽取的 512 个点位。
+Points afterwards: 导入后点位数
+New points: 新增点位
+Removed points: 移除点位
+Moved points: 移动点位
+Repeats left out: 跳过的重复项
+New districts: 新增区域
+Replaced districts: 替换区域
+Left out: 已跳过
+New codes: 新增券码
+Unused codes afterwards: 导入后可用券码
+See the set: 查看点位集
+Use it in a campaign: 用于活动
+See the campaign: 查看活动
+See the districts: 查看区域
+How to read the file: 文件读取方式
+Its name, or its number from 1.: 填写名称，或从 1 开始的序号。
+Latitude first: 纬度在前
+Longitude first: 经度在前
+If text looks garbled, try gbk, big5 or utf-8.: 如有乱码，可尝试 gbk、big5 或 utf-8。
+Where the points go: 导入到哪里
+Check the file again: 重新检查
+There is no need to upload it again.: 无需重新上传。
+"Points: %d": "%d 个点位"
+In use by: 正用于活动
+No current campaign uses it: 暂无活动使用
+Each circle stands for many points. Zoom in to see them one by one.: 每个圆代表多个点位，放大后可逐个查看。
+Id or name: 编号或名称
+Find points: 查找点位
+Move or remove: 移动或移除
+Show on the map: 在地图上查看
+No point has that in its id or name.: 没有编号或名称与之匹配的点位。
+Download this set: 下载此点位集
+Add a point: 添加点位
+Click the map where it goes, or click a point to change it.: 点击地图选择位置，或点击已有点位进行修改。
+Change this point: 修改点位
+Click the map where it should move to.: 点击地图选择新位置。
+Save the point: 保存点位
+Remove this point? Players will no longer find prizes there.: 移除此点位？玩家将无法再在这里找到奖品。
+Leave it as it is: 不修改
+there is no such set: 点位集不存在。
+there is no such upload: 上传记录不存在。
+the set already has a point with this id: 此点位集中已有相同编号的点位。
+the set has no point with this id: 此点位集中没有这个编号的点位。
+a set cannot be empty; add another point first: 点位集不能为空，请先添加其他点位。
+poi must be 1 to 128 bytes of text, on one line and without spaces around it: 编号须为 1 至 128 字节的单行文字，首尾不能有空格。
+name must be at most 1,024 bytes of text, on one line: 名称须为不超过 1,024 字节的单行文字。
+lat must be a number from -90 to 90: 纬度须为 -90 至 90 之间的数字。
+lng must be a number from -180 to 180: 经度须为 -180 至 180 之间的数字。
+set must be 1 to 64 letters from a to z, digits, _ or -: 点位集名称须为 1 至 64 个英文字母、数字、_ 或 -。
+file must be chosen, and not be empty: 请选择一个非空的文件。
+file must be at most 2 GiB: 文件不能超过 2 GB。
+file was cut off on its way; send it again: 文件上传中断，请重新上传。
+prize must be a coupon of a published campaign that takes a partner's codes: 请选择已发布活动中使用商户券码的优惠券。
+too many uploads are waiting; confirm or discard one first: 等待处理的上传过多，请先确认或放弃其中一个。
+this upload can no longer be changed: 此上传已无法修改。
+this upload is not ready, or has changed since you saw it; look at it again: 此上传尚未就绪，或在你查看后已被修改，请重新核对。
+the server that held the file has stopped; upload it again: 保存此文件的服务器已停止，请重新上传。
+the server stopped during the import; see the audit log for whether it was done, or upload the file again: 服务器在导入过程中停止。请在审计日志中确认是否已完成，或重新上传。
+the file waited for two hours and was discarded; upload it again: 文件等待超过两小时，已被清除，请重新上传。
+the server could not finish; try again in a moment: 服务器未能完成，请稍后重试。

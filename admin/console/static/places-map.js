@@ -1,0 +1,47 @@
+// Keeps a map's contents in step with its view.
+
+/** @typedef {import("./map.js").MapView} MapView */
+/** @typedef {{id: string, name: string, lat: number, lng: number}} Place */
+
+/** @param {string} path Under the admin API. */
+export async function read(path) {
+  const response = await fetch(`/admin/api${path}`);
+  if (!response.ok) throw new Error(`${path}: ${response.status}`);
+  return response.json();
+}
+
+/** @param {Place} place */
+export function asPoint(place) {
+  return { ...place, title: place.name ? `${place.name} · ${place.id}` : place.id };
+}
+
+/**
+ * Returns a function that loads the present view. One request is out at a
+ * time, and after a failure the map keeps what it has until it moves again.
+ * @template Answer
+ * @param {MapView} map @param {string} path @param {(answer: Answer) => void} show
+ */
+export function follow(map, path, show) {
+  let busy = false, shown = "";
+  const view = () => new URLSearchParams(Object.entries(map.bounds).map(([side, degrees]) => [side, degrees.toFixed(6)])).toString();
+  return async () => {
+    if (busy) return;
+    busy = true;
+    try {
+      for (let wanted = view(); wanted !== shown; wanted = view()) {
+        show(await read(`${path}?${wanted}`));
+        shown = wanted;
+        map.redraw();
+      }
+    } catch {
+      shown = "";
+    } finally {
+      busy = false;
+    }
+  };
+}
+
+/** @param {MapView} map */
+export function followDistricts(map) {
+  return follow(map, "/districts/outlines", (/** @type {{districts: import("./map.js").District[]}} */ { districts }) => { map.districts = districts; });
+}
