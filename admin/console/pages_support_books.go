@@ -49,7 +49,7 @@ func (p booksPage) Major(minor int64) string {
 func showBooks(v *visit) (err error) {
 	p := booksPage{Form: v.query(), language: v.Language}
 	if p.supportBackdrop, err = v.backdrop(p.Form.Get("campaign")); err != nil {
-		return v.reworded(err)
+		return v.turnAway(err)
 	}
 	if len(p.Campaigns) == 0 {
 		return v.render("books", p)
@@ -93,7 +93,7 @@ func (v *visit) sheetRequest() admin.SheetRequest {
 func downloadBooks(v *visit) error {
 	file, err := v.desk.DownloadBooks(v.ctx, v.actor, v.sheetRequest())
 	if err != nil {
-		return v.reworded(err)
+		return v.turnAway(err)
 	}
 	return file.Send(v.w)
 }
@@ -101,7 +101,7 @@ func downloadBooks(v *visit) error {
 func downloadAwards(v *visit) error {
 	file, err := v.desk.DownloadAwards(v.ctx, v.actor, v.sheetRequest())
 	if err != nil {
-		return v.reworded(err)
+		return v.turnAway(err)
 	}
 	return file.Send(v.w)
 }

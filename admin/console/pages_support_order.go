@@ -14,7 +14,7 @@ func showOrder(v *visit) error { return v.renderOrder(v.query(), "") }
 func (v *visit) renderOrder(f *form, action string) error {
 	order, err := v.desk.Progress(v.ctx, v.actor, v.ref())
 	if err != nil {
-		return v.reworded(err)
+		return v.turnAway(err)
 	}
 	backdrop, err := v.backdrop(order.Campaign)
 	if err != nil {

@@ -18,7 +18,7 @@ func (v *visit) renderOrders(f, holdForm *form) error {
 	}
 	found, err := v.desk.Orders(v.ctx, v.actor, filter)
 	if err != nil {
-		return v.reworded(err)
+		return v.turnAway(err)
 	}
 	backdrop, err := v.backdrop(filter.Campaign)
 	if err != nil {
@@ -62,7 +62,7 @@ func releasePayouts(v *visit) error {
 		return err
 	}
 	if _, err := v.desk.ReleasePayouts(v.ctx, v.actor, admin.HoldRequest{Campaign: f.Get("campaign")}); err != nil {
-		return v.reworded(err)
+		return v.turnAway(err)
 	}
 	return v.redirect("/orders", v.T("The hold is released."))
 }

@@ -30,7 +30,7 @@ func showPlayers(v *visit) error {
 func (v *visit) renderFinder(p playerFinder) (err error) {
 	list := v.query()
 	if p.BlockPage, err = v.desk.Blocks(v.ctx, v.actor, list.page()); err != nil {
-		return err
+		return v.turnAway(err)
 	}
 	p.Pager = list.pager(p.NextCursor)
 	return v.render("players", p)
@@ -70,10 +70,10 @@ func (v *visit) showTimeline(f *form, user string) error {
 	page := admin.Page{Cursor: f.Get("cursor"), Limit: timelineAwards}
 	timeline, err := v.desk.Timeline(v.ctx, v.actor, admin.TimelineRequest{User: user, Page: page})
 	if err != nil {
-		return err
+		return v.turnAway(err)
 	}
 	if timeline.Awards, err = v.withSought(timeline, f.Get("award")); err != nil {
-		return err
+		return v.turnAway(err)
 	}
 	f.Values.Del("award")
 	backdrop, err := v.backdrop("")

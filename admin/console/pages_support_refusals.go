@@ -47,10 +47,10 @@ func (v *visit) explain(err error, f *form, field string) error {
 	return nil
 }
 
-// reworded fits a refusal to the error page.
-func (v *visit) reworded(err error) error {
+// turnAway shows a refusal on the error page. Other errors are returned.
+func (v *visit) turnAway(err error) error {
 	if refusal, ok := admin.AsRefusal(err); ok {
-		return &admin.Refusal{Code: refusal.Code, Detail: v.supportWords(refusal)}
+		return v.renderAs(refusal.Status(), "error", v.supportWords(refusal))
 	}
 	return err
 }
