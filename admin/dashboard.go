@@ -48,7 +48,7 @@ type PrizeStock struct {
 	CodesShort  int64       `json:"codes_short" doc:"How many more imported codes the stock calls for."`
 }
 
-// Dashboard reads no draw and no award, so it stays quick however many there are.
+// Dashboard reads counters and one index, and scans neither draws nor awards.
 func (d *Desk) Dashboard(ctx context.Context, actor Actor, in DashboardQuery) (b Dashboard, err error) {
 	if err := cmp.Or(actor.require(view), checkChoice("range", in.Range, "1h", "6h", "24h", "7d", "all")); err != nil {
 		return b, err
@@ -57,7 +57,7 @@ func (d *Desk) Dashboard(ctx context.Context, actor Actor, in DashboardQuery) (b
 	if err != nil {
 		return b, err
 	}
-	if b.CampaignSummary, err = d.summarizeRevision(ctx, stock.Revision); err != nil {
+	if b.CampaignSummary, err = d.summarize(ctx, in.ID, stock.Revision.Number); err != nil {
 		return b, err
 	}
 	if b.HoldList, err = d.Holds(ctx, actor, HoldFilter{in.ID}); err != nil {

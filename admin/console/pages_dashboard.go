@@ -33,6 +33,8 @@ type dashboardPage struct {
 	Chart             template.HTML
 	Drawn, Refused    int64
 	Refusals          []refusalCount
+
+	zone *time.Location
 }
 
 type refusalCount struct {
@@ -42,7 +44,7 @@ type refusalCount struct {
 
 func showDashboard(v *visit) (err error) {
 	p := dashboardPage{Form: v.query(), Ranges: []option{
-		{"1h", v.T("1 hour")}, {"6h", v.T("6 hours")}, {"24h", v.T("24 hours")}, {"7d", v.T("7 days")}, {"all", v.T("Whole campaign")},
+		{"1h", v.T("1 hour")}, {"6h", v.T("6 hours")}, {"24h", v.T("24 hours")}, {"7d", v.T("7 days")}, {"all", v.T("All time")},
 	}}
 	if !p.Form.Values.Has("refresh") {
 		list, err := v.desk.Campaigns(v.ctx, v.actor)
@@ -82,17 +84,16 @@ func (p *dashboardPage) read(v *visit) (err error) {
 	if p.Remainders, err = v.desk.Remainders(v.ctx, v.actor, admin.RemainderQuery{Ref: campaign, Page: page}); err != nil {
 		return err
 	}
+	if p.zone, err = time.LoadLocation(p.TimeZone); err != nil {
+		return err
+	}
 	p.Pager = p.Form.pager(p.Remainders.NextCursor)
 	p.listRefusals(v)
 	return p.drawChart(v)
 }
 
-func (p *dashboardPage) drawChart(v *visit) error {
-	zone, err := time.LoadLocation(p.TimeZone)
-	if err != nil {
-		return err
-	}
-	c := chart.Chart{Title: v.T("Draws and wins"), Zone: zone}
+func (p *dashboardPage) drawChart(v *visit) (err error) {
+	c := chart.Chart{Title: v.T("Draws and wins"), Zone: p.zone}
 	var draws, wins, refused []float64
 	for _, step := range p.Activity.Steps {
 		p.Drawn, p.Refused, c.Times = p.Drawn+step.Draws, p.Refused+step.Refused, append(c.Times, step.At)
@@ -101,6 +102,11 @@ func (p *dashboardPage) drawChart(v *visit) error {
 	c.Series = []chart.Series{{Name: v.T("Draws"), Values: draws}, {Name: v.T("Wins"), Values: wins}, {Name: v.T("Refused"), Values: refused, Dashed: true}}
 	p.Chart, err = c.HTML()
 	return err
+}
+
+// Clock writes a time in the campaign's zone, like the chart, and not in the reader's.
+func (p dashboardPage) Clock(t time.Time) string {
+	return t.In(p.zone).Format("2006-01-02 15:04") + " (" + p.TimeZone + ")"
 }
 
 // StepMinutes is what one point of the chart stands for.

@@ -1,6 +1,5 @@
 // Keeps the dashboard up to date. Only the parts marked data-live are replaced,
 // so the map keeps its view and the controls their state.
-import { localiseTimes } from "./console.js";
 import { MapView } from "./map.js";
 
 const REFRESH_MILLIS = 3000;
@@ -11,8 +10,6 @@ const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
 /** @type {MapView | undefined} */
 let map;
-/** @type {Map<string, string>} What the server last sent for each part. */
-const shown = new Map();
 
 function shadeMap() {
   if (!map) return;
@@ -32,10 +29,12 @@ async function openMap(holder) {
   const own = districts.filter((district) => Object.hasOwn(percents, district.id) && district.rings.length);
   if (!own.length) return;
   holder.hidden = false;
-  const view = map = new MapView(/** @type {HTMLElement} */ (holder.firstElementChild));
+  const frame = /** @type {HTMLElement} */ (holder.firstElementChild), view = map = new MapView(frame);
   view.districts = own;
   view.describe = ({ district }) => district && `${district.name} · ${Math.round(100 * (view.shades.get(district.id) ?? 0))}% ${holder.dataset.left}`;
-  view.fit(boundsOf(own));
+  const bounds = boundsOf(own), fitting = new ResizeObserver(() => view.fit(bounds));
+  fitting.observe(frame); // until someone chooses a view of their own
+  for (const touch of ["pointerdown", "keydown", "wheel"]) holder.addEventListener(touch, () => fitting.disconnect(), { once: true, passive: true });
   shadeMap();
 }
 
@@ -54,10 +53,9 @@ function boundsOf(districts) {
 
 /** Hands the keyboard's focus on to the link that says the same. @param {Element} part @param {Element} fresh */
 function replace(part, fresh) {
-  if (shown.get(part.id) === fresh.outerHTML || getSelection()?.toString() && getSelection()?.containsNode(part, true)) return;
-  shown.set(part.id, fresh.outerHTML);
+  const selection = getSelection(), beingCopied = selection?.type === "Range" && selection.containsNode(part, true);
+  if (beingCopied || part.isEqualNode(fresh)) return;
   const focused = part.contains(document.activeElement) ? document.activeElement : null;
-  localiseTimes(fresh);
   part.replaceWith(fresh);
   [...fresh.querySelectorAll("a")].find((link) => link.textContent === focused?.textContent)?.focus({ preventScroll: true });
 }

@@ -118,6 +118,9 @@ func TestAnOperatorWatchesACampaign(t *testing.T) {
 	b.See("main", "Healthy")
 	b.See("main", "It first failed 30 min ago. disk full <script>")
 	b.Survey("status")
+	b.Until(`document.querySelector("#deliveries [formaction]").removeAttribute("formaction") ?? true`) // the form's own action replays
+	b.Follow("#deliveries button")
+	b.See(".notice.good", "sent again: 0")
 	b.Follow("#deliveries [formaction]")
 	b.See(".notice.good", "default is on again")
 }
