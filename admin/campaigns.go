@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/redrain/redrain/config"
 	"github.com/redrain/redrain/lottery"
 )
 
@@ -55,13 +56,17 @@ func (d *Desk) summarize(ctx context.Context, id string, number int64) (Campaign
 	if err != nil {
 		return CampaignSummary{}, err
 	}
-	tasks, err := d.ledger.Paused(ctx, id)
+	return d.summarizeRevision(ctx, revision)
+}
+
+func (d *Desk) summarizeRevision(ctx context.Context, revision *config.Revision) (CampaignSummary, error) {
+	tasks, err := d.ledger.Paused(ctx, revision.Campaign.ID)
 	paused := len(tasks) > 0 && tasks[0] == ""
 	if paused {
 		tasks = tasks[1:]
 	}
 	c := revision.Campaign
-	return CampaignSummary{id, c.Name, number, c.Zone.String(), c.Start.UTC(), c.End.UTC(), c.Currency.Code, paused, tasks}, err
+	return CampaignSummary{c.ID, c.Name, revision.Number, c.Zone.String(), c.Start.UTC(), c.End.UTC(), c.Currency.Code, paused, tasks}, err
 }
 
 // Books accounts for a campaign's budget.

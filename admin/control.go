@@ -37,7 +37,7 @@ func (d *Desk) Publish(ctx context.Context, actor Actor, plan *Plan) error {
 		action = "campaign.rollback"
 	}
 	return d.record(ctx, actor, deed{operate, action, plan.Revision.Campaign.ID}, func() (effect, error) {
-		err := d.publisher.Publish(ctx, plan, actor.Name)
+		err := asRefusedEdit(d.publisher.Publish(ctx, plan, actor.Name))
 		before, after := revisionState{plan.Revision.Base, map[string]string{}}, revisionState{plan.Revision.Number, map[string]string{}}
 		for _, change := range plan.Changes {
 			before.Settings[change.Path], after.Settings[change.Path] = change.Before, change.After

@@ -6,17 +6,13 @@ import (
 	"github.com/redrain/redrain/config"
 )
 
-// Resolve holds a campaign against the imported places, and fixes its pools.
-func (p *Publisher) Resolve(ctx context.Context, campaign *config.Campaign) (_ *config.Revision, warnings []string, err error) {
+// resolve holds a campaign against the imported places, and fixes its pools.
+func (p *Publisher) resolve(ctx context.Context, campaign *config.Campaign) (_ *config.Revision, warnings []config.Problem, err error) {
 	facts, err := p.Facts(ctx, campaign)
 	if err != nil {
 		return nil, nil, err
 	}
-	revision, doubts, err := campaign.Resolve(facts)
-	for _, doubt := range doubts {
-		warnings = append(warnings, doubt.String())
-	}
-	return revision, warnings, err
+	return campaign.Resolve(facts)
 }
 
 // Facts tells what has been imported, with a census of the campaign's sets.

@@ -2,10 +2,10 @@ package admin
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/redrain/redrain/config"
@@ -19,6 +19,8 @@ type Publisher struct {
 	Places    *poi.Store
 	Ledger    *lottery.Ledger
 	Now       func() time.Time
+
+	simulations atomic.Int32 // those running now
 }
 
 // Plan is a checked change, ready to be shown and published.
@@ -30,6 +32,7 @@ type Plan struct {
 	Cost     Cost
 	Warnings []string
 
+	doubts   []config.Problem // the warnings, with their paths
 	rollback bool
 }
 
@@ -39,15 +42,19 @@ func (p *Plan) Unchanged() bool { return p.Current != nil && p.Current.SameTerms
 // Plan holds a campaign against the imported places and against what it has
 // issued so far. It changes nothing.
 func (p *Publisher) Plan(ctx context.Context, campaign *config.Campaign) (*Plan, error) {
-	revision, warnings, err := p.Resolve(ctx, campaign)
-	if err != nil {
-		return nil, err
-	}
 	current, err := p.current(ctx, campaign.ID)
 	if err != nil {
 		return nil, err
 	}
-	return p.review(ctx, &Plan{Revision: revision, Current: current, Warnings: warnings})
+	return p.planOver(ctx, current, campaign)
+}
+
+func (p *Publisher) planOver(ctx context.Context, current *config.Revision, campaign *config.Campaign) (*Plan, error) {
+	revision, doubts, err := p.resolve(ctx, campaign)
+	if err != nil {
+		return nil, err
+	}
+	return p.review(ctx, &Plan{Revision: revision, Current: current, Warnings: describeAll(doubts, config.Problem.String), doubts: doubts})
 }
 
 // PlanRollback plans to publish again the revision before the one in force,
@@ -58,7 +65,7 @@ func (p *Publisher) PlanRollback(ctx context.Context, campaignID string) (*Plan,
 		return nil, err
 	}
 	if current.Base == 0 {
-		return nil, fmt.Errorf("campaign %q has no earlier revision; to stop it, pause it", campaignID)
+		return nil, refuse(codeInvalid, "campaign %q has no earlier revision; to stop it, pause it", campaignID)
 	}
 	previous, err := p.Campaigns.Revision(ctx, campaignID, current.Base)
 	if err != nil {
@@ -80,7 +87,8 @@ func (p *Publisher) review(ctx context.Context, plan *Plan) (*Plan, error) {
 	}
 	plan.Cost = costOf(plan.Revision, usage)
 	if end := plan.Revision.Campaign.End; !p.Now().Before(end) {
-		plan.Warnings = append(plan.Warnings, "the campaign ended on "+end.Format("2006-01-02 15:04")+", so no player will see it")
+		ended := "the campaign ended on " + end.Format("2006-01-02 15:04") + ", so no player will see it"
+		plan.Warnings, plan.doubts = append(plan.Warnings, ended), append(plan.doubts, config.Problem{Path: "end", Message: ended})
 	}
 	plan.Changes, err = changesBetween(plan.Current, plan.Revision)
 	return plan, err
@@ -111,9 +119,9 @@ func (p *Publisher) Published(ctx context.Context, campaignID string) (*config.R
 		return nil, err
 	}
 	if len(published) == 0 {
-		return nil, fmt.Errorf("there is no campaign %q; none has been applied to this database", campaignID)
+		return nil, refuse(codeNotFound, "there is no campaign %q; none has been applied to this database", campaignID)
 	}
-	return nil, fmt.Errorf("there is no campaign %q; there are: %s", campaignID, strings.Join(slices.Sorted(maps.Keys(published)), ", "))
+	return nil, refuse(codeNotFound, "there is no campaign %q; there are: %s", campaignID, strings.Join(slices.Sorted(maps.Keys(published)), ", "))
 }
 
 // current returns nil for a campaign that was never published.

@@ -24,7 +24,8 @@ func (c Chance) String() string {
 	return strings.TrimSuffix(strings.TrimRight(formatDecimal(int64(c), chanceDecimals), "0"), ".")
 }
 
-func parseChance(text string) (Chance, error) {
+// ParseChance reads a probability as a file has it: 0.05, 5% or 50‰.
+func ParseChance(text string) (Chance, error) {
 	number, decimals := text, chanceDecimals
 	if percent, ok := spelling.CutUnit(text, "%"); ok {
 		number, decimals = percent, decimals-2

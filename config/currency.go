@@ -50,7 +50,8 @@ func (c Currency) signs() []string {
 	return strings.Fields(strings.ToLower(c.Code) + " " + signs[c.Code])
 }
 
-func (c Currency) parseAmount(text string) (minor int64, err error) {
+// ParseAmount reads money as a file has it, such as 19.99.
+func (c Currency) ParseAmount(text string) (minor int64, err error) {
 	number, _ := spelling.CutUnit(text, c.signs()...)
 	minor, err = parseNumber(number, c.Decimals)
 	switch {

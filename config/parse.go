@@ -39,8 +39,7 @@ func Parse(text []byte) (*Campaign, error) {
 }
 
 func readCampaign(v value) *Campaign {
-	o := v.object("id", "name", "time_zone", "start", "end", "rounds", "currency", "claim_radius",
-		"limits", "params", "merchants", "prizes", "tasks")
+	o := v.object(keysOf("campaign")...)
 	c := &Campaign{
 		ID:                readOr(o.need("id", "spring"), parseID, ""),
 		Name:              readOr(o.need("name", "Spring hunt"), parseName, ""),
@@ -79,7 +78,7 @@ func readEntries[T any](items []value, readOne func(value) (entry T, id string))
 }
 
 func readLimits(v value) Limits {
-	o := v.object("wins", "wins_per_day", "cooldown", "max_speed", "max_accuracy")
+	o := v.object(keysOf("limits")...)
 	return Limits{
 		Wins:              readOr(o.get("wins"), parseQuota, 0),
 		WinsPerDay:        readOr(o.get("wins_per_day"), parseQuota, 0),
@@ -90,7 +89,7 @@ func readLimits(v value) Limits {
 }
 
 func readMerchant(v value) (Merchant, string) {
-	o := v.object("id", "name", "logo")
+	o := v.object(keysOf("merchants")...)
 	id := readOr(o.need("id", "cafe"), parseID, "")
 	return Merchant{ID: id, Name: readOr(o.get("name"), parseName, id), Logo: readOr(o.get("logo"), parseLink, "")}, id
 }

@@ -13,8 +13,7 @@ const (
 )
 
 func (c *Campaign) readPrize(v value) (Prize, string) {
-	o := v.object("id", "name", "kind", "merchant", "image", "params", "per_user", "per_user_per_day",
-		"cooldown", "rate", "min", "max", "payout", "collect_within", "expires", "codes", "endpoint")
+	o := v.object(keysOf("prizes")...)
 	id := readOr(o.need("id", "card"), parseID, "")
 	p := Prize{
 		ID:            id,
@@ -83,7 +82,7 @@ func (c *Campaign) readAmount(v value) (minor int64, ok bool) {
 	if c.Currency.Code == "" {
 		return 0, false
 	}
-	return read(v, c.Currency.parseAmount)
+	return read(v, c.Currency.ParseAmount)
 }
 
 func (c *Campaign) readCouponTerms(o object, p *Prize) {

@@ -15,7 +15,7 @@ type taskPlaces struct {
 }
 
 func (c *Campaign) readTask(v value) (Task, string) {
-	o := v.object("id", "name", "pois", "merchant", "start", "end", "districts", "per", "tries", "drops")
+	o := v.object(keysOf("tasks")...)
 	id := readOr(o.need("id", "hunt"), parseID, "")
 	districts := readDistinct(o.get("districts").filledList("name a district, or remove the key to use the whole set"), parseDistrictID)
 	per := readDistinct(o.get("per").list(), oneOf("district", "round"))
@@ -87,7 +87,7 @@ func (c *Campaign) readDrops(v value) (drops []Drop) {
 }
 
 func (c *Campaign) readDrop(v value) Drop {
-	o := v.object("prize", "chance", "fallback", "stock", "budget", "pace")
+	o := v.object(keysOf("drops")...)
 	drop := Drop{Prize: readReference(o.need("prize", "card"), "prize", c.prizes)}
 	drop.readOdds(o)
 	drop.readPace(o.get("pace"))
@@ -113,7 +113,7 @@ func (d *Drop) readOdds(o object) {
 	case d.Fallback && chance.given():
 		chance.refuse("a fallback takes what the other drops leave; remove chance or fallback")
 	case !d.Fallback && o.report.count == before && !slices.Contains(o.excused, "fallback"):
-		d.Chance = readOr(o.need("chance", "0.05 (or fallback: true)"), parseChance, 0)
+		d.Chance = readOr(o.need("chance", "0.05 (or fallback: true)"), ParseChance, 0)
 	}
 }
 

@@ -1,3 +1,126 @@
 package console
 
-func campaignPages() []page { return nil }
+import (
+	"slices"
+	"time"
+
+	"github.com/redrain/redrain/admin"
+	"github.com/redrain/redrain/config"
+)
+
+func campaignPages() []page {
+	view, operate := admin.Actor.MayView, admin.Actor.MayOperate
+	return []page{
+		{"GET /campaigns", view, showCampaigns},
+		{"POST /campaigns", operate, startDraft},
+		{"POST /campaigns/upload", operate, uploadDraft},
+		{"GET /campaigns/{id}", view, showCampaign},
+		{"GET /campaigns/{id}/history", view, showCampaignHistory},
+		{"GET /campaigns/{id}/file", view, downloadCampaign},
+		{"POST /campaigns/{id}/pause", operate, pauseCampaign},
+		{"GET /campaigns/{id}/top-up", operate, showTopUp},
+		{"POST /campaigns/{id}/top-up", operate, publishTopUp},
+		{"GET /campaigns/{id}/rollback", operate, showRollback},
+		{"POST /campaigns/{id}/rollback", operate, publishRollback},
+		{"GET /campaigns/drafts/{draft}/basics", view, withOutline(showDraftForm)},
+		{"POST /campaigns/drafts/{draft}/basics", operate, withDraft(saveDraftForm)},
+		{"GET /campaigns/drafts/{draft}/{list}", view, withOutline(showDraftList)},
+		{"GET /campaigns/drafts/{draft}/{list}/{entry}", view, withOutline(showDraftForm)},
+		{"POST /campaigns/drafts/{draft}/{list}/{entry}", operate, withDraft(saveDraftForm)},
+		{"GET /campaigns/drafts/{draft}/file", view, withDraft(showDraftFile)},
+		{"POST /campaigns/drafts/{draft}/file", operate, withDraft(saveDraftFile)},
+		{"GET /campaigns/drafts/{draft}/simulation", view, withDraft(showSimulation)},
+		{"GET /campaigns/drafts/{draft}/review", view, withDraft(showDraftReview)},
+		{"POST /campaigns/drafts/{draft}/review", operate, withDraft(publishDraft)},
+		{"POST /campaigns/drafts/{draft}/discard", operate, withDraft(discardDraft)},
+	}
+}
+
+// campaignHead is a campaign with its state in words, and its dates on its own clock.
+type campaignHead struct {
+	admin.CampaignSummary
+	State, Tone, From, To string
+}
+
+const campaignMinute = "2006-01-02 15:04"
+
+func (v *visit) campaignHead(c admin.CampaignSummary) (campaignHead, error) {
+	zone, err := time.LoadLocation(c.TimeZone)
+	if err != nil {
+		return campaignHead{}, err
+	}
+	head := campaignHead{c, v.T("Running"), "good", c.Start.In(zone).Format(campaignMinute), c.End.In(zone).Format(campaignMinute)}
+	switch now := v.Now(); {
+	case !now.Before(c.End):
+		head.State, head.Tone = v.T("Ended"), "plain"
+	case c.Paused:
+		head.State, head.Tone = v.T("Paused"), "warn"
+	case now.Before(c.Start):
+		head.State, head.Tone = v.T("Not started"), ""
+	}
+	return head, nil
+}
+
+type campaignsPage struct {
+	Campaigns []campaignHead
+	Drafts    []admin.DraftSummary
+	Form      *form
+}
+
+func showCampaigns(v *visit) error { return v.listCampaigns(newForm(nil)) }
+
+func (v *visit) listCampaigns(f *form) error {
+	published, err := v.desk.Campaigns(v.ctx, v.actor)
+	if err != nil {
+		return err
+	}
+	drafts, err := v.desk.Drafts(v.ctx, v.actor)
+	if err != nil {
+		return err
+	}
+	p := campaignsPage{make([]campaignHead, len(published.Campaigns)), drafts.Drafts, f}
+	for i, campaign := range published.Campaigns {
+		if p.Campaigns[i], err = v.campaignHead(campaign); err != nil {
+			return err
+		}
+	}
+	slices.SortStableFunc(p.Campaigns, func(a, b campaignHead) int { return b.End.Compare(a.End) })
+	return v.render("campaigns", p)
+}
+
+// campaignTerms is the data of templates that show terms, under review or in force.
+type campaignTerms struct {
+	*config.Campaign
+	Cost admin.Cost
+	v    *visit
+}
+
+// Money writes an amount of the campaign's currency.
+func (t campaignTerms) Money(minor int64) string {
+	return money(t.v.Language, minor, t.Currency.Code, t.Currency.Decimals)
+}
+
+// Local writes a time on the campaign's clock.
+func (t campaignTerms) Local(at time.Time) string { return at.In(t.Zone).Format(campaignMinute) }
+
+// Percent writes a chance exactly, without the sign.
+func (campaignTerms) Percent(chance config.Chance) string { return chanceInPercent(chance) }
+
+// PrizeOf finds a prize that the terms name.
+func (t campaignTerms) PrizeOf(id string) *config.Prize {
+	prize, _ := t.Prize(id)
+	return prize
+}
+
+// Pace words the highest rate of wins.
+func (t campaignTerms) Pace(perSecond *float64) string {
+	switch {
+	case perSecond == nil:
+		return t.v.T("No limit")
+	case *perSecond < 1:
+		return t.v.T("%.1f an hour", *perSecond*time.Hour.Seconds())
+	}
+	return t.v.T("%.1f a second", *perSecond)
+}
+
+func chanceInPercent(chance config.Chance) string { return (100 * chance).String() }

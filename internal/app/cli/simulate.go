@@ -9,12 +9,6 @@ import (
 	"github.com/redrain/redrain/lottery"
 )
 
-// What stands in for a set that has not been imported.
-const (
-	madeUpDistrict = "made-up"
-	madeUpPoints   = 1000
-)
-
 type simulateCommand struct {
 	File      string        `arg:"" help:"The campaign, in YAML or JSON, or - for standard input."`
 	Players   int           `default:"10000" help:"How many players come to every round."`
@@ -93,27 +87,14 @@ func (e *env) imported(campaign *config.Campaign) (facts config.Facts, codes map
 	return facts, codes, err
 }
 
-// makeUpSets gives each missing set points in the districts that its tasks list, or else in one.
 func makeUpSets(campaign *config.Campaign, facts config.Facts) (warnings []string) {
-	for _, id := range campaign.Sets() {
-		if _, ok := facts.Sets[id]; ok {
-			continue
-		}
-		census := map[string]int64{}
-		for _, task := range campaign.Tasks {
-			if task.Set == id {
-				for _, district := range task.Districts {
-					census[district] = madeUpPoints
-				}
-			}
-		}
+	for _, id := range facts.MakeUpSets(campaign) {
 		where := "each district that its tasks list"
-		if len(census) == 0 {
-			census[madeUpDistrict], where = madeUpPoints, "one made-up district"
+		if facts.Sets[id].Districts[config.MadeUpDistrict] > 0 {
+			where = "one made-up district"
 		}
-		facts.Sets[id] = config.SetFacts{Points: madeUpPoints * int64(len(census)), Districts: census}
 		warnings = append(warnings, fmt.Sprintf("the set %q is not imported, so it is played as %s in %s; for real numbers: redrain import pois FILE --set %[1]s",
-			id, count(madeUpPoints, "point"), where))
+			id, count(config.MadeUpPoints, "point"), where))
 	}
 	return warnings
 }

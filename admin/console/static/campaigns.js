@@ -1,0 +1,64 @@
+// Comforts for the campaign forms, which also work without them.
+
+/** @param {string} selector */
+const inputs = (selector) => [...document.querySelectorAll(selector)].filter((found) => found instanceof HTMLInputElement);
+
+for (const field of inputs("[data-own-zone]")) field.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
+
+/**
+ * Offers values under a text field.
+ * @param {string} id
+ * @param {string[]} values
+ */
+function suggest(id, values) {
+  for (const field of inputs(`#${id}`)) {
+    const list = Object.assign(document.createElement("datalist"), { id: `${id}-choices` });
+    list.append(...values.map((value) => new Option(value)));
+    field.after(list);
+    field.setAttribute("list", list.id);
+  }
+}
+
+suggest("time_zone", Intl.supportedValuesOf("timeZone"));
+suggest("currency", ["CNY", "HKD", "TWD", "USD", "EUR", "GBP", "JPY", "KRW", "SGD"]);
+
+for (const search of inputs("[data-filters]")) {
+  search.hidden = false;
+  search.addEventListener("keydown", (event) => event.key === "Enter" && event.preventDefault());
+  search.addEventListener("input", () => {
+    for (const label of document.getElementById(search.dataset.filters ?? "")?.querySelectorAll("label") ?? []) {
+      label.hidden = !label.textContent?.toLowerCase().includes(search.value.toLowerCase());
+    }
+  });
+}
+
+// A review must not stay under figures that it was not made for.
+for (const form of document.forms) {
+  form.addEventListener("input", () => document.getElementById(form.dataset.voids ?? "")?.remove());
+}
+
+const file = document.querySelector("textarea#file");
+for (const link of document.querySelectorAll("a[data-line]")) {
+  link.addEventListener("click", (event) => {
+    if (!(file instanceof HTMLTextAreaElement)) return;
+    event.preventDefault();
+    const lines = file.value.split("\n").slice(0, Number(link.getAttribute("data-line")));
+    const end = lines.join("\n").length;
+    file.focus();
+    file.setSelectionRange(end - (lines.at(-1)?.length ?? 0), end);
+    file.scrollTop = (lines.length - 5) * parseFloat(getComputedStyle(file).lineHeight);
+  });
+}
+
+// The tabs are links, so leaving by one would lose what was typed.
+const draft = document.querySelector("form.draft");
+if (draft instanceof HTMLFormElement) {
+  draft.addEventListener("input", () => (draft.dataset.unsaved = "true"));
+  document.querySelector(".tabs")?.addEventListener("click", (event) => {
+    if (draft.dataset.unsaved === "true" && !confirm(draft.dataset.leave)) event.preventDefault();
+  });
+}
+
+// On a phone the tabs scroll sideways.
+const tab = document.querySelector(".tabs [aria-current]");
+if (tab instanceof HTMLElement) tab.parentElement?.scrollTo({ left: tab.offsetLeft - innerWidth / 3 });
