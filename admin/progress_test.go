@@ -8,7 +8,9 @@ import (
 )
 
 func TestWhatCashWaitsFor(t *testing.T) {
-	gaveUp := func(attempt int64) []Event { return []Event{{Type: "award.won", Attempt: attempt, Delivery: "gave_up"}} }
+	gaveUp := func(attempt int64) []Event {
+		return []Event{{Type: "award.won", Attempt: attempt, Delivery: "gave_up"}}
+	}
 	for _, c := range []struct {
 		payout, status, hold string
 		blocked              bool
