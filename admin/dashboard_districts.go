@@ -53,7 +53,9 @@ func (d *Desk) Remainders(ctx context.Context, actor Actor, in RemainderQuery) (
 	all := r.rank(r.sum(stock))
 	rest := all[min(skipped, len(all)):]
 	r.Districts, r.NextCursor, err = readPage(in.Page, func(last Remainder) string { return strconv.Itoa(last.rank) },
-		func(limit int) ([]Remainder, error) { return append([]Remainder{}, rest[:min(limit, len(rest))]...), nil })
+		func(limit int) ([]Remainder, error) {
+			return append([]Remainder{}, rest[:min(limit, len(rest))]...), nil
+		})
 	if err != nil {
 		return r, err
 	}
