@@ -62,10 +62,13 @@ func (s *Store) reread(ctx context.Context, set string, read func(version int64)
 	return errSwept
 }
 
-// maxSketched bounds both the points and the crowds of a sketch.
-const maxSketched = 2000
+// What a map can show and still be read.
+const (
+	maxSketched = 2000
+	maxCrowds   = 800
+)
 
-// Sketch shows a part of a set: up to 2,000 points, or else up to 2,000 crowds.
+// Sketch shows a part of a set: up to 2,000 points, or else up to 800 crowds.
 type Sketch struct {
 	Count  int64         `json:"count"`
 	Bounds Bounds        `json:"bounds"` // of what was counted
@@ -85,7 +88,7 @@ type Crowd struct {
 func (s *Store) Sketch(ctx context.Context, set string, view Bounds) (sketch Sketch, err error) {
 	var crowds *crowd.Counter
 	err = s.reread(ctx, set, func(version int64) error {
-		sketch, crowds = Sketch{Points: []SamplePoint{}, Crowds: []Crowd{}}, crowd.NewCounter(maxSketched)
+		sketch, crowds = Sketch{Points: []SamplePoint{}, Crowds: []Crowd{}}, crowd.NewCounter(maxCrowds)
 		return s.scan(ctx, version, func(r chunk.Record) error {
 			if p := r.Point(); view.holds(p.Lat, p.Lng) {
 				sketch.add(r)

@@ -45,7 +45,13 @@ func (v *visit) uploadWarnings(found admin.UploadFindings) (worded []string) {
 		warnings = found.Codes.Warnings
 	}
 	for _, warning := range warnings {
-		if found.POIs == nil || !strings.HasPrefix(warning, "skipped ") {
+		switch {
+		case found.POIs != nil && strings.HasPrefix(warning, "skipped "):
+		case strings.Contains(warning, "in China and no datum"):
+			worded = append(worded, v.T("These places are in China, and were read as GPS coordinates. If they come from Amap, Tencent or Baidu, choose that coordinate system below, or they will lie 500 m or more off."))
+		case strings.Contains(warning, "had no id and got one"):
+			worded = append(worded, v.T("Rows without an id got one from their name and position, which changes when those do. If the file has ids, choose their column below."))
+		default:
 			worded = append(worded, v.withoutFlags(warning))
 		}
 	}

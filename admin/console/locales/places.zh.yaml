@@ -144,3 +144,5 @@ the server that held the file has stopped; upload it again: 保存此文件的�
 the server stopped during the import; see the audit log for whether it was done, or upload the file again: 服务器在导入过程中停止。请在审计日志中确认是否已完成，或重新上传。
 the file waited for two hours and was discarded; upload it again: 文件等待超过两小时，已被清除，请重新上传。
 the server could not finish; try again in a moment: 服务器未能完成，请稍后重试。
+These places are in China, and were read as GPS coordinates. If they come from Amap, Tencent or Baidu, choose that coordinate system below, or they will lie 500 m or more off.: 这些位置在中国境内，目前按 GPS 坐标读取。如果数据来自高德、腾讯或百度，请在下方选择对应的坐标系，否则会偏移 500 米以上。
+Rows without an id got one from their name and position, which changes when those do. If the file has ids, choose their column below.: 没有编号的行已按名称和位置生成编号，名称或位置变化时编号也会改变。如果文件中有编号，请在下方选择对应的列。

@@ -43,6 +43,7 @@ export async function showFindings(holder) {
   else map.onSettle = followDistricts(map);
   map.points = findings.preview?.sample.map(asPoint) ?? [];
   map.fit(findings.bounds);
+  map.onSettle();
 }
 
 /** Confirming imports what was checked, so changed settings must be checked first. @param {HTMLElement} form */
