@@ -62,7 +62,7 @@ func (d *Desk) carryOut(ctx context.Context, actor Actor, plan *Plan, approval A
 	case approval.DryRun:
 		return review, nil
 	case approval.Digest != "" && approval.Digest != review.Digest:
-		return Review{}, refuse(codeStale, "the campaign or its places have changed since that review, so nothing was published; review it again")
+		return Review{}, refuse(codeStale, "the campaign or its places have changed since that review, perhaps because this was sent twice; review it again")
 	case review.Unchanged:
 		return review, nil
 	}

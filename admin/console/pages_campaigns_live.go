@@ -34,7 +34,7 @@ func (p campaignPage) TaskPaused(id string) bool { return slices.Contains(p.Paus
 
 // Changes words the differences of a revision.
 func (p campaignPage) Changes(changes []admin.Change) []admin.Change {
-	return p.Terms.v.wordChanges(changes)
+	return p.Terms.v.wordChanges(p.Terms.Campaign, changes)
 }
 
 func (v *visit) openCampaign(tab string, f *form) (*campaignPage, error) {

@@ -15,7 +15,7 @@ type reviewPart struct {
 }
 
 func (v *visit) reviewPart(r admin.Review) *reviewPart {
-	r.Changes = v.wordChanges(r.Changes)
+	r.Changes = v.wordChanges(r.Terms, r.Changes)
 	part := &reviewPart{Review: r, Terms: campaignTerms{r.Terms, r.WorstCase, v}}
 	for _, warning := range r.Warnings {
 		text := v.wordProblem(warning.Message)
@@ -60,7 +60,7 @@ func showDraftReview(v *visit, p *draftPage) error {
 		return err
 	}
 	if p.Overtaken != nil {
-		p.Overtaken.Changes = v.wordChanges(p.Overtaken.Changes)
+		p.Overtaken.Changes = v.wordChanges(review.Terms, p.Overtaken.Changes)
 	}
 	return v.render("draft-review", p)
 }

@@ -7,7 +7,7 @@ Paused. Nobody can draw until you resume.: 已暂停，恢复前玩家无法抽�
 The pause is lifted.: 已解除暂停。
 Version %d is published.: 第 %d 版已发布。
 "%s changed this draft while you had it open, so nothing was saved. Your input is still here: compare it with theirs, and save again to replace theirs.": 在你编辑期间，%s 修改了这份草稿，因此本次未保存。你填写的内容仍在：请先对照，再次保存将覆盖对方的修改。
-New campaign: 新活动
+New campaign: 新建活动
 The draft is discarded.: 草稿已删除。
 Saved to the draft.: 已保存到草稿。
 The file is now a draft.: 文件已存为草稿。
@@ -114,7 +114,7 @@ Write how much to add.: 请填写要追加的数量。
 That is too large to simulate. Try fewer players.: 规模太大，无法模拟。请减少玩家人数。
 another simulation is running; try again in a few seconds: 另一个模拟正在运行，请几秒后再试。
 the simulation takes too long; try fewer players: 模拟耗时过长，请减少玩家人数。
-the campaign or its places have changed since that review, so nothing was published; review it again: 审核之后活动或点位有了变化，因此本次未发布。请重新审核。
+the campaign or its places have changed since that review, perhaps because this was sent twice; review it again: 审核之后活动或点位已有变化（也可能是重复提交），请重新核对。
 there is no such draft; it may have been published or discarded: 草稿不存在，可能已被发布或删除。
 choose a campaign file: 请选择活动文件。
 the file is not plain text; save the campaign as YAML or JSON: 文件不是纯文本，请把活动另存为 YAML 或 JSON。
@@ -250,6 +250,8 @@ Seconds between tries: 两次抽奖间隔（秒）
 Places each one visits: 每人走访点位数
 Simulate: 开始模拟
 The set %s has not been uploaded, so made-up places stood in for it.: 点位集 %s 尚未上传，模拟中使用了虚拟点位。
+Each district in each round: 每个区域的每个场次
+Number won: 中奖数
 Players who won: 中奖人数
 Cash spent: 现金支出
 Runs out: 是否发完

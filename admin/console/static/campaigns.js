@@ -37,6 +37,13 @@ for (const form of document.forms) {
   form.addEventListener("input", () => document.getElementById(form.dataset.voids ?? "")?.remove());
 }
 
+// A double click must not look like a second, refused change.
+const publish = document.querySelector("#publish");
+if (publish instanceof HTMLButtonElement) {
+  publish.form?.addEventListener("submit", () => (publish.disabled = true));
+  addEventListener("pageshow", () => (publish.disabled = false));
+}
+
 const file = document.querySelector("textarea#file");
 for (const link of document.querySelectorAll("a[data-line]")) {
   link.addEventListener("click", (event) => {

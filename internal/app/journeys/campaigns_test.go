@@ -89,6 +89,7 @@ func TestAnOperatorLaunchesAndRunsACampaign(t *testing.T) {
 	b.See("h3", "Paused")
 	b.Survey("campaign")
 	b.Follow(`.tabs [href$="history"]`)
+	b.See(".changes", "天降红包 › 现金红包 › Budget")
 	b.Survey("campaign-history")
 	b.Follow("#rollback")
 	b.Survey("campaign-rollback")
