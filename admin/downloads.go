@@ -9,6 +9,9 @@ import (
 	"github.com/redrain/redrain/lottery"
 )
 
+// Download is a file that is written as it is sent.
+type Download = rest.File
+
 // SheetRequest names a campaign, and the form of a spreadsheet about it.
 type SheetRequest struct {
 	Ref
@@ -16,7 +19,7 @@ type SheetRequest struct {
 }
 
 // DownloadBooks offers a campaign's books, in major units.
-func (d *Desk) DownloadBooks(ctx context.Context, actor Actor, in SheetRequest) (rest.File, error) {
+func (d *Desk) DownloadBooks(ctx context.Context, actor Actor, in SheetRequest) (Download, error) {
 	return d.offerSheet(ctx, actor, in, "books", func(out io.Writer, options lottery.ExportOptions) error {
 		return d.ledger.ExportBooks(ctx, out, options)
 	})
@@ -24,7 +27,7 @@ func (d *Desk) DownloadBooks(ctx context.Context, actor Actor, in SheetRequest) 
 
 // DownloadAwards offers a campaign's awards, in major units. Codes are left
 // out for those who may not see them.
-func (d *Desk) DownloadAwards(ctx context.Context, actor Actor, in SheetRequest) (rest.File, error) {
+func (d *Desk) DownloadAwards(ctx context.Context, actor Actor, in SheetRequest) (Download, error) {
 	return d.offerSheet(ctx, actor, in, "awards", func(out io.Writer, options lottery.ExportOptions) error {
 		return d.ledger.ExportStatement(ctx, out, lottery.StatementOptions{ExportOptions: options, WithCodes: actor.may(seeCodes)})
 	})
@@ -32,17 +35,17 @@ func (d *Desk) DownloadAwards(ctx context.Context, actor Actor, in SheetRequest)
 
 func (d *Desk) offerSheet(ctx context.Context, actor Actor, in SheetRequest, subject string,
 	write func(io.Writer, lottery.ExportOptions) error,
-) (rest.File, error) {
+) (Download, error) {
 	if err := cmp.Or(actor.require(view), checkChoice("format", in.Format, "csv", "xlsx")); err != nil {
-		return rest.File{}, err
+		return Download{}, err
 	}
 	options := lottery.ExportOptions{Campaign: in.ID, Format: cmp.Or(in.Format, "csv")}
 	if subject == "awards" && options.Format == "xlsx" {
 		if err := d.checkSheetHolds(ctx, in.ID); err != nil {
-			return rest.File{}, err
+			return Download{}, err
 		}
 	}
-	return rest.File{
+	return Download{
 		Name: in.ID + "-" + subject + "." + options.Format, Logger: d.logger,
 		Write: func(out io.Writer) error { return write(out, options) },
 	}, d.checkCampaign(ctx, in.ID)

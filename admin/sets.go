@@ -7,7 +7,6 @@ import (
 	"io"
 	"slices"
 
-	"github.com/redrain/redrain/admin/internal/rest"
 	"github.com/redrain/redrain/geo"
 	"github.com/redrain/redrain/poi"
 )
@@ -115,22 +114,22 @@ type SetExport struct {
 }
 
 // ExportSet returns a set as a file, which is read as it is written.
-func (d *Desk) ExportSet(ctx context.Context, actor Actor, in SetExport) (rest.File, error) {
+func (d *Desk) ExportSet(ctx context.Context, actor Actor, in SetExport) (Download, error) {
 	set, err := d.Set(ctx, actor, in.Ref)
 	if err != nil {
-		return rest.File{}, err
+		return Download{}, err
 	}
 	datum, err := readDatum(in.Datum)
 	format := cmp.Or(in.Format, "csv")
 	switch {
 	case err != nil:
-		return rest.File{}, err
+		return Download{}, err
 	case format != "csv" && format != "xlsx":
-		return rest.File{}, invalid("format", "must be csv or xlsx")
+		return Download{}, invalid("format", "must be csv or xlsx")
 	case format == "xlsx" && !set.FitsSheet():
-		return rest.File{}, invalid("format", "must be csv for a set with more points than a sheet of Excel has rows")
+		return Download{}, invalid("format", "must be csv for a set with more points than a sheet of Excel has rows")
 	}
-	return rest.File{Name: set.ID + "." + format, Logger: d.logger, Write: func(out io.Writer) error {
+	return Download{Name: set.ID + "." + format, Logger: d.logger, Write: func(out io.Writer) error {
 		return d.places.ExportPOIs(ctx, out, poi.ExportOptions{Set: set.ID, Datum: datum, Format: format})
 	}}, nil
 }

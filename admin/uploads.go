@@ -8,7 +8,6 @@ import (
 	"io"
 	"strings"
 
-	"github.com/redrain/redrain/admin/internal/rest"
 )
 
 const (
@@ -87,12 +86,12 @@ func (d *Desk) Upload(ctx context.Context, actor Actor, ref Ref) (UploadDetail, 
 }
 
 // UploadBadRows returns every bad row of a file of POIs, as CSV.
-func (d *Desk) UploadBadRows(ctx context.Context, actor Actor, ref Ref) (rest.File, error) {
+func (d *Desk) UploadBadRows(ctx context.Context, actor Actor, ref Ref) (Download, error) {
 	detail, err := d.Upload(ctx, actor, ref)
 	if err == nil && detail.Findings.BadRowCount == 0 {
 		err = refuse(codeNotFound, "no bad rows are known for this upload")
 	}
-	return rest.File{Name: "bad-rows.csv", Logger: d.logger, Write: func(out io.Writer) error {
+	return Download{Name: "bad-rows.csv", Logger: d.logger, Write: func(out io.Writer) error {
 		return d.copyPieces(ctx, out, detail.Upload, pieceBadRows)
 	}}, err
 }

@@ -5,13 +5,9 @@ import (
 	"errors"
 	"io"
 	"math"
-	"time"
 
 	"github.com/redrain/redrain/config"
-	"github.com/redrain/redrain/internal/sqldb"
 	"github.com/redrain/redrain/internal/table"
-	"github.com/redrain/redrain/lottery/internal/rules"
-	"github.com/redrain/redrain/lottery/internal/tables"
 )
 
 // StatementOptions say which awards to write for a finance person, and how.
@@ -29,39 +25,16 @@ var statementColumns = []string{
 // ExportStatement is [Ledger.ExportAwards] for people: amounts are in major
 // units, and codes are left out unless they are asked for.
 func (l *Ledger) ExportStatement(ctx context.Context, out io.Writer, options StatementOptions) error {
-	return l.db.Read(ctx, func(tx *sqldb.Tx) (err error) {
-		terms, err := publishedTerms(ctx, tx, options.Campaign)
-		if err != nil {
-			return err
+	return l.exportAwards(ctx, out, options.ExportOptions, statementColumns, func(a exportedAward, rows *table.Writer, campaign *config.Campaign) error {
+		if !options.WithCodes {
+			a.Code = ""
 		}
-		rows, err := table.NewWriter(out, options.Format, "awards", statementColumns)
-		if err != nil {
-			return err
-		}
-		defer func() { err = errors.Join(err, rows.Close()) }()
-		now := l.now()
-		err = sqldb.Each(ctx, tx, func(row exportedAward) error {
-			if row.Award = row.AsOf(now); !options.WithCodes {
-				row.Code = ""
-			}
-			return row.state(rows, terms.Campaign)
-		}, `SELECT `+tables.Awards.Columns()+`, `+lastEvent("happened_at", "0")+` AS changed_at,
-			`+lastEvent("actor", "''")+` AS changed_by, `+lastEvent("detail", "''")+` AS detail
-			FROM awards WHERE campaign = ? ORDER BY id`, options.Campaign)
-		if err != nil {
-			return err
-		}
-		return rows.Finish()
+		return a.state(rows, campaign)
 	})
 }
 
 func (a exportedAward) state(rows *table.Writer, campaign *config.Campaign) error {
-	local := func(at rules.Millis) string {
-		if at == 0 {
-			return ""
-		}
-		return at.Time().In(campaign.Zone).Format(time.RFC3339)
-	}
+	local := inZone(campaign)
 	rows.Text(a.ID, a.Player, local(a.WonAt), a.Task, a.POI, a.District, a.Merchant, a.Prize, a.Name, string(a.Kind))
 	rows.Float(majorUnits(a.AmountMinor, campaign.Currency.Decimals))
 	rows.Text(a.Currency, string(a.Payout), a.Code, string(a.Status), local(a.ExpiresAt), local(a.ChangedAt), a.ChangedBy, a.Detail)

@@ -114,5 +114,8 @@ func (v *visit) sentence(detail string) string {
 	if detail[0] >= 'a' && detail[0] <= 'z' {
 		detail = strings.ToUpper(detail[:1]) + detail[1:]
 	}
-	return strings.TrimSuffix(detail, ".") + "."
+	if strings.HasSuffix(detail, ".") || strings.HasSuffix(detail, "。") {
+		return detail
+	}
+	return detail + "."
 }
