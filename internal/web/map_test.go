@@ -146,6 +146,10 @@ func (b mapTab) checkGestures() {
 	b.touch(input.DispatchTouchEventTypeTouchMove, 440, 840)
 	b.touch(input.DispatchTouchEventTypeTouchEnd)
 	b.Until(`Math.abs(map.zoom - 9) < .01 && near((map.bounds.west + map.bounds.east) / 2, 1.939)`)
+	b.Text(`window.picked = undefined; ""`)
+	b.touch(input.DispatchTouchEventTypeTouchStart, 640)
+	b.touch(input.DispatchTouchEventTypeTouchEnd)
+	b.Until(`near(picked.position.lng, 1.939)`)
 	b.Click(".map-zoom")
 	b.Until(`Math.round(map.zoom) == 10`)
 }

@@ -95,6 +95,16 @@ func TestTheDemosStepsWork(t *testing.T) {
 	}
 }
 
+func TestServeHandsOutNoGuestTokens(t *testing.T) {
+	t.Parallel()
+	response, err := http.Post(shell{t: t, dir: t.TempDir()}.serve("serve").URL+"/play/demo/guest", "", nil)
+	apptest.Must(t, err)
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusNotFound {
+		t.Errorf("the route answers %s", response.Status)
+	}
+}
+
 func TestRealFilesFromImportToDraw(t *testing.T) {
 	t.Parallel()
 	type file struct{ kind, name, datum, imported string }

@@ -11,7 +11,7 @@ import (
 const (
 	tilePixels    = 256
 	equatorMeters = 40_030_229
-	// namedZoom is the first at which a street is wide enough for its name.
+	// namedZoom is the first at which a block is long enough for its street's name.
 	namedZoom = 16
 )
 
@@ -25,7 +25,7 @@ type sheet struct {
 func (c *city) tile(zoom, column, row int) []byte {
 	s := &sheet{zoom: zoom, column: column, row: row}
 	const tall, wide = rows * districtMeters, columns * districtMeters
-	fmt.Fprintf(s, `<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%[1]d" viewBox="0 0 %d %[2]d" fill="none" font-family="sans-serif" font-size="9" text-anchor="middle">`,
+	fmt.Fprintf(&s.Buffer, `<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%[1]d" viewBox="0 0 %d %[2]d" fill="none" font-family="sans-serif" font-size="9" text-anchor="middle">`,
 		2*tilePixels, tilePixels)
 	s.area("#cfe3ec", s.at(0, -wide), s.at(0, 2*wide), s.at(-tall, 2*wide), s.at(-tall, -wide))
 	s.eachCrossing(s.drawPark)
@@ -40,7 +40,7 @@ func (c *city) tile(zoom, column, row int) []byte {
 		for _, corner := range c.outline(i) {
 			corners = append(corners, s.project(corner))
 		}
-		fmt.Fprintf(s, `<polyline points="%s" stroke="#c9a9a0" stroke-dasharray="6 4"/>`, join(corners))
+		fmt.Fprintf(&s.Buffer, `<polyline points="%s" stroke="#c9a9a0" stroke-dasharray="6 4"/>`, join(corners))
 	}
 	if zoom >= namedZoom {
 		s.eachCrossing(s.nameStreets)
@@ -76,17 +76,17 @@ func (s *sheet) nameStreets(street, avenue int) {
 
 func (s *sheet) label(p pixel, degrees int, text string) {
 	if math.Abs(p.x-tilePixels/2) < tilePixels && math.Abs(p.y-tilePixels/2) < tilePixels {
-		fmt.Fprintf(s, `<text transform="translate(%s) rotate(%d)" y="3" fill="#857c75">%s</text>`, p, degrees, text)
+		fmt.Fprintf(&s.Buffer, `<text transform="translate(%s) rotate(%d)" y="-15" fill="#958c85">%s</text>`, p, degrees, text)
 	}
 }
 
 func (s *sheet) area(colour string, corners ...pixel) {
-	fmt.Fprintf(s, `<polygon points="%s" fill="%s"/>`, join(corners), colour)
+	fmt.Fprintf(&s.Buffer, `<polygon points="%s" fill="%s"/>`, join(corners), colour)
 }
 
 func (s *sheet) street(ends ...pixel) {
 	const wideMeters = 26
-	fmt.Fprintf(s, `<polyline points="%s" stroke="#fff" stroke-width="%.2f"/>`, join(ends), wideMeters*s.worldPixels()/equatorMeters)
+	fmt.Fprintf(&s.Buffer, `<polyline points="%s" stroke="#fff" stroke-width="%.2f"/>`, join(ends), wideMeters*s.worldPixels()/equatorMeters)
 }
 
 type pixel struct{ x, y float64 }

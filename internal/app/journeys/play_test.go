@@ -71,7 +71,7 @@ func TestAPlayerWinsACouponAndShowsIt(t *testing.T) {
 	b.Open(n.URL + "/play")
 	b.See("#position-note", "Allow location")
 	b.See("#token-note", "not signed in")
-	b.inspect("play-denied")
+	b.Survey("play-denied")
 
 	b.shareLocation(cdpbrowser.PermissionSettingGranted)
 	b.standAt(31.1764276, 121.5272106)

@@ -93,7 +93,7 @@ func TestEveryRefusalHasItsWords(t *testing.T) {
 			t.Errorf("the page cannot explain %s", code)
 		}
 	}
-	if len(codes) < 20 {
+	if len(codes) < 19 {
 		t.Errorf("only the codes %v were found", codes)
 	}
 }

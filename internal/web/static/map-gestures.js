@@ -36,8 +36,10 @@ export function listen(surface, moves) {
     moves.pan((from.x - to.x) / pointers.size, (from.y - to.y) / pointers.size);
     if (other) moves.zoom(Math.log2((gap(to, other) + 1) / (gap(from, other) + 1)), { x: (to.x + other.x) / 2, y: (to.y + other.y) / 2 });
   });
-  surface.addEventListener("pointerup", (event) => {
-    if (!pointers.delete(event.pointerId) || travelled >= TAP_PIXELS) return;
+  surface.addEventListener("pointerup", (event) => pointers.delete(event.pointerId));
+  // Not on pointerup: a finger's click comes later, and would hit whatever the tap had opened.
+  surface.addEventListener("click", (event) => {
+    if (travelled >= TAP_PIXELS) return;
     moves.tap(pixel(event));
     moves.hover(pixel(event)); // a finger cannot hover otherwise
   });

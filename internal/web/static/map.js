@@ -91,7 +91,8 @@ export class MapView {
   #draw() {
     const pen = this.#pen, camera = this.#camera;
     this.#frame = 0;
-    pen.reset();
+    pen.clearRect(0, 0, this.#canvas.width, this.#canvas.height);
+    pen.save();
     pen.scale(devicePixelRatio, devicePixelRatio);
     Object.assign(pen, { font: `500 12px ${getComputedStyle(this.#canvas).fontFamily}`, textAlign: "center", textBaseline: "middle", lineJoin: "round" });
     this.#tiles?.draw(pen, camera);
@@ -100,7 +101,7 @@ export class MapView {
     drawPoints(pen, camera, this.points);
     for (const outline of this.#outlines) outline.label(pen, camera);
     drawScale(pen, camera);
-    pen.resetTransform();
+    pen.restore();
   }
 
   /** @param {XY} pixel @returns {Pick} */
@@ -109,7 +110,7 @@ export class MapView {
     let point, nearest = PICK_PIXELS;
     for (const candidate of this.points) {
       const pixels = gap(camera.toScreen(project(candidate)), pixel);
-      if (pixels < nearest && (candidate.id || candidate.title)) [point, nearest] = [candidate, pixels];
+      if (pixels <= nearest && (candidate.id || candidate.title)) [point, nearest] = [candidate, pixels];
     }
     const district = this.#outlines.findLast((outline) => outline.holds(this.#pen, camera, pixel))?.district;
     return { position: unproject(camera.toWorld(pixel)), point, district };
