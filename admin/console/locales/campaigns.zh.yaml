@@ -223,7 +223,6 @@ Only in some districts: 仅限部分区域
 With none ticked, the whole set takes part.: 不勾选则整个点位集都参与。
 Each try wins at most one. What the chances leave is a miss, or the consolation prize.: 每次至多抽中一个。剩余的概率为未中奖，或发放保底奖品。
 Each then gets the whole stock and budget below, which multiplies the cost.: 勾选后，每一份都拥有下方的完整库存和预算，总成本会成倍增加。
-As fast as it is won: 不限速
 At most at a rate: 限速发放
 Add a prize: 添加奖品
 Add a merchant: 添加商户

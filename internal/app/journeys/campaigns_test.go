@@ -1,6 +1,7 @@
 package journeys
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -156,4 +157,25 @@ func TestFormsKeepEveryKeyAndNobodysWork(t *testing.T) {
 	b.Survey("draft-file")
 	b.Follow("#discard")
 	b.See(".notice", "discarded")
+}
+
+func TestADraftWithHundredsOfTasks(t *testing.T) {
+	n, b := operatorInTown(t)
+	file := apptest.Campaign
+	for i := range 300 {
+		file += fmt.Sprintf("  - {id: shop-%d, pois: shops, drops: [{prize: card, chance: 1, stock: 1}]}\n", i)
+	}
+	draft, err := n.Stores().Desk.AddDraft(t.Context(), apptest.Owner(), admin.NewDraft{File: file})
+	apptest.Must(t, err)
+	b.Open(n.URL + "/admin/campaigns/drafts/" + draft.ID + "/tasks")
+	b.Follow("[rel=next]")
+	b.See("table", "shop-48")
+	b.Fill("q", "SHOP-299")
+	b.Follow(".filters button")
+	b.Follow("tbody a")
+	b.Follow("[name=copy]")
+	b.Until(`document.getElementById("id").value === "task-1"`)
+	b.Follow("[name=remove]")
+	b.Follow("#next")
+	b.See("table", "324") // 300, and 3 in each of two districts and four rounds
 }
