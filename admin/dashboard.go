@@ -57,7 +57,7 @@ func (d *Desk) Dashboard(ctx context.Context, actor Actor, in DashboardQuery) (b
 	if err != nil {
 		return b, err
 	}
-	if b.CampaignSummary, err = d.summarize(ctx, in.ID, stock.Revision.Number); err != nil {
+	if b.CampaignSummary, err = d.summarizeRevision(ctx, stock.Revision); err != nil {
 		return b, err
 	}
 	if b.HoldList, err = d.Holds(ctx, actor, HoldFilter{in.ID}); err != nil {
