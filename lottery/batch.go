@@ -6,6 +6,7 @@ import (
 
 	"github.com/redrain/redrain/config"
 	"github.com/redrain/redrain/internal/sqldb"
+	"github.com/redrain/redrain/lottery/internal/bulk"
 	"github.com/redrain/redrain/lottery/internal/rules"
 	"github.com/redrain/redrain/lottery/internal/tables"
 )
@@ -13,7 +14,7 @@ import (
 // batch is many draws in one transaction: read all that they need, decide
 // them one by one in memory, and write what changed.
 //
-// Locks are taken in the order gate, players, pools, supplies.
+// Locks are taken in the order gate, seats, players, pools, supplies.
 type batch struct {
 	ledger *Ledger
 	tx     *sqldb.Tx
@@ -25,6 +26,9 @@ type batch struct {
 	standings *sheet[tables.StandingKey, tables.Standing]
 	pools     *sheet[tables.PoolKey, tables.Pool]
 	supplies  *sheet[tables.SupplyKey, tables.Supply]
+
+	// bulk is what Redis holds, and is empty without it.
+	bulk *bulk.Sheet
 
 	// awards holds, by id, those that are replayed and those that are won.
 	awards map[string]*Award
@@ -42,6 +46,7 @@ func newBatch(l *Ledger, tx *sqldb.Tx) *batch {
 		standings: newSheet(tables.Standings, func(r *tables.Standing) *tables.StandingKey { return &r.StandingKey }),
 		pools:     newSheet(tables.Pools, func(r *tables.Pool) *tables.PoolKey { return &r.PoolKey }),
 		supplies:  supplySheet(),
+		bulk:      &bulk.Sheet{},
 		awards:    map[string]*Award{}, codeless: map[tables.Code]*Award{},
 	}
 }
@@ -59,7 +64,7 @@ func (b *batch) run(ctx context.Context, tickets []*ticket) error {
 		b.players.want(t.Player)
 		b.draws.want(t.drawKey())
 	}
-	if err := inOrder(ctx, b.tx, b.ledger.control.enter, b.players.lock, b.draws.read, b.readReplayedAwards); err != nil {
+	if err := inOrder(ctx, b.tx, b.ledger.control.enter, b.lockSeats, b.players.lock, b.draws.read, b.readReplayedAwards); err != nil {
 		return err
 	}
 	b.now = b.ledger.now()
@@ -70,7 +75,7 @@ func (b *batch) run(ctx context.Context, tickets []*ticket) error {
 			return err
 		}
 	}
-	if err := inOrder(ctx, b.tx, b.tries.read, b.standings.read, b.pools.lock, b.supplies.lock); err != nil {
+	if err := inOrder(ctx, b.tx, b.tries.read, b.standings.read, b.readBulk, b.pools.lock, b.supplies.lock); err != nil {
 		return err
 	}
 	for i, t := range tickets {
@@ -78,7 +83,7 @@ func (b *batch) run(ctx context.Context, tickets []*ticket) error {
 		t.result, t.err = b.answer(&attempts[i])
 	}
 	return inOrder(ctx, b.tx, b.players.confirmMissing, b.players.save, b.pools.save, b.supplies.save,
-		b.draws.save, b.tries.save, b.standings.save, b.takeCodes, b.saveAwards)
+		b.draws.save, b.tries.save, b.standings.save, b.takeCodes, b.saveAwards, b.saveBulk)
 }
 
 // prepare finds a ticket's campaign and task, and asks for the rows that its draw needs.
@@ -113,7 +118,7 @@ func (b *batch) wantRows(a *attempt) {
 func hasSupply(prize *config.Prize) bool { return prize.ImportedCodes || prize.Rate.Count > 0 }
 
 func (b *batch) answer(a *attempt) (Result, error) {
-	if first := b.draws.get(a.drawKey()); first.ID != "" {
+	if first := b.firstAnswer(a.drawKey()); first.ID != "" {
 		return b.replay(a.Request, first)
 	}
 	if a.obstacle != nil {
@@ -127,12 +132,11 @@ func (b *batch) answer(a *attempt) (Result, error) {
 }
 
 func (b *batch) state(a *attempt) rules.State {
-	player := b.players.get(a.Player)
 	state := rules.State{
-		Blocked:   player.BlockedAt != 0,
+		Blocked:   b.players.get(a.Player).BlockedAt != 0,
 		Paused:    b.ledger.control.paused(a.Campaign, a.Task),
-		LastSeen:  player.Sighting,
-		TriesUsed: b.tries.get(a.tryKey()).Used,
+		LastSeen:  b.lastSeen(a.Player),
+		TriesUsed: b.tries.get(a.tryKey()).Used + b.bulk.Tries[a.tryKey()],
 		Standing:  b.standings.get(a.standingKey("")).Standing,
 		Drops:     make([]rules.DropState, len(a.draw.Task.Drops)),
 	}

@@ -18,17 +18,17 @@ const gateCount = 64
 // maxCatalogLag is how long a node may draw with a catalog that has been replaced.
 const maxCatalogLag = 30 * time.Second
 
-func addGates(ctx context.Context, db *sqldb.DB) error {
+// seed fills a table of locks at first use.
+func seed[Row any](ctx context.Context, db *sqldb.DB, table *sqldb.Table[Row], count int, row func(int) Row) error {
 	return db.Write(ctx, func(tx *sqldb.Tx) error {
-		var count int
-		if err := tx.GetContext(ctx, &count, "SELECT COUNT(*) FROM gates"); err != nil || count > 0 {
+		if found, err := table.Find(ctx, tx, row(0)); err != nil || len(found) > 0 {
 			return err
 		}
-		gates := make([]tables.Gate, gateCount)
-		for i := range gates {
-			gates[i] = tables.Gate{Gate: i, Version: 1}
+		rows := make([]Row, count)
+		for i := range rows {
+			rows[i] = row(i)
 		}
-		return tables.Gates.Insert(ctx, tx, gates...)
+		return table.Insert(ctx, tx, rows...)
 	})
 }
 

@@ -2,9 +2,11 @@ package lottery
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/redrain/redrain/config"
 	"github.com/redrain/redrain/internal/sqldb"
+	"github.com/redrain/redrain/lottery/internal/bulk"
 	"github.com/redrain/redrain/lottery/internal/tables"
 )
 
@@ -18,7 +20,16 @@ type Counters struct {
 }
 
 // Counters reads the pools that can be drawn from in one round, by its key.
+// With Redis they are up to half a second old, and all nodes share one reading.
 func (l *Ledger) Counters(ctx context.Context, campaign string, round int64) (Counters, error) {
+	read := func() (Counters, error) { return l.readCounters(ctx, campaign, round) }
+	if l.bulk == nil {
+		return read()
+	}
+	return bulk.Shared(ctx, l.bulk, fmt.Sprint("counters:", campaign, ":", round), read)
+}
+
+func (l *Ledger) readCounters(ctx context.Context, campaign string, round int64) (Counters, error) {
 	c := Counters{map[config.Pool]int64{}, map[string]int64{}, map[string]bool{}}
 	err := l.db.Read(ctx, func(tx *sqldb.Tx) error {
 		err := sqldb.Each(ctx, tx, func(pool tables.Pool) error {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/redrain/redrain/internal/sqldb"
+	"github.com/redrain/redrain/lottery/internal/bulk"
 	"github.com/redrain/redrain/lottery/internal/tables"
 )
 
@@ -15,12 +16,16 @@ type Options struct {
 	Now func() time.Time
 	// Source makes rolls repeatable in tests; by default they are cryptographic.
 	Source rand.Source
+	// RedisURL, if set, names the Redis that takes misses and a copy of the
+	// counters off the database. All who draw from one ledger must name the same.
+	RedisURL string
 }
 
 // Ledger runs draws and stores their outcomes. It is safe for concurrent use.
 type Ledger struct {
-	db  *sqldb.DB
-	now func() time.Time
+	db   *sqldb.DB
+	bulk *bulk.Store // nil without Redis
+	now  func() time.Time
 
 	queue   chan *ticket
 	stop    context.CancelFunc
@@ -38,8 +43,18 @@ func Open(ctx context.Context, db *sqldb.DB, options Options) (*Ledger, error) {
 	if err := db.Migrate(ctx, "ledger", tables.Migrations); err != nil {
 		return nil, err
 	}
-	if err := addGates(ctx, db); err != nil {
+	if err := seed(ctx, db, tables.Gates, gateCount, func(i int) tables.Gate { return tables.Gate{Gate: i, Version: 1} }); err != nil {
 		return nil, err
+	}
+	state, err := openState(ctx, db)
+	if err != nil {
+		return nil, err
+	}
+	var store *bulk.Store
+	if options.RedisURL != "" {
+		if store, err = openBulk(ctx, db, options.RedisURL, state); err != nil {
+			return nil, err
+		}
 	}
 	if options.Now == nil {
 		options.Now = time.Now
@@ -49,7 +64,7 @@ func Open(ctx context.Context, db *sqldb.DB, options Options) (*Ledger, error) {
 	}
 	running, stop := context.WithCancel(context.WithoutCancel(ctx))
 	l := &Ledger{
-		db: db, now: options.Now,
+		db: db, bulk: store, now: options.Now,
 		queue: make(chan *ticket, queueLength), stop: stop, stopped: make(chan struct{}),
 		dice: rand.New(options.Source), control: control{gate: rand.N(gateCount)},
 	}
@@ -62,4 +77,7 @@ func Open(ctx context.Context, db *sqldb.DB, options Options) (*Ledger, error) {
 func (l *Ledger) Close() {
 	l.stop()
 	<-l.stopped
+	if l.bulk != nil {
+		_ = l.bulk.DB.Close() // every write has had its reply
+	}
 }

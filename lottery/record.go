@@ -14,14 +14,20 @@ import (
 	"github.com/redrain/redrain/lottery/internal/tables"
 )
 
-// record puts a roll on the batch's sheets.
+// record puts a roll on the batch's sheets. With Redis, a miss goes there alone.
 func (b *batch) record(a *attempt, roll rules.Roll) Result {
 	result := Result{ID: b.ledger.ids.next(roll.Seen.SeenAt)}
+	draw := tables.Draw{DrawKey: a.drawKey(), ID: result.ID, Campaign: a.Campaign, Task: a.Task, POI: a.POI, Round: a.round.Key, Won: roll.Win != nil}
+	if b.ledger.bulk != nil {
+		if !draw.Won {
+			b.bulk.PutMiss(draw, a.tryKey(), roll.Seen, a.keep())
+			return result
+		}
+		b.bulk.PutSighting(a.Player, roll.Seen, a.keep())
+	}
 	b.players.put(tables.Player{Player: a.Player, Sighting: roll.Seen})
 	b.tries.put(tables.Try{TryKey: a.tryKey(), Used: b.tries.get(a.tryKey()).Used + 1})
-	b.draws.put(tables.Draw{
-		DrawKey: a.drawKey(), ID: result.ID, Campaign: a.Campaign, Task: a.Task, POI: a.POI, Round: a.round.Key, Won: roll.Win != nil,
-	})
+	b.draws.put(draw)
 	if roll.Win != nil {
 		result.Award = newAward(result.ID, a, roll.Win)
 		b.recordWin(a, roll.Win, result.Award)

@@ -42,6 +42,7 @@ var shenzhen = geo.Point{Lat: 22.5431, Lng: 113.9297}
 type rig struct {
 	testing.TB
 	open     testrig.Opener
+	redisURL string
 	db       *sqldb.DB
 	nodes    [2]*lottery.Ledger
 	revision *config.Revision
@@ -54,17 +55,22 @@ type rig struct {
 func conform(t *testing.T, campaign string, test func(t *testing.T, r *rig)) {
 	t.Helper()
 	t.Parallel()
-	testrig.EachEngine(t, func(t *testing.T, open testrig.Opener) {
-		r := newRig(t, open, campaign)
+	run := func(t *testing.T, r *rig) {
 		test(t, r)
 		for _, fault := range r.verify() {
 			t.Errorf("verify: %+v", fault)
 		}
-	})
+	}
+	testrig.EachEngine(t, func(t *testing.T, open testrig.Opener) { run(t, newRig(t, open, campaign)) })
+	t.Run("redis", func(t *testing.T) { run(t, newRedisRig(t, testrig.MySQL(t), testrig.RedisClusterURL(t), campaign)) })
 }
 
 func newRig(t testing.TB, open testrig.Opener, campaign string) *rig {
-	r := &rig{TB: t, open: open, db: open()}
+	return newRedisRig(t, open, "", campaign)
+}
+
+func newRedisRig(t testing.TB, open testrig.Opener, redisURL, campaign string) *rig {
+	r := &rig{TB: t, open: open, redisURL: redisURL, db: open()}
 	r.setClock("2027-02-01T12:00:00+08:00")
 	for i := range r.nodes {
 		r.restart(i)
@@ -84,7 +90,7 @@ func (r *rig) restart(node int) {
 	if r.nodes[node] != nil {
 		r.nodes[node].Close()
 	}
-	ledger, err := lottery.Open(r.Context(), r.open(), lottery.Options{Now: r.now, Source: rand.NewPCG(1, uint64(r.serial.Add(1)))})
+	ledger, err := lottery.Open(r.Context(), r.open(), lottery.Options{Now: r.now, RedisURL: r.redisURL, Source: rand.NewPCG(1, uint64(r.serial.Add(1)))})
 	r.must(err)
 	r.Cleanup(ledger.Close)
 	r.nodes[node] = ledger

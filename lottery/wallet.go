@@ -6,7 +6,6 @@ import (
 	"errors"
 
 	"github.com/redrain/redrain/config"
-	"github.com/redrain/redrain/internal/sqldb"
 	"github.com/redrain/redrain/lottery/internal/rules"
 	"github.com/redrain/redrain/lottery/internal/tables"
 )
@@ -34,28 +33,6 @@ func (l *Ledger) Award(ctx context.Context, player, id string) (Award, error) {
 		return award, rules.Refuse(rules.NotFound, "the player has no award %q", id)
 	}
 	return award.AsOf(l.now()), err
-}
-
-// Try says how many tries a player has left at a point where they have used one.
-type Try struct {
-	Task, POI string
-	Left      int64
-}
-
-// Tries lists the points that a player has tried in the campaign's open round.
-func (l *Ledger) Tries(ctx context.Context, player string, campaign *config.Campaign) ([]Try, error) {
-	round, open := campaign.RoundAt(l.now())
-	if !open {
-		return nil, nil
-	}
-	var tries []Try
-	err := sqldb.Each(ctx, l.db, func(row tables.Try) error {
-		if task, ok := campaign.Task(row.Task); ok {
-			tries = append(tries, Try{row.Task, row.POI, max(0, task.Tries-row.Used)})
-		}
-		return nil
-	}, tables.Tries.Select()+" WHERE player = ? AND campaign = ? AND round = ? ORDER BY task, poi", player, campaign.ID, round.Key)
-	return tries, err
 }
 
 // Stack is how many of one item a player holds.

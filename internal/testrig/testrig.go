@@ -14,6 +14,7 @@ import (
 // Main runs a package's tests and then stops the servers that they started.
 func Main(m *testing.M) {
 	defer sharedMariaDB.stop()
+	defer sharedRedis.stop()
 	m.Run()
 }
 

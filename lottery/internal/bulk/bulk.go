@@ -1,0 +1,93 @@
+// Package bulk keeps in Redis what is not worth money: misses with their keys
+// and tries, last positions, and a copy of the counters.
+//
+// Redis may forget any of it, and may run a command twice. So every write sets
+// whole values, and nothing here can grant a prize: a win and its try are in
+// SQL alone.
+package bulk
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"strconv"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+	"github.com/redis/go-redis/v9"
+
+	"github.com/redrain/redrain/internal/redisdb"
+	"github.com/redrain/redrain/lottery/internal/tables"
+)
+
+// Seats is how many groups players fall into. A seat is the unit of locking,
+// of routing, and of Redis's slots.
+const Seats = 4096
+
+// identityLifetime is renewed by every running node.
+const identityLifetime = 24 * time.Hour
+
+// Seat returns a player's group.
+func Seat(player string) int { return int(xxhash.Sum64String(player) % Seats) }
+
+// Store is one ledger's keys.
+type Store struct {
+	DB *redisdb.DB
+	// Ledger keeps apart the ledgers that share a Redis.
+	Ledger string
+}
+
+func (s *Store) key(name string) string { return "redrain:" + s.Ledger + ":" + name }
+
+// playerKey puts the seat in braces, so that a player's keys share a slot
+// whatever their id holds, and the id's length, so that no two keys are one.
+func (s *Store) playerKey(player, name string) string {
+	return s.key("{" + strconv.Itoa(Seat(player)) + "}:" + strconv.Itoa(len(player)) + ":" + player + ":" + name)
+}
+
+func (s *Store) drawKey(key tables.DrawKey) string { return s.playerKey(key.Player, "key:"+key.Key) }
+
+func (s *Store) seenKey(player string) string { return s.playerKey(player, "seen") }
+
+// triesKey names a hash of "task:poi" to the number of misses.
+func (s *Store) triesKey(key tables.TryKey) string {
+	return s.playerKey(key.Player, "tries:"+key.Campaign+":"+strconv.FormatInt(key.Round, 10))
+}
+
+// pipeline sends commands together, and fails on any error but a missing value.
+func (s *Store) pipeline(ctx context.Context, queue func(redis.Pipeliner)) error {
+	client, err := s.DB.Client(ctx)
+	if err != nil {
+		return err
+	}
+	pipe := client.Pipeline()
+	queue(pipe)
+	commands, err := pipe.Exec(ctx)
+	// Exec reports only the first error, which may be a harmless one.
+	for i := 0; errors.Is(err, redis.Nil) && i < len(commands); i++ {
+		if commands[i].Err() != nil {
+			err = commands[i].Err()
+		}
+	}
+	if err != nil && !errors.Is(err, redis.Nil) {
+		return fmt.Errorf("ask Redis: %w", err)
+	}
+	return nil
+}
+
+// Identity tells this Redis from any other. One that has none takes known, or a new one.
+func (s *Store) Identity(ctx context.Context, known string) (string, error) {
+	if known == "" {
+		known = rand.Text()
+	}
+	var identity *redis.StringCmd
+	err := s.pipeline(ctx, func(pipe redis.Pipeliner) {
+		pipe.SetNX(ctx, s.key("identity"), known, identityLifetime)
+		identity = pipe.GetEx(ctx, s.key("identity"), identityLifetime)
+	})
+	if err != nil {
+		return "", err
+	}
+	return identity.Val(), nil
+}

@@ -1,0 +1,91 @@
+package lottery
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/redrain/redrain/internal/redisdb"
+	"github.com/redrain/redrain/internal/sqldb"
+	"github.com/redrain/redrain/lottery/internal/bulk"
+	"github.com/redrain/redrain/lottery/internal/rules"
+	"github.com/redrain/redrain/lottery/internal/tables"
+)
+
+// keptAfterEnd is more than the day that keys are promised, since a campaign's end may be put off.
+const keptAfterEnd = 7 * 24 * time.Hour
+
+// openState returns the ledger's row about itself, and makes it at first use.
+func openState(ctx context.Context, db *sqldb.DB) (state tables.State, err error) {
+	err = db.Write(ctx, func(tx *sqldb.Tx) error {
+		found, err := tables.States.Find(ctx, tx, tables.State{})
+		if err != nil {
+			return err
+		}
+		if len(found) > 0 {
+			state = found[0]
+			return nil
+		}
+		state = tables.State{Name: rand.Text()[:10]}
+		return tables.States.Insert(ctx, tx, state)
+	})
+	return state, err
+}
+
+func openBulk(ctx context.Context, db *sqldb.DB, address string, state tables.State) (*bulk.Store, error) {
+	redis, err := redisdb.Open(address)
+	if err != nil {
+		return nil, err
+	}
+	return &bulk.Store{DB: redis, Ledger: state.Name}, seed(ctx, db, tables.Seats, bulk.Seats, func(i int) tables.Seat { return tables.Seat{Seat: i} })
+}
+
+// lockSeats takes the place of the lock on the rows that players who only miss do not have.
+func (b *batch) lockSeats(ctx context.Context, tx *sqldb.Tx) error {
+	if b.ledger.bulk == nil {
+		return nil
+	}
+	wanted := map[tables.Seat]bool{}
+	for player := range b.players.rows {
+		wanted[tables.Seat{Seat: bulk.Seat(player)}] = true
+	}
+	locked, err := tables.Seats.Lock(ctx, tx, slices.Collect(maps.Keys(wanted))...)
+	if err == nil && len(locked) != len(wanted) {
+		return fmt.Errorf("%d seats are missing from the ledger", len(wanted)-len(locked))
+	}
+	return err
+}
+
+func (b *batch) readBulk(ctx context.Context, _ *sqldb.Tx) (err error) {
+	if b.ledger.bulk != nil {
+		b.bulk, err = b.ledger.bulk.Read(ctx, slices.Collect(maps.Keys(b.draws.rows)), slices.Collect(maps.Keys(b.tries.rows)))
+	}
+	return err
+}
+
+// saveBulk comes last, while the seats are held. If the commit then fails, the
+// misses stand and are replayed; if this fails, no win of the batch is committed.
+func (b *batch) saveBulk(ctx context.Context, _ *sqldb.Tx) error { return b.bulk.Save(ctx) }
+
+// firstAnswer returns a key's draw, without an id if it has none. A win outranks a miss.
+func (b *batch) firstAnswer(key tables.DrawKey) tables.Draw {
+	if draw := b.draws.get(key); draw.ID != "" {
+		return draw
+	}
+	return b.bulk.Misses[key]
+}
+
+// lastSeen falls back on the last win when Redis is new or has forgotten.
+func (b *batch) lastSeen(player string) rules.Sighting {
+	if stored := b.players.get(player).Sighting; stored.SeenAt > b.bulk.Seen[player].SeenAt {
+		return stored
+	}
+	return b.bulk.Seen[player]
+}
+
+func (a *attempt) keep() time.Duration {
+	return a.draw.Revision.Campaign.End.Sub(a.draw.Now) + keptAfterEnd
+}

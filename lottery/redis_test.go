@@ -1,0 +1,180 @@
+package lottery_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/redrain/redrain/config"
+	"github.com/redrain/redrain/internal/testrig"
+	"github.com/redrain/redrain/lottery"
+)
+
+// sureAndHopeless wins in task rain, once for each player, and always misses in task drought.
+const sureAndHopeless = `
+prizes: [{id: card, kind: item, per_user: 1}, {id: gem, kind: item}]
+tasks:
+  - {id: rain, pois: stores, drops: [{prize: card, chance: 1, stock: 10}]}
+  - {id: drought, pois: stores, tries: 2, drops: [{prize: gem, chance: 0, stock: 1}]}`
+
+func onOwnRedis(t *testing.T) (*rig, *testrig.Redis) {
+	t.Parallel()
+	server := testrig.StartRedis(t)
+	r := newRedisRig(t, testrig.MySQL(t), server.URL(), sureAndHopeless)
+	return r, server
+}
+
+func (r *rig) inDrought(player string) lottery.Request {
+	request := r.request(player)
+	request.Task, request.POI = "drought", "well:1"
+	return request
+}
+
+func (r *rig) useRedis(url string) {
+	r.redisURL = url
+	r.restart(0)
+	r.restart(1)
+}
+
+// shownIssued is what a collector sees of the cards.
+func (r *rig) shownIssued() int64 {
+	counters, err := r.node().Counters(r.Context(), "spring", 0)
+	r.must(err)
+	return counters.Issued[config.Pool{Task: "rain", Prize: "card"}]
+}
+
+func (r *rig) eventually(what string, holds func() bool) {
+	r.Helper()
+	for deadline := time.Now().Add(time.Minute); !holds(); time.Sleep(20 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			r.Fatal("gave up waiting until " + what)
+		}
+	}
+}
+
+func TestAMissWritesNothingToMySQL(t *testing.T) {
+	r, server := onOwnRedis(t)
+	checksums := func() (all []struct{ Table, Checksum string }) {
+		var names []string
+		r.must(r.db.SelectContext(t.Context(), &names, "SHOW TABLES"))
+		db := r.open()
+		db.MapperFunc(func(field string) string { return field })
+		r.must(db.SelectContext(t.Context(), &all, "CHECKSUM TABLE "+strings.Join(slices.DeleteFunc(names, isTally), ", ")))
+		return all
+	}
+	before := checksums()
+	r.tally(r.race(20, func(int) lottery.Request { return r.inDrought("{a}nn") }), map[string]int{"missed": 2, "already_tried": 18})
+	if after := checksums(); !slices.Equal(before, after) {
+		t.Errorf("the tables were\n%v and are\n%v", before, after)
+	}
+
+	// The campaign has 4.5 days left, and keys stay for another 7.
+	keys := server.Keys(t.Context(), "*nn*").Val()
+	for _, key := range keys {
+		if left := server.TTL(t.Context(), key).Val(); left.Round(time.Hour) != 276*time.Hour {
+			t.Errorf("%s is kept for %s", key, left)
+		}
+	}
+	if len(keys) != 4 {
+		t.Errorf("got the keys %q, want two draws, the tries and the position", keys)
+	}
+}
+
+// isTally tells the dashboard's sums, which are written every few seconds and not by a draw.
+func isTally(table string) bool { return strings.HasPrefix(table, "activity") }
+
+func TestRedisThatForgetsGivesNoPrizeTwice(t *testing.T) {
+	r, server := onOwnRedis(t)
+	r.tally(r.race(3, r.crowd), map[string]int{"card": 3})
+	shown := r.shownIssued()
+	key := server.Keys(t.Context(), "*:copy:*").Val()[0]
+	old := server.Get(t.Context(), key).Val()
+	first := r.request("ann")
+	won := r.expect(first, "card")
+	r.tally(r.race(4, r.crowd), map[string]int{"card": 4})
+
+	r.must(server.FlushAll(t.Context()).Err())
+	r.must(server.Set(t.Context(), key, old, time.Hour).Err())
+	r.eventually("the count has mended itself", func() bool { return r.shownIssued() == 8 })
+	r.must(server.Set(t.Context(), key, old, time.Hour).Err())
+	if again := r.expect(first, "card"); shown != 3 || again.ID != won.ID {
+		t.Errorf("%d were shown, and the key answers %s after %s", shown, again.ID, won.ID)
+	}
+	first.Key = "another"
+	r.expect(first, "already_tried")
+	r.draws("ann", "limit_reached")
+	r.tally(r.race(20, r.crowd), map[string]int{"card": 2, "sold_out": 18})
+}
+
+func TestAnErrorFromRedisGivesNoPrize(t *testing.T) {
+	r, server := onOwnRedis(t)
+	for name, commands := range map[string][2][]any{
+		"reads refused":  {{"ACL", "SETUSER", "default", "-hget"}, {"ACL", "SETUSER", "default", "+hget"}},
+		"out of memory":  {{"CONFIG", "SET", "maxmemory", "1"}, {"CONFIG", "SET", "maxmemory", "0"}},
+		"writes refused": {{"CONFIG", "SET", "min-replicas-to-write", "1"}, {"CONFIG", "SET", "min-replicas-to-write", "0"}},
+	} {
+		request, awards := r.crowd(0), r.number("SELECT COUNT(*) FROM awards")
+		r.must(server.Do(t.Context(), commands[0]...).Err())
+		for _, got := range []outcome{r.send(request), r.send(r.inDrought(name))} {
+			if !strings.Contains(got.word, "ask Redis") || r.number("SELECT COUNT(*) FROM awards") != awards {
+				t.Errorf("%s: got %s", name, got.word)
+			}
+		}
+		r.must(server.Do(t.Context(), commands[1]...).Err())
+		r.expect(request, "card")
+	}
+}
+
+func TestALostReplyFromRedisCountsOnce(t *testing.T) {
+	r, server := onOwnRedis(t)
+	proxy := testrig.NewReplyDropper(t, server.Address)
+	r.useRedis("redis://" + proxy.Address)
+	proxy.DropReplyTo("redis.call")
+	r.expect(r.inDrought("ann"), "missed")
+	proxy.DropReplyTo("$3\r\nset\r\n")
+	r.draws("ann", "card")
+	if dropped, awards := proxy.Dropped(), r.number("SELECT COUNT(*) FROM awards"); dropped != 2 || awards != 1 {
+		t.Errorf("%d replies were lost, and there are %d awards", dropped, awards)
+	}
+	r.expect(r.inDrought("ann"), "missed")
+	r.expect(r.inDrought("ann"), "already_tried")
+}
+
+func TestTurningRedisOnOrOffResetsNoQuota(t *testing.T) {
+	r, server := onOwnRedis(t)
+	r.useRedis("")
+	r.draws("ann", "card")
+	r.expect(r.inDrought("ann"), "missed")
+
+	r.useRedis(server.URL())
+	r.draws("ann", "limit_reached")
+	r.draws("bo", "card")
+	r.expect(r.inDrought("ann"), "missed")
+	r.expect(r.inDrought("ann"), "already_tried")
+
+	// Only the miss that Redis held is forgotten.
+	r.useRedis("")
+	r.draws("bo", "limit_reached")
+	r.expect(r.inDrought("ann"), "missed")
+	r.expect(r.inDrought("ann"), "already_tried")
+	if faults := r.verify(); len(faults) > 0 {
+		t.Error(faults)
+	}
+}
+
+func TestManyCollectorsShareOneReading(t *testing.T) {
+	r, server := onOwnRedis(t)
+	r.draws("ann", "card")
+	r.shownIssued()
+	// While it is one node's turn, the others never come to the database.
+	key := strings.Replace(server.Keys(t.Context(), "*:copy:*").Val()[0], ":copy:", ":turn:", 1)
+	r.must(server.Set(t.Context(), key, "", time.Hour).Err())
+	r.must(server.Persist(t.Context(), strings.Replace(key, ":turn:", ":copy:", 1)).Err())
+	r.exec("ALTER TABLE pools RENAME TO away")
+	for range 10 {
+		if got := r.shownIssued(); got != 1 {
+			t.Fatalf("got %d", got)
+		}
+	}
+}
