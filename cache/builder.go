@@ -14,10 +14,11 @@ import (
 func (c *Cache[V]) Run(ctx context.Context) error {
 	err := c.work(ctx, func(ctx context.Context) error {
 		var loops sync.WaitGroup
-		loops.Go(func() { repeat(ctx, auditEveryPolls*c.options.Poll, c.audit) })
+		news := c.watchSources(ctx, &loops)
+		loops.Go(func() { repeat(ctx, auditEveryPolls*c.options.Poll, nil, c.audit) })
 		for _, part := range c.parts {
 			loops.Go(func() {
-				repeat(ctx, c.options.Poll, func(ctx context.Context) error { return c.poll(ctx, part) })
+				repeat(ctx, c.options.Poll, news, func(ctx context.Context) error { return c.poll(ctx, part) })
 			})
 		}
 		loops.Wait()
@@ -29,13 +30,30 @@ func (c *Cache[V]) Run(ctx context.Context) error {
 	return err
 }
 
-// repeat runs step at once and then at intervals. A step fails only when ctx ends.
-func repeat(ctx context.Context, interval time.Duration, step func(context.Context) error) {
+// watchSources returns a channel that tells a follower not to wait for its next poll.
+func (c *Cache[V]) watchSources(ctx context.Context, loops *sync.WaitGroup) <-chan struct{} {
+	news := make(chan struct{}, 1)
+	for source := range c.options.Follow.Sources {
+		loops.Go(func() {
+			c.follower.watch(ctx, source, func() {
+				select {
+				case news <- struct{}{}:
+				default:
+				}
+			})
+		})
+	}
+	return news
+}
+
+// repeat runs step at once, and then at intervals and on news. A step fails only when ctx ends.
+func repeat(ctx context.Context, interval time.Duration, news <-chan struct{}, step func(context.Context) error) {
 	ticker := time.NewTicker(interval)
 	defer ticker.Stop()
 	for ctx.Err() == nil && step(ctx) == nil {
 		select {
 		case <-ticker.C:
+		case <-news:
 		case <-ctx.Done():
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net/http"
 	"os"
 	"path/filepath"
 	"sync"
@@ -24,10 +25,14 @@ type Options[V any] struct {
 	// Dir holds the files. It is created if need be.
 	Dir   string
 	Parts []Part
+	// Follow, if it has sources, takes the place of Parts.
+	Follow Follow
 	// Load makes the readers' view of a generation; an error refuses the
 	// generation. previous is the serving view, or zero. What it holds of a
 	// segment may be reused only if g has a segment with the same hash.
 	Load func(g *Generation, previous V) (V, error)
+	// Version orders generations for followers. Only [Cache.Source] needs it.
+	Version func(V) Version
 	// Poll is the time between two calls of a part's Revision; 200 ms if zero.
 	Poll time.Duration
 	// Logger is slog.Default() if nil.
@@ -38,16 +43,17 @@ type Options[V any] struct {
 
 // Cache serves one generation while it builds the next.
 type Cache[V any] struct {
-	options Options[V]
-	lock    *flock.Flock
-	store   *store
-	parts   []*partState
+	options  Options[V]
+	lock     *flock.Flock
+	store    *store
+	parts    []*partState
+	follower *follower // nil in a cache that builds
 
 	serving   atomic.Pointer[served[V]]
-	published atomic.Uint64 // counts the builds that were accepted
+	swapped   atomic.Pointer[chan struct{}] // closed and replaced at each swap
+	published atomic.Uint64                 // counts the builds that were accepted
 
-	swapping turn // guards the next three
-	epoch    string
+	swapping turn // guards the next two
 	number   uint64
 	drained  chan struct{} // closed once every retired generation is unmapped
 
@@ -60,6 +66,11 @@ type Cache[V any] struct {
 // Open locks the folder and serves its last good generation, if it has one,
 // without calling any part. Call Run or Refresh to build.
 func Open[V any](options Options[V]) (*Cache[V], error) {
+	var f *follower
+	if len(options.Follow.Sources) > 0 {
+		f = &follower{Follow: options.Follow, partialDir: filepath.Join(options.Dir, partialName)}
+		f.Client, options.Parts = cmp.Or(f.Client, http.DefaultClient), []Part{f}
+	}
 	if err := options.complete(); err != nil {
 		return nil, err
 	}
@@ -67,11 +78,15 @@ func Open[V any](options Options[V]) (*Cache[V], error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Cache[V]{options: options, lock: lock, swapping: make(turn, 1), drained: make(chan struct{})}
+	c := &Cache[V]{options: options, follower: f, lock: lock, swapping: make(turn, 1), drained: make(chan struct{})}
 	c.store = &store{dir: options.Dir, logger: options.Logger, mapped: map[string]*Segment{}}
 	c.closing, c.stop = context.WithCancel(context.Background())
 	close(c.drained)
+	c.swapped.Store(new(make(chan struct{})))
 	c.restore()
+	if f != nil {
+		f.resume(c.parts[0].output.revision)
+	}
 	if err := c.store.sweep(); err != nil {
 		return nil, errors.Join(fmt.Errorf("clean up %s: %w", options.Dir, err), c.Close())
 	}

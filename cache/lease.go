@@ -2,6 +2,7 @@ package cache
 
 import (
 	"math/rand/v2"
+	"sync"
 	"sync/atomic"
 )
 
@@ -20,6 +21,9 @@ type served[V any] struct {
 	view    V
 	retired atomic.Bool
 	idle    chan struct{} // signalled when a stripe of a retired generation empties
+
+	offering sync.Once // at the first follower's question
+	offer    offer
 }
 
 // Lease keeps one generation mapped. No byte of a segment, nor a string or a

@@ -15,10 +15,8 @@ import (
 // manifestName names both the file and its only section.
 const manifestName = "manifest"
 
-// manifest is a generation on disk. Numbers compare only within one epoch,
-// which begins when a folder has no manifest to continue from.
+// manifest is a generation on disk.
 type manifest struct {
-	Epoch   string                  `json:"epoch"`
 	Number  uint64                  `json:"number"`
 	BuiltAt time.Time               `json:"built_at"`
 	Parts   map[string]manifestPart `json:"parts"`

@@ -92,7 +92,7 @@ func (c *Cache[V]) load(g *Generation) (*served[V], error) {
 }
 
 func (c *Cache[V]) record(g *Generation) error {
-	m := manifest{Epoch: c.epoch, Number: g.number, BuiltAt: g.builtAt, Parts: map[string]manifestPart{}}
+	m := manifest{Number: g.number, BuiltAt: g.builtAt, Parts: map[string]manifestPart{}}
 	for i, part := range c.parts {
 		m.Parts[part.Name()] = describe(g.outputs[i])
 	}
@@ -110,6 +110,7 @@ func (c *Cache[V]) swap(next *served[V]) {
 		}
 	}
 	old := c.serving.Swap(next)
+	close(*c.swapped.Swap(new(make(chan struct{}))))
 	if old == nil {
 		return
 	}

@@ -2,7 +2,6 @@ package cache
 
 import (
 	"cmp"
-	"crypto/rand"
 	"errors"
 	"io/fs"
 	"maps"
@@ -21,9 +20,9 @@ func (c *Cache[V]) restore() {
 		if !errors.Is(err, fs.ErrNotExist) {
 			c.options.Logger.Warn("cannot read the manifest; rebuilding all segments", "error", err)
 		}
-		last = manifest{Epoch: rand.Text()}
+		last = manifest{}
 	}
-	c.epoch, c.number = last.Epoch, last.Number
+	c.number = last.Number
 	for _, part := range c.options.Parts {
 		c.parts = append(c.parts, &partState{Part: part, updating: make(turn, 1), output: c.reopen(last, part.Name())})
 	}

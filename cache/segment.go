@@ -80,6 +80,17 @@ func (s *Segment) check(ctx context.Context) error {
 	return s.verify(ctx, info.ModTime())
 }
 
+// trust spares a file that was verified on its way here a second reading.
+func (s *Segment) trust() error {
+	s.checking.Lock()
+	defer s.checking.Unlock()
+	info, err := os.Stat(s.path)
+	if err == nil {
+		s.verifiedAt = info.ModTime()
+	}
+	return err
+}
+
 func (s *Segment) verify(ctx context.Context, modified time.Time) error {
 	file, err := os.Open(s.path)
 	if err != nil {

@@ -23,11 +23,15 @@ const (
 	alignment    = 64 // a cache line
 
 	verifyChunkBytes = 1 << 20
+
+	// LeastBytes is the size of a file without sections.
+	LeastBytes = int64(headerBytes + trailerBytes)
 )
 
 var (
 	errTruncated = errors.New("the file is truncated or its directory is damaged")
-	errChecksum  = errors.New("the content does not match its checksum")
+	// ErrChecksum says that a file is whole, but not the one that was asked for.
+	ErrChecksum = errors.New("the content does not match its checksum")
 )
 
 // Parse checks the header and the directory, and returns the sections, which
@@ -90,7 +94,7 @@ func Verify(ctx context.Context, file io.Reader, size int64, hash string) error 
 		return err
 	}
 	if sum := digest.Sum(nil); !bytes.Equal(sum, claimed[:]) || hex.EncodeToString(sum) != hash {
-		return errChecksum
+		return ErrChecksum
 	}
 	return nil
 }
