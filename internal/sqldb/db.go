@@ -15,10 +15,16 @@ type DB struct {
 	dialect dialect
 }
 
+// Doubts names the server's settings under which a commit may not survive a power cut.
+func (db *DB) Doubts(ctx context.Context) ([]string, error) { return db.dialect.doubts(ctx, db.DB) }
+
 // dialect is all that differs between the two engines.
 type dialect interface {
 	// begin starts a writing transaction; end is called once it is over.
 	begin(ctx context.Context, db *sqlx.DB) (tx *sqlx.Tx, end func(), err error)
+	// finish commits or rolls back through end.
+	finish(ctx context.Context, end func() error) error
+	doubts(ctx context.Context, db *sqlx.DB) ([]string, error)
 	// lostRace reports whether err came from another writer getting there first.
 	lostRace(err error) bool
 	forUpdate() string

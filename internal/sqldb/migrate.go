@@ -36,11 +36,23 @@ func (db *DB) Migrate(ctx context.Context, owner string, files fs.FS) error {
 	if err != nil {
 		return err
 	}
-	err = db.dialect.exclusively(ctx, db.DB, func() error { return upgrade(ctx, provider) })
+	err = db.dialect.exclusively(ctx, db.DB, func() error {
+		db.forgetEmptyHistory(ctx, owner+"_migrations")
+		return upgrade(ctx, provider)
+	})
 	if err != nil {
 		return fmt.Errorf("prepare the %s tables: %w", owner, err)
 	}
 	return nil
+}
+
+// forgetEmptyHistory mends a crash between making the table of versions and its
+// first row, which goose cannot start from. If this fails, goose says why.
+func (db *DB) forgetEmptyHistory(ctx context.Context, table string) {
+	var versions int
+	if err := db.GetContext(ctx, &versions, "SELECT COUNT(*) FROM "+table); err == nil && versions == 0 {
+		_, _ = db.ExecContext(ctx, "DROP TABLE "+table)
+	}
 }
 
 func upgrade(ctx context.Context, provider *goose.Provider) error {

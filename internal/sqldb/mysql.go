@@ -1,13 +1,11 @@
 package sqldb
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
+	"database/sql/driver"
 	"errors"
 	"fmt"
-	"net"
-	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -17,10 +15,7 @@ import (
 	"github.com/pressly/goose/v3"
 )
 
-const (
-	mysqlConnections = 24
-	mysqlURLForm     = "mysql://user:password@host:3306/name"
-)
+const mysqlConnections = 24
 
 // Error numbers of the MySQL server.
 const (
@@ -45,32 +40,9 @@ func OpenMySQL(address string) (*DB, error) {
 	pool := sqlx.NewDb(sql.OpenDB(connector), "mysql")
 	pool.SetMaxOpenConns(mysqlConnections)
 	pool.SetMaxIdleConns(mysqlConnections)
+	pool.SetConnMaxIdleTime(abandonedAfter / 2)
 	pool.SetConnMaxLifetime(3 * time.Minute) // shorter than proxies keep an idle connection
 	return &DB{pool, mysqlDialect{}}, nil
-}
-
-// parseMySQL never quotes the address in an error, since it holds a password.
-func parseMySQL(address string) (*mysql.Config, error) {
-	u, err := url.Parse(address)
-	if err != nil || u.Scheme != "mysql" || u.Hostname() == "" || len(u.Path) < 2 {
-		return nil, errors.New("the database URL must look like " + mysqlURLForm + ", with any / ? # or % in the password percent-encoded")
-	}
-	settings, err := mysql.ParseDSN("tcp(" + net.JoinHostPort(u.Hostname(), cmp.Or(u.Port(), "3306")) + ")/?" + u.RawQuery)
-	if err != nil {
-		return nil, fmt.Errorf("the database URL's options: %w", err)
-	}
-	settings.User = u.User.Username()
-	settings.Passwd, _ = u.User.Password()
-	settings.DBName = u.Path[1:]
-	settings.Timeout = cmp.Or(settings.Timeout, 5*time.Second)
-	settings.InterpolateParams = true // one round trip a statement, not three
-	settings.ClientFoundRows = true   // count matched rows, as SQLite does
-	settings.Logger = &mysql.NopLogger{}
-	if settings.Params == nil {
-		settings.Params = map[string]string{}
-	}
-	settings.Params["sql_mode"] = "'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION'" // refuse rather than truncate
-	return settings, nil
 }
 
 type mysqlDialect struct{}
@@ -78,6 +50,33 @@ type mysqlDialect struct{}
 func (mysqlDialect) begin(ctx context.Context, db *sqlx.DB) (*sqlx.Tx, func(), error) {
 	tx, err := db.BeginTxx(ctx, &sql.TxOptions{Isolation: sql.LevelReadCommitted})
 	return tx, func() {}, err
+}
+
+// finish stops waiting when ctx ends. The driver itself waits for the reply to
+// COMMIT or ROLLBACK for ever, and a server that has vanished sends none.
+func (mysqlDialect) finish(ctx context.Context, end func() error) error {
+	ended := make(chan error, 1)
+	go func() { ended <- end() }()
+	select {
+	case err := <-ended:
+		return err
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// doubts names the settings under which a commit may not survive a power cut.
+func (mysqlDialect) doubts(ctx context.Context, db *sqlx.DB) (doubts []string, err error) {
+	var flush, syncBinlog int
+	var binlog bool
+	err = db.QueryRowContext(ctx, "SELECT @@innodb_flush_log_at_trx_commit, @@log_bin, @@sync_binlog").Scan(&flush, &binlog, &syncBinlog)
+	if err == nil && flush != 1 && flush != 3 {
+		doubts = append(doubts, "innodb_flush_log_at_trx_commit is not 1")
+	}
+	if binlog && syncBinlog != 1 {
+		doubts = append(doubts, "sync_binlog is not 1")
+	}
+	return doubts, err
 }
 
 func (mysqlDialect) lostRace(err error) bool { return isMySQLError(err, errDeadlock, errDuplicateKey) }
@@ -123,7 +122,11 @@ func (mysqlDialect) exclusively(ctx context.Context, db *sqlx.DB, work func() er
 	if err != nil {
 		return fmt.Errorf("connect to MySQL: %w", err)
 	}
-	defer conn.Close()
+	// Closing the connection for good gives the lock back, and its long time-out goes with it.
+	defer func() { _ = conn.Raw(func(any) error { return driver.ErrBadConn }) }()
+	if _, err := conn.ExecContext(ctx, "SET SESSION wait_timeout = 3600"); err != nil {
+		return err
+	}
 	var granted bool
 	if err := conn.GetContext(ctx, &granted, "SELECT COALESCE(GET_LOCK("+name+", 300), 0)"); err != nil {
 		return err
@@ -131,7 +134,5 @@ func (mysqlDialect) exclusively(ctx context.Context, db *sqlx.DB, work func() er
 	if !granted {
 		return errors.New("another node has been migrating the database for five minutes; try again when it is done")
 	}
-	err = work()
-	_, unlockErr := conn.ExecContext(context.WithoutCancel(ctx), "SELECT RELEASE_LOCK("+name+")")
-	return errors.Join(err, unlockErr)
+	return work()
 }

@@ -96,7 +96,7 @@ func (d *sqliteDialect) begin(ctx context.Context, db *sqlx.DB) (tx *sqlx.Tx, en
 	})
 	if err != nil {
 		if tx != nil {
-			discard(tx)
+			_ = tx.Rollback() // it has done nothing
 		}
 		end()
 		return nil, nil, err
@@ -111,6 +111,10 @@ func withFileLock(ctx context.Context, path string, work func() error) error {
 	}
 	return errors.Join(work(), lock.Unlock())
 }
+
+func (*sqliteDialect) finish(_ context.Context, end func() error) error { return end() }
+
+func (*sqliteDialect) doubts(context.Context, *sqlx.DB) ([]string, error) { return nil, nil }
 
 func (*sqliteDialect) lostRace(err error) bool {
 	e, ok := errors.AsType[*sqlite.Error](err)

@@ -52,11 +52,11 @@ func (db *DB) writeOnce(ctx context.Context, work func(*Tx) error) (again bool, 
 		return false, fmt.Errorf("start a transaction: %w", err)
 	}
 	defer end()
-	defer discard(tx)
+	defer db.discard(ctx, tx)
 	if err := work(&Tx{tx, db.dialect}); err != nil {
 		return db.dialect.lostRace(err), err
 	}
-	if err := tx.Commit(); err != nil {
+	if err := db.dialect.finish(ctx, tx.Commit); err != nil {
 		return false, fmt.Errorf("commit: %w", err)
 	}
 	return false, nil
@@ -68,13 +68,13 @@ func (db *DB) Read(ctx context.Context, work func(*Tx) error) error {
 	if err != nil {
 		return fmt.Errorf("start a read: %w", err)
 	}
-	defer discard(tx)
+	defer db.discard(ctx, tx)
 	return work(&Tx{tx, db.dialect})
 }
 
 // discard rolls back whatever was not committed. If that fails the connection
 // is dropped, which rolls back too.
-func discard(tx *sqlx.Tx) { _ = tx.Rollback() }
+func (db *DB) discard(ctx context.Context, tx *sqlx.Tx) { _ = db.dialect.finish(ctx, tx.Rollback) }
 
 // Each streams the rows of a query to visit, which must not use q itself.
 func Each[Row any](ctx context.Context, q sqlx.QueryerContext, visit func(Row) error, query string, args ...any) error {

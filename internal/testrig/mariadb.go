@@ -1,6 +1,7 @@
 package testrig
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,6 +24,7 @@ type mariaDB struct {
 	err       error
 	dir       string
 	url       string // without a database's name
+	command   []string
 	server    *Process
 	databases atomic.Int64
 }
@@ -30,7 +32,11 @@ type mariaDB struct {
 // MySQLURL makes an empty database and returns its address.
 func MySQLURL(t testing.TB) string {
 	t.Helper()
-	m := &sharedMariaDB
+	return sharedMariaDB.newDatabase(t)
+}
+
+func (m *mariaDB) newDatabase(t testing.TB) string {
+	t.Helper()
 	m.once.Do(func() { m.err = m.start() })
 	if errors.Is(m.err, exec.ErrNotFound) {
 		Missing(t, "MariaDB is not installed: "+m.err.Error())
@@ -46,11 +52,15 @@ func MySQLURL(t testing.TB) string {
 }
 
 func (m *mariaDB) start() error {
-	program, err := FindProgram("mariadbd")
+	mysqld := os.Getenv("REDRAIN_TEST_MYSQLD") // to run the tests on MySQL itself
+	program, err := FindProgram(cmp.Or(mysqld, "mariadbd"))
 	if err != nil {
 		return err
 	}
 	if m.dir, err = os.MkdirTemp("", "redrain-mariadb-"); err != nil {
+		return err
+	}
+	if err := os.Mkdir(filepath.Join(m.dir, "data"), 0o700); err != nil {
 		return err
 	}
 	port, err := FreePort()
@@ -58,18 +68,43 @@ func (m *mariaDB) start() error {
 		return err
 	}
 	m.url = "mysql://root@127.0.0.1:" + port + "/"
-	if m.server, err = Start(exec.Command(program, mariaDBFlags(m.dir, port)...)); err != nil {
+	m.command = append([]string{program}, commonFlags(m.dir, port)...)
+	if mysqld == "" {
+		m.command = append(m.command, "--skip-grant-tables", "--innodb-log-file-size=16M") // without accounts it needs no installing
+		return m.run()
+	}
+	if output, err := exec.Command(program, append(commonFlags(m.dir, port), "--initialize-insecure")...).CombinedOutput(); err != nil {
+		return fmt.Errorf("%w: %s", err, output)
+	}
+	m.command = append(m.command, "--loose-mysqlx=OFF")
+	return m.run()
+}
+
+func (m *mariaDB) run() (err error) {
+	if m.server, err = Start(exec.Command(m.command[0], m.command[1:]...)); err != nil {
 		return err
 	}
 	return m.server.Await(func() error { return m.exec("SELECT 1") })
 }
 
-// mariaDBFlags starts a server without accounts, which needs no installing.
-func mariaDBFlags(dir, port string) []string {
+// StartMySQL starts a server for one test, with an empty database at the
+// address. Crash kills it as kill -9 does, and starts it again.
+func StartMySQL(t testing.TB) (address string, crash func()) {
+	t.Helper()
+	m := &mariaDB{}
+	t.Cleanup(m.stop)
+	return m.newDatabase(t), func() {
+		m.server.Kill()
+		if err := m.run(); err != nil {
+			t.Error(err)
+		}
+	}
+}
+
+func commonFlags(dir, port string) []string {
 	flags := []string{
-		"--no-defaults", "--datadir=" + dir, "--tmpdir=" + dir, "--socket=" + filepath.Join(dir, "socket"),
-		"--bind-address=127.0.0.1", "--port=" + port, "--skip-grant-tables",
-		"--innodb-log-file-size=16M", "--max-connections=500",
+		"--no-defaults", "--datadir=" + filepath.Join(dir, "data"), "--tmpdir=" + dir, "--socket=" + filepath.Join(dir, "socket"),
+		"--bind-address=127.0.0.1", "--port=" + port, "--max-connections=500",
 	}
 	if os.Geteuid() == 0 {
 		flags = append(flags, "--user=root")

@@ -1,0 +1,114 @@
+package cluster
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"net/http"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"github.com/redrain/redrain/lottery"
+)
+
+const (
+	// DrawsPath takes a forwarded draw, and serves it where it arrives.
+	DrawsPath = Root + "/draws"
+
+	ownerTimeout = 3 * time.Second
+	// restTime spares the next players the wait for an owner that has just failed.
+	restTime     = 2 * time.Second
+	maxBodyBytes = 16 << 10
+)
+
+// Router sends a player's draws to the node that owns them.
+type Router struct {
+	self   string
+	client *http.Client
+	table  atomic.Pointer[table]
+}
+
+type table struct {
+	*lottery.Routes
+	nodes []string
+	// failedAt holds, for each node, when it last did not answer.
+	failedAt map[string]*atomic.Pointer[time.Time]
+}
+
+// NewRouter returns the router of the node at self, which so far knows no other.
+func NewRouter(self string, secret Secret) *Router {
+	r := &Router{self: self, client: secret.Client()}
+	r.table.Store(&table{Routes: lottery.NewRoutes(nil)})
+	return r
+}
+
+// SetNodes names the live nodes.
+func (r *Router) SetNodes(nodes []string) {
+	nodes = slices.Compact(slices.Sorted(slices.Values(nodes)))
+	if slices.Equal(nodes, r.table.Load().nodes) {
+		return
+	}
+	t := &table{lottery.NewRoutes(nodes), nodes, map[string]*atomic.Pointer[time.Time]{}}
+	for _, node := range nodes {
+		t.failedAt[node] = &atomic.Pointer[time.Time]{}
+	}
+	r.table.Store(t)
+}
+
+// Forward lets the player's owner answer a draw. If it reports false, nothing
+// is written and the request is as it was, to be served here under the same key.
+func (r *Router) Forward(w http.ResponseWriter, draw *http.Request, player string) bool {
+	t := r.table.Load()
+	owner := t.Owner(player)
+	if owner == "" || owner == r.self {
+		return false
+	}
+	if failed := t.failedAt[owner].Load(); failed != nil && time.Since(*failed) < restTime {
+		return false
+	}
+	body, err := io.ReadAll(io.LimitReader(draw.Body, maxBodyBytes))
+	draw.Body = io.NopCloser(io.MultiReader(bytes.NewReader(body), draw.Body))
+	if err != nil {
+		return false
+	}
+	answered, alive := r.relay(w, draw, owner, body)
+	if !alive && draw.Context().Err() == nil {
+		t.failedAt[owner].Store(new(time.Now()))
+	}
+	return answered
+}
+
+func (r *Router) relay(w http.ResponseWriter, draw *http.Request, owner string, body []byte) (answered, alive bool) {
+	ctx, cancel := context.WithTimeout(draw.Context(), ownerTimeout)
+	defer cancel()
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, owner+DrawsPath, bytes.NewReader(body))
+	if err != nil {
+		return false, false
+	}
+	copyHeaders(request.Header, draw.Header, "Authorization", "Idempotency-Key")
+	response, err := r.client.Do(request)
+	if err != nil {
+		return false, false
+	}
+	defer response.Body.Close()
+	answer, err := io.ReadAll(io.LimitReader(response.Body, maxBodyBytes))
+	if err != nil || response.Header.Get(admittedHeader) == "" || response.StatusCode >= http.StatusInternalServerError {
+		return false, false
+	}
+	if response.StatusCode == http.StatusUnauthorized { // in a rotation, the owner may not know this node's app secret yet
+		return false, true
+	}
+	copyHeaders(w.Header(), response.Header, "Content-Type", "Cache-Control", "Retry-After")
+	w.WriteHeader(response.StatusCode)
+	_, _ = w.Write(answer) // a client that has gone cannot be told
+	return true, true
+}
+
+func copyHeaders(to, from http.Header, names ...string) {
+	for _, name := range names {
+		if values := from[name]; values != nil {
+			to[name] = values
+		}
+	}
+}
