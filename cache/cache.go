@@ -32,7 +32,7 @@ type Options[V any] struct {
 	// segment may be reused only if g has a segment with the same hash.
 	Load func(g *Generation, previous V) (V, error)
 	// Version orders generations for followers. Only [Cache.Source] needs it.
-	Version func(V) Version
+	Version func(*Generation, V) Version
 	// Poll is the time between two calls of a part's Revision; 200 ms if zero.
 	Poll time.Duration
 	// Logger is slog.Default() if nil.

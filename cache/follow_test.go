@@ -18,7 +18,7 @@ import (
 )
 
 // versionOf reads the segment "a", whose text is "epoch.counter".
-func versionOf(g *Generation) Version {
+func versionOf(g, _ *Generation) Version {
 	v := Version{Counters: []int64{0}}
 	_, _ = fmt.Sscanf(textOf(g), "%d.%d", &v.Epoch, &v.Counters[0])
 	return v

@@ -98,7 +98,7 @@ func (c *Cache[V]) currentOffer() (offer, bool) {
 	}
 	defer lease.Release()
 	s := lease.served
-	s.offering.Do(func() { s.offer = s.makeOffer(c.options.Version(s.view)) })
+	s.offering.Do(func() { s.offer = s.makeOffer(c.options.Version(s.Generation, s.view)) })
 	return s.offer, true
 }
 

@@ -3,6 +3,7 @@ package lottery
 import (
 	"context"
 	"fmt"
+	"sync/atomic"
 	"time"
 
 	"github.com/redrain/redrain/config"
@@ -49,6 +50,8 @@ type control struct {
 	version   int64
 	pauses    map[tables.Pause]bool
 	campaigns map[string]*publication
+	// redis is the identity with which this node joined, or nil if it has not.
+	redis atomic.Pointer[string]
 }
 
 // publication is a campaign's history, and the revision in force.
@@ -66,10 +69,22 @@ func (c *control) enter(ctx context.Context, tx *sqldb.Tx) error {
 	if version == c.version {
 		return nil
 	}
-	if err := inOrder(ctx, tx, c.readPauses, c.readHistory); err != nil {
+	if err := inOrder(ctx, tx, c.checkRedis, c.readPauses, c.readHistory); err != nil {
 		return err
 	}
 	c.version = version
+	return nil
+}
+
+// checkRedis stops a node that was away while the others changed their Redis.
+func (c *control) checkRedis(ctx context.Context, tx *sqldb.Tx) error {
+	var theirs string
+	if err := tx.GetContext(ctx, &theirs, "SELECT redis FROM ledger_state"); err != nil {
+		return err
+	}
+	if ours := c.redis.Load(); ours != nil && *ours != theirs {
+		return ErrOtherRedis
+	}
 	return nil
 }
 

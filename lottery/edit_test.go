@@ -177,6 +177,8 @@ func TestAMissAloneFixesTheOpenRoundsStart(t *testing.T) {
 	}
 	conform(t, from("11:00"), func(_ *testing.T, r *rig) {
 		r.must(r.publish(from("11:01")))
+		_, err := r.node().Join(r.Context(), "a", "")
+		r.must(err)
 		r.draws("ann", "missed")
 		r.refused(r.publish(from("11:02")), "tries back")
 	})

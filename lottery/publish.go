@@ -51,7 +51,9 @@ func (l *Ledger) checkEdit(ctx context.Context, tx *sqldb.Tx, revision *config.R
 	}, tables.Pools.Select()+" WHERE campaign = ?", revision.Campaign.ID)
 	if round, moved := edit.MovedRound(); moved && err == nil {
 		var tried bool
-		err = tx.GetContext(ctx, &tried, "SELECT EXISTS (SELECT 1 FROM tries WHERE campaign = ? AND round = ?)", revision.Campaign.ID, round)
+		// With Redis the misses are out of sight, so there may have been some.
+		err = tx.GetContext(ctx, &tried, "SELECT redis <> '' OR EXISTS (SELECT 1 FROM tries WHERE campaign = ? AND round = ?) FROM ledger_state",
+			revision.Campaign.ID, round)
 		if tried {
 			edit.RefuseMove()
 		}

@@ -2,7 +2,6 @@ package lottery
 
 import (
 	"context"
-	"crypto/rand"
 	"fmt"
 	"maps"
 	"slices"
@@ -17,23 +16,6 @@ import (
 
 // keptAfterEnd is more than the day that keys are promised, since a campaign's end may be put off.
 const keptAfterEnd = 7 * 24 * time.Hour
-
-// openState returns the ledger's row about itself, and makes it at first use.
-func openState(ctx context.Context, db *sqldb.DB) (state tables.State, err error) {
-	err = db.Write(ctx, func(tx *sqldb.Tx) error {
-		found, err := tables.States.Find(ctx, tx, tables.State{})
-		if err != nil {
-			return err
-		}
-		if len(found) > 0 {
-			state = found[0]
-			return nil
-		}
-		state = tables.State{Name: rand.Text()[:10]}
-		return tables.States.Insert(ctx, tx, state)
-	})
-	return state, err
-}
 
 func openBulk(ctx context.Context, db *sqldb.DB, address string, state tables.State) (*bulk.Store, error) {
 	redis, err := redisdb.Open(address)

@@ -1,6 +1,7 @@
 package lottery_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -177,4 +178,33 @@ func TestManyCollectorsShareOneReading(t *testing.T) {
 			t.Fatalf("got %d", got)
 		}
 	}
+}
+
+func TestNodesThatDisagreeAboutRedisCannotJoin(t *testing.T) {
+	r, server := onOwnRedis(t)
+	join := func(node int, redisURL string) (urls []string, err error) {
+		r.redisURL = redisURL
+		r.restart(node)
+		return r.nodes[node].Join(t.Context(), fmt.Sprint("node", node), fmt.Sprint("url", node))
+	}
+	_, err := join(0, server.URL())
+	r.must(err)
+	for url, cause := range map[string]string{"": "node0 runs with one", testrig.RedisClusterURL(t): "node0 runs with another"} {
+		_, err := join(1, url)
+		r.refused(err, cause)
+	}
+	r.must(server.FlushAll(t.Context()).Err())
+	_, err = r.nodes[0].Join(t.Context(), "node0", "url0")
+	r.must(err)
+	if urls, err := join(1, server.URL()); err != nil || len(urls) != 2 {
+		t.Fatalf("got %v, %v", urls, err)
+	}
+
+	// The first node falls silent, and finds on waking that Redis is off.
+	r.wait(10 * time.Second)
+	if urls, err := join(1, ""); err != nil || len(urls) != 1 {
+		t.Fatalf("got %v, %v", urls, err)
+	}
+	_, err = r.nodes[0].Draw(t.Context(), r.request("ann"))
+	r.refused(err, "the same Redis")
 }

@@ -11,6 +11,7 @@ import (
 // Index reads the places of one generation, and may be used only under a lease
 // of it. It never touches the database, and is safe for concurrent use.
 type Index struct {
+	revision  int64
 	districts *atlas.Districts // nil in a generation without places
 	sets      []indexedSet     // by id
 	setsByID  map[string]*settable.Table
@@ -32,6 +33,9 @@ type gridLayer struct {
 
 // replacedSet marks entries that stay in the base until the next merge.
 const replacedSet = -1
+
+// Revision is the store's when the places were read. It grows with every import.
+func (ix *Index) Revision() int64 { return ix.revision }
 
 // HasSet reports whether a set has been built.
 func (ix *Index) HasSet(set string) bool { return ix.setsByID[set] != nil }

@@ -1,6 +1,7 @@
 package poi
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -31,7 +32,9 @@ func OpenIndex(g *cache.Generation, previous *Index) (*Index, error) {
 			err = ix.openDistricts(segment, previous)
 		case name == baseSegment || name == deltaSegment:
 			err = ix.openLayer(segment, previous)
-		case strings.HasPrefix(name, placesPrefix) && name != sourcesSegment:
+		case name == sourcesSegment:
+			err = ix.openSources(segment)
+		case strings.HasPrefix(name, placesPrefix):
 			err = fmt.Errorf("this version of redrain reads only %s", placesLayout)
 		}
 		if err != nil {
@@ -53,6 +56,13 @@ func (ix *Index) openSet(id string, segment *cache.Segment, previous *Index) (er
 	}
 	ix.sets, ix.setsByID[id] = append(ix.sets, indexedSet{id, table}), table
 	return nil
+}
+
+func (ix *Index) openSources(segment *cache.Segment) error {
+	var sources buildSources
+	err := json.Unmarshal(segment.Section(sourcesSection), &sources)
+	ix.revision = sources.Revision
+	return err
 }
 
 func (ix *Index) openDistricts(segment *cache.Segment, previous *Index) (err error) {

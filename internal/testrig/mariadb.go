@@ -93,12 +93,15 @@ func StartMySQL(t testing.TB) (address string, crash func()) {
 	t.Helper()
 	m := &mariaDB{}
 	t.Cleanup(m.stop)
-	return m.newDatabase(t), func() {
-		m.server.Kill()
+	address = m.newDatabase(t)
+	restart := func(end func()) {
+		end()
 		if err := m.run(); err != nil {
-			t.Error(err)
+			t.Fatal(err)
 		}
 	}
+	restart(m.server.Stop) // InnoDB cannot recover files that it has never closed
+	return address, func() { restart(m.server.Kill) }
 }
 
 func commonFlags(dir, port string) []string {

@@ -7,6 +7,7 @@ import (
 	"net"
 	"os/exec"
 	"sync"
+	"syscall"
 	"time"
 )
 
@@ -93,5 +94,13 @@ func (p *Process) Await(ready func() error) error {
 // Kill ends the process as kill -9 does, and waits until it is gone.
 func (p *Process) Kill() {
 	_ = p.cmd.Process.Kill() // fails only when it has ended already
+	<-p.exited
+}
+
+// Stop asks the process to end, and waits until it is gone.
+func (p *Process) Stop() {
+	if p.cmd.Process.Signal(syscall.SIGTERM) != nil {
+		p.Kill()
+	}
 	<-p.exited
 }

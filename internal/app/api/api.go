@@ -28,6 +28,8 @@ type Options struct {
 	Collector *collector.Collector
 	// Backend fails while the database has not been reached.
 	Backend func() (Backend, error)
+	// Forward, if set, may let another node answer a draw.
+	Forward func(w http.ResponseWriter, r *http.Request, player string) bool
 	Limits  Limits
 	Now     func() time.Time
 	Logger  *slog.Logger
@@ -73,7 +75,7 @@ func New(options Options) *chi.Mux {
 	read("/v1/district", s.withView(s.districtAt))
 	read("/v1/campaigns", s.withView(s.campaigns))
 
-	r.Post("/v1/draws", s.handle(s.withPlayer(s.draw)))
+	r.Post(drawsPath, s.handle(s.withPlayer(s.draw)))
 	read("/v1/me/awards", s.withPlayer(awards))
 	read("/v1/me/awards/{id}", s.withPlayer(award))
 	read("/v1/me/awards/{id}/qr", s.withPlayer(couponQR))

@@ -19,6 +19,9 @@ func (s *server) limitAddress(next handler) handler {
 		return next
 	}
 	return func(w http.ResponseWriter, r *http.Request) error {
+		if wasForwarded(r) {
+			return next(w, r)
+		}
 		if err := s.take(s.addresses, s.Limits.Proxies.Client(r), "address"); err != nil {
 			return err
 		}

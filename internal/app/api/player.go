@@ -35,6 +35,9 @@ func (s *server) withPlayer(next func(http.ResponseWriter, call) error) handler 
 		if err != nil {
 			return unauthorized(err.Error())
 		}
+		if s.passOn(w, r, player.ID) {
+			return nil
+		}
 		if err := s.take(s.players, player.ID, "player"); err != nil {
 			return err
 		}

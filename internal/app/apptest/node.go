@@ -24,6 +24,9 @@ import (
 // Secret is the app secret of every node that Start runs.
 const Secret = "a secret for tests, of at least 32 bytes"
 
+// OwnAddress, as the address to advertise, stands for the one that Start finds.
+const OwnAddress = "own"
+
 // Node is a running node and a client of it. Its clock stands at FirstRound until it is set.
 type Node struct {
 	*Client
@@ -51,9 +54,12 @@ func Start(t testing.TB, settings node.Settings) *Node {
 	n.now.Store(new(Time(t, FirstRound)))
 	settings.DataDir, settings.AppSecret = cmp.Or(settings.DataDir, t.TempDir()), cmp.Or(settings.AppSecret, Secret)
 	settings.Now, settings.Logger = n.Now, slog.New(slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelWarn}))
-	server, err := node.Open(t.Context(), settings)
-	Must(t, err)
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	Must(t, err)
+	if settings.Cluster.Advertise == OwnAddress {
+		settings.Cluster.Advertise = "http://" + listener.Addr().String()
+	}
+	server, err := node.Open(t.Context(), settings)
 	Must(t, err)
 
 	ctx, cancel := context.WithCancel(t.Context())

@@ -6,6 +6,7 @@ import (
 	"net"
 	"net/url"
 	"sync"
+	"sync/atomic"
 	"testing"
 )
 
@@ -13,6 +14,8 @@ import (
 type Proxy struct {
 	// URL is the server's, with the proxy as its host.
 	URL string
+
+	connections atomic.Int64
 
 	mu  sync.Mutex
 	up  context.Context
@@ -32,6 +35,7 @@ func NewProxy(t testing.TB, serverURL string) *Proxy {
 	p.Mend()
 	go func() {
 		for client, err := listener.Accept(); err == nil; client, err = listener.Accept() {
+			p.connections.Add(1)
 			go p.pass(client, target)
 		}
 	}()
@@ -41,6 +45,9 @@ func NewProxy(t testing.TB, serverURL string) *Proxy {
 	})
 	return p
 }
+
+// Connections counts those that were made to the proxy.
+func (p *Proxy) Connections() int64 { return p.connections.Load() }
 
 // Cut drops all connections, and new ones until Mend.
 func (p *Proxy) Cut() {

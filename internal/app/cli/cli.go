@@ -47,7 +47,10 @@ type commands struct {
 		POIs     exportPOIsCommand     `cmd:"" name:"pois" help:"Write a set of POIs as CSV."`
 		Campaign exportCampaignCommand `cmd:"" help:"Write the published campaign as the YAML that apply takes."`
 	} `cmd:"" help:"Write data to standard output."`
-	Admin  adminCommands `cmd:"" help:"Give and take access to the admin API."`
+	Admin   adminCommands `cmd:"" help:"Give and take access to the admin API."`
+	Cluster struct {
+		NewEpoch newEpochCommand `cmd:"" help:"Let followers step back, after the database was restored."`
+	} `cmd:"" help:"Look after a cluster."`
 	Token  tokenCommand  `cmd:"" help:"Print a player's token, for trying the API."`
 	Secret secretCommand `cmd:"" help:"Print the secret with which your server signs players' tokens."`
 }

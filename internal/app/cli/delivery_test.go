@@ -68,7 +68,7 @@ func (d *depot) start() {
 
 func (d *depot) kill() { killStarted(d.t, d.server) }
 
-func killStarted(t *testing.T, cmd *exec.Cmd) {
+func killStarted(t testing.TB, cmd *exec.Cmd) {
 	if cmd == nil || cmd.Process == nil || cmd.ProcessState != nil {
 		return
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/redrain/redrain/internal/app/node"
 	"github.com/redrain/redrain/internal/app/token"
+	"github.com/redrain/redrain/internal/redisdb"
 )
 
 const defaultDataDir = "redrain-data"
@@ -20,6 +21,7 @@ const defaultDataDir = "redrain-data"
 type globals struct {
 	Data              string `placeholder:"DIR" help:"Folder for segments and, without --db, the SQLite files; ./redrain-data by default."`
 	DB                string `name:"db" placeholder:"URL" help:"Keep configuration and ledger in MySQL or MariaDB: mysql://user:password@host:3306/name."`
+	Redis             string `placeholder:"URL" help:"Keep tries, misses and a copy of the counters in Redis or Valkey: redis://host:6379. A cluster is detected."`
 	AppSecret         string `placeholder:"TEXT" help:"Signs players' tokens; at least 32 bytes. By default one is made and kept in the database."`
 	PreviousAppSecret string `placeholder:"TEXT" help:"An older app secret whose tokens are still accepted during a rotation."`
 	JSON              bool   `name:"json" help:"Print the result as one JSON object."`
@@ -27,6 +29,9 @@ type globals struct {
 
 // Validate is called by kong.
 func (g *globals) Validate() error {
+	if _, err := redisdb.Open(g.Redis); g.Redis != "" && err != nil {
+		return fmt.Errorf("--redis: %w", err)
+	}
 	for flag, secret := range map[string]string{"--app-secret": g.AppSecret, "--previous-app-secret": g.PreviousAppSecret} {
 		if err := token.CheckSecret(secret); secret != "" && err != nil {
 			return fmt.Errorf("%s: %w", flag, err)
@@ -48,7 +53,7 @@ type env struct {
 
 func (e *env) settings() node.Settings {
 	return node.Settings{
-		DataDir: cmp.Or(e.Data, defaultDataDir), DatabaseURL: e.DB,
+		DataDir: cmp.Or(e.Data, defaultDataDir), DatabaseURL: e.DB, Cluster: node.ClusterSettings{RedisURL: e.Redis},
 		AppSecret: e.AppSecret, PreviousAppSecret: e.PreviousAppSecret,
 		Now: time.Now, Logger: slog.New(slog.NewTextHandler(e.stderr, nil)),
 	}

@@ -21,7 +21,7 @@ import (
 
 // shell runs real processes in a folder of their own, which is also their TMPDIR.
 type shell struct {
-	t   *testing.T
+	t   testing.TB
 	dir string
 	env []string
 }

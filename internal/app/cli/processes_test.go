@@ -38,12 +38,12 @@ func TestAKilledServerLosesNoAwardAndStrandsNoCash(t *testing.T) {
 	t.Parallel()
 	t.Run("three on mysql", func(t *testing.T) {
 		t.Parallel()
-		r := newRush(t, 3, "REDRAIN_DB="+testrig.MySQLURL(t))
+		r := newRush(t, 3, "REDRAIN_DB="+testrig.MySQLURL(t)).startAll()
 		r.race(func() {}) // the other two must finish alone
 	})
 	t.Run("one on sqlite", func(t *testing.T) {
 		t.Parallel()
-		r := newRush(t, 1)
+		r := newRush(t, 1).startAll()
 		r.race(func() { r.start(0) })
 	})
 }
@@ -54,6 +54,8 @@ type rush struct {
 	client *http.Client
 	urls   []atomic.Pointer[string]
 	victim *exec.Cmd
+	// forgetful says that misses are in a Redis which may lose them.
+	forgetful bool
 
 	wins, unanswered atomic.Int64
 	killTime         chan struct{}
@@ -72,16 +74,21 @@ func newRush(t *testing.T, servers int, env ...string) *rush {
 	campaign := fmt.Sprintf(rushCampaign, rushTries, rushStock, rushBudgetFen/100, rushBudgetFen%100)
 	r.run("redrain", "import", "pois", r.write("shops.csv", apptest.Shops), "--set", "shops", "--datum", "wgs84")
 	r.run("redrain", "apply", r.write("spring.yaml", campaign))
+	return r
+}
+
+func (r *rush) startAll() *rush {
 	r.victim = r.start(0)
-	for node := 1; node < servers; node++ {
+	for node := 1; node < len(r.urls); node++ {
 		r.start(node)
 	}
 	return r
 }
 
 // start serves from the node's own folder, and returns once the campaign is live there.
-func (r *rush) start(node int) *exec.Cmd {
-	cmd := r.command("redrain", "serve", "--data", "node"+strconv.Itoa(node), "--listen", "127.0.0.1:0", "--rate-limit", "off", "--json")
+func (r *rush) start(node int, flags ...string) *exec.Cmd {
+	args := []string{"serve", "--data", "node" + strconv.Itoa(node), "--listen", "127.0.0.1:0", "--rate-limit", "off", "--json"}
+	cmd := r.command("redrain", append(args, flags...)...)
 	stdout, err := cmd.StdoutPipe()
 	apptest.Must(r.t, err)
 	apptest.Must(r.t, cmd.Start())
@@ -128,8 +135,8 @@ func (r *rush) race(afterKill func()) {
 		r.t.Fatalf("the rush ended after %d wins", r.wins.Load())
 	}
 	r.kill(r.victim)
-	close(r.killed)
 	afterKill()
+	close(r.killed)
 	players.Wait()
 	if r.unanswered.Load() == 0 {
 		r.t.Error("no player noticed the kill")
@@ -179,7 +186,7 @@ func (r *rush) replay(ctx context.Context, player string, answers map[string]str
 		if err != nil {
 			return err
 		}
-		if again.Body != answers[key] {
+		if forgotten := r.forgetful && strings.Contains(answers[key], `"missed"`); again.Body != answers[key] && !forgotten {
 			return fmt.Errorf("%s has two answers:\n%s\n%s", key, answers[key], again.Body)
 		}
 	}
@@ -203,6 +210,12 @@ func (r *rush) settle(ctx context.Context, player, key string, choices *rand.Ran
 		}
 		sent.Wait()
 		first, last := copies[0], copies[len(copies)-1]
+		if r.forgetful && first.Text("result") == "missed" && isDefinite(last) {
+			return last, nil
+		}
+		if r.forgetful && last.Text("result") == "missed" && isDefinite(first) {
+			return first, nil
+		}
 		if first.Status == http.StatusOK && last.Status == http.StatusOK && first.Body != last.Body {
 			return first, fmt.Errorf("%s has two answers:\n%s\n%s", key, first.Body, last.Body)
 		}

@@ -24,7 +24,7 @@ func TestMain(m *testing.M) {
 }
 
 // install returns the path of a redrain in a folder of its own.
-func install(t *testing.T) string {
+func install(t testing.TB) string {
 	self, err := os.Executable()
 	apptest.Must(t, err)
 	path := filepath.Join(t.TempDir(), "redrain")

@@ -28,7 +28,10 @@ type serverFlags struct {
 	deliveryFlags
 }
 
-type serveCommand struct{ serverFlags }
+type serveCommand struct {
+	serverFlags
+	clusterFlags
+}
 
 // addresses say where a server is.
 type addresses struct {
@@ -39,7 +42,11 @@ type addresses struct {
 }
 
 func (c *serveCommand) Run(e *env) error {
-	return c.serve(e, e.settings(), func(n *node.Node, at addresses) error {
+	settings := e.settings()
+	if err := c.join(&settings); err != nil {
+		return err
+	}
+	return c.serve(e, settings, func(n *node.Node, at addresses) error {
 		key, err := n.SetUpKey(e.ctx)
 		if err != nil {
 			return err

@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"github.com/redrain/redrain/admin"
-	"github.com/redrain/redrain/cache"
 	"github.com/redrain/redrain/collector"
 	"github.com/redrain/redrain/internal/app/api"
+	"github.com/redrain/redrain/lottery"
 )
 
 const reconnectInterval = time.Second
@@ -20,6 +20,8 @@ var errNotConnected = errors.New("the database has not been reached since the st
 // map from its last generation while the database is away.
 type connection struct {
 	stores atomic.Pointer[Stores]
+	// join must succeed before the stores are handed out.
+	join func(context.Context, *Stores) error
 }
 
 func (c *connection) get() (*Stores, error) {
@@ -31,27 +33,32 @@ func (c *connection) get() (*Stores, error) {
 
 func (c *connection) open(ctx context.Context, settings Settings) error {
 	stores, err := OpenStores(ctx, settings)
-	if err == nil && !c.stores.CompareAndSwap(nil, stores) {
-		return stores.Close() // another caller was quicker
+	if err != nil {
+		return err
 	}
-	return err
+	if err := c.join(ctx, stores); err != nil || !c.stores.CompareAndSwap(nil, stores) { // another caller may have been quicker
+		return errors.Join(err, stores.Close())
+	}
+	stores.warnOfDoubts(ctx, settings.Logger)
+	return nil
 }
 
-// establish tries until the stores are open or ctx ends.
-func (c *connection) establish(ctx context.Context, settings Settings) {
+// establish tries until the stores are open, ctx ends or the other nodes refuse this one.
+func (c *connection) establish(ctx context.Context, settings Settings) error {
 	for warned := false; c.stores.Load() == nil && ctx.Err() == nil; warned = true {
 		err := c.open(ctx, settings)
-		if err == nil {
-			return
+		if err == nil || errors.Is(err, lottery.ErrOtherRedis) {
+			return err
 		}
 		if !warned {
-			settings.Logger.Warn("cannot open the database; serving the last generation and trying again", "error", err)
+			settings.Logger.Warn("cannot open the stores; serving the last generation and trying again", "error", err)
 		}
 		select {
 		case <-time.After(reconnectInterval):
 		case <-ctx.Done():
 		}
 	}
+	return nil
 }
 
 func (c *connection) close() error {
@@ -84,48 +91,4 @@ func (c *connection) counters(ctx context.Context, campaign string, round int64)
 	}
 	counters, err := stores.Ledger.Counters(ctx, campaign, round)
 	return collector.Counters(counters), err
-}
-
-func (c *connection) parts() []cache.Part {
-	return []cache.Part{
-		&latePart{name: "catalog", connection: c, of: func(s *Stores) cache.Part { return s.Campaigns.Part(s.Ledger.Published) }},
-		&latePart{name: "places", connection: c, of: func(s *Stores) cache.Part { return s.Places.Part() }},
-	}
-}
-
-// latePart stands in for a store's part, which exists only once the store is open.
-type latePart struct {
-	name       string
-	connection *connection
-	of         func(*Stores) cache.Part
-	part       atomic.Pointer[cache.Part]
-}
-
-func (p *latePart) get() (cache.Part, error) {
-	if p.part.Load() == nil {
-		stores, err := p.connection.get()
-		if err != nil {
-			return nil, err
-		}
-		p.part.CompareAndSwap(nil, new(p.of(stores)))
-	}
-	return *p.part.Load(), nil
-}
-
-func (p *latePart) Name() string { return p.name }
-
-func (p *latePart) Revision(ctx context.Context) (string, error) {
-	part, err := p.get()
-	if err != nil {
-		return "", err
-	}
-	return part.Revision(ctx)
-}
-
-func (p *latePart) Build(ctx context.Context, build *cache.Build) (string, error) {
-	part, err := p.get()
-	if err != nil {
-		return "", err
-	}
-	return part.Build(ctx, build)
 }

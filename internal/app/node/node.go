@@ -11,25 +11,31 @@ import (
 	"github.com/redrain/redrain/cache"
 	"github.com/redrain/redrain/collector"
 	"github.com/redrain/redrain/internal/app/api"
+	"github.com/redrain/redrain/internal/app/cluster"
 	"github.com/redrain/redrain/internal/app/play"
+	"github.com/redrain/redrain/lottery"
 )
 
 // Node is one server: the builder, the collector, the ledger and the routes.
 type Node struct {
-	api, adminAPI, console http.Handler
-	play                   *play.Site
+	api, adminAPI, console, cluster http.Handler
+	play                            *play.Site
 
 	name       string
 	settings   Settings
 	connection connection
 	cache      *cache.Cache[*api.View]
 	collector  *collector.Collector
+	router     *cluster.Router
+	// stopping ends when Serve starts to shut down.
+	stopping context.Context
 }
 
 // Open maps the last generation. Only a node without one needs its database
 // in order to start.
 func Open(ctx context.Context, settings Settings) (_ *Node, err error) {
-	n := &Node{settings: settings}
+	n := &Node{settings: settings, router: cluster.NewRouter(settings.Cluster.Advertise, settings.Cluster.Secret), stopping: ctx}
+	n.connection.join = n.join
 	n.console, err = console.New(console.Options{
 		Desk: n.connection.desk, Tiles: settings.Tiles, Proxies: settings.Limits.Proxies, Now: settings.Now, Logger: settings.Logger,
 	})
@@ -41,7 +47,7 @@ func Open(ctx context.Context, settings Settings) (_ *Node, err error) {
 	}
 	n.cache, err = cache.Open(cache.Options[*api.View]{
 		Dir: filepath.Join(settings.DataDir, "segments"), Parts: n.connection.parts(), Load: api.LoadView,
-		Logger: settings.Logger, Now: settings.Now,
+		Follow: settings.Cluster.sources(), Version: versionOf, Logger: settings.Logger, Now: settings.Now,
 	})
 	if err != nil {
 		return nil, err
@@ -49,18 +55,34 @@ func Open(ctx context.Context, settings Settings) (_ *Node, err error) {
 	if n.name, err = nameOf(settings.DataDir); err != nil {
 		return nil, errors.Join(err, n.cache.Close())
 	}
-	if settings.DatabaseURL == "" || !n.cache.Status().Serving {
-		if _, err := n.Connect(ctx); err != nil {
-			return nil, errors.Join(err, n.cache.Close())
-		}
+	if err := n.connectAtStart(ctx); err != nil {
+		return nil, errors.Join(err, n.cache.Close())
 	}
 	n.collector = collector.New(collector.Options{Read: n.connection.counters, Layout: n.layout, Now: settings.Now, Logger: settings.Logger})
 	n.adminAPI = admin.NewHandler(admin.HandlerOptions{Desk: n.connection.desk, Logger: settings.Logger})
-	n.api = api.New(api.Options{
+	options := api.Options{
 		Cache: n.cache, Collector: n.collector, Backend: n.connection.backend, Limits: settings.Limits,
 		Now: settings.Now, Logger: settings.Logger,
-	})
+	}
+	if settings.Cluster.Advertise != "" {
+		options.Forward = n.router.Forward
+	}
+	n.api = api.New(options)
+	n.cluster = n.clusterRoutes(api.Forwarded(n.api))
 	return n, nil
+}
+
+// connectAtStart does not let a database that is away keep the last generation from serving.
+func (n *Node) connectAtStart(ctx context.Context) error {
+	if n.settings.DatabaseURL == "" && n.settings.Cluster.RedisURL == "" || !n.cache.Status().Serving {
+		return n.connection.open(ctx, n.settings)
+	}
+	ctx, cancel := context.WithTimeout(ctx, reconnectInterval)
+	defer cancel()
+	if err := n.connection.open(ctx, n.settings); errors.Is(err, lottery.ErrOtherRedis) {
+		return err
+	}
+	return nil
 }
 
 func (n *Node) layout() *collector.Layout {
@@ -126,4 +148,7 @@ func (n *Node) Refresh(ctx context.Context) error {
 }
 
 // Close releases the node's files. Serve must have returned.
-func (n *Node) Close() error { return errors.Join(n.cache.Close(), n.connection.close()) }
+func (n *Node) Close() error {
+	n.leave()
+	return errors.Join(n.cache.Close(), n.connection.close())
+}

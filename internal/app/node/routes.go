@@ -3,6 +3,8 @@ package node
 import (
 	"net/http"
 	"strings"
+
+	"github.com/redrain/redrain/internal/app/cluster"
 )
 
 // ServeHTTP serves the public address: the client API, /play and, unless that has an
@@ -14,6 +16,8 @@ func (n *Node) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		n.serveAdmin(w, r)
 	case isUnder("/play", r):
 		n.play.ServeHTTP(w, r)
+	case isUnder(cluster.Root, r):
+		n.cluster.ServeHTTP(w, r)
 	default:
 		n.api.ServeHTTP(w, r)
 	}

@@ -21,10 +21,13 @@ const (
 // Serve runs the node until ctx ends, and then finishes the requests in hand.
 func (n *Node) Serve(ctx context.Context, listener net.Listener) error {
 	group, ctx := errgroup.WithContext(ctx)
+	n.stopping = ctx
 	caughtUp := make(chan struct{})
 	group.Go(func() error { return n.cache.Run(ctx) })
 	group.Go(func() error {
-		n.connection.establish(ctx, n.settings)
+		if err := n.connection.establish(ctx, n.settings); err != nil {
+			return err
+		}
 		group.Go(func() error {
 			_ = n.Refresh(ctx) // the builder and the collector report their own failures, and try again
 			close(caughtUp)

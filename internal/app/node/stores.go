@@ -30,6 +30,7 @@ type Settings struct {
 	Limits                       api.Limits
 	// AdminListener, if set, takes /admin off the public address. Serve closes it.
 	AdminListener net.Listener
+	Cluster       ClusterSettings
 	Tiles         web.Tiles
 	Endpoints     []lottery.Endpoint
 	// WeChat is nil on a node that cannot pay through it.
@@ -89,7 +90,7 @@ func (s *Stores) open(ctx context.Context, settings Settings) (err error) {
 	if s.Places, err = poi.OpenStore(ctx, s.configDB); err != nil {
 		return err
 	}
-	if s.Ledger, err = lottery.Open(ctx, s.ledgerDB, lottery.Options{Now: settings.Now}); err != nil {
+	if s.Ledger, err = lottery.Open(ctx, s.ledgerDB, lottery.Options{RedisURL: settings.Cluster.RedisURL, Now: settings.Now}); err != nil {
 		return err
 	}
 	if s.AppSecret = settings.AppSecret; s.AppSecret == "" {
@@ -111,6 +112,13 @@ func (s *Stores) open(ctx context.Context, settings Settings) (err error) {
 		s.Publisher = s.Desk.Publisher()
 	}
 	return err
+}
+
+func (s *Stores) warnOfDoubts(ctx context.Context, logger *slog.Logger) {
+	doubts, _ := s.ledgerDB.Doubts(ctx) // an engine without these settings has its own
+	for _, doubt := range doubts {
+		logger.Warn("a power cut at the database could lose wins that players were told of", "because", doubt)
+	}
 }
 
 // Close stops uploads, finishes the draws that are being committed, and disconnects.

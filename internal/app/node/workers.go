@@ -25,11 +25,14 @@ const (
 func (n *Node) work(ctx context.Context, stores *Stores) {
 	var workers sync.WaitGroup
 	workers.Go(func() { n.repeat(ctx, "expire awards", expiryInterval, stores.Ledger.Expire) })
-	workers.Go(func() { n.repeat(ctx, "delete old points", sweepInterval, stores.Places.Sweep) })
 	workers.Go(func() { n.repeat(ctx, "save the counts of draws", reportInterval, stores.Ledger.SaveActivity) })
 	workers.Go(func() {
 		n.repeat(ctx, "report this node's status", reportInterval, func(ctx context.Context) error { return n.heartbeat(ctx, stores.Ledger) })
 	})
+	workers.Go(func() { n.stayJoined(ctx, stores) })
+	if len(n.settings.Cluster.Follow) == 0 {
+		workers.Go(func() { n.repeat(ctx, "delete old points", sweepInterval, stores.Places.Sweep) })
+	}
 	workers.Go(func() {
 		stores.Ledger.DeliverWebhooks(ctx, lottery.WebhookOptions{Endpoints: n.settings.Endpoints, Node: n.name, Logger: n.settings.Logger})
 	})

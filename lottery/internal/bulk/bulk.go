@@ -76,18 +76,20 @@ func (s *Store) pipeline(ctx context.Context, queue func(redis.Pipeliner)) error
 	return nil
 }
 
-// Identity tells this Redis from any other. One that has none takes known, or a new one.
-func (s *Store) Identity(ctx context.Context, known string) (string, error) {
-	if known == "" {
-		known = rand.Text()
-	}
+// Identity tells this Redis from any other.
+func (s *Store) Identity(ctx context.Context) (string, error) {
 	var identity *redis.StringCmd
 	err := s.pipeline(ctx, func(pipe redis.Pipeliner) {
-		pipe.SetNX(ctx, s.key("identity"), known, identityLifetime)
-		identity = pipe.GetEx(ctx, s.key("identity"), identityLifetime)
+		pipe.SetNX(ctx, s.key("identity"), rand.Text(), identityLifetime)
+		identity = pipe.Get(ctx, s.key("identity"))
 	})
 	if err != nil {
 		return "", err
 	}
-	return identity.Val(), nil
+	return identity.Result()
+}
+
+// RenewIdentity keeps the identity from expiring, and restores it if it is lost.
+func (s *Store) RenewIdentity(ctx context.Context, identity string) error {
+	return s.pipeline(ctx, func(pipe redis.Pipeliner) { pipe.Set(ctx, s.key("identity"), identity, identityLifetime) })
 }

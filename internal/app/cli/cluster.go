@@ -1,0 +1,49 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/redrain/redrain/admin"
+	"github.com/redrain/redrain/internal/app/cluster"
+	"github.com/redrain/redrain/internal/app/node"
+)
+
+// clusterFlags join a server to others on the same database.
+type clusterFlags struct {
+	Follow        []string `placeholder:"URL" help:"Take segments from these nodes instead of building them."`
+	Advertise     string   `placeholder:"URL" help:"Join the nodes among which players are routed, at this address."`
+	ClusterSecret string   `placeholder:"TEXT" help:"Shared by all nodes. Without it, none can follow this one or send it draws."`
+}
+
+func (f *clusterFlags) join(settings *node.Settings) (err error) {
+	c := &settings.Cluster
+	c.Secret = cluster.Secret(f.ClusterSecret)
+	joined := len(f.Follow) > 0 || f.Advertise != ""
+	if joined && settings.DatabaseURL == "" {
+		return errors.New("--follow and --advertise need --db, since all nodes draw from one ledger in MySQL")
+	}
+	if err := c.Secret.Check(); err != nil && (joined || c.Secret != "") {
+		return err
+	}
+	for _, source := range f.Follow {
+		if source, err = cluster.ParseAddress(source); err != nil {
+			return fmt.Errorf("--follow %w", err)
+		}
+		c.Follow = append(c.Follow, source)
+	}
+	if f.Advertise != "" {
+		if c.Advertise, err = cluster.ParseAddress(f.Advertise); err != nil {
+			return fmt.Errorf("--advertise %w", err)
+		}
+	}
+	return nil
+}
+
+type newEpochCommand struct{}
+
+func (*newEpochCommand) Run(e *env) error {
+	return show(e, (*admin.Desk).StartEpoch, func(t *text, started admin.Epoch) {
+		t.line("Started epoch %d. Followers will take what is built from the database as it is now.", started.Epoch)
+	})
+}
