@@ -79,7 +79,7 @@ func (b *batch) run(ctx context.Context, tickets []*ticket) error {
 		return err
 	}
 	for i, t := range tickets {
-		t.replayed = b.draws.get(t.drawKey()).ID != ""
+		t.replayed = b.firstAnswer(t.drawKey()).ID != ""
 		t.result, t.err = b.answer(&attempts[i])
 	}
 	return inOrder(ctx, b.tx, b.players.confirmMissing, b.players.save, b.pools.save, b.supplies.save,

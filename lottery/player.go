@@ -1,9 +1,11 @@
 package lottery
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/redrain/redrain/config"
@@ -57,7 +59,10 @@ func (l *Ledger) Player(ctx context.Context, player string) (record PlayerRecord
 		if record.Counts, err = readCounts(ctx, tx, player, rules.MillisOf(l.now())); err != nil {
 			return err
 		}
-		record.Misses, err = readMisses(ctx, tx, player)
+		record.Misses, err = l.readMisses(ctx, tx, player)
+		if len(record.Misses) > 0 && record.Misses[0].At.After(record.LastDrawAt) { // as only Redis knows
+			record.LastDrawAt = record.Misses[0].At
+		}
 		return err
 	})
 	return record, err
@@ -100,13 +105,19 @@ func countWins(c *config.Campaign, s tables.Standing, now rules.Millis) WinCount
 	return count
 }
 
-func readMisses(ctx context.Context, tx *sqldb.Tx, player string) ([]Miss, error) {
+func (l *Ledger) readMisses(ctx context.Context, tx *sqldb.Tx, player string) ([]Miss, error) {
+	var draws, inRedis []tables.Draw
+	err := tx.SelectContext(ctx, &draws, tables.Draws.Select()+" WHERE player = ? AND NOT won ORDER BY id DESC LIMIT ?", player, recentMisses)
+	if err == nil && l.bulk != nil {
+		inRedis, err = l.bulk.RecentMisses(ctx, player)
+	}
+	draws = append(draws, inRedis...)
+	slices.SortFunc(draws, func(a, b tables.Draw) int { return cmp.Compare(b.ID, a.ID) })
 	misses := []Miss{}
-	err := sqldb.Each(ctx, tx, func(draw tables.Draw) error {
-		at, err := timeOfID(draw.ID)
-		misses = append(misses, Miss{at, draw.Campaign, draw.Task, draw.POI})
-		return err
-	}, tables.Draws.Select()+" WHERE player = ? AND NOT won ORDER BY id DESC LIMIT ?", player, recentMisses)
+	for _, draw := range draws[:min(len(draws), recentMisses)] {
+		at, idErr := timeOfID(draw.ID)
+		misses, err = append(misses, Miss{at, draw.Campaign, draw.Task, draw.POI}), cmp.Or(err, idErr)
+	}
 	return misses, err
 }
 

@@ -77,8 +77,8 @@ func TestAMissWritesNothingToMySQL(t *testing.T) {
 			t.Errorf("%s is kept for %s", key, left)
 		}
 	}
-	if len(keys) != 4 {
-		t.Errorf("got the keys %q, want two draws, the tries and the position", keys)
+	if len(keys) != 5 {
+		t.Errorf("got the keys %q, want two draws, the tries, the position and the recent misses", keys)
 	}
 }
 
@@ -207,4 +207,19 @@ func TestNodesThatDisagreeAboutRedisCannotJoin(t *testing.T) {
 	}
 	_, err = r.nodes[0].Draw(t.Context(), r.request("ann"))
 	r.refused(err, "the same Redis")
+}
+
+func TestAPlayersLastMissesAreOnRecord(t *testing.T) {
+	conform(t, sureAndHopeless, func(t *testing.T, r *rig) {
+		for i := range 22 {
+			r.wait(time.Second)
+			request := r.inDrought("ann")
+			request.POI = fmt.Sprint(i)
+			r.expect(request, "missed")
+		}
+		record, err := r.node().Player(t.Context(), "ann")
+		if err != nil || len(record.Misses) != 20 || record.Misses[0].POI != "21" || record.Misses[19].POI != "2" || !record.LastDrawAt.Equal(r.now()) {
+			t.Errorf("got %+v (%v)", record, err)
+		}
+	})
 }

@@ -50,6 +50,8 @@ func (s *Store) drawKey(key tables.DrawKey) string { return s.playerKey(key.Play
 
 func (s *Store) seenKey(player string) string { return s.playerKey(player, "seen") }
 
+func (s *Store) recentKey(player string) string { return s.playerKey(player, "recent") }
+
 // triesKey names a hash of "task:poi" to the number of misses.
 func (s *Store) triesKey(key tables.TryKey) string {
 	return s.playerKey(key.Player, "tries:"+key.Campaign+":"+strconv.FormatInt(key.Round, 10))

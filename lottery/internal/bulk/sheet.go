@@ -4,8 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -14,12 +12,16 @@ import (
 	"github.com/redrain/redrain/lottery/internal/tables"
 )
 
-// storeMiss writes a miss's key, try and position together or not at all. It
-// is sent whole each time, since a promoted replica may not have cached it.
+// storeMiss writes a miss's key, try and position together, and keeps it among
+// the player's last 20, which sort by their ids. It is
+// sent whole each time, since a promoted replica may not have cached it.
 const storeMiss = `redis.call('SET', KEYS[1], ARGV[2], 'PX', ARGV[1])
 redis.call('SET', KEYS[2], ARGV[3], 'PX', ARGV[1])
 redis.call('HSET', KEYS[3], ARGV[4], ARGV[5])
-return redis.call('PEXPIRE', KEYS[3], ARGV[1])`
+redis.call('PEXPIRE', KEYS[3], ARGV[1])
+redis.call('ZADD', KEYS[4], 0, ARGV[2])
+redis.call('ZREMRANGEBYRANK', KEYS[4], 0, -21)
+return redis.call('PEXPIRE', KEYS[4], ARGV[1])`
 
 // Sheet holds what one batch of draws needs, and what it changes. The batch
 // must hold its players' seats from Read until Save. The maps of a Sheet without
@@ -87,7 +89,8 @@ func (s *Sheet) PutMiss(draw tables.Draw, try tables.TryKey, seen rules.Sighting
 	used := s.Tries[try] + 1
 	s.Misses[draw.DrawKey], s.Tries[try], s.Seen[draw.Player] = draw, used, seen
 	s.writes = append(s.writes, func(ctx context.Context, pipe redis.Pipeliner) {
-		pipe.Eval(ctx, storeMiss, []string{s.store.drawKey(draw.DrawKey), s.store.seenKey(draw.Player), s.store.triesKey(try)},
+		keys := []string{s.store.drawKey(draw.DrawKey), s.store.seenKey(draw.Player), s.store.triesKey(try), s.store.recentKey(draw.Player)}
+		pipe.Eval(ctx, storeMiss, keys,
 			keep.Milliseconds(), encode(miss{draw.ID, draw.Campaign, draw.Task, draw.POI}), encode(seen), try.Task+":"+try.POI, used)
 	})
 }
@@ -110,21 +113,4 @@ func (s *Sheet) Save(ctx context.Context) error {
 			write(ctx, pipe)
 		}
 	})
-}
-
-// Tries lists a player's misses in a round, which round names without a task or a POI.
-func (s *Store) Tries(ctx context.Context, round tables.TryKey) (tries []tables.Try, err error) {
-	var points *redis.MapStringStringCmd
-	if err := s.pipeline(ctx, func(pipe redis.Pipeliner) { points = pipe.HGetAll(ctx, s.triesKey(round)) }); err != nil {
-		return nil, err
-	}
-	for point, used := range points.Val() {
-		try := tables.Try{TryKey: round}
-		try.Task, try.POI, _ = strings.Cut(point, ":")
-		if try.Used, err = strconv.ParseInt(used, 10, 64); err != nil {
-			return nil, err
-		}
-		tries = append(tries, try)
-	}
-	return tries, nil
 }
