@@ -11,8 +11,14 @@ import (
 	"github.com/redrain/redrain/lottery/internal/tables"
 )
 
-// peerLifetime is how long a node counts as running after its last Join.
-const peerLifetime = 10 * time.Second
+const (
+	// peerLifetime is how long a node counts as running after its last Join.
+	peerLifetime = 10 * time.Second
+	// identityPatience lets running nodes come round to a Redis that has lost its identity.
+	identityPatience = 4 * time.Second
+	identityPoll     = 200 * time.Millisecond
+	renewTimeout     = time.Second
+)
 
 // ErrOtherRedis says that nodes would count tries in different places.
 var ErrOtherRedis = errors.New("all nodes must use the same Redis, or none")
@@ -22,7 +28,7 @@ var ErrOtherRedis = errors.New("all nodes must use the same Redis, or none")
 // The first node settles whether there is a Redis, and which; while any other
 // runs, one that disagrees gets ErrOtherRedis.
 func (l *Ledger) Join(ctx context.Context, name, url string) (urls []string, err error) {
-	redis, err := l.redisIdentity(ctx)
+	redis, err := l.redisIdentity(ctx, name)
 	if err != nil {
 		return nil, err
 	}
@@ -54,15 +60,42 @@ func (l *Ledger) Leave(ctx context.Context, name string) error {
 }
 
 // redisIdentity returns "" without Redis. A node that has joined restores the
-// identity, should Redis have forgotten it.
-func (l *Ledger) redisIdentity(ctx context.Context) (string, error) {
+// identity, should Redis have forgotten it. It still counts as running while
+// Redis is away, or a newcomer could change the Redis under it.
+func (l *Ledger) redisIdentity(ctx context.Context, name string) (string, error) {
 	if l.bulk == nil {
 		return "", nil
 	}
-	if joined := l.control.redis.Load(); joined != nil {
-		return *joined, l.bulk.RenewIdentity(ctx, *joined)
+	joined := l.control.redis.Load()
+	if joined == nil {
+		return l.awaitIdentity(ctx, name)
 	}
-	return l.bulk.Identity(ctx)
+	ctx, cancel := context.WithTimeout(ctx, renewTimeout)
+	defer cancel()
+	_ = l.bulk.RenewIdentity(ctx, *joined) // draws and counts report a Redis that is away
+	return *joined, nil
+}
+
+// awaitIdentity tells the others' Redis, come back empty, from a different one:
+// only on theirs do they restore the identity.
+func (l *Ledger) awaitIdentity(ctx context.Context, name string) (string, error) {
+	for polls := identityPatience / identityPoll; ; polls-- {
+		identity, err := l.bulk.Identity(ctx)
+		if err != nil {
+			return "", err
+		}
+		var disputed bool
+		err = l.db.GetContext(ctx, &disputed, "SELECT redis NOT IN ('', ?) AND EXISTS (SELECT 1 FROM peers WHERE name <> ? AND seen_at > ?) FROM ledger_state",
+			identity, name, rules.MillisOf(l.now().Add(-peerLifetime)))
+		if err != nil || !disputed || polls == 0 {
+			return identity, err
+		}
+		select {
+		case <-time.After(identityPoll):
+		case <-ctx.Done():
+			return "", ctx.Err()
+		}
+	}
 }
 
 func switchRedis(ctx context.Context, tx *sqldb.Tx, self tables.Peer, redis string) error {
