@@ -13,11 +13,18 @@ import (
 )
 
 // storeMiss writes a miss's key, try and position together, and keeps it among
-// the player's last 20, which sort by their ids. It is
-// sent whole each time, since a promoted replica may not have cached it.
-const storeMiss = `redis.call('SET', KEYS[1], ARGV[2], 'PX', ARGV[1])
-redis.call('SET', KEYS[2], ARGV[3], 'PX', ARGV[1])
-redis.call('HSET', KEYS[3], ARGV[4], ARGV[5])
+// the player's last 20, which sort by their ids. It is sent whole each time,
+// since a promoted replica may not have cached it.
+// A write that timed out can arrive after its seat has passed to another batch,
+// so a key keeps its first answer and a count never falls.
+const storeMiss = `local first = redis.call('GET', KEYS[1])
+if first == ARGV[2] then return 0 end
+if first then return redis.error_reply('ERR this key has been answered meanwhile') end
+redis.call('SET', KEYS[1], ARGV[2], 'PX', ARGV[1])
+if tonumber(ARGV[5]) > tonumber(redis.call('HGET', KEYS[3], ARGV[4]) or 0) then
+  redis.call('SET', KEYS[2], ARGV[3], 'PX', ARGV[1])
+  redis.call('HSET', KEYS[3], ARGV[4], ARGV[5])
+end
 redis.call('PEXPIRE', KEYS[3], ARGV[1])
 redis.call('ZADD', KEYS[4], 0, ARGV[2])
 redis.call('ZREMRANGEBYRANK', KEYS[4], 0, -21)
