@@ -48,6 +48,7 @@ func (l *Ledger) change(ctx context.Context, work func(*sqldb.Tx) error) error {
 type control struct {
 	gate      int
 	version   int64
+	epoch     int64
 	pauses    map[tables.Pause]bool
 	campaigns map[string]*publication
 	// redis is the identity with which this node joined, or nil if it has not.
@@ -69,21 +70,24 @@ func (c *control) enter(ctx context.Context, tx *sqldb.Tx) error {
 	if version == c.version {
 		return nil
 	}
-	if err := inOrder(ctx, tx, c.checkRedis, c.readPauses, c.readHistory); err != nil {
+	if err := inOrder(ctx, tx, c.readState, c.readPauses, c.readHistory); err != nil {
 		return err
 	}
 	c.version = version
 	return nil
 }
 
-// checkRedis stops a node that was away while the others changed their Redis.
-func (c *control) checkRedis(ctx context.Context, tx *sqldb.Tx) error {
-	var theirs string
-	if err := tx.GetContext(ctx, &theirs, "SELECT redis FROM ledger_state"); err != nil {
+// readState stops a node that was away while the others changed their Redis.
+func (c *control) readState(ctx context.Context, tx *sqldb.Tx) error {
+	var state tables.State
+	if err := tx.GetContext(ctx, &state, tables.States.Select()); err != nil {
 		return err
 	}
-	if ours := c.redis.Load(); ours != nil && *ours != theirs {
+	if ours := c.redis.Load(); ours != nil && *ours != state.Redis {
 		return ErrOtherRedis
+	}
+	if state.Epoch != c.epoch { // a restored database gives revisions' numbers out again
+		c.epoch, c.campaigns = state.Epoch, nil
 	}
 	return nil
 }

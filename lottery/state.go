@@ -45,6 +45,10 @@ func (l *Ledger) StartEpoch(ctx context.Context) (epoch int64, err error) {
 		}
 		state.Epoch = max(state.Epoch+1, l.now().UnixMilli())
 		epoch = state.Epoch
+		// The gates went back too, and must not come to a version that a node remembers.
+		if _, err := tx.ExecContext(ctx, "UPDATE gates SET version = version + ?", epoch); err != nil {
+			return err
+		}
 		return tables.States.Upsert(ctx, tx, state)
 	})
 	return epoch, err
