@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -89,12 +90,16 @@ func (f *follower) fetchAll(ctx context.Context, first int, sizes map[string]int
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(fetchesAtOnce)
+	var working atomic.Int64 // so that a silent source stalls the first segments, not each one
+	working.Store(int64(first))
 	for hash, size := range sizes {
 		group.Go(func() (failures error) {
+			first := int(working.Load())
 			for i := range f.Sources {
 				source := (first + i) % len(f.Sources)
 				err := f.fetch(ctx, f.Sources[source]+"/segments/"+hash, hash, size)
 				if err == nil {
+					working.Store(int64(source))
 					return nil
 				}
 				failures = errors.Join(failures, fmt.Errorf("fetch %.12s from source %d: %w", hash, source+1, err))

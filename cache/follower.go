@@ -72,7 +72,7 @@ func (f *follower) watch(ctx context.Context, source int, wake func()) {
 
 func (f *follower) listen(ctx context.Context, source int, known string) (news bool) {
 	o, err := f.ask(ctx, f.Sources[source]+"/generation?known="+known)
-	if o.Digest == "" && err == nil {
+	if o.Digest == "" && err == nil || ctx.Err() != nil {
 		return false
 	}
 	if err != nil {
@@ -84,6 +84,21 @@ func (f *follower) listen(ctx context.Context, source int, known string) (news b
 		f.heard[source] = hearing{o, err}
 	}
 	return err == nil
+}
+
+// listenToAny returns with the first offer, so that a silent source holds up no start.
+func (f *follower) listenToAny(ctx context.Context) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	var asking sync.WaitGroup
+	for source := range f.Sources {
+		asking.Go(func() {
+			if f.listen(ctx, source, "") {
+				cancel()
+			}
+		})
+	}
+	asking.Wait()
 }
 
 // ask returns a zero offer if there was no news.
@@ -143,7 +158,7 @@ func (f *follower) best() (chosen offer, source int, err error) {
 func (f *follower) Revision(ctx context.Context) (string, error) {
 	o, source, err := f.best()
 	if source < 0 && err == nil { // no source has been heard yet
-		f.listen(ctx, 0, "")
+		f.listenToAny(ctx)
 		o, _, err = f.best()
 	}
 	return o.revision(), err
