@@ -30,11 +30,15 @@ func parseMySQL(address string) (*mysql.Config, error) {
 	if options.Get("collation") != "" || cmp.Or(options.Get("charset"), "utf8mb4") != "utf8mb4" {
 		return nil, errors.New("the database URL may set no collation or charset: redrain speaks utf8mb4")
 	}
+	if options.Has("strict") { // the driver would panic
+		return nil, errors.New("the database URL may not set strict: redrain is always strict")
+	}
 	authority := options.Get("tls-ca")
 	options.Del("tls-ca")
 	settings, err := mysql.ParseDSN("tcp(" + net.JoinHostPort(u.Hostname(), cmp.Or(u.Port(), "3306")) + ")/?" + options.Encode())
 	if err == nil && authority != "" {
 		settings.TLS, err = trusting(authority, u.Hostname())
+		settings.AllowFallbackToPlaintext = false // whatever tls says beside it
 	}
 	if err != nil {
 		return nil, fmt.Errorf("the database URL's options: %w", err)
