@@ -77,10 +77,6 @@ func (b *Build) Keep(name string) error {
 	return nil
 }
 
-// StartOver hides the last build's segments, for a source that has gone back in
-// time. Call it before anything else.
-func (b *Build) StartOver() { b.previous = newOutput(b.store, "") }
-
 // ScratchDir is an empty folder on the segments' disk, removed after the build.
 func (b *Build) ScratchDir() string { return filepath.Join(b.dir, "scratch") }
 

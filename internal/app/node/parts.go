@@ -60,10 +60,6 @@ func (p *storePart) Build(ctx context.Context, build *cache.Build) (string, erro
 	if err != nil {
 		return "", err
 	}
-	// A restored database gives its version numbers out again, to other content.
-	if epochIn(build.Previous("epoch/"+p.name)) != epoch {
-		build.StartOver()
-	}
 	revision, err := part.Build(ctx, build)
 	if err != nil {
 		return "", err
@@ -86,12 +82,11 @@ func versionOf(g *cache.Generation, view *api.View) cache.Version {
 	for _, revision := range view.Catalog.All() {
 		published += revision.Number
 	}
-	epoch := min(epochIn(g.Segment("epoch/"+catalogPart)), epochIn(g.Segment("epoch/"+placesPart)))
-	return cache.Version{Epoch: epoch, Counters: []int64{published, view.Places.Revision()}}
+	return cache.Version{Epoch: min(epochOf(g, catalogPart), epochOf(g, placesPart)), Counters: []int64{published, view.Places.Revision()}}
 }
 
-func epochIn(stamp *cache.Segment, found bool) int64 {
-	if found && len(stamp.Section(epochSection)) == 8 {
+func epochOf(g *cache.Generation, part string) int64 {
+	if stamp, ok := g.Segment("epoch/" + part); ok && len(stamp.Section(epochSection)) == 8 {
 		return int64(binary.LittleEndian.Uint64(stamp.Section(epochSection)))
 	}
 	return 0
