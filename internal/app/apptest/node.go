@@ -24,7 +24,7 @@ import (
 // Secret is the app secret of every node that Start runs.
 const Secret = "a secret for tests, of at least 32 bytes"
 
-// OwnAddress, as the address to advertise, stands for the one that Start finds.
+// OwnAddress has a node advertise the address that Start finds for it.
 const OwnAddress = "own"
 
 // Node is a running node and a client of it. Its clock stands at FirstRound until it is set.

@@ -16,27 +16,31 @@ type clusterFlags struct {
 	ClusterSecret string   `placeholder:"TEXT" help:"Shared by all nodes. Without it, none can follow this one or send it draws."`
 }
 
-func (f *clusterFlags) join(settings *node.Settings) (err error) {
-	c := &settings.Cluster
-	c.Secret = cluster.Secret(f.ClusterSecret)
-	joined := len(f.Follow) > 0 || f.Advertise != ""
-	if joined && settings.DatabaseURL == "" {
-		return errors.New("--follow and --advertise need --db, since all nodes draw from one ledger in MySQL")
-	}
-	if err := c.Secret.Check(); err != nil && (joined || c.Secret != "") {
+func (f *clusterFlags) joined() bool { return len(f.Follow) > 0 || f.Advertise != "" }
+
+// Validate is called by kong, and also tidies the addresses.
+func (f *clusterFlags) Validate() (err error) {
+	if err := cluster.Secret(f.ClusterSecret).Check(); err != nil && (f.joined() || f.ClusterSecret != "") {
 		return err
 	}
-	for _, source := range f.Follow {
-		if source, err = cluster.ParseAddress(source); err != nil {
+	for i, source := range f.Follow {
+		if f.Follow[i], err = cluster.ParseAddress(source); err != nil {
 			return fmt.Errorf("--follow %w", err)
 		}
-		c.Follow = append(c.Follow, source)
 	}
 	if f.Advertise != "" {
-		if c.Advertise, err = cluster.ParseAddress(f.Advertise); err != nil {
+		if f.Advertise, err = cluster.ParseAddress(f.Advertise); err != nil {
 			return fmt.Errorf("--advertise %w", err)
 		}
 	}
+	return nil
+}
+
+func (f *clusterFlags) join(settings *node.Settings) error {
+	if f.joined() && settings.DatabaseURL == "" {
+		return errors.New("--follow and --advertise need --db, since all nodes draw from one ledger in MySQL")
+	}
+	settings.Cluster.Secret, settings.Cluster.Follow, settings.Cluster.Advertise = cluster.Secret(f.ClusterSecret), f.Follow, f.Advertise
 	return nil
 }
 
