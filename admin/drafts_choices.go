@@ -2,6 +2,7 @@ package admin
 
 import (
 	"context"
+	"maps"
 
 	"github.com/redrain/redrain/poi"
 )
@@ -35,9 +36,7 @@ func (d *Desk) TaskChoices(ctx context.Context, actor Actor, set string) (choice
 		}
 	}
 	delete(choices.Districts, "")
-	districts, err := d.places.Districts(ctx)
-	for _, district := range districts {
-		choices.Districts[district.ID] = district.Name
-	}
+	names, err := d.places.DistrictNames(ctx)
+	maps.Copy(choices.Districts, names)
 	return choices, err
 }

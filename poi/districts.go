@@ -29,6 +29,19 @@ func (s *Store) DistrictIDs(ctx context.Context) ([]string, error) {
 	return ids, nil
 }
 
+// DistrictNames returns the names by id, without reading a boundary.
+func (s *Store) DistrictNames(ctx context.Context) (map[string]string, error) {
+	var rows []districtRow
+	if err := s.db.SelectContext(ctx, &rows, "SELECT id, name FROM poi_districts"); err != nil {
+		return nil, fmt.Errorf("name the districts: %w", err)
+	}
+	names := make(map[string]string, len(rows))
+	for _, row := range rows {
+		names[row.ID] = row.Name
+	}
+	return names, nil
+}
+
 // Districts returns all boundaries, by id and in WGS-84.
 func (s *Store) Districts(ctx context.Context) ([]geo.District, error) {
 	districts, _, err := s.districtsAndRevision(ctx)
