@@ -79,6 +79,9 @@ func ReadTranslations(files fs.FS) (map[string]string, error) {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
 		for english, translated := range texts {
+			if earlier, ok := all[english]; ok && earlier != translated {
+				return nil, fmt.Errorf("%s translates %q as %q, and another file as %q; keep one, or reword the English", name, english, translated, earlier)
+			}
 			all[english] = translated
 		}
 	}
