@@ -1,10 +1,6 @@
 package admin
 
-import (
-	"context"
-	"maps"
-	"slices"
-)
+import "context"
 
 // CodePrize is a published coupon that takes a partner's codes.
 type CodePrize struct {
@@ -24,21 +20,14 @@ func (d *Desk) CodePrizes(ctx context.Context, actor Actor) (CodePrizeList, erro
 	if err := actor.require(view); err != nil {
 		return CodePrizeList{}, err
 	}
-	published, err := d.ledger.Published(ctx)
-	if err != nil {
-		return CodePrizeList{}, err
-	}
+	campaigns, err := d.publishedCampaigns(ctx)
 	prizes := []CodePrize{}
-	for _, id := range slices.Sorted(maps.Keys(published)) {
-		revision, err := d.publisher.Campaigns.Revision(ctx, id, published[id])
-		if err != nil {
-			return CodePrizeList{}, err
-		}
-		for _, prize := range revision.Campaign.Prizes {
+	for _, campaign := range campaigns {
+		for _, prize := range campaign.Prizes {
 			if prize.ImportedCodes {
-				prizes = append(prizes, CodePrize{id, revision.Campaign.Name, prize.ID, prize.Name})
+				prizes = append(prizes, CodePrize{campaign.ID, campaign.Name, prize.ID, prize.Name})
 			}
 		}
 	}
-	return CodePrizeList{prizes}, nil
+	return CodePrizeList{prizes}, err
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"maps"
 	"slices"
 
 	"github.com/redrain/redrain/lottery"
@@ -61,20 +60,13 @@ func (d *Desk) storePOIs(ctx context.Context, read func() (*poi.Upload, error)) 
 
 // campaignsOn returns the published campaigns that use a set and have not ended.
 func (d *Desk) campaignsOn(ctx context.Context, set string) (ids []string, err error) {
-	published, err := d.ledger.Published(ctx)
-	if err != nil {
-		return nil, err
-	}
-	for _, id := range slices.Sorted(maps.Keys(published)) {
-		revision, err := d.publisher.Campaigns.Revision(ctx, id, published[id])
-		if err != nil {
-			return nil, err
-		}
-		if d.now().Before(revision.Campaign.End) && slices.Contains(revision.Campaign.Sets(), set) {
-			ids = append(ids, id)
+	campaigns, err := d.publishedCampaigns(ctx)
+	for _, campaign := range campaigns {
+		if d.now().Before(campaign.End) && slices.Contains(campaign.Sets(), set) {
+			ids = append(ids, campaign.ID)
 		}
 	}
-	return ids, nil
+	return ids, err
 }
 
 func (d *Desk) pointsIn(ctx context.Context, id string) (int64, error) {

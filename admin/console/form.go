@@ -3,6 +3,8 @@ package console
 import (
 	"net/http"
 	"net/url"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/redrain/redrain/admin"
@@ -35,6 +37,15 @@ func (v *visit) posted() (*form, error) {
 
 // Get returns a value without the spaces around it.
 func (f *form) Get(name string) string { return strings.TrimSpace(f.Values.Get(name)) }
+
+// wholeNumber is 0 for an empty field, and -1 for one that holds anything but a count.
+func (f *form) wholeNumber(name string) int64 {
+	n, err := strconv.ParseInt("0"+f.Get(name), 10, 64)
+	if err != nil {
+		return -1
+	}
+	return n
+}
 
 // reject shows a page again with a refusal on its form. Other errors pass through.
 func (v *visit) reject(err error, f *form, template string, data any) error {
@@ -85,6 +96,17 @@ func (f field) Among(pairs ...string) field {
 
 // From makes a choice from options.
 func (f field) From(options []option) field { f.Type, f.Options = "select", options; return f }
+
+// OrAsTyped adds the present value to a choice that lacks it, so that saving keeps it.
+func (f field) OrAsTyped() field {
+	if f.Value != "" && !slices.ContainsFunc(f.Options, func(o option) bool { return o.Value == f.Value }) {
+		f.Options = append(f.Options, option{f.Value, f.Value})
+	}
+	return f
+}
+
+// Suggests offers options, and still takes any text.
+func (f field) Suggests(options []option) field { f.Options = options; return f }
 
 // Hint adds a line below.
 func (f field) Hint(text string) field { f.Help = text; return f }

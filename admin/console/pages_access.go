@@ -1,7 +1,10 @@
 package console
 
 import (
+	"maps"
 	"net/url"
+	"slices"
+	"strings"
 
 	"github.com/redrain/redrain/admin"
 )
@@ -21,15 +24,23 @@ func accessPages() []page {
 type accessPage struct {
 	admin.AccountList
 	admin.TokenList
-	Form *form
+	Merchants []option
+	Form      *form
 	// Secret is shown this once, under SecretTitle.
 	Secret, SecretTitle string
 }
 
 func (v *visit) accessPage(f *form) (p accessPage, err error) {
 	p.Form = f
-	if p.AccountList, err = v.desk.Accounts(v.ctx, v.actor); err == nil {
-		p.TokenList, err = v.desk.Tokens(v.ctx, v.actor)
+	if p.AccountList, err = v.desk.Accounts(v.ctx, v.actor); err != nil {
+		return p, err
+	}
+	if p.TokenList, err = v.desk.Tokens(v.ctx, v.actor); err != nil {
+		return p, err
+	}
+	names, err := v.desk.MerchantNames(v.ctx, v.actor)
+	for _, id := range slices.Sorted(maps.Keys(names)) {
+		p.Merchants = append(p.Merchants, option{id, strings.Join(names[id], " / ")})
 	}
 	return p, err
 }
@@ -64,6 +75,9 @@ func grantAccess(v *visit) error {
 func (v *visit) grant(kind string, grant admin.Grant) (title, secret string, err error) {
 	if kind == "token" {
 		token, err := v.desk.AddToken(v.ctx, v.actor, grant)
+		if refusal, ok := admin.AsRefusal(err); ok && refusal.Code == "name_taken" {
+			err = &admin.Refusal{Code: refusal.Code, Field: "name", Detail: "name is taken; choose another"}
+		}
 		return v.T("The token of %s", token.Name), token.Secret, err
 	}
 	made, err := v.desk.AddAccount(v.ctx, v.actor, admin.NewAccount{Grant: grant})
@@ -94,17 +108,4 @@ func revokeToken(v *visit) error {
 		return err
 	}
 	return v.redirect("/access", v.T("%s no longer has access.", revoked.Name))
-}
-
-func showAudit(v *visit) error {
-	f := v.query()
-	found, err := v.desk.Audit(v.ctx, v.actor, admin.AuditFilter{By: f.Get("by"), Action: f.Get("action"), Subject: f.Get("subject"), Page: f.page()})
-	if err != nil {
-		return err
-	}
-	return v.render("audit", struct {
-		Entries []admin.AuditEntry
-		Form    *form
-		Pager   pager
-	}{found.Entries, f, f.pager(found.NextCursor)})
 }

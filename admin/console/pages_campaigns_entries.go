@@ -2,8 +2,10 @@ package console
 
 import (
 	"cmp"
+	"crypto/rand"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/redrain/redrain/config"
 )
@@ -65,6 +67,9 @@ func (p *draftPage) newEntry() *config.Outline {
 		entry.Set("id", p.Tab[:len(p.Tab)-1]+"-"+strconv.Itoa(n))
 	}
 	switch p.Tab {
+	case "merchants":
+		// A clerk redeems for an id in every campaign, so two shops must not both be merchant-1.
+		entry.Set("id", "merchant-"+strings.ToLower(rand.Text()[:6]))
 	case "prizes":
 		entry.Set("kind", "coupon").Set("min", "1").Set("max", "5")
 	case "tasks":

@@ -19,14 +19,6 @@ func (p *draftPage) Time(key string) field {
 	return f
 }
 
-// OrAsTyped adds the present value to a choice that lacks it, so that saving keeps it.
-func (f field) OrAsTyped() field {
-	if f.Value != "" && !slices.ContainsFunc(f.Options, func(o option) bool { return o.Value == f.Value }) {
-		f.Options = append(f.Options, option{f.Value, f.Value})
-	}
-	return f
-}
-
 // Merchant is the choice among the draft's merchants.
 func (p *draftPage) Merchant() field {
 	options := []option{{"", p.v.T("No merchant")}}

@@ -71,15 +71,6 @@ func searchEntries[T any](f *form, all []T, words func(T) string) ([]T, pager) {
 	return found[from:], f.pager(nil)
 }
 
-// wholeNumber is 0 for an empty field, and -1 for one that holds anything but a count.
-func (f *form) wholeNumber(name string) int64 {
-	n, err := strconv.ParseInt("0"+f.Get(name), 10, 64)
-	if err != nil {
-		return -1
-	}
-	return n
-}
-
 func showCampaignHistory(v *visit) error {
 	p, err := v.openCampaign("history", v.query())
 	if err != nil {

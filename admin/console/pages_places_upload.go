@@ -94,7 +94,7 @@ func (v *visit) columnFields(f *form, headers []string, taken map[string]string)
 	if len(headers) == 0 {
 		return nil
 	}
-	labels := []string{v.T("Point id"), v.T("Name"), v.T("Latitude"), v.T("Longitude"), v.T("Both coordinates in one"), v.T("District id")}
+	labels := []string{v.T("Point ID"), v.T("Name"), v.T("Latitude"), v.T("Longitude"), v.T("Both coordinates in one"), v.T("District ID")}
 	for i, role := range columnRoles() {
 		choice, automatic := f.Field("column-"+role, labels[i]), v.T("Automatic")
 		if choice.Value == "" && taken != nil {

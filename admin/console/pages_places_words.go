@@ -14,7 +14,7 @@ var importFlag = regexp.MustCompile(`--(?:columns(?: \w+=[^\s;]*[^\s;,])?|(?:ord
 func (v *visit) withoutFlags(text string) string {
 	labels := map[string]string{
 		"columns": v.T("Columns"), "column": v.T("Column of the codes"), "order": v.T("Order of coordinates"), "datum": v.T("Coordinate system"),
-		"encoding": v.T("Text encoding"), "sheet": v.T("Sheet"), "append": v.T("Add to its points"), "id-property": v.T("Property with the id"),
+		"encoding": v.T("Text encoding"), "sheet": v.T("Sheet"), "append": v.T("Add to its points"), "id-property": v.T("Property with the ID"),
 		"name-property": v.T("Property with the name"), "skip-invalid": v.T("Leave out bad rows"), "allow-shrink": v.T("Even if most points go"),
 	}
 	return v.sentence(importFlag.ReplaceAllStringFunc(text, func(flag string) string {
@@ -50,7 +50,7 @@ func (v *visit) uploadWarnings(found admin.UploadFindings) (worded []string) {
 		case strings.Contains(warning, "in China and no datum"):
 			worded = append(worded, v.T("These places are in China, and were read as GPS coordinates. If they come from Amap, Tencent or Baidu, choose that coordinate system below, or they will lie 500 m or more off."))
 		case strings.Contains(warning, "had no id and got one"):
-			worded = append(worded, v.T("Rows without an id got one from their name and position, which changes when those do. If the file has ids, choose their column below."))
+			worded = append(worded, v.T("Rows without an ID got one from their name and position, which changes when those do. If the file has IDs, choose their column below."))
 		default:
 			worded = append(worded, v.withoutFlags(warning))
 		}

@@ -51,7 +51,7 @@ func findPlayer(v *visit) error {
 	case len(p.Matches) == 1:
 		return v.redirect(timelinePath(p.Matches[0]), "")
 	case len(p.Matches) == 0:
-		if f.Errors["text"] = v.T("No player, order or coupon fits this. Capitals count in a player's id."); lottery.ValidID(f.Get("text")) {
+		if f.Errors["text"] = v.T("No player, order or coupon fits this. Capitals count in a player's ID."); lottery.ValidID(f.Get("text")) {
 			p.Stranger = f.Get("text")
 		}
 	}

@@ -254,3 +254,5 @@ Number won: 中奖数
 Players who won: 中奖人数
 Cash spent: 现金支出
 Runs out: 是否发完
+A clerk redeems for this ID in every campaign. Use the same ID again only for the same merchant.: 店员可核销此 ID 在所有活动中的优惠券。只有同一商户才应沿用相同的 ID。
+stock or budget must be above 0, and neither below: 库存和预算至少有一项要大于 0，且都不能为负数。

@@ -63,7 +63,7 @@ Role: 角色
 "Payer: reports payouts": 付款方：回报打款结果
 "Owner: also gives access": 所有者：还可授予权限
 Merchant: 商户
-"Only for a clerk: the merchant's id.": 仅店员需要：商户的 ID。
+Only for a clerk. Choose a merchant, or type its ID.: 仅店员需要。请选择商户，或填写其 ID。
 Added: 添加时间
 By: 操作人
 The token of %s: "%s 的令牌"
@@ -79,6 +79,38 @@ Before and after: 前后对比
 Before: 更改前
 After: 更改后
 No change matches these filters.: 没有符合筛选条件的更改。
+All actions: 全部动作
+Published a campaign: 发布活动
+Rolled a campaign back: 回滚活动
+Paused a campaign or task: 暂停活动或任务
+Resumed a campaign or task: 恢复活动或任务
+Started a draft: 新建草稿
+Saved a draft: 保存草稿
+Discarded a draft: 丢弃草稿
+Imported points: 导入点位
+Imported boundaries: 导入区域边界
+Imported coupon codes: 导入券码
+Added a point: 添加点位
+Moved or renamed a point: 移动或重命名点位
+Removed a point: 移除点位
+Redeemed a coupon: 核销优惠券
+Undid a redemption: 撤销核销
+Marked an order paid: 标记订单已打款
+Marked an order failed: 标记订单打款失败
+Retried an order: 重试订单
+Cancelled an order: 取消订单
+Put payouts on hold: 暂停打款
+Released payouts: 恢复打款
+Blocked a player: 封禁玩家
+Unblocked a player: 解封玩家
+Sent webhooks again: 重新推送 Webhook
+Turned an endpoint on: 启用接收端
+Added an account: 添加账号
+Changed a password: 修改密码
+Made a sign-in link: 生成登录链接
+Removed an account: 移除账号
+Made a token: 创建令牌
+Revoked a token: 吊销令牌
 
 # Values of the data.
 owner: 所有者
@@ -106,3 +138,6 @@ merchant must be the id of the merchant for whom the clerk redeems: 请填写该
 merchant limits only a clerk; leave it out: 只有店员需要填写商户。
 role payer is for tokens, and cannot sign in: 付款方角色仅用于令牌，不能登录。
 the last owner cannot be removed; add another first: 不能移除最后一位所有者，请先添加另一位。
+"name must be 1 to 64 letters, digits, - or _, and not start with rra_": 令牌名称须为 1 至 64 个英文字母、数字、- 或 _，且不能以 rra_ 开头。
+there is no account of that name: 账号不存在。
+there is no token of that name: 令牌不存在。

@@ -1,11 +1,11 @@
 The point %s is removed.: 已移除点位 %s。
 The point %s is saved.: 已保存点位 %s。
 The point %s is added.: 已添加点位 %s。
-Point id: 点位编号
+Point ID: 点位编号
 Latitude: 纬度
 Longitude: 经度
 Both coordinates in one: 经纬度合并列
-District id: 区域编号
+District ID: 区域编号
 Automatic: 自动识别
 "Automatic: %s": 自动识别：%s
 no column: 无
@@ -18,7 +18,7 @@ Text encoding: 文字编码
 Sheet: 工作表
 Add to its points: 追加到原有点位
 Replace its points: 替换原有点位
-Property with the id: 编号字段
+Property with the ID: 编号字段
 Property with the name: 名称字段
 Leave out bad rows: 跳过有问题的行
 Even if most points go: 即使大部分点位会被移除
@@ -62,7 +62,7 @@ Campaign and coupon: 活动和优惠券
 This file is over 2 GB. Compress it, or split it.: 文件超过 2 GB，请压缩或拆分。
 Excel (.xlsx), CSV or GeoJSON, with latitude and longitude. Ids and names are optional.: Excel（.xlsx）、CSV 或 GeoJSON，须含经纬度，编号和名称可选。
 Excel (.xlsx), CSV or plain text, with one code in each row.: Excel（.xlsx）、CSV 或纯文本，每行一个券码。
-GeoJSON, with an id and a name for each district. Districts with the same ids are replaced.: GeoJSON，每个区域须有编号和名称。编号相同的区域会被替换。
+GeoJSON, with an ID and a name for each district. Districts with the same IDs are replaced.: GeoJSON，每个区域须有编号和名称。编号相同的区域会被替换。
 Up to 2 GB.: 最大 2 GB。
 Sending the file. Keep this page open.: 正在上传，请勿关闭此页面。
 Upload and check: 上传并检查
@@ -110,11 +110,11 @@ There is no need to upload it again.: 无需重新上传。
 In use by: 正用于活动
 No current campaign uses it: 暂无活动使用
 Each circle stands for many points. Zoom in to see them one by one.: 每个圆代表多个点位，放大后可逐个查看。
-Id or name: 编号或名称
+ID or name: 编号或名称
 Find points: 查找点位
 Move or remove: 移动或移除
 Show on the map: 在地图上查看
-No point has that in its id or name.: 没有编号或名称与之匹配的点位。
+No point has that in its ID or name.: 没有编号或名称与之匹配的点位。
 Download this set: 下载此点位集
 Add a point: 添加点位
 Click the map where it goes, or click a point to change it.: 点击地图选择位置，或点击已有点位进行修改。
@@ -145,4 +145,4 @@ the server stopped during the import; see the audit log for whether it was done,
 the file waited for two hours and was discarded; upload it again: 文件等待超过两小时，已被清除，请重新上传。
 the server could not finish; try again in a moment: 服务器未能完成，请稍后重试。
 These places are in China, and were read as GPS coordinates. If they come from Amap, Tencent or Baidu, choose that coordinate system below, or they will lie 500 m or more off.: 这些位置在中国境内，目前按 GPS 坐标读取。如果数据来自高德、腾讯或百度，请在下方选择对应的坐标系，否则会偏移 500 米以上。
-Rows without an id got one from their name and position, which changes when those do. If the file has ids, choose their column below.: 没有编号的行已按名称和位置生成编号，名称或位置变化时编号也会改变。如果文件中有编号，请在下方选择对应的列。
+Rows without an ID got one from their name and position, which changes when those do. If the file has IDs, choose their column below.: 没有编号的行已按名称和位置生成编号，名称或位置变化时编号也会改变。如果文件中有编号，请在下方选择对应的列。

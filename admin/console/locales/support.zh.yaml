@@ -37,16 +37,16 @@ Your system was told: 已通知你的系统
 Your system was not reached: 未能通知你的系统
 Your system is not told yet: 尚未通知你的系统
 Find out where a player's prize is, and what happens to it next.: 查看玩家的奖品在哪里，以及接下来会怎样。
-A player's id, an order's id or a coupon's code: 玩家 ID、订单号或券码
+A player's ID, an order's ID or a coupon's code: 玩家 ID、订单号或券码
 Find the player: 查找玩家
-Open it as a player's id anyway: 仍按玩家 ID 打开
+Open it as a player's ID anyway: 仍按玩家 ID 打开
 This fits more than one player: 找到多位玩家
 Blocked players: 已封禁的玩家
 Player: 玩家
 Blocked since: 封禁时间
 Unblock: 解封
 Nobody is blocked. To block a player, find them first.: 没有被封禁的玩家。如需封禁，请先查找该玩家。
-This id has never opened a packet. Capitals and spaces count.: 该 ID 从未开过红包。注意区分大小写和空格。
+This ID has never opened a packet. Capitals and spaces count.: 该 ID 从未开过红包。注意区分大小写和空格。
 Last opened a packet: 最近一次开红包
 Block this player in all campaigns? They keep what they have won.: 在所有活动中封禁该玩家？已中的奖品会保留。
 Block this player: 封禁该玩家
@@ -162,7 +162,7 @@ Stop scanning: 停止扫码
 Scan with the camera: 用相机扫码
 The camera cannot be used. Allow it in the browser, or type the code.: 无法使用相机。请在浏览器中允许，或手动输入券码。
 Checking does not use the coupon up.: 查验不会核销优惠券。
-No player, order or coupon fits this. Capitals count in a player's id.: 没有匹配的玩家、订单或优惠券。玩家 ID 区分大小写。
+No player, order or coupon fits this. Capitals count in a player's ID.: 没有匹配的玩家、订单或优惠券。玩家 ID 区分大小写。
 The player is blocked.: 已封禁该玩家。
 The player can play again.: 已解封，玩家可以继续参与。
 All campaigns: 全部活动

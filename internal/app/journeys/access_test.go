@@ -33,11 +33,21 @@ func TestAnOwnerSetsUpAndGivesAccess(t *testing.T) {
 	b.See(".secret", "rra_")
 	b.Inspect("access-secret")
 	b.Survey("access")
+	b.Open(n.URL + "/admin/access?lang=zh-Hans")
+	for _, refused := range [][2]string{{"till-1", "名称已被使用"}, {"收银机", "英文字母"}} {
+		b.Fill("name", refused[0], "kind", "token")
+		b.Follow("button.primary")
+		b.See("#name-note", refused[1])
+	}
+	b.Open(n.URL + "/admin/access?lang=en")
 	b.Follow("button.danger")
 	b.See(".notice", "till-1 no longer has access")
 
 	b.Follow(`nav [href="/admin/audit"]`)
-	b.See("td", "token.revoke")
+	b.Fill("action", "token.revoke")
+	b.Follow(".filters button")
+	b.See("td", "Revoked a token")
+	b.Until(`document.querySelectorAll("tbody tr").length === 1`)
 	b.Survey("audit")
 
 	b.Follow(".who")

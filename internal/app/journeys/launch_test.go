@@ -42,7 +42,7 @@ func TestFromTheSetUpLinkToARedeemedCoupon(t *testing.T) {
 	l.See("#redeemed", "1")
 	l.Survey("launch-dashboard")
 	l.Follow(`nav [href="/admin/audit"]`)
-	for _, action := range []string{"account.add", "districts.import", "pois.import", "campaign.publish", "coupon.redeem"} {
+	for _, action := range []string{"Added an account", "Imported boundaries", "Imported points", "Published a campaign", "Redeemed a coupon"} {
 		l.See("td", action)
 	}
 	l.Survey("launch-audit")
@@ -78,11 +78,11 @@ func (l launch) publishCampaign() {
 	l.Follow("#save")
 	l.Follow(`.tabs [href$="merchants"]`)
 	l.Follow("#add")
-	l.Fill("name", "Corner Café", "id", "cafe")
+	l.Fill("name", "Corner Café")
 	l.Follow("#save")
 	l.Follow("#next")
 	l.Follow("#add")
-	l.Fill("name", "Free latte", "kind", "coupon", "merchant", "cafe")
+	l.Fill("name", "Free latte", "kind", "coupon", "merchant", l.choice("#merchant", "Corner Café"))
 	l.Follow("#save")
 	l.Follow("#next")
 	l.Follow("#add")
@@ -95,7 +95,7 @@ func (l launch) publishCampaign() {
 
 func (l launch) hireClerk() (password string) {
 	l.Follow(`nav [href="/admin/access"]`)
-	l.Fill("name", "carl", "role", "clerk", "merchant", "cafe")
+	l.Fill("name", "carl", "role", "clerk", "merchant", l.choice("#merchant-options", "Corner Café"))
 	l.Follow("button.primary")
 	return l.Text(`document.querySelector(".secret").innerText`)
 }
@@ -123,4 +123,9 @@ func (l launch) switchTo(name, password string) {
 	l.Fill("name", name, "password", password)
 	l.Follow("button.primary")
 	l.See(".who", name)
+}
+
+// choice returns the value of the option with a label, since this operator knows no ids.
+func (l launch) choice(list, label string) string {
+	return l.Text(`[...document.querySelectorAll("` + list + ` option")].find(option => option.text === "` + label + `").value`)
 }

@@ -1,0 +1,43 @@
+package admin
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/redrain/redrain/config"
+)
+
+// publishedCampaigns returns the terms in force, by id.
+func (d *Desk) publishedCampaigns(ctx context.Context) (campaigns []*config.Campaign, err error) {
+	published, err := d.ledger.Published(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, id := range slices.Sorted(maps.Keys(published)) {
+		revision, err := d.publisher.Campaigns.Revision(ctx, id, published[id])
+		if err != nil {
+			return nil, err
+		}
+		campaigns = append(campaigns, revision.Campaign)
+	}
+	return campaigns, nil
+}
+
+// MerchantNames returns the names of the published campaigns' merchants, by id.
+// Campaigns that give one id different names have them all listed.
+func (d *Desk) MerchantNames(ctx context.Context, actor Actor) (map[string][]string, error) {
+	if err := actor.require(view); err != nil {
+		return nil, err
+	}
+	campaigns, err := d.publishedCampaigns(ctx)
+	names := map[string][]string{}
+	for _, campaign := range campaigns {
+		for _, merchant := range campaign.Merchants {
+			if !slices.Contains(names[merchant.ID], merchant.Name) {
+				names[merchant.ID] = append(names[merchant.ID], merchant.Name)
+			}
+		}
+	}
+	return names, err
+}
