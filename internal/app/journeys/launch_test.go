@@ -106,7 +106,7 @@ func (l launch) winCoupon() string {
 		return l.n.Get("/v1/nearby?"+apptest.NearA).Text("points.0.poi") == "a"
 	})
 	l.shareLocation(cdpbrowser.PermissionSettingGranted)
-	l.standAt(31.1774276, 121.5272106)
+	l.standAt(31.1774, 121.5273)
 	l.Open(l.n.URL + "/play#token=" + strings.TrimPrefix(apptest.Bearer("ann"), "Authorization: Bearer "))
 	l.See("#packets li:first-child", playShop)
 	l.press("#packets button")
