@@ -2,6 +2,7 @@ package lottery_test
 
 import (
 	"fmt"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -23,6 +24,21 @@ func BenchmarkDraw(b *testing.B) {
 	}
 }
 
+// BenchmarkDrawsMostlyMissed compares the ledgers of a cluster, at a chance of one in ten.
+func BenchmarkDrawsMostlyMissed(b *testing.B) {
+	for _, ledger := range []string{"mysql", "redis"} {
+		b.Run(ledger, func(b *testing.B) {
+			redisURL := ""
+			if ledger == "redis" {
+				redisURL = testrig.RedisClusterURL(b)
+			}
+			r := newRedisRig(b, testrig.MySQL(b), redisURL, strings.Replace(cards(1e9), "chance: 1", "chance: 0.1", 1))
+			b.ResetTimer()
+			r.drawMany(b.N, 256, r.crowd, func(lottery.Result) bool { return true })
+		})
+	}
+}
+
 var engines = []struct {
 	name string
 	make func(testing.TB) testrig.Opener
@@ -30,13 +46,17 @@ var engines = []struct {
 
 // winMany makes n winning draws on one node, with some always waiting.
 func (r *rig) winMany(n, waiting int, request func(int) lottery.Request) {
+	r.drawMany(n, waiting, request, func(result lottery.Result) bool { return result.Award != nil })
+}
+
+func (r *rig) drawMany(n, waiting int, request func(int) lottery.Request, expected func(lottery.Result) bool) {
 	var made atomic.Int64
 	var group sync.WaitGroup
 	for range waiting {
 		group.Go(func() {
 			for i := int(made.Add(1)); i <= n; i = int(made.Add(1)) {
-				if result, err := r.nodes[0].Draw(r.Context(), request(i)); err != nil || result.Award == nil {
-					r.Errorf("draw %d won nothing: %v", i, err)
+				if result, err := r.nodes[0].Draw(r.Context(), request(i)); err != nil || !expected(result) {
+					r.Errorf("draw %d gave %+v: %v", i, result, err)
 					return
 				}
 			}

@@ -88,12 +88,17 @@ func awards(w http.ResponseWriter, c call) error {
 	}{describeAll(found, describeAward), next})
 }
 
-func award(w http.ResponseWriter, c call) error {
+// ownAward returns the player's award that the path names.
+func (c call) ownAward() (lottery.Award, error) {
 	id, err := pathID(c.Request)
 	if err != nil {
-		return err
+		return lottery.Award{}, err
 	}
-	found, err := c.ledger.Award(c.ctx, c.player.ID, id)
+	return c.ledger.Award(c.ctx, c.player.ID, id)
+}
+
+func award(w http.ResponseWriter, c call) error {
+	found, err := c.ownAward()
 	if err != nil {
 		return err
 	}

@@ -18,11 +18,7 @@ const (
 )
 
 func couponQR(w http.ResponseWriter, c call) error {
-	id, err := pathID(c.Request)
-	if err != nil {
-		return err
-	}
-	found, err := c.ledger.Award(c.ctx, c.player.ID, id)
+	found, err := c.ownAward()
 	if err != nil {
 		return err
 	}
