@@ -32,7 +32,7 @@ func (s shell) command(program string, args ...string) *exec.Cmd {
 	}
 	cmd := exec.Command(program, args...)
 	cmd.Dir, cmd.Stderr = s.dir, s.t.Output()
-	cmd.Env = append([]string{"PATH=" + os.Getenv("PATH"), "TMPDIR=" + s.dir}, s.env...)
+	cmd.Env = append([]string{"PATH=" + os.Getenv("PATH"), "TMPDIR=" + s.dir, "GORACE=" + exitAtOnce}, s.env...)
 	return cmd
 }
 

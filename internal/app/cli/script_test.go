@@ -15,6 +15,9 @@ import (
 	"github.com/redrain/redrain/internal/testrig"
 )
 
+// exitAtOnce spares each command the second that the race detector sleeps at its end.
+const exitAtOnce = "atexit_sleep_ms=0"
+
 // TestMain lets this binary stand in for redrain when it is called by that name.
 func TestMain(m *testing.M) {
 	if filepath.Base(os.Args[0]) == "redrain" {
@@ -39,6 +42,7 @@ func TestScripts(t *testing.T) {
 		Dir:  "testdata",
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "win": win, "ledger": editLedger},
 		Setup: func(e *testscript.Env) (err error) {
+			e.Setenv("GORACE", exitAtOnce)
 			e.Setenv("PATH", filepath.Dir(redrain))
 			for name, text := range map[string]string{
 				"districts.json": apptest.Districts, "shops.csv": apptest.Shops, "spring.yaml": apptest.Edit(apptest.Campaign, "2027", "2097"),
