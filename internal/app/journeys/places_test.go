@@ -87,7 +87,8 @@ func TestAnOperatorUploadsAndEditsPlaces(t *testing.T) {
 }
 
 func editPlaces(b *browser.Browser) {
-	b.Click("#set-map canvas")
+	b.See("main", "Each circle stands for many points") // so the map has found the set
+	b.ClickMiddle("#set-map canvas")
 	b.Until(`Math.abs(document.querySelector("#lat").value - 31.2) < 0.1`)
 	b.Fill("poi", "evil")
 	b.Follow("#point .primary")

@@ -46,7 +46,7 @@ func (b playTab) standAt(lat, lng float64) {
 	}))
 }
 
-// settle waits for animations, under which a click would go astray.
+// settle waits for animations to end.
 func (b playTab) settle() { b.Until(`!document.getAnimations().length`) }
 
 func (b playTab) press(selector string) {

@@ -117,8 +117,16 @@ func (b *Browser) Open(url string) {
 	Run(b, "open "+url, chromedp.Navigate(url))
 }
 
-// Click clicks with the mouse.
+// Click waits until an element is shown and enabled, and clicks it. It aims at
+// the element and not at a pixel, which a page that is still filling in may move.
 func (b *Browser) Click(selector string) {
+	b.t.Helper()
+	Run(b, "click "+selector, click(selector))
+	Run(b, "wait for the click", chromedp.Evaluate[bool](`new Promise(done => setTimeout(done, 0, true))`, chromedp.EvalAwaitPromise))
+}
+
+// ClickMiddle clicks with the mouse, for an element that cares where.
+func (b *Browser) ClickMiddle(selector string) {
 	b.t.Helper()
 	Run(b, "click "+selector, chromedp.Click(chromedp.CSS(selector)))
 }
@@ -126,7 +134,22 @@ func (b *Browser) Click(selector string) {
 // Follow clicks what loads another page, and waits for it.
 func (b *Browser) Follow(selector string) {
 	b.t.Helper()
-	Run(b, "follow "+selector, chromedp.WaitEvent(page.LoadEventFired, nil, chromedp.Click(chromedp.CSS(selector))))
+	Run(b, "follow "+selector, chromedp.WaitEvent(page.LoadEventFired, nil, click(selector)))
+}
+
+func click(selector string) chromedp.Action[chromedp.Void] {
+	// The click comes after the script has answered, since it may end the page.
+	script := fmt.Sprintf(`{
+		const find = () => document.querySelector(%s), ready = Boolean(find()?.checkVisibility() && !find().disabled);
+		if (ready) { find().focus(); setTimeout(() => find().click()); }
+		ready }`, quote(selector))
+	return chromedp.Func(func(ctx context.Context, tab *chromedp.Target) error {
+		for ; ; time.Sleep(50 * time.Millisecond) {
+			if clicked, err := chromedp.Evaluate[bool](script)(ctx, tab); clicked || err != nil {
+				return err
+			}
+		}
+	})
 }
 
 // Fill sets the fields with some names, each followed by its value.
