@@ -59,6 +59,9 @@ func Start(cmd *exec.Cmd) (*Process, error) {
 	return p, nil
 }
 
+// PID returns the id of the process.
+func (p *Process) PID() int { return p.cmd.Process.Pid }
+
 // Write collects the process's output.
 func (p *Process) Write(text []byte) (int, error) {
 	p.mu.Lock()

@@ -1,0 +1,99 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+)
+
+const usualConnections = 32
+
+// side is one party to a contest: clients that each wait for an answer before they ask again.
+type side struct {
+	name string
+	// servers are the processes whose CPU time counts.
+	servers     []*server
+	connections int
+	connect     func() (client, error)
+	// sent numbers the requests over all rounds, and so ends as the count of those answered.
+	sent atomic.Int64
+}
+
+// client is one connection.
+type client interface {
+	// ask sends the nth request, and fails unless the answer is a good one.
+	ask(n int) error
+	Close() error
+}
+
+// result is how a side did.
+type result struct{ perSecond, cpuMicros float64 }
+
+// alternate warms the sides up, runs them in turn so that all meet the same
+// moods of the machine, and returns each one's medians.
+func (l *lab) alternate(sides ...*side) ([]result, error) {
+	runs := make([][]result, len(sides))
+	for round := range l.Rounds + 1 {
+		for i, s := range sides {
+			duration := l.Duration
+			if round == 0 {
+				duration /= 4
+			}
+			r, err := s.drive(l.ctx, duration)
+			if err != nil {
+				return nil, fmt.Errorf("%s: %w", s.name, err)
+			}
+			if round > 0 {
+				log.Printf("%-32s %8.0f a second %7.1f µs of CPU", s.name, r.perSecond, r.cpuMicros)
+				runs[i] = append(runs[i], r)
+			}
+		}
+	}
+	medians := make([]result, len(sides))
+	for i := range sides {
+		medians[i].perSecond = median(runs[i], func(r result) float64 { return r.perSecond })
+		medians[i].cpuMicros = median(runs[i], func(r result) float64 { return r.cpuMicros })
+	}
+	return medians, nil
+}
+
+func (s *side) drive(ctx context.Context, duration time.Duration) (_ result, err error) {
+	clients := make([]client, s.connections)
+	for i := range clients {
+		if clients[i], err = s.connect(); err != nil {
+			return result{}, err
+		}
+		defer func() { err = errors.Join(err, clients[i].Close()) }()
+	}
+	cpuBefore, err := cpuTime(s.servers...)
+	if err != nil {
+		return result{}, err
+	}
+	sentBefore, start := s.sent.Load(), time.Now()
+	if err := s.askFor(ctx, duration, clients); err != nil {
+		return result{}, err
+	}
+	elapsed, answered := time.Since(start), float64(s.sent.Load()-sentBefore)
+	cpuAfter, err := cpuTime(s.servers...)
+	return result{answered / elapsed.Seconds(), float64((cpuAfter - cpuBefore).Microseconds()) / answered}, err
+}
+
+func (s *side) askFor(ctx context.Context, duration time.Duration, clients []client) error {
+	timed, cancel := context.WithTimeout(ctx, duration)
+	defer cancel()
+	group, timed := errgroup.WithContext(timed)
+	for _, c := range clients {
+		group.Go(func() (err error) {
+			for err == nil && timed.Err() == nil {
+				err = c.ask(int(s.sent.Add(1) - 1))
+			}
+			return err
+		})
+	}
+	return errors.Join(group.Wait(), ctx.Err())
+}
