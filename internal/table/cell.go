@@ -15,6 +15,9 @@ import (
 // as text for Excel. Separators of thousands, hexadecimal, NaN and infinities
 // are refused.
 func Number(cell []byte) (value float64, ok bool) {
+	if value, ok := shortDecimal(cell); ok {
+		return value, true
+	}
 	digits := make([]byte, 0, 32) // stays on the stack
 	for _, c := range cell {
 		switch {

@@ -2,8 +2,10 @@ package table
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"fmt"
+	"math/bits"
 )
 
 const maxColumns = 16384 // as in Excel
@@ -89,13 +91,25 @@ func (p *csvParser) oddCell(data []byte, open, closing int, atEOF bool) (cell []
 
 func (p *csvParser) endsCell(c byte) bool { return c == p.separator || c == '\n' || c == '\r' }
 
-func (p *csvParser) plainSize(data []byte) int {
-	for i, c := range data {
-		if p.endsCell(c) {
-			return i
+// plainSize finds the end of an unquoted cell, eight bytes at a time while it can.
+func (p *csvParser) plainSize(data []byte) (size int) {
+	for ; size+8 <= len(data); size += 8 {
+		word := binary.LittleEndian.Uint64(data[size:])
+		if ends := marks(word, p.separator) | marks(word, '\n') | marks(word, '\r'); ends != 0 {
+			return size + bits.TrailingZeros64(ends)/8
 		}
 	}
-	return len(data)
+	for size < len(data) && !p.endsCell(data[size]) {
+		size++
+	}
+	return size
+}
+
+// marks sets the top bit of the lowest byte of word that is c, and none below it.
+func marks(word uint64, c byte) uint64 {
+	const ones = 0x0101010101010101
+	word ^= ones * uint64(c)
+	return (word - ones) &^ word & (ones << 7)
 }
 
 func (p *csvParser) skipSpaces(data []byte, at int) int {
