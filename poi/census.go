@@ -43,45 +43,80 @@ func (s *Store) keptCensus(ctx context.Context, version int64) (map[string]int64
 }
 
 func (s *Store) takeCensus(ctx context.Context, version int64) (map[string]int64, error) {
-	districts, err := s.newResolver(ctx)
+	c, err := s.newCensus(ctx, version)
 	if err != nil {
 		return nil, err
 	}
-	var rows []censusRow
-	index := map[string]int{}
 	err = s.scan(ctx, version, func(r chunk.Record) error {
-		district := districts.resolve(r)
-		i, seen := index[string(district)]
-		if !seen {
-			i, rows = len(rows), append(rows, censusRow{version, string(district), districts.revision, 0})
-			index[rows[i].District] = i
-		}
-		rows[i].Points++
+		c.count(r)
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	counts := make(map[string]int64, len(rows))
-	for _, row := range rows {
-		counts[row.District] = row.Points
-	}
-	return counts, s.keepCensus(ctx, version, rows)
+	return c.counts(), s.keepCensus(ctx, c)
 }
 
 // keepCensus holds the version's row, so that two censuses do not mix and none
 // is left behind by a sweep.
-func (s *Store) keepCensus(ctx context.Context, version int64, rows []censusRow) error {
+func (s *Store) keepCensus(ctx context.Context, c *census) error {
 	return s.db.Write(ctx, func(tx *sqldb.Tx) error {
-		live, err := affected(ctx, tx, "UPDATE poi_versions SET stage = stage WHERE version = ? AND stage = ?", version, stageLive)
+		live, err := affected(ctx, tx, "UPDATE poi_versions SET stage = stage WHERE version = ? AND stage = ?", c.version, stageLive)
 		if err != nil || !live {
 			return err
 		}
-		if _, err := tx.ExecContext(ctx, "DELETE FROM poi_census WHERE version = ?", version); err != nil {
+		if _, err := tx.ExecContext(ctx, "DELETE FROM poi_census WHERE version = ?", c.version); err != nil {
 			return err
 		}
-		return sqldb.NewTable[censusRow]("poi_census").Insert(ctx, tx, rows...)
+		return c.insert(ctx, tx)
 	})
+}
+
+// census counts the points of a version under one revision of the boundaries.
+type census struct {
+	*resolver
+	version    int64
+	inBoundary []int64
+	elsewhere  map[string]*int64 // by the file's own column
+}
+
+func (s *Store) newCensus(ctx context.Context, version int64) (*census, error) {
+	districts, err := s.newResolver(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return &census{districts, version, make([]int64, len(districts.ids)), map[string]*int64{}}, nil
+}
+
+func (c *census) count(r chunk.Record) {
+	if i, ok := c.shapes.Locate(r.Point()); ok {
+		c.inBoundary[i]++
+	} else if points := c.elsewhere[string(r.District)]; points != nil {
+		*points++
+	} else {
+		c.elsewhere[string(r.District)] = new(int64(1))
+	}
+}
+
+func (c *census) counts() map[string]int64 {
+	counts := map[string]int64{}
+	for district, points := range c.elsewhere {
+		counts[district] = *points
+	}
+	for i, points := range c.inBoundary {
+		if points > 0 {
+			counts[string(c.ids[i])] += points
+		}
+	}
+	return counts
+}
+
+func (c *census) insert(ctx context.Context, tx *sqldb.Tx) error {
+	var rows []censusRow
+	for district, points := range c.counts() {
+		rows = append(rows, censusRow{c.version, district, c.revision, points})
+	}
+	return sqldb.NewTable[censusRow]("poi_census").Insert(ctx, tx, rows...)
 }
 
 // resolver gives each point its district under one revision of the boundaries.

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/redrain/redrain/internal/testrig"
+
 	"github.com/redrain/redrain/geo"
 )
 
@@ -32,6 +34,15 @@ func TestCensusIsKeptAndReadsNoPointsAgain(t *testing.T) {
 		r.ok(r.exec(t.Context(), "DELETE FROM poi_chunks"))
 		wantSame(t, "kept", newStoreRig(t, r.db).census("s"), map[string]int64{"": 5})
 	})
+}
+
+func TestALargeSetIsCountedAsItIsWritten(t *testing.T) {
+	r := newStoreRig(t, testrig.SQLite(t)())
+	r.loadDistricts(featureCollection(squareFeature("box", 1, 1, 1)))
+	r.load(shopsCSV("a", censusAheadPoints), ImportOptions{Set: "s"})
+	r.load("id,lat,lng,district\nb,1.5,1.5,\nc,5,5,box\nd,5,5,own\n", ImportOptions{Set: "s", Append: true})
+	r.ok(r.exec(t.Context(), "DELETE FROM poi_chunks"))
+	wantSame(t, "without reading a point", r.census("s"), map[string]int64{"": censusAheadPoints, "box": 2, "own": 1})
 }
 
 func TestDistrictsAreReplacedByIDAllOrNothing(t *testing.T) {

@@ -60,7 +60,7 @@ func (s *Store) attemptEdit(ctx context.Context, set string, e *edit) error {
 	if err != nil {
 		return err
 	}
-	if err := e.fill(ctx, d, base); err != nil {
+	if err := d.fill(ctx, 1, &base, func(put putter) error { return e.run(ctx, s, base, put) }); err != nil {
 		return errors.Join(err, d.abandon(ctx))
 	}
 	return nil
@@ -70,28 +70,21 @@ func (s *Store) attemptEdit(ctx context.Context, set string, e *edit) error {
 type edit struct {
 	id     []byte
 	change func(*SamplePoint) (*SamplePoint, error)
-	chunks *chunk.Writer
+	put    putter
 	made   bool
 	total  int64
 }
 
-func (e *edit) fill(ctx context.Context, d *draft, base int64) (err error) {
-	if e.chunks, err = chunk.NewWriter(func(data []byte) error { return d.addChunk(ctx, data) }); err != nil {
-		return err
-	}
-	if err = d.store.scan(ctx, base, e.take); err == nil && !e.made {
+func (e *edit) run(ctx context.Context, s *Store, base int64, put putter) error {
+	e.put = put
+	err := s.scan(ctx, base, e.take)
+	if err == nil && !e.made {
 		err = e.apply(nil, nil)
 	}
-	if err != nil {
-		return err
-	}
-	if e.total == 0 {
+	if err == nil && e.total == 0 {
 		return ErrLastPoint
 	}
-	if err := e.chunks.Flush(); err != nil {
-		return err
-	}
-	return d.publish(ctx, e.total, &base)
+	return err
 }
 
 func (e *edit) take(r chunk.Record) error {
@@ -123,5 +116,5 @@ func (e *edit) apply(old *SamplePoint, district []byte) error {
 
 func (e *edit) keep(r chunk.Record) error {
 	e.total++
-	return e.chunks.Add(r)
+	return e.put(r)
 }

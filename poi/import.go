@@ -103,27 +103,16 @@ func (s *Store) attempt(ctx context.Context, m *merge, compare bool) (err error)
 	if err != nil {
 		return fmt.Errorf("start the import: %w", err)
 	}
-	if err := d.fill(ctx, m); err != nil {
+	var base *int64
+	if m.options.Append {
+		base = &m.old
+	}
+	err = d.fill(ctx, m.sorter.Len(), base, func(put putter) error {
+		m.put = put
+		return m.run(ctx, s)
+	})
+	if err != nil {
 		return errors.Join(err, d.abandon(ctx))
 	}
 	return nil
-}
-
-// fill writes the merged points and publishes them.
-func (d *draft) fill(ctx context.Context, m *merge) error {
-	chunks, err := chunk.NewWriter(func(data []byte) error { return d.addChunk(ctx, data) })
-	if err != nil {
-		return err
-	}
-	m.put = chunks.Add
-	if err := m.run(ctx, d.store); err != nil {
-		return err
-	}
-	if err := chunks.Flush(); err != nil {
-		return err
-	}
-	if m.options.Append {
-		return d.publish(ctx, m.total, &m.old)
-	}
-	return d.publish(ctx, m.total, nil)
 }

@@ -25,7 +25,7 @@ type merge struct {
 	*intake
 	old    int64 // the set's version, 0 for a new set
 	usedBy []string
-	put    func(chunk.Record) error
+	put    putter
 	bad    badRows
 
 	rows                                 *extsort.Cursor

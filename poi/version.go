@@ -33,6 +33,7 @@ type draft struct {
 	store           *Store
 	set             string
 	version, chunks int64
+	census          *census // nil unless the set is counted ahead
 }
 
 func (s *Store) newDraft(ctx context.Context, set string) (*draft, error) {
@@ -92,6 +93,11 @@ func (d *draft) publish(ctx context.Context, points int64, base *int64) error {
 		}
 		if err := d.renew(ctx, tx, stageLive); err != nil {
 			return err
+		}
+		if d.census != nil {
+			if err := d.census.insert(ctx, tx); err != nil {
+				return err
+			}
 		}
 		return sqldb.NewTable[setState]("poi_sets").Upsert(ctx, tx, setState{d.set, d.version, points})
 	})

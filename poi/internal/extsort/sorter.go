@@ -8,6 +8,8 @@ package extsort
 import (
 	"context"
 	"fmt"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // MaxRecordBytes is the length of the longest record.
@@ -21,15 +23,19 @@ const (
 // Options says what a Sorter may use.
 type Options struct {
 	Dir         string // for the scratch file; the system's temporary folder if empty
-	MemoryBytes int    // for records that wait to be sorted; 64 MiB if zero
+	MemoryBytes int    // for each of two batches of records; 64 MiB if zero
 }
 
-// Sorter takes records and gives them back in order. It is for one goroutine.
+// Sorter takes records and gives them back in order. It is for one goroutine,
+// and uses another to sort and spill a full batch while the next one fills.
 type Sorter struct {
 	memoryBytes int
-	batch       batch
-	scratch     scratch
+	batch       *batch
 	count       int64
+
+	spilling errgroup.Group // has the next two until it is waited for
+	full     *batch
+	scratch  scratch
 }
 
 // New returns an empty Sorter, which must be closed.
@@ -37,7 +43,7 @@ func New(options Options) *Sorter {
 	if options.MemoryBytes <= 0 {
 		options.MemoryBytes = defaultMemoryBytes
 	}
-	return &Sorter{memoryBytes: min(options.MemoryBytes, maxMemoryBytes), scratch: scratch{dir: options.Dir}}
+	return &Sorter{memoryBytes: min(options.MemoryBytes, maxMemoryBytes), batch: &batch{}, full: &batch{}, scratch: scratch{dir: options.Dir}}
 }
 
 // Add takes a copy of record. It ends all cursors.
@@ -57,17 +63,28 @@ func (s *Sorter) Add(record []byte) error {
 func (s *Sorter) Len() int64 { return s.count }
 
 func (s *Sorter) spill() error {
-	s.batch.sort()
-	if err := s.scratch.writeRun(&s.batch); err != nil {
-		return fmt.Errorf("write a scratch file for sorting: %w", err)
+	if err := s.spilling.Wait(); err != nil {
+		return err
 	}
+	s.batch, s.full = s.full, s.batch
 	s.batch.reset()
+	s.spilling.Go(func() error {
+		s.full.sort()
+		if err := s.scratch.writeRun(s.full); err != nil {
+			return fmt.Errorf("write a scratch file for sorting: %w", err)
+		}
+		return nil
+	})
 	return nil
 }
 
 // Sorted returns a cursor before the first record. Each call starts afresh.
 func (s *Sorter) Sorted(ctx context.Context) *Cursor {
 	s.batch.sort()
+	if err := s.spilling.Wait(); err != nil {
+		return &Cursor{err: err}
+	}
+	s.full = &batch{}
 	return newCursor(ctx, append(s.scratch.sources(s.memoryBytes/4), s.batch.source()))
 }
 
@@ -84,6 +101,7 @@ func (s *Sorter) Each(ctx context.Context, visit func(record []byte) error) erro
 
 // Close gives back the memory and the scratch file.
 func (s *Sorter) Close() error {
-	s.batch = batch{}
+	_ = s.spilling.Wait() // a run that nobody will read may fail
+	s.batch, s.full = &batch{}, &batch{}
 	return s.scratch.close()
 }

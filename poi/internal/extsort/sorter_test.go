@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"slices"
 	"testing"
 )
@@ -71,6 +72,18 @@ func TestFaultsAreErrors(t *testing.T) {
 	}
 	if s.Each(t.Context(), ignore) == nil {
 		t.Error("a scratch file that lost runs gave a short result")
+	}
+}
+
+func TestALostLastRunIsAnError(t *testing.T) {
+	notAFolder := filepath.Join(t.TempDir(), "file")
+	if err := os.WriteFile(notAFolder, nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	s := filled(t, Options{Dir: notAFolder, MemoryBytes: 4096}, [][]byte{make([]byte, 4096), {1}})
+	defer s.Close()
+	if s.Each(t.Context(), func([]byte) error { return nil }) == nil {
+		t.Error("a run that could not be written gave a short result")
 	}
 }
 
