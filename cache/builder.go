@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"sync"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // Run is the builder. Each part is polled and built on its own, so a quick one
@@ -78,6 +80,18 @@ func (c *Cache[V]) poll(ctx context.Context, part *partState) error {
 	}
 	c.report(ctx, part, err)
 	return nil
+}
+
+// CatchUp polls each part now, as Run does, and returns when all have had their
+// turn. Unlike Refresh it reads no segment through, and keeps no part waiting for another.
+func (c *Cache[V]) CatchUp(ctx context.Context) error {
+	return c.work(ctx, func(ctx context.Context) error {
+		var polls errgroup.Group
+		for _, part := range c.parts {
+			polls.Go(func() error { return c.poll(ctx, part) })
+		}
+		return polls.Wait()
+	})
 }
 
 // Refresh brings every part up to date now, in one swap and without back-off,

@@ -32,6 +32,25 @@ func TestAQuickPartDoesNotWaitForASlowOne(t *testing.T) {
 	})
 }
 
+func TestCatchingUpAfterARestartHoldsNoQuickPartBack(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		dir, quick, slow := t.TempDir(), newTextPart("a", "a1"), newTextPart("b", "b1")
+		r := openRig(t, dir, quick, slow)
+		r.refresh()
+		must(t, r.Close())
+		slow.hook = func(context.Context, *Build) error { time.Sleep(time.Minute); return nil }
+		quick.set("a2")
+		slow.set("b2")
+		r = openRig(t, dir, quick, slow)
+		caughtUp := make(chan error)
+		go func() { caughtUp <- r.CatchUp(t.Context()) }()
+		synctest.Wait()
+		r.wantText("a2 b1")
+		must(t, <-caughtUp)
+		r.wantText("a2 b2")
+	})
+}
+
 func TestUnchangedDataPublishesNothing(t *testing.T) {
 	dir, a := t.TempDir(), newTextPart("a", "one")
 	r := openRig(t, dir, a)

@@ -29,7 +29,9 @@ func (n *Node) Serve(ctx context.Context, listener net.Listener) error {
 			return err
 		}
 		group.Go(func() error {
-			_ = n.Refresh(ctx) // the builder and the collector report their own failures, and try again
+			// The builder and the collector report their own failures, and try again.
+			_ = n.cache.CatchUp(ctx)
+			_ = n.collector.Refresh(ctx)
 			close(caughtUp)
 			return nil
 		})
