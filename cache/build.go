@@ -50,7 +50,8 @@ func (b *Build) Create(name string) (*SegmentWriter, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &SegmentWriter{build: b, name: name, file: file, out: segfile.NewWriter(file)}, nil
+	steady := &steadyFile{File: file}
+	return &SegmentWriter{build: b, name: name, file: steady, out: segfile.NewWriter(steady)}, nil
 }
 
 // Previous returns a segment of the part's last build, if it is sound.

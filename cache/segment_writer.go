@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 
 	"github.com/redrain/redrain/cache/internal/segfile"
 )
@@ -14,7 +13,7 @@ import (
 type SegmentWriter struct {
 	build     *Build
 	name      string
-	file      *os.File
+	file      *steadyFile
 	out       *segfile.Writer
 	openTable *TableWriter
 }

@@ -1,7 +1,6 @@
 package segfile
 
 import (
-	"bufio"
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
@@ -14,13 +13,11 @@ import (
 	"github.com/cespare/xxhash/v2"
 )
 
-const bufferBytes = 256 << 10
-
 var errFinished = errors.New("the segment is already finished")
 
 // Writer streams one file. Its first error sticks, and Finish returns it.
 type Writer struct {
-	out      *bufio.Writer
+	out      *behind
 	digest   hash.Hash
 	size     int64
 	sections []*section
@@ -37,7 +34,7 @@ type section struct {
 // NewWriter starts a file on out.
 func NewWriter(out io.Writer) *Writer {
 	w := &Writer{digest: sha256.New(), names: map[string]bool{}}
-	w.out = bufio.NewWriterSize(io.MultiWriter(out, w.digest), bufferBytes)
+	w.out = &behind{out: io.MultiWriter(out, w.digest)}
 	w.write(binary.LittleEndian.AppendUint32([]byte(magic), version))
 	return w
 }
@@ -79,7 +76,7 @@ func (w *Writer) Fail(err error) {
 // Flush hands all buffered bytes on.
 func (w *Writer) Flush() error {
 	if w.err == nil {
-		w.err = w.out.Flush()
+		w.err = w.out.flush()
 	}
 	return w.err
 }
@@ -109,7 +106,7 @@ func (w *Writer) Finish() (string, error) {
 
 func (w *Writer) write(p []byte) {
 	if w.err == nil {
-		_, w.err = w.out.Write(p)
+		w.err = w.out.write(p)
 		w.size += int64(len(p))
 	}
 }
