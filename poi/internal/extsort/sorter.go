@@ -16,14 +16,14 @@ import (
 const MaxRecordBytes = 16<<10 - 8
 
 const (
-	defaultMemoryBytes = 64 << 20
+	defaultMemoryBytes = 16 << 20 // larger batches leave the processor's cache, and sort no faster
 	maxMemoryBytes     = 1 << 30 // offsets have 32 bits
 )
 
 // Options says what a Sorter may use.
 type Options struct {
 	Dir         string // for the scratch file; the system's temporary folder if empty
-	MemoryBytes int    // for each of two batches of records; 64 MiB if zero
+	MemoryBytes int    // for each of two batches of records; 16 MiB if zero
 }
 
 // Sorter takes records and gives them back in order. It is for one goroutine,
@@ -85,7 +85,7 @@ func (s *Sorter) Sorted(ctx context.Context) *Cursor {
 		return &Cursor{err: err}
 	}
 	s.full = &batch{}
-	return newCursor(ctx, append(s.scratch.sources(s.memoryBytes/4), s.batch.source()))
+	return newCursor(ctx, append(s.scratch.sources(2*s.memoryBytes), s.batch.source()))
 }
 
 // Each visits all records in order. A record is valid until visit returns.
