@@ -29,6 +29,9 @@ type contest struct {
 var contests = []contest{
 	{"nearby", nearbyContest},
 	{"sets", setsContest},
+	{"lookup", lookupContest},
+	{"import", importContest},
+	{"changes", changesContest},
 }
 
 type options struct {
@@ -36,6 +39,7 @@ type options struct {
 	Rounds   int           `default:"3" help:"How often each side runs, in turn; the median counts."`
 	Duration time.Duration `default:"5s" help:"How long one side runs at a time."`
 	Shrink   int           `default:"1" help:"Divide the numbers of points by this, for a quick trial whose figures mean little."`
+	Huge     bool          `help:"Let import go up to 100 million points, which needs 30 GB of disk."`
 	Dir      string        `type:"existingdir" help:"Where to put the data; the temporary folder by default."`
 	Constant int           `hidden:"" help:"Be the server that answers everything with this many bytes."`
 	Listen   string        `hidden:""`
