@@ -5,6 +5,7 @@ package sqldb
 
 import (
 	"context"
+	"errors"
 
 	"github.com/jmoiron/sqlx"
 )
@@ -15,22 +16,30 @@ type DB struct {
 	dialect dialect
 }
 
+// Close closes all connections.
+func (db *DB) Close() error { return errors.Join(db.dialect.close(), db.DB.Close()) }
+
 // Doubts names the server's settings under which a commit may not survive a power cut.
 func (db *DB) Doubts(ctx context.Context) ([]string, error) { return db.dialect.doubts(ctx, db.DB) }
 
 // dialect is all that differs between the two engines.
 type dialect interface {
 	// begin starts a writing transaction; end is called once it is over.
-	begin(ctx context.Context, db *sqlx.DB) (tx *sqlx.Tx, end func(), err error)
+	begin(ctx context.Context, db *sqlx.DB) (tx *Tx, end func(), err error)
 	// finish commits or rolls back through end.
 	finish(ctx context.Context, end func() error) error
 	doubts(ctx context.Context, db *sqlx.DB) ([]string, error)
 	// lostRace reports whether err came from another writer getting there first.
 	lostRace(err error) bool
 	forUpdate() string
-	upsertClause(keys, others []string) string
+	// rowsAtOnce is the most rows that a Table puts in one statement.
+	rowsAtOnce() int
+	// insert and upsert complete "INTO table (columns) VALUES …".
+	insert(into string) string
+	upsert(into string, others []string) string
 	// lookupClause selects from table the rows with any of count keys.
 	lookupClause(table string, keys []string, count int) string
+	close() error
 
 	migrator
 }

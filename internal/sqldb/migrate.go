@@ -25,7 +25,7 @@ type migrator interface {
 //
 // A file holds statements that end in ";\n", written for MySQL with
 // VARBINARY(n) for ids. A table that ends in WITHOUT ROWID is clustered by
-// its key on SQLite too.
+// its key on SQLite too. MySQL passes over a file named *.sqlite.sql.
 func (db *DB) Migrate(ctx context.Context, owner string, files fs.FS) error {
 	steps, err := db.readMigrations(files)
 	if err != nil {
@@ -82,6 +82,9 @@ func (db *DB) readMigrations(files fs.FS) ([]*goose.Migration, error) {
 		script, err := fs.ReadFile(files, name)
 		if err != nil {
 			return nil, err
+		}
+		if strings.HasSuffix(name, ".sqlite.sql") && db.dialect.goose() != goose.DialectSQLite3 {
+			script = nil
 		}
 		up := func(ctx context.Context, tx *sql.Tx) error { return db.runScript(ctx, tx, string(script)) }
 		steps[i] = goose.NewGoMigration(version, &goose.GoFunc{RunTx: up}, nil)

@@ -47,9 +47,9 @@ func OpenMySQL(address string) (*DB, error) {
 
 type mysqlDialect struct{}
 
-func (mysqlDialect) begin(ctx context.Context, db *sqlx.DB) (*sqlx.Tx, func(), error) {
+func (d mysqlDialect) begin(ctx context.Context, db *sqlx.DB) (*Tx, func(), error) {
 	tx, err := db.BeginTxx(ctx, &sql.TxOptions{Isolation: sql.LevelReadCommitted})
-	return tx, func() {}, err
+	return &Tx{Tx: tx, dialect: d}, func() {}, err
 }
 
 // finish stops waiting when ctx ends. The driver itself waits for the reply to
@@ -88,8 +88,13 @@ func isMySQLError(err error, numbers ...uint16) bool {
 
 func (mysqlDialect) forUpdate() string { return " FOR UPDATE" }
 
-func (mysqlDialect) upsertClause(_, others []string) string {
-	return " ON DUPLICATE KEY UPDATE " + eachColumn(others, "%[1]s = VALUES(%[1]s)", ", ")
+// rowsAtOnce saves round trips, and keeps small rows far below the limit on a packet's size.
+func (mysqlDialect) rowsAtOnce() int { return 500 }
+
+func (mysqlDialect) insert(into string) string { return "INSERT " + into }
+
+func (mysqlDialect) upsert(into string, others []string) string {
+	return "INSERT " + into + " ON DUPLICATE KEY UPDATE " + eachColumn(others, "%[1]s = VALUES(%[1]s)", ", ")
 }
 
 // lookupClause names the index, or a small table would be scanned and the
@@ -97,6 +102,8 @@ func (mysqlDialect) upsertClause(_, others []string) string {
 func (mysqlDialect) lookupClause(table string, keys []string, count int) string {
 	return table + " FORCE INDEX (PRIMARY) WHERE " + repeat("("+eachColumn(keys, "%[1]s = ?", " AND ")+")", " OR ", count)
 }
+
+func (mysqlDialect) close() error { return nil }
 
 func (mysqlDialect) goose() goose.Dialect { return goose.DialectMySQL }
 

@@ -8,15 +8,11 @@ import (
 	"strings"
 )
 
-// rowsPerStatement keeps a statement of small rows far below both engines'
-// limits on placeholders and packet size.
-const rowsPerStatement = 500
-
 // Table reads and writes many small rows with one statement. Row is a struct
 // whose fields are tagged `db:"column"`, or `db:"column,key"` for those of
 // the primary key.
 type Table[Row any] struct {
-	name              string
+	name, columns     string
 	keys, others      []string
 	keyFields, fields [][]int
 }
@@ -34,7 +30,7 @@ func NewTable[Row any](name string) *Table[Row] {
 			t.others, otherFields = append(t.others, column), append(otherFields, field.Index)
 		}
 	}
-	t.fields = slices.Concat(t.keyFields, otherFields)
+	t.fields, t.columns = slices.Concat(t.keyFields, otherFields), strings.Join(slices.Concat(t.keys, t.others), ", ")
 	return t
 }
 
@@ -43,13 +39,13 @@ func (t *Table[Row]) Select() string { return "SELECT " + t.Columns() + " FROM "
 
 // Insert adds rows, and fails if one exists.
 func (t *Table[Row]) Insert(ctx context.Context, tx *Tx, rows ...Row) error {
-	return t.insert(ctx, tx, rows, "")
+	return t.insert(ctx, tx, rows, tx.dialect.insert)
 }
 
 // Upsert adds rows, or overwrites those with the same key. The table must
 // have no other unique index.
 func (t *Table[Row]) Upsert(ctx context.Context, tx *Tx, rows ...Row) error {
-	return t.insert(ctx, tx, rows, tx.dialect.upsertClause(t.keys, t.others))
+	return t.insert(ctx, tx, rows, func(into string) string { return tx.dialect.upsert(into, t.others) })
 }
 
 // Lookup returns the rows that agree with any of the examples in the first
@@ -68,10 +64,10 @@ func (t *Table[Row]) Lock(ctx context.Context, tx *Tx, examples ...Row) ([]Row, 
 	return t.lookup(ctx, tx, len(t.keys), examples, tx.ForUpdate())
 }
 
-func (t *Table[Row]) insert(ctx context.Context, tx *Tx, rows []Row, suffix string) error {
-	for some := range slices.Chunk(rows, rowsPerStatement) {
-		query := "INSERT INTO " + t.name + " (" + t.Columns() + ") VALUES " + tuples(len(t.fields), len(some)) + suffix
-		if _, err := tx.ExecContext(ctx, query, arguments(some, t.fields)...); err != nil {
+func (t *Table[Row]) insert(ctx context.Context, tx *Tx, rows []Row, complete func(into string) string) error {
+	for some := range slices.Chunk(rows, tx.dialect.rowsAtOnce()) {
+		query := complete("INTO " + t.name + " (" + t.columns + ") VALUES " + tuples(len(t.fields), len(some)))
+		if err := tx.execOften(ctx, query, arguments(some, t.fields)); err != nil {
 			return fmt.Errorf("write %s: %w", t.name, err)
 		}
 	}
@@ -80,10 +76,10 @@ func (t *Table[Row]) insert(ctx context.Context, tx *Tx, rows []Row, suffix stri
 
 func (t *Table[Row]) lookup(ctx context.Context, tx *Tx, width int, examples []Row, suffix string) ([]Row, error) {
 	var found []Row
-	for some := range slices.Chunk(examples, rowsPerStatement) {
-		var rows []Row
+	for some := range slices.Chunk(examples, tx.dialect.rowsAtOnce()) {
 		query := "SELECT " + t.Columns() + " FROM " + tx.dialect.lookupClause(t.name, t.keys[:width], len(some)) + suffix
-		if err := tx.SelectContext(ctx, &rows, query, arguments(some, t.keyFields[:width])...); err != nil {
+		rows, err := selectOften[Row](ctx, tx, query, arguments(some, t.keyFields[:width]))
+		if err != nil {
 			return nil, fmt.Errorf("read %s: %w", t.name, err)
 		}
 		found = append(found, rows...)
@@ -92,19 +88,28 @@ func (t *Table[Row]) lookup(ctx context.Context, tx *Tx, width int, examples []R
 }
 
 // Columns lists all columns, for a query.
-func (t *Table[Row]) Columns() string {
-	return strings.Join(slices.Concat(t.keys, t.others), ", ")
-}
+func (t *Table[Row]) Columns() string { return t.columns }
 
 func arguments[Row any](rows []Row, fields [][]int) []any {
 	args := make([]any, 0, len(rows)*len(fields))
 	for i := range rows {
 		row := reflect.ValueOf(&rows[i]).Elem()
 		for _, field := range fields {
-			args = append(args, row.FieldByIndex(field).Interface())
+			args = append(args, plain(row.FieldByIndex(field)))
 		}
 	}
 	return args
+}
+
+// plain drops a value's named type, which database/sql would do more slowly.
+func plain(value reflect.Value) any {
+	switch {
+	case value.Kind() == reflect.String:
+		return value.String()
+	case value.CanInt():
+		return value.Int()
+	}
+	return value.Interface()
 }
 
 // tuples returns count groups of width placeholders: "(?,?),(?,?)".

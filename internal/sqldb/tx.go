@@ -22,6 +22,8 @@ const (
 type Tx struct {
 	*sqlx.Tx
 	dialect dialect
+	// statements is nil unless this is SQLite's writer.
+	statements *statements
 }
 
 // ForUpdate returns the suffix that makes a SELECT lock its rows.
@@ -52,8 +54,8 @@ func (db *DB) writeOnce(ctx context.Context, work func(*Tx) error) (again bool, 
 		return false, fmt.Errorf("start a transaction: %w", err)
 	}
 	defer end()
-	defer db.discard(ctx, tx)
-	if err := work(&Tx{tx, db.dialect}); err != nil {
+	defer db.discard(ctx, tx.Tx)
+	if err := work(tx); err != nil {
 		return db.dialect.lostRace(err), err
 	}
 	if err := db.dialect.finish(ctx, tx.Commit); err != nil {
@@ -69,7 +71,7 @@ func (db *DB) Read(ctx context.Context, work func(*Tx) error) error {
 		return fmt.Errorf("start a read: %w", err)
 	}
 	defer db.discard(ctx, tx)
-	return work(&Tx{tx, db.dialect})
+	return work(&Tx{Tx: tx, dialect: db.dialect})
 }
 
 // discard rolls back whatever was not committed. If that fails the connection
