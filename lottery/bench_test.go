@@ -1,6 +1,7 @@
 package lottery_test
 
 import (
+	"crypto/rand"
 	"fmt"
 	"strings"
 	"sync"
@@ -18,7 +19,7 @@ func BenchmarkDraw(b *testing.B) {
 			b.Run(fmt.Sprintf("%s/waiting=%d", engine.name, players), func(b *testing.B) {
 				r := newRig(b, engine.make(b), cards(1e9))
 				b.ResetTimer()
-				r.winMany(b.N, players, r.crowd)
+				r.winMany(b.N, players, r.stranger)
 			})
 		}
 	}
@@ -28,13 +29,9 @@ func BenchmarkDraw(b *testing.B) {
 func BenchmarkDrawsMostlyMissed(b *testing.B) {
 	for _, ledger := range []string{"mysql", "redis"} {
 		b.Run(ledger, func(b *testing.B) {
-			redisURL := ""
-			if ledger == "redis" {
-				redisURL = testrig.RedisClusterURL(b)
-			}
-			r := newRedisRig(b, testrig.MySQL(b), redisURL, strings.Replace(cards(1e9), "chance: 1", "chance: 0.1", 1))
+			r := newLedgerRig(b, ledger, strings.Replace(cards(1e9), "chance: 1", "chance: 0.1", 1))
 			b.ResetTimer()
-			r.drawMany(b.N, 256, r.crowd, func(lottery.Result) bool { return true })
+			r.drawMany(b.N, 256, r.stranger, func(lottery.Result) bool { return true })
 		})
 	}
 }
@@ -43,6 +40,13 @@ var engines = []struct {
 	name string
 	make func(testing.TB) testrig.Opener
 }{{"sqlite", testrig.SQLite}, {"mysql", testrig.MySQL}}
+
+// stranger makes a request with a random player and key, which land all over an index as real ones do.
+func (r *rig) stranger(int) lottery.Request {
+	request := r.request(rand.Text())
+	request.Key = rand.Text()
+	return request
+}
 
 // winMany makes n winning draws on one node, with some always waiting.
 func (r *rig) winMany(n, waiting int, request func(int) lottery.Request) {

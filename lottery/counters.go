@@ -3,12 +3,19 @@ package lottery
 import (
 	"context"
 	"fmt"
+	"maps"
+	"sync"
+	"time"
 
 	"github.com/redrain/redrain/config"
 	"github.com/redrain/redrain/internal/sqldb"
 	"github.com/redrain/redrain/lottery/internal/bulk"
+	"github.com/redrain/redrain/lottery/internal/rules"
 	"github.com/redrain/redrain/lottery/internal/tables"
 )
+
+// lately covers a collector's interval, the age of the copy in Redis and a slow commit.
+const lately = 3 * time.Second
 
 // Counters say how far a campaign has got. What is absent is zero.
 type Counters struct {
@@ -19,37 +26,113 @@ type Counters struct {
 	Paused map[string]bool
 }
 
+// reading is one snapshot of a round's counters. Its Issued may leave pools out.
+type reading struct {
+	Counters
+	// Total is what all pools have issued, those left out too.
+	Total int64
+}
+
+// lastReadings keeps the last whole reading of each campaign.
+type lastReadings struct {
+	sync.Mutex
+	byCampaign map[string]roundReading
+}
+
+type roundReading struct {
+	round int64
+	reading
+}
+
 // Counters reads the pools that can be drawn from in one round, by its key.
 // With Redis they are up to half a second old, and all nodes share one reading.
-func (l *Ledger) Counters(ctx context.Context, campaign string, round int64) (Counters, error) {
-	read := func() (Counters, error) { return l.readCounters(ctx, campaign, round) }
+// The answer is shared, and must not be changed.
+//
+// A caller who comes every second costs only the pools that have issued lately.
+func (l *Ledger) Counters(ctx context.Context, campaign string, round int64) (_ Counters, err error) {
+	var next reading
+	last, whole := l.readings.get(campaign, round)
+	if whole {
+		if next, err = l.shareCounters(ctx, "news", campaign, round, rules.MillisOf(l.now().Add(-lately))); err != nil {
+			return Counters{}, err
+		}
+		next.Issued, whole = last.updatedBy(next)
+	}
+	if !whole {
+		if next, err = l.shareCounters(ctx, "counters", campaign, round, 0); err != nil {
+			return Counters{}, err
+		}
+	}
+	l.readings.put(campaign, roundReading{round, next})
+	return next.Counters, nil
+}
+
+// updatedBy lays news over a whole reading. Counters only grow, so a change that
+// the news left out would show in the total: no clock needs to be trusted.
+func (r reading) updatedBy(news reading) (issued map[config.Pool]int64, whole bool) {
+	total, changed := r.Total, false
+	for pool, count := range news.Issued {
+		growth := count - r.Issued[pool]
+		total, changed = total+growth, changed || growth != 0
+	}
+	if total != news.Total || !changed {
+		return r.Issued, total == news.Total
+	}
+	issued = maps.Clone(r.Issued)
+	maps.Copy(issued, news.Issued)
+	return issued, true
+}
+
+func (r *lastReadings) get(campaign string, round int64) (reading, bool) {
+	r.Lock()
+	defer r.Unlock()
+	last, ok := r.byCampaign[campaign]
+	return last.reading, ok && last.round == round
+}
+
+func (r *lastReadings) put(campaign string, last roundReading) {
+	r.Lock()
+	defer r.Unlock()
+	if r.byCampaign == nil {
+		r.byCampaign = map[string]roundReading{}
+	}
+	r.byCampaign[campaign] = last
+}
+
+func (l *Ledger) shareCounters(ctx context.Context, name, campaign string, round int64, since rules.Millis) (reading, error) {
+	read := func() (reading, error) { return l.readCounters(ctx, campaign, round, since) }
 	if l.bulk == nil {
 		return read()
 	}
-	return bulk.Shared(ctx, l.bulk, fmt.Sprint("counters:", campaign, ":", round), read)
+	return bulk.Shared(ctx, l.bulk, fmt.Sprint(name, ":", campaign, ":", round), read)
 }
 
-func (l *Ledger) readCounters(ctx context.Context, campaign string, round int64) (Counters, error) {
-	c := Counters{map[config.Pool]int64{}, map[string]int64{}, map[string]bool{}}
+// readCounters leaves out the pools that have not issued since a time.
+func (l *Ledger) readCounters(ctx context.Context, campaign string, round int64, since rules.Millis) (reading, error) {
+	const pools = " FROM pools WHERE campaign = ? AND round IN (0, ?)"
+	r := reading{Counters: Counters{map[config.Pool]int64{}, map[string]int64{}, map[string]bool{}}}
 	err := l.db.Read(ctx, func(tx *sqldb.Tx) error {
+		if err := tx.GetContext(ctx, &r.Total, "SELECT COALESCE(SUM(issued), 0)"+pools, campaign, round); err != nil {
+			return err
+		}
 		err := sqldb.Each(ctx, tx, func(pool tables.Pool) error {
-			c.Issued[pool.Pool] = pool.Issued
+			r.Issued[pool.Pool] = pool.Issued
 			return nil
-		}, "SELECT round, task, district, prize, issued FROM pools WHERE campaign = ? AND round IN (0, ?)", campaign, round)
+		}, "SELECT round, task, district, prize, issued"+pools+" AND issued_at >= ?", campaign, round, since)
 		if err != nil {
 			return err
 		}
 		err = sqldb.Each(ctx, tx, func(supply tables.Supply) error {
-			c.CodesLeft[supply.Prize] = supply.CodesLeft()
+			r.CodesLeft[supply.Prize] = supply.CodesLeft()
 			return nil
 		}, tables.Supplies.Select()+" WHERE campaign = ?", campaign)
 		if err != nil {
 			return err
 		}
 		return sqldb.Each(ctx, tx, func(pause tables.Pause) error {
-			c.Paused[pause.Task] = true
+			r.Paused[pause.Task] = true
 			return nil
 		}, "SELECT task FROM pauses WHERE campaign = ?", campaign)
 	})
-	return c, err
+	return r, err
 }

@@ -52,5 +52,5 @@ func (r *rig) fillHistory(awards int) {
 	r.exec(`INSERT INTO standings SELECT player, 'spring', prize, kind, wins, wins, ?
 		FROM (SELECT player, COUNT(*) AS wins FROM awards GROUP BY player) AS counts,
 		(SELECT '' AS prize, '' AS kind UNION ALL SELECT 'card', 'item') AS subjects ORDER BY player, prize`, now)
-	r.exec("INSERT INTO pools VALUES ('spring', 0, 'rain', '', 'card', 'item', '', ?, 0, ?, 0, 0, 0)", r.revision.Campaign.Tasks[0].Drops[0].Stock, awards)
+	r.exec("INSERT INTO pools VALUES ('spring', 0, 'rain', '', 'card', 'item', '', ?, 0, ?, 0, 0, 0, 0)", r.revision.Campaign.Tasks[0].Drops[0].Stock, awards)
 }

@@ -27,10 +27,11 @@ type Ledger struct {
 	bulk *bulk.Store // nil without Redis
 	now  func() time.Time
 
-	queue   chan *ticket
-	stop    context.CancelFunc
-	stopped chan struct{}
-	gauges  gauges
+	queue    chan *ticket
+	stop     context.CancelFunc
+	stopped  chan struct{}
+	gauges   gauges
+	readings lastReadings
 
 	// Only the goroutine that commits draws uses these.
 	dice    *rand.Rand

@@ -16,7 +16,7 @@ import (
 const (
 	afterAllIDs = "~"
 	// A plus before a column keeps SQLite from choosing an index for its sake.
-	lapsedCoupon = "(+kind = 'coupon' AND status = 'won' AND expires_at BETWEEN 1 AND ?)"
+	lapsedCoupon = "(+kind = 'coupon' AND status = 'won' AND expires_at > 0 AND expires_at <= ?)"
 )
 
 // OrderFilter selects orders. An empty field selects all.
@@ -30,7 +30,8 @@ type OrderFilter struct {
 }
 
 // Orders returns a page of orders, newest first, without their events. Its
-// cost does not grow with the number of orders that the filter passes over.
+// cost does not grow with the number of orders that the filter passes over,
+// but for a player's own.
 func (l *Ledger) Orders(ctx context.Context, filter OrderFilter) (awards []Award, err error) {
 	now := l.now()
 	if filter.Player != "" || filter.Parked || filter.Campaign+filter.Kind+filter.Status == "" {
@@ -51,10 +52,14 @@ func (l *Ledger) Orders(ctx context.Context, filter OrderFilter) (awards []Award
 // where returns the filter's conditions in SQL.
 func (f OrderFilter) where(now time.Time) (query string, args []any) {
 	query, args = " WHERE id < ?", []any{cmp.Or(f.Before, afterAllIDs)}
-	for _, c := range [][2]string{{"campaign", f.Campaign}, {"player", f.Player}, {"+kind", f.Kind}} {
+	for _, c := range [][2]string{{"campaign", f.Campaign}, {"+kind", f.Kind}} {
 		if c[1] != "" {
 			query, args = query+" AND "+c[0]+" = ?", append(args, strings.ToValidUTF8(c[1], "?"))
 		}
+	}
+	if f.Player != "" {
+		query += " AND id IN (SELECT id FROM draws WHERE player = ? AND won)"
+		args = append(args, strings.ToValidUTF8(f.Player, "?"))
 	}
 	if f.Parked {
 		query += " AND id IN (SELECT award FROM bills WHERE due_at > 0 AND parked <> '')"

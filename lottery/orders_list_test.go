@@ -51,7 +51,7 @@ func TestAHoldStopsABacklogOfExpiriesMidway(t *testing.T) {
 		r.tally(r.race(260, r.crowd), map[string]int{"cash": 260})
 		r.wait(24 * time.Hour)
 		// The hold arrives with the first batch.
-		r.exec("CREATE TRIGGER late_hold AFTER INSERT ON events FOR EACH ROW BEGIN REPLACE INTO holds VALUES ('', 'finance', '', 1, 0); END")
+		r.exec("CREATE TRIGGER late_hold AFTER INSERT ON events FOR EACH ROW BEGIN DELETE FROM holds; INSERT INTO holds VALUES ('', 'finance', '', 1, 0); END")
 		r.must(r.node().Expire(t.Context()))
 		if waiting := r.number("SELECT COUNT(*) FROM awards WHERE status = 'won'"); waiting == 0 || waiting == 260 {
 			t.Errorf("%d of 260 still wait, want those after the first batch", waiting)

@@ -42,7 +42,7 @@ func (b *batch) recordWin(a *attempt, win *rules.Win, award *Award) {
 	b.standings.put(tables.Standing{StandingKey: a.standingKey(prize.ID), Kind: prize.Kind, Standing: win.After.Standing})
 	b.pools.put(tables.Pool{
 		PoolKey: a.poolKey(prize.ID), Kind: prize.Kind, Currency: award.Currency,
-		Ceiling: drop.Stock, BudgetMinor: drop.BudgetMinor, Stock: win.After.Stock,
+		Ceiling: drop.Stock, BudgetMinor: drop.BudgetMinor, Stock: win.After.Stock, IssuedAt: win.At,
 	})
 	if hasSupply(prize) {
 		b.supplies.put(tables.Supply{SupplyKey: a.supplyKey(prize.ID), Supply: win.After.Supply})

@@ -167,12 +167,16 @@ func TestTurningRedisOnOrOffResetsNoQuota(t *testing.T) {
 func TestManyCollectorsShareOneReading(t *testing.T) {
 	r, server := onOwnRedis(t)
 	r.draws("ann", "card")
-	r.shownIssued()
+	for range 3 { // the whole on each node, and then the news
+		r.shownIssued()
+	}
 	// While it is one node's turn, the others never come to the database.
-	key := strings.Replace(server.Keys(t.Context(), "*:copy:*").Val()[0], ":copy:", ":turn:", 1)
-	r.must(server.Set(t.Context(), key, "", time.Hour).Err())
-	r.must(server.Persist(t.Context(), strings.Replace(key, ":turn:", ":copy:", 1)).Err())
+	for _, key := range server.Keys(t.Context(), "*:copy:*").Val() {
+		r.must(server.Set(t.Context(), strings.Replace(key, ":copy:", ":turn:", 1), "", time.Hour).Err())
+		r.must(server.Persist(t.Context(), key).Err())
+	}
 	r.exec("ALTER TABLE pools RENAME TO away")
+	r.restart(0)
 	for range 10 {
 		if got := r.shownIssued(); got != 1 {
 			t.Fatalf("got %d", got)

@@ -1,6 +1,7 @@
 package lottery_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -93,6 +94,7 @@ func TestVerifyCatchesEachCorruption(t *testing.T) {
 	testrig.EachEngine(t, func(t *testing.T, open testrig.Opener) {
 		r := newRig(t, open, everyKind)
 		playEveryKind(r)
+		r.viewsToTables()
 		for _, c := range corruptions {
 			if faults := r.verify(); len(faults) > 0 {
 				t.Fatalf("before %s: %v", c.name, faults)
@@ -108,6 +110,16 @@ func TestVerifyCatchesEachCorruption(t *testing.T) {
 			r.exec("DROP TABLE sound")
 		}
 	})
+}
+
+// viewsToTables lets a test damage SQLite's views, which take nothing but inserts.
+func (r *rig) viewsToTables() {
+	if r.db.DriverName() != "sqlite" {
+		return
+	}
+	for _, view := range []string{"draws", "tries", "standings"} {
+		r.exec(fmt.Sprintf("CREATE TABLE copied AS SELECT * FROM %[1]s; DROP VIEW %[1]s; ALTER TABLE copied RENAME TO %[1]s", view))
+	}
 }
 
 func TestVerifyFindsNoFaultAmidDraws(t *testing.T) {

@@ -68,6 +68,7 @@ type Pool struct {
 	Ceiling     int64       `db:"stock"`
 	BudgetMinor int64       `db:"budget"`
 	rules.Stock
+	IssuedAt rules.Millis `db:"issued_at"`
 }
 
 // SupplyKey names a Supply.

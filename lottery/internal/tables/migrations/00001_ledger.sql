@@ -26,7 +26,7 @@ CREATE TABLE IF NOT EXISTS pauses (
 ) WITHOUT ROWID;
 
 -- A pool gets its row with its first award. Stock and budget are the ceilings
--- under which it issued its last.
+-- under which it issued its last, at issued_at.
 CREATE TABLE IF NOT EXISTS pools (
   campaign       VARBINARY(64) NOT NULL,
   round          BIGINT NOT NULL,
@@ -41,6 +41,7 @@ CREATE TABLE IF NOT EXISTS pools (
   spent          BIGINT NOT NULL,
   bucket_missing BIGINT NOT NULL,
   bucket_at      BIGINT NOT NULL,
+  issued_at      BIGINT NOT NULL,
   PRIMARY KEY (campaign, round, task, district, prize)
 ) WITHOUT ROWID;
 
@@ -64,7 +65,8 @@ CREATE TABLE IF NOT EXISTS players (
   seen_at    BIGINT NOT NULL
 ) WITHOUT ROWID;
 
--- One row for each key that was answered with a roll. A win's award has its id.
+-- One row for each key that was answered with a roll. A win's award has its id,
+-- so these rows also lead from a player to their awards.
 CREATE TABLE IF NOT EXISTS draws (
   player   VARBINARY(128) NOT NULL,
   draw_key VARBINARY(128) NOT NULL,
@@ -129,8 +131,6 @@ CREATE TABLE IF NOT EXISTS awards (
   endpoint      VARBINARY(64) NOT NULL,
   attempt       BIGINT NOT NULL
 ) WITHOUT ROWID;
-
-CREATE INDEX awards_by_player ON awards (player, id);
 
 -- A partner's codes, taken in the order of their position.
 CREATE TABLE IF NOT EXISTS codes (
