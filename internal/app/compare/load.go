@@ -66,6 +66,9 @@ func (d *deployment) load(w *world, csv string) (r load, err error) {
 		return r, err
 	}
 	r.live, r.serverBytes = time.Since(start), serverPeak()
+	if r.importBytes == 0 || r.serverBytes == 0 {
+		return r, errors.New("/proc does not tell the memory of processes")
+	}
 	log.Printf("%s points: imported after %.1f s, live after %.1f s", count(w.points), r.imported.Seconds(), r.live.Seconds())
 	after, err := d.segmentBytes()
 	r.segmentBytes = after - before

@@ -2,8 +2,11 @@ package chunk
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/hex"
+	"errors"
 	"fmt"
+	"io"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -20,6 +23,25 @@ func pack(t *testing.T, records []Record) (chunks [][]byte) {
 		t.Fatalf("could not pack: %v", err)
 	}
 	return chunks
+}
+
+func TestAChunkThatIsNotStoredFailsTheWriter(t *testing.T) {
+	const chunks = 3
+	for failing := range chunks {
+		emitted := 0
+		w, err := NewWriter(func([]byte) error {
+			if emitted++; emitted == failing+1 {
+				return io.ErrClosedPipe
+			}
+			return nil
+		})
+		for i := 0; err == nil && i < chunks; i++ {
+			err = w.Add(Record{Name: make([]byte, fullBytes)})
+		}
+		if err = cmp.Or(err, w.Flush()); !errors.Is(err, io.ErrClosedPipe) || emitted != failing+1 {
+			t.Errorf("chunk %d failed, and the writer emitted %d and gave %v", failing+1, emitted, err)
+		}
+	}
 }
 
 func show(r Record) string {
