@@ -46,8 +46,8 @@ func (h *apiHandler) identify(r *http.Request) (c caller, err error) {
 	if session, err := r.Cookie(SessionCookie); err == nil && r.Header.Get("Authorization") == "" {
 		return h.identifySession(r, session.Value)
 	}
-	scheme, secret, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-	if secret = strings.TrimSpace(secret); !strings.EqualFold(scheme, "Bearer") || !strings.HasPrefix(secret, tokenPrefix) {
+	secret := tokenOf(r)
+	if secret == "" {
 		return c, refuse(codeUnauthorized, "send an admin token as Authorization: Bearer %s…; redrain admin token add makes one", tokenPrefix)
 	}
 	if c.desk, err = h.Desk(); err != nil {
@@ -55,6 +55,15 @@ func (h *apiHandler) identify(r *http.Request) (c caller, err error) {
 	}
 	c.actor, err = c.desk.bearerOf(r.Context(), secret)
 	return c, err
+}
+
+// tokenOf returns "" unless the request has something like an admin token.
+func tokenOf(r *http.Request) string {
+	scheme, secret, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	if secret = strings.TrimSpace(secret); strings.EqualFold(scheme, "Bearer") && strings.HasPrefix(secret, tokenPrefix) {
+		return secret
+	}
+	return ""
 }
 
 // identifySession serves the console's scripts. A browser sends its cookie for any site that asks.

@@ -14,6 +14,7 @@ type Board struct {
 	snapshot    *snapshot
 	from, until time.Time
 	tasks       []standing // by number
+	reaches     []reach    // likewise
 
 	answers sync.Map // district id → func() Answer
 	list    func() Answer
@@ -28,6 +29,15 @@ type standing struct {
 	next     config.Round // zero if none is to come
 	ended    bool
 }
+
+// reach says where a task is live, and spares most searches a look at its pools.
+type reach uint8
+
+const (
+	nowhere reach = iota
+	everywhere
+	byDistrict
+)
 
 func newBoard(layout *Layout, counts *snapshot, now time.Time) *Board {
 	b := &Board{layout: layout, snapshot: counts, from: now, until: now.Add(time.Minute), tasks: make([]standing, len(layout.tasks))}
@@ -50,8 +60,19 @@ func newBoard(layout *Layout, counts *snapshot, now time.Time) *Board {
 		}
 		s.ended = s.round.End.IsZero() && s.next.End.IsZero()
 		b.tasks[i] = s
+		b.reaches = append(b.reaches, b.reachOf(&b.tasks[i]))
 	}
 	return b
+}
+
+func (b *Board) reachOf(task *standing) reach {
+	switch {
+	case task.open && (task.PerDistrict || len(task.Districts) > 0):
+		return byDistrict
+	case task.open && b.hasStock(task, ""):
+		return everywhere
+	}
+	return nowhere
 }
 
 func (b *Board) endBy(edge time.Time) {
@@ -69,11 +90,17 @@ func (b *Board) Paused(campaign, task string) bool {
 }
 
 // AppendLive appends the numbers of the tasks that are live at a set's points
-// in a district. A campaign other than "" leaves out the rest.
-func (b *Board) AppendLive(numbers []int32, set, district, campaign string) []int32 {
+// in a district. The set is given by its number in the layout's places. A
+// campaign other than "" leaves out the rest.
+func (b *Board) AppendLive(numbers []int32, set int, district, campaign string) []int32 {
+	if set >= len(b.layout.bySet) {
+		return numbers
+	}
 	for _, number := range b.layout.bySet[set] {
-		task := &b.tasks[number]
-		if task.open && (campaign == "" || campaign == task.revision.Campaign.ID) && b.hasStock(task, district) {
+		if campaign != "" && campaign != b.layout.ids[number].campaign {
+			continue
+		}
+		if reach := b.reaches[number]; reach == everywhere || reach == byDistrict && b.hasStock(&b.tasks[number], district) {
 			numbers = append(numbers, number)
 		}
 	}

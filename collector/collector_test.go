@@ -147,7 +147,7 @@ func TestRequestsCostNoReadsAndOneEncoding(t *testing.T) {
 				t.Errorf("%d reads, want one a second for each of two live campaigns", r.reads)
 			}
 		})
-		if live := r.Board(r.layout).AppendLive(nil, "shops", "east", "summer"); len(live) != 2 {
+		if live := r.Board(r.layout).AppendLive(nil, 0, "east", "summer"); len(live) != 2 {
 			t.Errorf("summer has the live tasks %v, want two", live)
 		}
 	})

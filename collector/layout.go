@@ -10,7 +10,7 @@ import (
 
 // places is what a layout needs to know of the POIs. A *poi.Index has it.
 type places interface {
-	HasSet(set string) bool
+	SetNumber(set string) (int, bool)
 	DistrictsOf(set string) []string
 	DistrictName(id string) (string, bool)
 }
@@ -21,8 +21,9 @@ type Layout struct {
 	catalog *config.Catalog
 	// A task's number is its index here.
 	tasks       []placedTask
+	ids         []taskID // apart from tasks, so that thousands stay in the processor's cache
 	setOf       map[taskID]string
-	bySet       map[string][]int32
+	bySet       [][]int32 // by the set's number
 	districts   map[string]*district
 	districtIDs []string // sorted
 
@@ -44,12 +45,12 @@ type district struct {
 // NewLayout joins a catalog's tasks to the places. A task whose new set is still
 // being built stays on the one that it has in previous, which may be nil.
 func NewLayout(catalog *config.Catalog, places places, previous *Layout) *Layout {
-	l := &Layout{catalog: catalog, setOf: map[taskID]string{}, bySet: map[string][]int32{}, districts: map[string]*district{}}
+	l := &Layout{catalog: catalog, setOf: map[taskID]string{}, districts: map[string]*district{}}
 	for _, revision := range catalog.All() {
 		for i := range revision.Campaign.Tasks {
 			task := &revision.Campaign.Tasks[i]
-			switch {
-			case places.HasSet(task.Set):
+			switch _, built := places.SetNumber(task.Set); {
+			case built:
 				l.add(placedTask{revision, task}, task.Set, places)
 			case previous != nil:
 				l.add(placedTask{revision, task}, previous.Set(revision.Campaign.ID, task.ID), places)
@@ -63,10 +64,12 @@ func NewLayout(catalog *config.Catalog, places places, previous *Layout) *Layout
 }
 
 func (l *Layout) add(task placedTask, set string, places places) {
-	number := int32(len(l.tasks))
-	l.tasks = append(l.tasks, task)
-	l.setOf[taskID{task.revision.Campaign.ID, task.ID}] = set
-	l.bySet[set] = append(l.bySet[set], number)
+	number, id := int32(len(l.tasks)), taskID{task.revision.Campaign.ID, task.ID}
+	l.tasks, l.ids, l.setOf[id] = append(l.tasks, task), append(l.ids, id), set
+	if i, built := places.SetNumber(set); built {
+		l.bySet = append(l.bySet, make([][]int32, max(0, i+1-len(l.bySet)))...)
+		l.bySet[i] = append(l.bySet[i], number)
+	}
 	for _, id := range places.DistrictsOf(set) {
 		if !task.revision.Covers(task.Task, id) {
 			continue
@@ -81,8 +84,7 @@ func (l *Layout) add(task placedTask, set string, places places) {
 
 // Task returns the ids of the task with a number.
 func (l *Layout) Task(number int32) (campaign, task string) {
-	t := l.tasks[number]
-	return t.revision.Campaign.ID, t.ID
+	return l.ids[number].campaign, l.ids[number].task
 }
 
 // Set returns the set on which a task lies in this generation, or "" for none.

@@ -15,7 +15,7 @@ func TestATaskKeepsItsSetUntilTheNewOneIsBuilt(t *testing.T) {
 			t.Fatal(err)
 		}
 		layout = NewLayout(config.NewCatalog(&config.Revision{Campaign: campaign}), twoDistricts{}, layout)
-		if got := layout.Set("c", "t"); got != step[1] || len(layout.bySet[got]) != 1 {
+		if got := layout.Set("c", "t"); got != step[1] || (got == "") != (len(layout.bySet) == 0) {
 			t.Errorf("moved to %s, the task lies on %q, want %q", step[0], got, step[1])
 		}
 	}

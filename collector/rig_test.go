@@ -32,7 +32,7 @@ tasks:
 // twoDistricts has every set's points in the east and the west.
 type twoDistricts struct{}
 
-func (twoDistricts) HasSet(set string) bool                { return set != "unbuilt" }
+func (twoDistricts) SetNumber(set string) (int, bool)      { return 0, set != "unbuilt" && set != "" }
 func (twoDistricts) DistrictsOf(string) []string           { return []string{"east", "west"} }
 func (twoDistricts) DistrictName(id string) (string, bool) { return strings.ToUpper(id), true }
 
@@ -125,7 +125,7 @@ func (r *rig) want(district string, remaining int64, live string) (got districtJ
 		r.t.Fatal(err)
 	}
 	var tasks []string
-	for _, number := range board.AppendLive(nil, "shops", district, "") {
+	for _, number := range board.AppendLive(nil, 0, district, "") {
 		_, task := r.layout.Task(number)
 		tasks = append(tasks, task)
 	}

@@ -1,6 +1,9 @@
 package poi
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/redrain/redrain/cache"
 	"github.com/redrain/redrain/geo"
 	"github.com/redrain/redrain/poi/internal/atlas"
@@ -37,8 +40,11 @@ const replacedSet = -1
 // Revision is the store's when the places were read. It grows with every import.
 func (ix *Index) Revision() int64 { return ix.revision }
 
-// HasSet reports whether a set has been built.
-func (ix *Index) HasSet(set string) bool { return ix.setsByID[set] != nil }
+// SetNumber returns a set's place among the index's sets, by id and from 0.
+// It reports false for a set that has not been built.
+func (ix *Index) SetNumber(set string) (int, bool) {
+	return slices.BinarySearchFunc(ix.sets, set, func(s indexedSet, id string) int { return strings.Compare(s.id, id) })
+}
 
 // Find returns a POI. Its strings are copies, and may outlive the lease.
 func (ix *Index) Find(set, id string) (POI, bool) {

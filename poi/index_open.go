@@ -89,7 +89,7 @@ func (ix *Index) joinLayersToSets() error {
 	for l := range ix.layers {
 		layer := &ix.layers[l]
 		for _, member := range layer.grid.Members {
-			i, ok := slices.BinarySearchFunc(ix.sets, member.Set, func(s indexedSet, id string) int { return strings.Compare(s.id, id) })
+			i, ok := ix.SetNumber(member.Set)
 			if ok && ix.sets[i].table.Segment.Hash() == member.Table {
 				grids[i]++
 			} else {

@@ -20,9 +20,10 @@ type Query struct {
 	RadiusMeters float64
 	Limit        int
 	// Tasks returns the caller's numbers for the tasks that are live on a set's
-	// POIs in a district, which is "" for those in none. The slice need last only
-	// until the next call. A query asks once for each of up to 256 pairs.
-	Tasks func(set, district string) []int32
+	// POIs in a district, which is "" for those in none. The set is given by its
+	// [Index.SetNumber]. The slice need last only until the next call. A query asks
+	// once for each of up to 256 pairs.
+	Tasks func(set int, district string) []int32
 }
 
 // Hit is a task at a POI. ID and Name are mapped, and live as long as the lease.
@@ -66,7 +67,7 @@ func (s *Searcher) Nearby(ix *Index, q Query) []Hit {
 
 // searchRing reads rows from the middle outwards. Once the limit is reached,
 // the window shrinks to the farthest hit, so a crowd costs little more than a village.
-func (s *Searcher) searchRing(ix *Index, middleRow int, tasks func(set, district string) []int32) {
+func (s *Searcher) searchRing(ix *Index, middleRow int, tasks func(set int, district string) []int32) {
 	window := s.origin.Window(s.best.ReachMeters())
 	for step := 0; middleRow+step <= window.LastRow || middleRow-step-1 >= window.FirstRow; step++ {
 		for _, number := range [2]int{middleRow + step, middleRow - step - 1} {
@@ -81,7 +82,7 @@ func (s *Searcher) searchRing(ix *Index, middleRow int, tasks func(set, district
 	}
 }
 
-func (s *Searcher) searchRow(ix *Index, window geo.Window, row geo.Row, tasks func(set, district string) []int32) {
+func (s *Searcher) searchRow(ix *Index, window geo.Window, row geo.Row, tasks func(set int, district string) []int32) {
 	span, beyond180 := window.Spans(row)
 	for i := range ix.layers {
 		layer := &ix.layers[i]
@@ -92,7 +93,7 @@ func (s *Searcher) searchRow(ix *Index, window geo.Window, row geo.Row, tasks fu
 	}
 }
 
-func (s *Searcher) searchRun(ix *Index, layer *gridLayer, run grid.Run, tasks func(set, district string) []int32) {
+func (s *Searcher) searchRun(ix *Index, layer *gridLayer, run grid.Run, tasks func(set int, district string) []int32) {
 	for i := range run.Len() {
 		lat, lng := run.Position(i)
 		meters := s.origin.Distance(geo.Point{Lat: chunk.Degrees(lat), Lng: chunk.Degrees(lng)})
@@ -106,7 +107,7 @@ func (s *Searcher) searchRun(ix *Index, layer *gridLayer, run grid.Run, tasks fu
 		}
 		live, known := s.tasks.Get(set, district)
 		if !known {
-			live = tasks(ix.sets[set].id, ix.sets[set].table.Districts[district])
+			live = tasks(int(set), ix.sets[set].table.Districts[district])
 			s.tasks.Put(set, district, live)
 		}
 		for _, task := range live {

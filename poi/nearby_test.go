@@ -3,6 +3,7 @@ package poi
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -21,10 +22,10 @@ type plainHit struct {
 }
 
 // someTasks gives each pair none to two tasks, in a slice that it uses again.
-func someTasks() func(set, district string) []int32 {
+func someTasks() func(set int, district string) []int32 {
 	var tasks []int32
-	return func(set, district string) []int32 {
-		hash := xxhash.Sum64String(set + "/" + district)
+	return func(set int, district string) []int32 {
+		hash := xxhash.Sum64String(fmt.Sprint(set, "/", district))
 		tasks = append(tasks[:0], int32(hash>>40)+1, int32(hash>>40))
 		return tasks[:hash%3]
 	}
@@ -32,10 +33,10 @@ func someTasks() func(set, district string) []int32 {
 
 func (r *placesRig) bruteForce(q Query) []plainHit {
 	var hits []plainHit
-	for set, pois := range r.sets {
-		for _, p := range pois {
+	for number, set := range slices.Sorted(maps.Keys(r.sets)) {
+		for _, p := range r.sets[set] {
 			if meters := geo.Distance(q.Center, p.Point); meters <= q.RadiusMeters {
-				for _, task := range q.Tasks(set, r.district(p)) {
+				for _, task := range q.Tasks(number, r.district(p)) {
 					hits = append(hits, plainHit{set, p.ID, p.Name, task, p.Point, meters})
 				}
 			}
@@ -129,9 +130,9 @@ func randomQuery(random *rand.Rand) Query {
 	}
 }
 
-func oneTask() func(set, district string) []int32 {
+func oneTask() func(set int, district string) []int32 {
 	tasks := []int32{7}
-	return func(_, _ string) []int32 { return tasks }
+	return func(int, string) []int32 { return tasks }
 }
 
 func TestNearbyLooksAcross180AndHoldsItsRim(t *testing.T) {
@@ -163,7 +164,7 @@ func TestNearbyStopsEarlyAsksOnceAndAllocatesNothing(t *testing.T) {
 	ix, searcher, tasks := r.build().index, new(Searcher), []int32{1, 2}
 	allocations := testing.AllocsPerRun(20, func() {
 		asked := 0
-		hits := searcher.Nearby(ix, Query{Center: center, RadiusMeters: 5000, Limit: 200, Tasks: func(_, _ string) []int32 {
+		hits := searcher.Nearby(ix, Query{Center: center, RadiusMeters: 5000, Limit: 200, Tasks: func(int, string) []int32 {
 			asked++
 			return tasks
 		}})

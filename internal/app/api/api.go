@@ -14,6 +14,7 @@ import (
 
 	"github.com/redrain/redrain/cache"
 	"github.com/redrain/redrain/collector"
+	"github.com/redrain/redrain/internal/app/monitor"
 	"github.com/redrain/redrain/internal/app/token"
 	"github.com/redrain/redrain/internal/limit"
 	"github.com/redrain/redrain/lottery"
@@ -31,6 +32,7 @@ type Options struct {
 	// Forward, if set, may let another node answer a draw.
 	Forward func(w http.ResponseWriter, r *http.Request, player string) bool
 	Limits  Limits
+	Monitor *monitor.Monitor
 	Now     func() time.Time
 	Logger  *slog.Logger
 }
@@ -58,13 +60,14 @@ func New(options Options) *chi.Mux {
 	}
 	r := chi.NewRouter()
 	r.Use(allowAnyOrigin)
-	r.NotFound(s.handle(noSuchRoute))
-	r.MethodNotAllowed(s.handle(wrongMethod(r)))
+	r.NotFound(s.handle("none", noSuchRoute))
+	r.MethodNotAllowed(s.handle("none", wrongMethod(r)))
 
 	read := func(path string, h handler) {
-		r.Get(path, s.handle(h))
-		r.Head(path, s.handle(h))
+		r.Get(path, s.handle(path, h))
+		r.Head(path, s.handle(path, h))
 	}
+	post := func(path string, h handler) { r.Post(path, s.handle(path, h)) }
 	read("/healthz", alive)
 	read("/readyz", s.ready)
 	read("/openapi.json", describe)
@@ -75,24 +78,28 @@ func New(options Options) *chi.Mux {
 	read("/v1/district", s.withView(s.districtAt))
 	read("/v1/campaigns", s.withView(s.campaigns))
 
-	r.Post(drawsPath, s.handle(s.withPlayer(s.draw)))
+	post(drawsPath, s.withPlayer(s.draw))
 	read("/v1/me/awards", s.withPlayer(awards))
 	read("/v1/me/awards/{id}", s.withPlayer(award))
 	read("/v1/me/awards/{id}/qr", s.withPlayer(couponQR))
 	read("/v1/me/tries", s.withPlayer(s.tries))
 	read("/v1/me/items", s.withPlayer(items))
-	r.Post("/v1/me/awards/{id}/collect", s.handle(s.withPlayer(s.collect)))
-	r.Post("/v1/wechat/notify", s.handle(s.weChatCallback))
+	post("/v1/me/awards/{id}/collect", s.withPlayer(s.collect))
+	post("/v1/wechat/notify", s.weChatCallback)
 	return r
 }
 
 // handler returns an error in place of an answer; handle turns it into HTTP.
 type handler func(http.ResponseWriter, *http.Request) error
 
-func (s *server) handle(h handler) http.HandlerFunc {
+func (s *server) handle(pattern string, h handler) http.HandlerFunc {
+	route := s.Monitor.Route(pattern)
 	return func(w http.ResponseWriter, r *http.Request) {
+		defer route.Answered(time.Now())
 		if err := h(w, r); err != nil {
-			s.problemOf(r, err).write(w, s.Now())
+			p := s.problemOf(w, r, err)
+			route.Refused(p.Code)
+			p.write(w, s.Now())
 		}
 	}
 }

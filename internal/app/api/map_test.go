@@ -14,6 +14,7 @@ import (
 	"github.com/redrain/redrain/geo"
 	"github.com/redrain/redrain/internal/app/api"
 	"github.com/redrain/redrain/internal/app/apptest"
+	"github.com/redrain/redrain/internal/app/monitor"
 	"github.com/redrain/redrain/internal/app/node"
 	"github.com/redrain/redrain/internal/testrig"
 )
@@ -70,7 +71,7 @@ func TestAnEmptyNodeAnswersWithEmptyLists(t *testing.T) {
 func TestEveryRouteIsDescribed(t *testing.T) {
 	n := apptest.Start(t, node.Settings{})
 	description := n.Get("/openapi.json")
-	apptest.Must(t, chi.Walk(api.New(api.Options{}), func(method, route string, _ http.Handler, _ ...func(http.Handler) http.Handler) error {
+	apptest.Must(t, chi.Walk(api.New(api.Options{Monitor: monitor.New()}), func(method, route string, _ http.Handler, _ ...func(http.Handler) http.Handler) error {
 		if method != http.MethodHead && route != "/openapi.json" && description.Text("paths."+route+"."+strings.ToLower(method)) == "" {
 			t.Errorf("%s %s is not in openapi.json", method, route)
 		}

@@ -29,7 +29,7 @@ type search struct {
 
 func newSearch() *search {
 	s := &search{}
-	s.query.Tasks = func(set, district string) []int32 {
+	s.query.Tasks = func(set int, district string) []int32 {
 		s.live = s.board.AppendLive(s.live[:0], set, district, s.campaign)
 		return s.live
 	}

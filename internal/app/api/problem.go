@@ -12,6 +12,7 @@ import (
 
 	"github.com/go-chi/chi/v5"
 
+	"github.com/redrain/redrain/internal/app/monitor"
 	"github.com/redrain/redrain/lottery"
 )
 
@@ -62,7 +63,7 @@ func wrongMethod(router *chi.Mux) handler {
 
 // problemOf is the one place where errors become HTTP. What it does not know
 // is logged, and never shown to the client.
-func (s *server) problemOf(r *http.Request, err error) *problem {
+func (s *server) problemOf(w http.ResponseWriter, r *http.Request, err error) *problem {
 	if p, ok := errors.AsType[*problem](err); ok {
 		return p
 	}
@@ -77,7 +78,7 @@ func (s *server) problemOf(r *http.Request, err error) *problem {
 	case errors.Is(err, lottery.ErrBehind):
 		return unavailable(err.Error())
 	case r.Context().Err() == nil && s.failures.due(s.Now()):
-		s.Logger.Error("a request failed", "route", chi.RouteContext(r.Context()).RoutePattern(), "error", err)
+		s.Logger.Error("a request failed", "route", chi.RouteContext(r.Context()).RoutePattern(), "request", monitor.RequestID(w), "error", err)
 	}
 	return unavailable("the server cannot answer now; send the same request again")
 }
@@ -111,7 +112,7 @@ func (p *problem) write(w http.ResponseWriter, now time.Time) {
 	if err != nil {
 		panic(err) // only text, integers and a time within a few centuries go in
 	}
-	send(w, p.Status, "application/problem+json", append(body, '\n'))
+	send(w, p.Status, problemType, append(body, '\n'))
 }
 
 // failureLog keeps an outage from writing a line for each of a million requests.

@@ -27,7 +27,7 @@ func couponQR(w http.ResponseWriter, c call) error {
 	}
 	picture, err := drawQR(found.Code)
 	if err == nil {
-		send(w, http.StatusOK, "image/png", picture)
+		send(w, http.StatusOK, []string{"image/png"}, picture)
 	}
 	return err
 }

@@ -16,16 +16,34 @@ import (
 
 // query reads a request's parameters, and keeps the first fault in err.
 type query struct {
+	// A query that has nothing to unescape stays in plain, which spares it a map.
+	plain  string
 	values url.Values
 	err    error
 }
 
 func queryOf(r *http.Request) query {
+	if !strings.ContainsAny(r.URL.RawQuery, "%+;") {
+		return query{plain: r.URL.RawQuery}
+	}
 	values, err := url.ParseQuery(r.URL.RawQuery)
 	if err != nil {
 		return query{err: invalid("query", "must be name=value pairs, percent-encoded and joined by &")}
 	}
 	return query{values: values}
+}
+
+// find returns a parameter's last value, and how often it is given.
+func (q *query) find(name string) (value string, times int) {
+	for _, value = range q.values[name] {
+		times++
+	}
+	for pair := range strings.SplitSeq(q.plain, "&") {
+		if rest, ok := strings.CutPrefix(pair, name); ok && (rest == "" || rest[0] == '=') {
+			value, times = strings.TrimPrefix(rest, "="), times+1
+		}
+	}
+	return value, times
 }
 
 func (q *query) fail(err error) {
@@ -36,16 +54,14 @@ func (q *query) fail(err error) {
 
 // text returns "" for a parameter that is absent.
 func (q *query) text(name string) string {
-	values := q.values[name]
+	value, times := q.find(name)
 	switch {
-	case len(values) == 0:
-		return ""
-	case len(values) > 1:
-		q.fail(invalid(name, "is given %d times", len(values)))
-	case !utf8.ValidString(values[0]):
+	case times > 1:
+		q.fail(invalid(name, "is given %d times", times))
+	case !utf8.ValidString(value):
 		q.fail(invalid(name, "is not UTF-8"))
 	}
-	return values[0]
+	return value
 }
 
 // number returns nil for a parameter that is absent.

@@ -7,6 +7,16 @@ import (
 	"strings"
 
 	"github.com/redrain/redrain/collector"
+	"github.com/redrain/redrain/internal/cork"
+)
+
+// Header values that all answers share, and nothing may change in place.
+var (
+	jsonType       = []string{"application/json"}
+	problemType    = []string{"application/problem+json"}
+	noCache        = []string{"no-cache"}
+	anyOrigin      = []string{"*"}
+	exposedHeaders = []string{"ETag, Retry-After, X-Request-Id"}
 )
 
 func writeJSON[Body any](w http.ResponseWriter, body Body) error {
@@ -18,31 +28,35 @@ func writeJSON[Body any](w http.ResponseWriter, body Body) error {
 }
 
 func writeBody(w http.ResponseWriter, body []byte) error {
-	send(w, http.StatusOK, "application/json", body)
+	send(w, http.StatusOK, jsonType, body)
 	return nil
 }
 
-func send(w http.ResponseWriter, status int, contentType string, body []byte) {
-	header := w.Header()
-	header["Content-Type"] = []string{contentType}
-	header["Content-Length"] = []string{strconv.Itoa(len(body))}
+func send(w http.ResponseWriter, status int, contentType []string, body []byte) {
+	describeBody(w.Header(), contentType, body)
 	w.WriteHeader(status)
 	_, _ = w.Write(body) // a client that has gone cannot be told
 }
 
+func describeBody(header http.Header, contentType []string, body []byte) {
+	header["Content-Type"], header["Content-Length"] = contentType, []string{strconv.Itoa(len(body))}
+}
+
 // writeTagged answers 304 to a client that has the answer already.
 func writeTagged(w http.ResponseWriter, r *http.Request, answer collector.Answer) error {
-	w.Header().Set("Cache-Control", "no-cache")
-	if answer.ETag == "" {
-		return writeBody(w, answer.Body)
+	header := w.Header()
+	header["Cache-Control"] = noCache
+	if answer.ETag != "" {
+		header["Etag"] = []string{answer.ETag}
+		known := strings.Join(r.Header["If-None-Match"], ",")
+		if strings.HasSuffix(known, "*") || strings.Contains(known, strings.TrimPrefix(answer.ETag, "W/")) {
+			w.WriteHeader(http.StatusNotModified)
+			return nil
+		}
 	}
-	w.Header().Set("ETag", answer.ETag)
-	known := strings.Join(r.Header.Values("If-None-Match"), ",")
-	if strings.HasSuffix(known, "*") || strings.Contains(known, strings.TrimPrefix(answer.ETag, "W/")) {
-		w.WriteHeader(http.StatusNotModified)
-		return nil
-	}
-	return writeBody(w, answer.Body)
+	describeBody(header, jsonType, answer.Body)
+	cork.Write(w, r, answer.Body)
+	return nil
 }
 
 // allowAnyOrigin is safe because a player's token is never a cookie: a page
@@ -50,8 +64,7 @@ func writeTagged(w http.ResponseWriter, r *http.Request, answer collector.Answer
 func allowAnyOrigin(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		header := w.Header()
-		header["Access-Control-Allow-Origin"] = []string{"*"}
-		header["Access-Control-Expose-Headers"] = []string{"ETag, Retry-After"}
+		header["Access-Control-Allow-Origin"], header["Access-Control-Expose-Headers"] = anyOrigin, exposedHeaders
 		if r.Method != http.MethodOptions {
 			next.ServeHTTP(w, r)
 			return

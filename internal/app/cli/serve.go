@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"runtime"
 
 	"github.com/redrain/redrain/internal/app/api"
 	"github.com/redrain/redrain/internal/app/node"
@@ -12,10 +13,12 @@ import (
 	"github.com/redrain/redrain/internal/web"
 )
 
+const heapBallastBytes = 64 << 20
+
 // serverFlags are those of every command that serves.
 type serverFlags struct {
 	Listen      string `default:"127.0.0.1:8080" placeholder:"ADDR" help:"Address to listen on; ${default} by default."`
-	AdminListen string `placeholder:"ADDR" help:"Move /admin to an address of its own."`
+	AdminListen string `placeholder:"ADDR" help:"Move /admin and /metrics to an address of its own."`
 
 	RateLimit        limit.Rate    `default:"20/s" placeholder:"RATE" help:"Requests for each player, as N/s, N/m or N/h; ${default} by default, and off for load tests."`
 	AddressRateLimit limit.Rate    `placeholder:"RATE" help:"Requests for each address; none by default, since carriers share addresses."`
@@ -90,6 +93,9 @@ func (f *serverFlags) serve(e *env, settings node.Settings, announce func(*node.
 	if err := announce(n, at); err != nil {
 		return err
 	}
+	// A node's heap is so small that Go would collect it many times a second.
+	// These bytes put that off, and take no memory, since nothing touches them.
+	defer runtime.KeepAlive(make([]byte, heapBallastBytes))
 	return n.Serve(e.ctx, listener)
 }
 

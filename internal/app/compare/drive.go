@@ -56,6 +56,9 @@ func (l *lab) alternate(sides ...*side) ([]result, error) {
 	}
 	medians := make([]result, len(sides))
 	for i := range sides {
+		if err := l.profile(sides[i]); err != nil {
+			return nil, err
+		}
 		medians[i].perSecond = median(runs[i], func(r result) float64 { return r.perSecond })
 		medians[i].cpuMicros = median(runs[i], func(r result) float64 { return r.cpuMicros })
 	}

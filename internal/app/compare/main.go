@@ -32,6 +32,7 @@ var contests = []contest{
 	{"lookup", lookupContest},
 	{"import", importContest},
 	{"changes", changesContest},
+	{"district", districtContest},
 }
 
 type options struct {
@@ -41,6 +42,7 @@ type options struct {
 	Shrink   int           `default:"1" help:"Divide the numbers of points by this, for a quick trial whose figures mean little."`
 	Huge     bool          `help:"Let import go up to 100 million points, which needs 30 GB of disk."`
 	Dir      string        `type:"existingdir" help:"Where to put the data; the temporary folder by default."`
+	Profiles string        `type:"existingdir" help:"Keep CPU profiles of redrain here, from runs of their own."`
 	Constant int           `hidden:"" help:"Be the server that answers everything with this many bytes."`
 	Listen   string        `hidden:""`
 }

@@ -19,6 +19,8 @@ const appSecret = "the-app-secret-of-a-comparison-on-loopback"
 type server struct {
 	*testrig.Process
 	address string
+	// adminAddress is empty but for redrain.
+	adminAddress string
 }
 
 // deployment is a data folder of the real binary, and its server once started.
@@ -68,7 +70,10 @@ func (d *deployment) serve() (err error) {
 	if d.address, err = freeAddress(); err != nil {
 		return err
 	}
-	if d.Process, err = d.lab.start(d.command("serve", "--listen", d.address, "--rate-limit", "off")); err != nil {
+	if d.adminAddress, err = freeAddress(); err != nil {
+		return err
+	}
+	if d.Process, err = d.lab.start(d.command("serve", "--listen", d.address, "--admin-listen", d.adminAddress, "--rate-limit", "off")); err != nil {
 		return err
 	}
 	return d.Await(func() error {

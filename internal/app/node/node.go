@@ -12,6 +12,7 @@ import (
 	"github.com/redrain/redrain/collector"
 	"github.com/redrain/redrain/internal/app/api"
 	"github.com/redrain/redrain/internal/app/cluster"
+	"github.com/redrain/redrain/internal/app/monitor"
 	"github.com/redrain/redrain/internal/app/play"
 	"github.com/redrain/redrain/lottery"
 )
@@ -20,6 +21,8 @@ import (
 type Node struct {
 	api, adminAPI, console, cluster http.Handler
 	play                            *play.Site
+	// metrics are for the admin address, and guardedMetrics for the public one.
+	metrics, guardedMetrics http.Handler
 
 	name       string
 	settings   Settings
@@ -59,10 +62,12 @@ func Open(ctx context.Context, settings Settings) (_ *Node, err error) {
 		return nil, errors.Join(err, n.cache.Close())
 	}
 	n.collector = collector.New(collector.Options{Read: n.connection.counters, Layout: n.layout, Now: settings.Now, Logger: settings.Logger})
-	n.adminAPI = admin.NewHandler(admin.HandlerOptions{Desk: n.connection.desk, Logger: settings.Logger})
+	door, watch := admin.HandlerOptions{Desk: n.connection.desk, Logger: settings.Logger}, monitor.New()
+	n.adminAPI, n.metrics = admin.NewHandler(door), watch.Handler()
+	n.guardedMetrics = admin.Guard(door, n.metrics)
 	options := api.Options{
 		Cache: n.cache, Collector: n.collector, Backend: n.connection.backend, Limits: settings.Limits,
-		Now: settings.Now, Logger: settings.Logger,
+		Monitor: watch, Now: settings.Now, Logger: settings.Logger,
 	}
 	if settings.Cluster.Advertise != "" {
 		options.Forward = n.router.Forward

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/redrain/redrain/internal/cork"
 )
 
 const (
@@ -51,7 +53,7 @@ func (n *Node) Serve(ctx context.Context, listener net.Listener) error {
 
 	n.listen(ctx, group, listener, n)
 	if n.settings.AdminListener != nil {
-		n.listen(ctx, group, n.settings.AdminListener, http.HandlerFunc(n.serveAdmin))
+		n.listen(ctx, group, n.settings.AdminListener, http.HandlerFunc(n.serveAdminAddress))
 	}
 	if err := group.Wait(); !errors.Is(err, http.ErrServerClosed) && !errors.Is(err, context.Canceled) {
 		return err
@@ -61,7 +63,7 @@ func (n *Node) Serve(ctx context.Context, listener net.Listener) error {
 
 func (n *Node) listen(ctx context.Context, group *errgroup.Group, listener net.Listener, handler http.Handler) {
 	server := n.httpServer(handler)
-	group.Go(func() error { return server.Serve(listener) })
+	group.Go(func() error { return cork.Serve(server, listener) })
 	group.Go(func() error {
 		<-ctx.Done()
 		draining, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTimeout)

@@ -1,0 +1,59 @@
+package admin
+
+import (
+	"cmp"
+	"context"
+	"log/slog"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/redrain/redrain/admin/internal/rest"
+)
+
+// guardPatience leaves a scrape most of its time when the database hangs.
+const guardPatience = 2 * time.Second
+
+// Guard lets through to next only those who may view campaigns. While the
+// database is away, which is when metrics matter most, it lets through the
+// tokens that it accepted when they last came.
+func Guard(o HandlerOptions, next http.Handler) http.Handler {
+	o.Logger = cmp.Or(o.Logger, slog.Default())
+	return &guard{api: apiHandler{o, rest.NewRouter[caller](apiRoot, nil), http.NewCrossOriginProtection()}, next: next}
+}
+
+type guard struct {
+	api      apiHandler
+	next     http.Handler
+	accepted sync.Map // by the hash of a token
+}
+
+func (g *guard) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Cache-Control", "no-store")
+	if err := g.admit(r); err != nil {
+		g.api.problemOf(r, err).Write(w)
+		return
+	}
+	g.next.ServeHTTP(w, r)
+}
+
+func (g *guard) admit(r *http.Request) error {
+	ctx, cancel := context.WithTimeout(r.Context(), guardPatience)
+	defer cancel()
+	c, err := g.api.identify(r.WithContext(ctx))
+	if err == nil {
+		err = c.actor.require(view)
+	}
+	token := tokenOf(r)
+	if _, refused := AsRefusal(err); refused || token == "" {
+		g.accepted.Delete(hashToken(token))
+		return err
+	}
+	if err == nil {
+		g.accepted.Store(hashToken(token), true)
+	}
+	if _, known := g.accepted.Load(hashToken(token)); known {
+		return nil
+	}
+	return err
+}

@@ -1,0 +1,64 @@
+// Package monitor shows a node to the engineer on call: Prometheus metrics,
+// profiles and request ids. No label holds anything that a client chose.
+package monitor
+
+import (
+	"net/http"
+	"net/http/pprof"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+)
+
+// Monitor holds one node's metrics.
+type Monitor struct {
+	registry *prometheus.Registry
+	seconds  *prometheus.HistogramVec
+	refusals *prometheus.CounterVec
+}
+
+// New returns a Monitor that knows the Go runtime and the process.
+func New() *Monitor {
+	registry := prometheus.NewRegistry()
+	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	return &Monitor{
+		registry: registry,
+		seconds: promauto.With(registry).NewHistogramVec(prometheus.HistogramOpts{
+			Name: "redrain_request_duration_seconds", Help: "How long the client API took to answer, refusals included.",
+			Buckets: []float64{0.0001, 0.0005, 0.001, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10},
+		}, []string{"route"}),
+		refusals: promauto.With(registry).NewCounterVec(prometheus.CounterOpts{
+			Name: "redrain_refusals_total", Help: "Requests to the client API that were answered with a problem.",
+		}, []string{"route", "code"}),
+	}
+}
+
+// Route counts the requests of one route. Its labels are looked up once.
+type Route struct {
+	seconds  prometheus.Observer
+	refusals *prometheus.CounterVec
+}
+
+// Route takes a pattern, never a request's own path.
+func (m *Monitor) Route(pattern string) Route {
+	return Route{m.seconds.WithLabelValues(pattern), m.refusals.MustCurryWith(prometheus.Labels{"route": pattern})}
+}
+
+// Answered counts a request that began at start.
+func (r Route) Answered(start time.Time) { r.seconds.Observe(time.Since(start).Seconds()) }
+
+// Refused counts a problem by its code.
+func (r Route) Refused(code string) { r.refusals.WithLabelValues(code).Inc() }
+
+// Handler serves /metrics and /debug/pprof, to anyone.
+func (m *Monitor) Handler() http.Handler {
+	routes := http.NewServeMux()
+	routes.Handle("GET /metrics", promhttp.HandlerFor(m.registry, promhttp.HandlerOpts{}))
+	routes.HandleFunc("GET /debug/pprof/", pprof.Index) // but no cmdline, which may hold secrets
+	routes.HandleFunc("GET /debug/pprof/profile", pprof.Profile)
+	routes.HandleFunc("GET /debug/pprof/trace", pprof.Trace)
+	return routes
+}
