@@ -34,6 +34,15 @@ func (s *Store) Secret(ctx context.Context, name string) (string, error) {
 	return secret, nil
 }
 
+// KeptSecret is Secret for those who must not make one. It returns "" if there is none.
+func (s *Store) KeptSecret(ctx context.Context, name string) (string, error) {
+	secret, err := readSecret(ctx, s.db, name)
+	if err != nil && !errors.Is(err, sql.ErrNoRows) {
+		return "", fmt.Errorf("get the secret %s: %w", name, err)
+	}
+	return secret, nil
+}
+
 func readSecret(ctx context.Context, q sqlx.QueryerContext, name string) (secret string, err error) {
 	err = sqlx.GetContext(ctx, q, &secret, "SELECT secret FROM secrets WHERE name = ?", name)
 	return secret, err
