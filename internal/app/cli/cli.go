@@ -27,6 +27,7 @@ type commands struct {
 	} `cmd:"" help:"Read places or codes from a file."`
 	Apply    applyCommand    `cmd:"" help:"Check a campaign, show what changes and the most it can cost, and publish it."`
 	Simulate simulateCommand `cmd:"" help:"Play a campaign with made-up players, and show how fast its prizes go. Writes nothing."`
+	Bench    benchCommand    `cmd:"" help:"Rehearse a peak on your own deployment, with made-up players. Only reads, unless --campaign is given."`
 	Pause    pauseCommand    `cmd:"" help:"Stop the draws of a campaign or a task."`
 	Resume   resumeCommand   `cmd:"" help:"Lift a pause."`
 	Rollback rollbackCommand `cmd:"" help:"Publish a campaign's previous revision again."`
