@@ -37,26 +37,26 @@ type batch struct {
 	codeless map[tables.Code]*Award
 }
 
-func newBatch(l *Ledger, tx *sqldb.Tx) *batch {
+func newBatch(l *Ledger, tx *sqldb.Tx, draws int) *batch {
 	return &batch{
 		ledger: l, tx: tx,
-		players:   playerSheet(),
-		draws:     newSheet(tables.Draws, func(r *tables.Draw) *tables.DrawKey { return &r.DrawKey }),
-		tries:     newSheet(tables.Tries, func(r *tables.Try) *tables.TryKey { return &r.TryKey }),
-		standings: newSheet(tables.Standings, func(r *tables.Standing) *tables.StandingKey { return &r.StandingKey }),
-		pools:     newSheet(tables.Pools, func(r *tables.Pool) *tables.PoolKey { return &r.PoolKey }),
+		players:   playerSheet(draws),
+		draws:     newSheet(tables.Draws, draws, func(r *tables.Draw) *tables.DrawKey { return &r.DrawKey }),
+		tries:     newSheet(tables.Tries, draws, func(r *tables.Try) *tables.TryKey { return &r.TryKey }),
+		standings: newSheet(tables.Standings, 2*draws, func(r *tables.Standing) *tables.StandingKey { return &r.StandingKey }),
+		pools:     newSheet(tables.Pools, 0, func(r *tables.Pool) *tables.PoolKey { return &r.PoolKey }),
 		supplies:  supplySheet(),
 		bulk:      &bulk.Sheet{},
-		awards:    map[string]*Award{}, codeless: map[tables.Code]*Award{},
+		awards:    make(map[string]*Award, draws), codeless: map[tables.Code]*Award{},
 	}
 }
 
-func playerSheet() *sheet[string, tables.Player] {
-	return newSheet(tables.Players, func(r *tables.Player) *string { return &r.Player })
+func playerSheet(size int) *sheet[string, tables.Player] {
+	return newSheet(tables.Players, size, func(r *tables.Player) *string { return &r.Player })
 }
 
 func supplySheet() *sheet[tables.SupplyKey, tables.Supply] {
-	return newSheet(tables.Supplies, func(r *tables.Supply) *tables.SupplyKey { return &r.SupplyKey })
+	return newSheet(tables.Supplies, 0, func(r *tables.Supply) *tables.SupplyKey { return &r.SupplyKey })
 }
 
 func (b *batch) run(ctx context.Context, tickets []*ticket) error {

@@ -24,7 +24,7 @@ func (l *Ledger) SetBlocked(ctx context.Context, player string, blocked bool) (c
 		return false, errors.New("a player's id is text of 1 to 128 bytes")
 	}
 	err = l.db.Write(ctx, func(tx *sqldb.Tx) error {
-		players := playerSheet()
+		players := playerSheet(1)
 		players.want(player)
 		if err := players.lock(ctx, tx); err != nil {
 			return err

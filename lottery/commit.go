@@ -61,7 +61,7 @@ func (l *Ledger) commit(ctx context.Context, tickets []*ticket) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, batchTimeout)
 	defer cancel()
-	err := l.db.Write(ctx, func(tx *sqldb.Tx) error { return newBatch(l, tx).run(ctx, tickets) })
+	err := l.db.Write(ctx, func(tx *sqldb.Tx) error { return newBatch(l, tx, len(tickets)).run(ctx, tickets) })
 	now := l.now()
 	for _, t := range tickets {
 		if err != nil {

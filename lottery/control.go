@@ -1,7 +1,9 @@
 package lottery
 
 import (
+	"cmp"
 	"context"
+	"database/sql"
 	"fmt"
 	"sync/atomic"
 	"time"
@@ -63,10 +65,11 @@ type publication struct {
 
 // enter takes the gate, and brings the copy up to date.
 func (c *control) enter(ctx context.Context, tx *sqldb.Tx) error {
-	var version int64
-	if err := tx.GetContext(ctx, &version, "SELECT version FROM gates WHERE gate = ?"+tx.ForUpdate(), c.gate); err != nil {
-		return fmt.Errorf("take a gate: %w", err)
+	gates, err := tables.Gates.Lock(ctx, tx, tables.Gate{Gate: c.gate})
+	if err != nil || len(gates) == 0 {
+		return fmt.Errorf("take a gate: %w", cmp.Or(err, sql.ErrNoRows))
 	}
+	version := gates[0].Version
 	if version == c.version {
 		return nil
 	}

@@ -31,7 +31,7 @@ func (b *batch) lockSeats(ctx context.Context, tx *sqldb.Tx) error {
 		return nil
 	}
 	wanted := map[tables.Seat]bool{}
-	for player := range b.players.rows {
+	for _, player := range b.players.keys() {
 		wanted[tables.Seat{Seat: bulk.Seat(player)}] = true
 	}
 	locked, err := tables.Seats.Lock(ctx, tx, slices.Collect(maps.Keys(wanted))...)
@@ -43,7 +43,7 @@ func (b *batch) lockSeats(ctx context.Context, tx *sqldb.Tx) error {
 
 func (b *batch) readBulk(ctx context.Context, _ *sqldb.Tx) (err error) {
 	if b.ledger.bulk != nil {
-		b.bulk, err = b.ledger.bulk.Read(ctx, slices.Collect(maps.Keys(b.draws.rows)), slices.Collect(maps.Keys(b.tries.rows)))
+		b.bulk, err = b.ledger.bulk.Read(ctx, b.draws.keys(), b.tries.keys())
 	}
 	return err
 }

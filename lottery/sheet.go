@@ -15,74 +15,85 @@ type sheet[Key comparable, Row any] struct {
 	table *sqldb.Table[Row]
 	// key points at the key within a row.
 	key     func(*Row) *Key
-	rows    map[Key]Row
-	stored  map[Key]bool
-	changed map[Key]bool
+	rows    []Row
+	marks   []mark
+	indexes map[Key]int
 }
 
-func newSheet[Key comparable, Row any](table *sqldb.Table[Row], key func(*Row) *Key) *sheet[Key, Row] {
-	return &sheet[Key, Row]{table, key, map[Key]Row{}, map[Key]bool{}, map[Key]bool{}}
+// mark says how the row at the same index stands to the table.
+type mark struct{ stored, changed bool }
+
+// newSheet makes room for size rows.
+func newSheet[Key comparable, Row any](table *sqldb.Table[Row], size int, key func(*Row) *Key) *sheet[Key, Row] {
+	return &sheet[Key, Row]{table, key, make([]Row, 0, size), make([]mark, 0, size), make(map[Key]int, size)}
 }
 
 // want asks for a row to be read. Until one is found, it is all zeros.
 func (s *sheet[Key, Row]) want(key Key) {
-	var row Row
-	*s.key(&row) = key
-	s.rows[key] = row
+	if _, ok := s.indexes[key]; !ok {
+		var zero Row
+		s.indexes[key] = len(s.rows)
+		s.rows, s.marks = append(s.rows, zero), append(s.marks, mark{})
+		*s.key(&s.rows[len(s.rows)-1]) = key
+	}
 }
 
 // read fetches the wanted rows, which another lock must cover.
 func (s *sheet[Key, Row]) read(ctx context.Context, tx *sqldb.Tx) error {
-	return s.fill(s.table.Find(ctx, tx, slices.Collect(maps.Values(s.rows))...))
+	return s.fill(s.table.Find(ctx, tx, s.rows...))
 }
 
 // lock fetches the wanted rows and holds them. One that is missing is claimed
 // by save, whose INSERT restarts the batch if another node was first.
 func (s *sheet[Key, Row]) lock(ctx context.Context, tx *sqldb.Tx) error {
-	return s.fill(s.table.Lock(ctx, tx, slices.Collect(maps.Values(s.rows))...))
+	return s.fill(s.table.Lock(ctx, tx, s.rows...))
 }
 
 func (s *sheet[Key, Row]) fill(found []Row, err error) error {
-	for _, row := range found {
-		key := *s.key(&row)
-		s.rows[key], s.stored[key] = row, true
+	for i := range found {
+		index := s.indexes[*s.key(&found[i])]
+		s.rows[index], s.marks[index].stored = found[i], true
 	}
 	return err
 }
 
-func (s *sheet[Key, Row]) get(key Key) Row { return s.rows[key] }
+func (s *sheet[Key, Row]) keys() []Key { return slices.Collect(maps.Keys(s.indexes)) }
+
+func (s *sheet[Key, Row]) get(key Key) (row Row) {
+	if index, ok := s.indexes[key]; ok {
+		row = s.rows[index]
+	}
+	return row
+}
 
 func (s *sheet[Key, Row]) put(row Row) {
 	key := *s.key(&row)
-	s.rows[key], s.changed[key] = row, true
+	s.want(key)
+	index := s.indexes[key]
+	s.rows[index], s.marks[index].changed = row, true
+}
+
+func (s *sheet[Key, Row]) marked(wanted mark) (rows []Row) {
+	for i, m := range s.marks {
+		if m == wanted {
+			rows = append(slices.Grow(rows, len(s.marks)-i), s.rows[i])
+		}
+	}
+	return rows
 }
 
 func (s *sheet[Key, Row]) save(ctx context.Context, tx *sqldb.Tx) error {
-	var added, updated []Row
-	for key := range s.changed {
-		if s.stored[key] {
-			updated = append(updated, s.rows[key])
-		} else {
-			added = append(added, s.rows[key])
-		}
-	}
-	if err := s.table.Insert(ctx, tx, added...); err != nil {
+	if err := s.table.Insert(ctx, tx, s.marked(mark{changed: true})...); err != nil {
 		return err
 	}
-	return s.table.Upsert(ctx, tx, updated...)
+	return s.table.Upsert(ctx, tx, s.marked(mark{stored: true, changed: true})...)
 }
 
 // confirmMissing restarts the batch if a row that lock did not find, and that
 // save will not claim, has been added since. What that row covers may then have
 // changed between two reads: a refusal could stem from its own key's win.
 func (s *sheet[Key, Row]) confirmMissing(ctx context.Context, tx *sqldb.Tx) error {
-	var missing []Row
-	for key, row := range s.rows {
-		if !s.stored[key] && !s.changed[key] {
-			missing = append(missing, row)
-		}
-	}
-	added, err := s.table.Find(ctx, tx, missing...)
+	added, err := s.table.Find(ctx, tx, s.marked(mark{})...)
 	if err != nil {
 		return err
 	}

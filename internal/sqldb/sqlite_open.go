@@ -17,9 +17,11 @@ import (
 const (
 	sqliteConnections = 16
 	sqliteSettings    = "_txlock=immediate&_pragma=busy_timeout(10000)&_journal_mode=WAL" +
-		"&_pragma=synchronous(FULL)&_pragma=fullfsync(1)&_pragma=cache_size(-32768)&_pragma=journal_size_limit(67108864)"
+		"&_pragma=synchronous(FULL)&_pragma=fullfsync(1)&_pragma=journal_size_limit(67108864)"
+	readerSettings = "&_pragma=cache_size(-32768)"
+	// A commit that has split a page walks the whole cache, so the writer's is small.
 	// A longer log lets one checkpoint copy a page that many commits have written.
-	writerSettings = "&_pragma=wal_autocheckpoint(8000)"
+	writerSettings = "&_pragma=cache_size(-8192)&_pragma=wal_autocheckpoint(4000)"
 )
 
 // OpenSQLite opens the database in a file, and makes it and its folder if need be.
@@ -44,7 +46,7 @@ func openSQLite(ctx context.Context, path string) (*DB, error) {
 		return nil, err
 	}
 	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: sqliteSettings}
-	pool, err := sqlx.Open("sqlite", address.String())
+	pool, err := sqlx.Open("sqlite", address.String()+readerSettings)
 	if err != nil {
 		return nil, err
 	}
