@@ -107,22 +107,27 @@ func (l *Ledger) shareCounters(ctx context.Context, name, campaign string, round
 	return bulk.Shared(ctx, l.bulk, fmt.Sprint(name, ":", campaign, ":", round), read)
 }
 
-// readCounters leaves out the pools that have not issued since a time.
-func (l *Ledger) readCounters(ctx context.Context, campaign string, round int64, since rules.Millis) (reading, error) {
+// readIssued leaves out the pools that have not issued since a time.
+func (r *reading) readIssued(ctx context.Context, tx *sqldb.Tx, campaign string, round int64, since rules.Millis) error {
 	const pools = " FROM pools WHERE campaign = ? AND round IN (0, ?)"
+	var latest rules.Millis
+	err := tx.QueryRowContext(ctx, "SELECT COALESCE(SUM(issued), 0), COALESCE(MAX(issued_at), 0)"+pools, campaign, round).Scan(&r.Total, &latest)
+	if err != nil || latest < since {
+		return err
+	}
+	return sqldb.Each(ctx, tx, func(pool tables.Pool) error {
+		r.Issued[pool.Pool] = pool.Issued
+		return nil
+	}, "SELECT round, task, district, prize, issued"+pools+" AND issued_at >= ?", campaign, round, since)
+}
+
+func (l *Ledger) readCounters(ctx context.Context, campaign string, round int64, since rules.Millis) (reading, error) {
 	r := reading{Counters: Counters{map[config.Pool]int64{}, map[string]int64{}, map[string]bool{}}}
 	err := l.db.Read(ctx, func(tx *sqldb.Tx) error {
-		if err := tx.GetContext(ctx, &r.Total, "SELECT COALESCE(SUM(issued), 0)"+pools, campaign, round); err != nil {
+		if err := r.readIssued(ctx, tx, campaign, round, since); err != nil {
 			return err
 		}
-		err := sqldb.Each(ctx, tx, func(pool tables.Pool) error {
-			r.Issued[pool.Pool] = pool.Issued
-			return nil
-		}, "SELECT round, task, district, prize, issued"+pools+" AND issued_at >= ?", campaign, round, since)
-		if err != nil {
-			return err
-		}
-		err = sqldb.Each(ctx, tx, func(supply tables.Supply) error {
+		err := sqldb.Each(ctx, tx, func(supply tables.Supply) error {
 			r.CodesLeft[supply.Prize] = supply.CodesLeft()
 			return nil
 		}, tables.Supplies.Select()+" WHERE campaign = ?", campaign)
