@@ -29,6 +29,8 @@ type contest struct {
 var contests = []contest{
 	{"nearby", nearbyContest},
 	{"sets", setsContest},
+	{"draws", drawsContest},
+	{"counters", countersContest},
 	{"lookup", lookupContest},
 	{"import", importContest},
 	{"changes", changesContest},
