@@ -1,6 +1,8 @@
 package poi
 
 import (
+	"math"
+
 	"github.com/redrain/redrain/geo"
 	"github.com/redrain/redrain/poi/internal/chunk"
 	"github.com/redrain/redrain/poi/internal/grid"
@@ -8,8 +10,9 @@ import (
 )
 
 const (
-	// firstRingMeters answers the usual radii in one pass. Each further ring doubles it.
-	firstRingMeters = 600
+	// The first ring answers the usual radii in one pass. Each further ring doubles it.
+	leastRingMeters, usualRingMeters = 50, 600
+	cellMeters                       = 200
 	// antipodeMeters is beyond every point, and so bounds the number of rings.
 	antipodeMeters = 20_016_000
 )
@@ -39,6 +42,7 @@ type Hit struct {
 type Searcher struct {
 	origin      geo.Origin
 	innerMeters float64 // earlier rings have dealt with everything this near
+	meters      [64]float64
 	best        nearest.Ranking
 	tasks       nearest.Memo
 	hits        []Hit
@@ -57,12 +61,33 @@ func (s *Searcher) Nearby(ix *Index, q Query) []Hit {
 	s.best.Reset(q.Limit)
 	s.tasks.Reset()
 	radius, middleRow := min(q.RadiusMeters, antipodeMeters), geo.RowAt(chunk.Units(q.Center.Lat)).Number
-	for ring := float64(firstRingMeters); s.innerMeters < radius && !s.best.Full(); ring *= 2 {
+	for ring := s.firstRing(ix, middleRow, radius, q.Limit); s.innerMeters < radius && !s.best.Full(); ring *= 2 {
 		s.best.Widen(min(ring, radius))
 		s.searchRing(ix, middleRow, q.Tasks)
 		s.innerMeters = min(ring, radius)
 	}
 	return s.readHits(ix)
+}
+
+// firstRing is narrower where the player's own row is crowded, so that few
+// points are ranked only to be pushed out. It bears on speed alone.
+func (s *Searcher) firstRing(ix *Index, middleRow int, radiusMeters float64, limit int) float64 {
+	window, neighbours := s.origin.Window(min(radiusMeters, usualRingMeters)), 0
+	for number := window.FirstRow; number <= window.LastRow; number++ {
+		row := geo.NewRow(number)
+		span, _ := window.Spans(row)
+		for i := range ix.layers {
+			s.touched += ix.layers[i].grid.Touch(row, span)
+		}
+	}
+	row := geo.NewRow(middleRow)
+	span, _ := window.Spans(row)
+	for i := range ix.layers {
+		neighbours += ix.layers[i].grid.Run(row, span).Len()
+	}
+	// A circle with half as many points again as the limit seldom needs a second.
+	metersPerPoint := float64(span.Last-span.First+1) * cellMeters * cellMeters / float64(neighbours+1)
+	return min(max(math.Sqrt(1.5*float64(limit)*metersPerPoint/math.Pi), leastRingMeters), usualRingMeters)
 }
 
 // searchRing reads rows from the middle outwards. Once the limit is reached,
@@ -93,26 +118,35 @@ func (s *Searcher) searchRow(ix *Index, window geo.Window, row geo.Row, tasks fu
 	}
 }
 
+// searchRun measures a batch before it judges any of it, so that the processor
+// works on many square roots at once instead of guessing at each one's outcome.
 func (s *Searcher) searchRun(ix *Index, layer *gridLayer, run grid.Run, tasks func(set int, district string) []int32) {
-	for i := range run.Len() {
-		lat, lng := run.Position(i)
-		meters := s.origin.Distance(geo.Point{Lat: chunk.Degrees(lat), Lng: chunk.Degrees(lng)})
-		if meters > s.best.ReachMeters() || meters <= s.innerMeters {
-			continue
+	for first := 0; first < run.Len(); first += len(s.meters) {
+		batch := s.meters[:min(len(s.meters), run.Len()-first)]
+		for i := range batch {
+			lat, lng := run.Position(first + i)
+			batch[i] = s.origin.Distance(geo.Point{Lat: chunk.Degrees(lat), Lng: chunk.Degrees(lng)})
 		}
-		member, district, offset := run.Reference(i)
-		set := layer.sets[member]
-		if set == replacedSet {
-			continue
+		for i, meters := range batch {
+			if meters > s.best.ReachMeters() || meters <= s.innerMeters {
+				continue
+			}
+			if member, district, offset := run.Reference(first + i); layer.sets[member] != replacedSet {
+				s.offer(ix, nearest.Candidate{Meters: meters, Set: layer.sets[member], Offset: offset}, district, tasks)
+			}
 		}
-		live, known := s.tasks.Get(set, district)
-		if !known {
-			live = tasks(int(set), ix.sets[set].table.Districts[district])
-			s.tasks.Put(set, district, live)
-		}
-		for _, task := range live {
-			s.best.Offer(nearest.Candidate{Meters: meters, Set: set, Offset: offset, Task: task})
-		}
+	}
+}
+
+// offer ranks a POI once for each task that is live on it.
+func (s *Searcher) offer(ix *Index, c nearest.Candidate, district uint32, tasks func(set int, district string) []int32) {
+	live, known := s.tasks.Get(c.Set, district)
+	if !known {
+		live = tasks(int(c.Set), ix.sets[c.Set].table.Districts[district])
+		s.tasks.Put(c.Set, district, live)
+	}
+	for _, c.Task = range live {
+		s.best.Offer(c)
 	}
 }
 

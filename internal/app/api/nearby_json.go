@@ -25,20 +25,27 @@ func appendNearby(b []byte, hits []poi.Hit, ids func(task int32) (campaign, name
 		b = appendEscaped(append(b, `","name":"`...), hit.Name)
 		b = appendDegrees(append(b, `","lat":`...), point.Lat)
 		b = appendDegrees(append(b, `,"lng":`...), point.Lng)
-		b = strconv.AppendInt(append(b, `,"distance":`...), int64(hit.DistanceMeters+0.5), 10)
+		b = appendWhole(append(b, `,"distance":`...), uint32(hit.DistanceMeters+0.5))
 		b = append(b, '}')
 	}
 	b = strconv.AppendInt(append(b, `],"refresh_after":`...), refreshAfterSeconds, 10)
 	return append(b, "}\n"...)
 }
 
-// appendEscaped takes valid UTF-8, which is all that an import lets in. Like
-// encoding/json it also escapes < and >, so that no answer looks like a page.
+// mustEscape holds, like encoding/json, also < and >, so that no answer looks like a page.
+var mustEscape = func() (table [256]bool) {
+	for c := range table {
+		table[c] = c < ' ' || c == '"' || c == '\\' || c == '<' || c == '>'
+	}
+	return table
+}()
+
+// appendEscaped takes valid UTF-8, which is all that an import lets in.
 func appendEscaped(b, text []byte) []byte {
 	const hex = "0123456789abcdef"
 	plain := 0
 	for i, c := range text {
-		if c < ' ' || c == '"' || c == '\\' || c == '<' || c == '>' {
+		if mustEscape[c] {
 			b = append(append(b, text[plain:i]...), '\\', 'u', '0', '0', hex[c>>4], hex[c&15])
 			plain = i + 1
 		}
@@ -49,20 +56,33 @@ func appendEscaped(b, text []byte) []byte {
 // appendDegrees writes up to seven decimals, which is about a centimetre.
 func appendDegrees(b []byte, degrees float64) []byte {
 	const unit = 10_000_000
-	n := int64(math.Round(degrees * unit))
-	if n < 0 {
-		b, n = append(b, '-'), -n
+	n := uint32(math.Abs(degrees)*unit + 0.5)
+	if degrees < 0 && n > 0 {
+		b = append(b, '-')
 	}
-	b = strconv.AppendInt(b, n/unit, 10)
-	if n%unit == 0 {
+	b = appendWhole(b, n/unit)
+	if n %= unit; n == 0 {
 		return b
 	}
-	// Adding unit keeps the leading zeros, behind a 1 that becomes the point.
-	point := len(b)
-	b = strconv.AppendInt(b, unit+n%unit, 10)
-	b[point] = '.'
+	high, low := &threeDigits[n/1000%1000], &threeDigits[n%1000]
+	b = append(b, '.', byte('0'+n/1_000_000), high[0], high[1], high[2], low[0], low[1], low[2])
 	for b[len(b)-1] == '0' {
 		b = b[:len(b)-1]
 	}
 	return b
 }
+
+// appendWhole spares degrees and most distances the divisions of strconv.
+func appendWhole(b []byte, n uint32) []byte {
+	if n < 100 || n > 999 {
+		return strconv.AppendUint(b, uint64(n), 10)
+	}
+	return append(b, threeDigits[n][0], threeDigits[n][1], threeDigits[n][2])
+}
+
+var threeDigits = func() (table [1000][3]byte) {
+	for n := range table {
+		table[n] = [3]byte{byte('0' + n/100), byte('0' + n/10%10), byte('0' + n%10)}
+	}
+	return table
+}()

@@ -55,6 +55,7 @@ func writeTagged(w http.ResponseWriter, r *http.Request, answer collector.Answer
 		}
 	}
 	describeBody(header, jsonType, answer.Body)
+	w.WriteHeader(http.StatusOK)
 	cork.Write(w, r, answer.Body)
 	return nil
 }

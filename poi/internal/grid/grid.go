@@ -69,6 +69,21 @@ func (g *Grid) Run(row geo.Row, span geo.Span) Run {
 	return Run{data: g.entries[start*entryBytes : end*entryBytes], southE7: row.SouthE7()}
 }
 
+// Touch loads the memory where a span's entries start, and returns a byte that
+// means nothing. The processor waits for the loads of many rows at once.
+func (g *Grid) Touch(row geo.Row, span geo.Span) (sum byte) {
+	const lineBytes, lines = 64, 6
+	i := row.Number - g.firstRow
+	if i < 0 || i+1 >= g.rowStarts.len() {
+		return 0
+	}
+	start := g.leap(g.rowStarts.at(i), g.rowStarts.at(i+1), span.First) * entryBytes
+	for at := start; at < min(start+lines*lineBytes, len(g.entries)); at += lineBytes {
+		sum += g.entries[at]
+	}
+	return sum
+}
+
 // leap bisects the fences among entries [from, to) for the last one west of column.
 func (g *Grid) leap(from, to, column int) int {
 	for low, high := fencesBefore(from), fencesBefore(to); low < high; {

@@ -52,6 +52,9 @@ func (r *Ranking) Offer(c Candidate) {
 	}
 	sorted := r.sorted
 	i := len(sorted) - 1
+	for ; i > 0 && c.Meters < sorted[i-1].Meters; i-- { // a quicker test than the next, for all but ties
+		sorted[i] = sorted[i-1]
+	}
 	for ; i > 0 && c.before(&sorted[i-1]); i-- {
 		sorted[i] = sorted[i-1]
 	}
