@@ -51,7 +51,7 @@ func BenchmarkDistrictAnswer(b *testing.B) {
 	b.Run("afresh", func(b *testing.B) {
 		for i := 0; b.Loop(); i++ {
 			board := c.Board(layout)
-			encode(board.count(districts[i*7%len(districts)], ""), board.snapshot)
+			encode(board.count(districts[i*7%len(districts)], "").open(), board.snapshot)
 		}
 	})
 }

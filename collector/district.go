@@ -1,12 +1,8 @@
 package collector
 
 import (
-	"encoding/json"
-	"fmt"
 	"sync"
 	"time"
-
-	"github.com/cespare/xxhash/v2"
 )
 
 // Answer is an encoded JSON object.
@@ -51,7 +47,7 @@ type nextRound struct {
 func (b *Board) District(id, name string) Answer {
 	answer, ok := b.answers.Load(id)
 	if !ok {
-		answer, _ = b.answers.LoadOrStore(id, sync.OnceValue(func() Answer { return encode(b.count(id, name), b.snapshot) }))
+		answer, _ = b.answers.LoadOrStore(id, sync.OnceValue(func() Answer { return encode(b.count(id, name).open(), b.snapshot) }))
 	}
 	return answer.(func() Answer)()
 }
@@ -68,7 +64,7 @@ func (b *Board) encodeList() Answer {
 			list.Districts = append(list.Districts, detail.districtSummary)
 		}
 	}
-	return encode(list, b.snapshot)
+	return encode(openObject(list), b.snapshot)
 }
 
 func (b *Board) count(id, name string) districtDetail {
@@ -77,6 +73,7 @@ func (b *Board) count(id, name string) districtDetail {
 	if district == nil {
 		return detail
 	}
+	detail.Tasks = make([]taskCount, 0, len(district.tasks))
 	for _, number := range district.tasks {
 		task := &b.tasks[number]
 		if task.ended {
@@ -100,15 +97,4 @@ func (b *Board) countTask(task *standing, district string) taskCount {
 		count.Remaining += count.Drops[i].Remaining
 	}
 	return count
-}
-
-// encode adds stale and as_of to a struct, and tags it between the two.
-func encode[Counts any](counts Counts, source *snapshot) Answer {
-	body, err := json.Marshal(counts)
-	if err != nil {
-		panic(err) // only text, integers and a campaign's times go in
-	}
-	body = fmt.Appendf(body[:len(body)-1], `,"stale":%t`, source.stale())
-	tag := fmt.Sprintf(`W/"%016x"`, xxhash.Sum64(body))
-	return Answer{fmt.Appendf(body, `,"as_of":%q}`+"\n", source.asOf.UTC().Format(time.RFC3339)), tag}
 }
