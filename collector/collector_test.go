@@ -152,17 +152,3 @@ func TestRequestsCostNoReadsAndOneEncoding(t *testing.T) {
 		}
 	})
 }
-
-func BenchmarkDistrict(b *testing.B) {
-	r := newRig(b, func() time.Time { return at(1) }, spring)
-	b.Run("encoded", func(b *testing.B) {
-		for b.Loop() {
-			r.Board(r.layout).District("east", "EAST")
-		}
-	})
-	b.Run("first-of-a-snapshot", func(b *testing.B) {
-		for b.Loop() {
-			newBoard(r.layout, r.snapshot.Load(), at(1)).District("east", "EAST")
-		}
-	})
-}
