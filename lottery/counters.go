@@ -3,8 +3,6 @@ package lottery
 import (
 	"context"
 	"fmt"
-	"maps"
-	"sync"
 	"time"
 
 	"github.com/redrain/redrain/config"
@@ -26,24 +24,6 @@ type Counters struct {
 	Paused map[string]bool
 }
 
-// reading is one snapshot of a round's counters. Its Issued may leave pools out.
-type reading struct {
-	Counters
-	// Total is what all pools have issued, those left out too.
-	Total int64
-}
-
-// lastReadings keeps the last whole reading of each campaign.
-type lastReadings struct {
-	sync.Mutex
-	byCampaign map[string]roundReading
-}
-
-type roundReading struct {
-	round int64
-	reading
-}
-
 // Counters reads the pools that can be drawn from in one round, by its key.
 // With Redis they are up to half a second old, and all nodes share one reading.
 // The answer is shared, and must not be changed.
@@ -63,40 +43,8 @@ func (l *Ledger) Counters(ctx context.Context, campaign string, round int64) (_ 
 			return Counters{}, err
 		}
 	}
-	l.readings.put(campaign, roundReading{round, next})
+	l.readings.put(campaign, round, next)
 	return next.Counters, nil
-}
-
-// updatedBy lays news over a whole reading. Counters only grow, so a change that
-// the news left out would show in the total: no clock needs to be trusted.
-func (r reading) updatedBy(news reading) (issued map[config.Pool]int64, whole bool) {
-	total, changed := r.Total, false
-	for pool, count := range news.Issued {
-		growth := count - r.Issued[pool]
-		total, changed = total+growth, changed || growth != 0
-	}
-	if total != news.Total || !changed {
-		return r.Issued, total == news.Total
-	}
-	issued = maps.Clone(r.Issued)
-	maps.Copy(issued, news.Issued)
-	return issued, true
-}
-
-func (r *lastReadings) get(campaign string, round int64) (reading, bool) {
-	r.Lock()
-	defer r.Unlock()
-	last, ok := r.byCampaign[campaign]
-	return last.reading, ok && last.round == round
-}
-
-func (r *lastReadings) put(campaign string, last roundReading) {
-	r.Lock()
-	defer r.Unlock()
-	if r.byCampaign == nil {
-		r.byCampaign = map[string]roundReading{}
-	}
-	r.byCampaign[campaign] = last
 }
 
 func (l *Ledger) shareCounters(ctx context.Context, name, campaign string, round int64, since rules.Millis) (reading, error) {

@@ -3,10 +3,13 @@ package lottery_test
 import (
 	"fmt"
 	"testing"
+
+	"github.com/redrain/redrain/lottery"
 )
 
 // BenchmarkDrawWithHistory shows that a draw's cost depends neither on the
 // number of awards nor on the player's own. The veteran holds a tenth of them.
+// Nor does listing a player's awards depend on those of others.
 func BenchmarkDrawWithHistory(b *testing.B) {
 	const campaign = `
 limits: {wins: 100000000, wins_per_day: 100000000}
@@ -19,6 +22,13 @@ tasks: [{id: rain, pois: stores, drops: [{prize: card, chance: 1, stock: 1000000
 				r.fillHistory(awards)
 				b.Run("newcomer", func(b *testing.B) { r.winMany(b.N, 1, r.crowd) })
 				b.Run("veteran", func(b *testing.B) { r.winMany(b.N, 1, r.only("veteran")) })
+				b.Run("wallet", func(b *testing.B) {
+					for b.Loop() {
+						if page, err := r.nodes[0].Awards(b.Context(), fmt.Sprint("past", 10_000_000+awards/2), lottery.Page{Limit: 50}); err != nil || len(page) != 1 {
+							b.Fatalf("got %d awards: %v", len(page), err)
+						}
+					}
+				})
 			})
 		}
 	}
