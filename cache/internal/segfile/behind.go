@@ -21,10 +21,11 @@ type behind struct {
 func (b *behind) write(p []byte) error {
 	for len(b.filling)+len(p) > bufferBytes {
 		room := bufferBytes - len(b.filling)
+		b.filling, p = append(b.filling, p[:room]...), p[room:]
 		if err := b.writing.Wait(); err != nil {
 			return err
 		}
-		b.full, b.filling, p = append(b.filling, p[:room]...), b.full[:0], p[room:]
+		b.full, b.filling = b.filling, b.full[:0]
 		b.writing.Go(func() error {
 			_, err := b.out.Write(b.full)
 			return err

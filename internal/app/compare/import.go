@@ -68,7 +68,7 @@ func (l *lab) loadRedis(w *world) (time.Duration, error) {
 	if err != nil {
 		return 0, err
 	}
-	defer commands.Close()
+	defer func() { _ = commands.Close() }() // it was only read
 	redis, err := l.startRedis()
 	if err != nil {
 		return 0, err

@@ -17,7 +17,7 @@ const MaxRecordBytes = 16<<10 - 8
 
 const (
 	defaultMemoryBytes = 16 << 20 // larger batches leave the processor's cache, and sort no faster
-	maxMemoryBytes     = 1 << 30 // offsets have 32 bits
+	maxMemoryBytes     = 1 << 30  // offsets have 32 bits
 )
 
 // Options says what a Sorter may use.
