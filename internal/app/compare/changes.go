@@ -70,7 +70,7 @@ func (c *changes) addSet() error {
 func (c *changes) addTask(set string, point int) error {
 	task := fmt.Sprint("task", len(c.tasks))
 	c.tasks = append(c.tasks, taskOn(task, set))
-	if err := c.d.apply(campaignOf("spring", c.tasks...)); err != nil {
+	if err := c.d.apply(campaignOf(c.tasks...)); err != nil {
 		return err
 	}
 	return c.d.awaitPoint(c.w, point, task)

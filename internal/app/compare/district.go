@@ -89,5 +89,5 @@ func districtCampaign() string {
 	for i := range districtTasks {
 		tasks = append(tasks, fmt.Sprintf("{id: rain%d, pois: stores, per: [district], drops: [%s]}", i, strings.Join(drops, ", ")))
 	}
-	return strings.Replace(campaignOf("spring", tasks...), "prizes:\n", "prizes:\n  - {id: lantern, kind: item}\n  - {id: drum, kind: item}\n", 1)
+	return strings.Replace(campaignOf(tasks...), "prizes:\n", "prizes:\n  - {id: lantern, kind: item}\n  - {id: drum, kind: item}\n", 1)
 }

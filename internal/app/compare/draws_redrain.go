@@ -51,7 +51,7 @@ func drawRedrain(l *lab, load drawLoad, name string, stores []*server, flags ...
 		return nil, err
 	}
 	task := fmt.Sprintf("{id: rain, pois: stalls, drops: [{prize: card, chance: %d%%, stock: %d}]}", load.winPercent, drawStock)
-	if err := d.apply(campaignOf("spring", task)); err != nil {
+	if err := d.apply(campaignOf(task)); err != nil {
 		return nil, err
 	}
 	if err := d.serve(); err != nil {

@@ -11,7 +11,12 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-const usualConnections = 32
+const (
+	usualConnections = 32
+	// turn is short because a virtual machine's speed drifts by a quarter within
+	// seconds, and all sides should meet the same drift.
+	turn = 500 * time.Millisecond
+)
 
 // side is one party to a contest: clients that each wait for an answer before they ask again.
 type side struct {
@@ -34,24 +39,19 @@ type client interface {
 // result is how a side did.
 type result struct{ perSecond, cpuMicros float64 }
 
-// alternate warms the sides up, runs them in turn so that all meet the same
-// moods of the machine, and returns each one's medians.
+// alternate warms the sides up, runs them in turn, and returns each one's medians over the rounds.
 func (l *lab) alternate(sides ...*side) ([]result, error) {
-	runs := make([][]result, len(sides))
-	for round := range l.Rounds + 1 {
-		for i, s := range sides {
-			duration := l.Duration
-			if round == 0 {
-				duration /= 4
-			}
-			r, err := s.drive(l.ctx, duration)
-			if err != nil {
-				return nil, fmt.Errorf("%s: %w", s.name, err)
-			}
-			if round > 0 {
-				log.Printf("%-32s %8.0f a second %7.1f µs of CPU", s.name, r.perSecond, r.cpuMicros)
-				runs[i] = append(runs[i], r)
-			}
+	if _, err := l.round(sides, 2); err != nil {
+		return nil, err
+	}
+	rounds := make([][]result, l.Rounds)
+	for n := range rounds {
+		var err error
+		if rounds[n], err = l.round(sides, int(max(1, l.Duration/turn))); err != nil {
+			return nil, err
+		}
+		for i, r := range rounds[n] {
+			log.Printf("%-32s %8.0f a second %7.1f µs of CPU", sides[i].name, r.perSecond, r.cpuMicros)
 		}
 	}
 	medians := make([]result, len(sides))
@@ -59,10 +59,26 @@ func (l *lab) alternate(sides ...*side) ([]result, error) {
 		if err := l.profile(sides[i]); err != nil {
 			return nil, err
 		}
-		medians[i].perSecond = median(runs[i], func(r result) float64 { return r.perSecond })
-		medians[i].cpuMicros = median(runs[i], func(r result) float64 { return r.cpuMicros })
+		medians[i].perSecond = median(rounds, func(round []result) float64 { return round[i].perSecond })
+		medians[i].cpuMicros = median(rounds, func(round []result) float64 { return round[i].cpuMicros })
 	}
 	return medians, nil
+}
+
+// round gives each side some turns, and returns its means.
+func (l *lab) round(sides []*side, turns int) ([]result, error) {
+	means := make([]result, len(sides))
+	for range turns {
+		for i, s := range sides {
+			r, err := s.drive(l.ctx, turn)
+			if err != nil {
+				return nil, fmt.Errorf("%s: %w", s.name, err)
+			}
+			means[i].perSecond += r.perSecond / float64(turns)
+			means[i].cpuMicros += r.cpuMicros / float64(turns)
+		}
+	}
+	return means, nil
 }
 
 func (s *side) drive(ctx context.Context, duration time.Duration) (_ result, err error) {

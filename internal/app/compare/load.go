@@ -31,7 +31,7 @@ func (l *lab) deployCounties(w *world) (*deployment, error) {
 	if err := d.importPOIs("stores", w, 0, 1); err != nil {
 		return nil, err
 	}
-	if err := d.apply(campaignOf("spring", taskOn("rain", "stores"))); err != nil {
+	if err := d.apply(campaignOf(taskOn("rain", "stores"))); err != nil {
 		return nil, err
 	}
 	return d, d.serve()

@@ -39,8 +39,8 @@ var contests = []contest{
 
 type options struct {
 	Only     []string      `placeholder:"NAME" help:"Run only these of: ${contests}."`
-	Rounds   int           `default:"3" help:"How often each side runs, in turn; the median counts."`
-	Duration time.Duration `default:"5s" help:"How long one side runs at a time."`
+	Rounds   int           `default:"3" help:"How often each figure is measured; the median counts."`
+	Duration time.Duration `default:"3s" help:"How long each side runs in a round, in turns of half a second."`
 	Shrink   int           `default:"1" help:"Divide the numbers of points by this, for a quick trial whose figures mean little."`
 	Huge     bool          `help:"Let import go up to 100 million points, which needs 30 GB of disk."`
 	Dir      string        `type:"existingdir" help:"Where to put the data; the temporary folder by default."`

@@ -84,7 +84,7 @@ func (l *lab) deployWorld(w *world) (*deployment, error) {
 	if err := d.importPOIs("stores", w, 0, w.points); err != nil {
 		return nil, err
 	}
-	if err := d.apply(campaignOf("spring", taskOn("rain", "stores"))); err != nil {
+	if err := d.apply(campaignOf(taskOn("rain", "stores"))); err != nil {
 		return nil, err
 	}
 	return d, d.serveWorld(w)

@@ -105,9 +105,9 @@ func getJSON[T any](s *server, target string) (answer T, bytes int, err error) {
 	return answer, len(body), json.Unmarshal(body, &answer)
 }
 
-// campaignOf returns a campaign that is always open, with one item and the given tasks.
-func campaignOf(id string, tasks ...string) string {
-	return "id: " + id + `
+// campaignOf returns the campaign spring, which is always open, with one item and the given tasks.
+func campaignOf(tasks ...string) string {
+	return `id: spring
 name: Spring rain
 time_zone: Asia/Shanghai
 start: 2020-01-01 00:00

@@ -1,10 +1,15 @@
 package main
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
 	"log"
+	"log/slog"
+	"time"
 
-	"golang.org/x/sync/errgroup"
+	"github.com/redrain/redrain/internal/app/node"
+	"github.com/redrain/redrain/poi"
 )
 
 // setsContest deals the same points out to 5,000 sets, so that nearly every
@@ -35,24 +40,30 @@ func setsContest(l *lab) ([]row, error) {
 	}}, nil
 }
 
+// deploySets imports in this process, since 5,000 commands would take minutes to start.
 func (l *lab) deploySets(w *world, sets int) (*deployment, error) {
 	log.Printf("importing %d sets", sets)
 	d, err := l.deploy()
 	if err != nil {
 		return nil, err
 	}
-	imports, ctx := errgroup.WithContext(l.ctx)
-	imports.SetLimit(2)
-	tasks := make([]string, sets)
-	for i := 0; i < sets && ctx.Err() == nil; i++ {
-		set := fmt.Sprint("s", i)
-		tasks[i] = taskOn(fmt.Sprint("t", i), set)
-		imports.Go(func() error { return d.importPOIs(set, w, i*w.points/sets, (i+1)*w.points/sets) })
-	}
-	if err := imports.Wait(); err != nil {
+	stores, err := node.OpenStores(l.ctx, node.Settings{DataDir: d.dir, Now: time.Now, Logger: slog.Default()})
+	if err != nil {
 		return nil, err
 	}
-	if err := d.apply(campaignOf("spring", tasks...)); err != nil {
+	tasks := make([]string, sets)
+	for i := 0; i < sets && err == nil; i++ {
+		var csv bytes.Buffer
+		set := fmt.Sprint("s", i)
+		tasks[i] = taskOn(fmt.Sprint("t", i), set)
+		if err = w.writeCSV(&csv, i*w.points/sets, (i+1)*w.points/sets); err == nil {
+			_, err = stores.Places.ImportPOIs(l.ctx, &csv, poi.ImportOptions{Set: set})
+		}
+	}
+	if err := errors.Join(err, stores.Close()); err != nil {
+		return nil, err
+	}
+	if err := d.apply(campaignOf(tasks...)); err != nil {
 		return nil, err
 	}
 	return d, d.serveWorld(w)
