@@ -49,10 +49,17 @@ func OpenTable(segment *Segment) (*Table, error) {
 // Get returns the value of key. It does not allocate.
 func (t *Table) Get(key string) (value []byte, ok bool) { return t.reader.Get(key) }
 
+// Records are the bytes of a table's keys and values. A reader of thousands of
+// tables can keep these side by side, and so spare itself a wait for memory.
+type Records []byte
+
+// Records returns the table's.
+func (t *Table) Records() Records { return t.records }
+
 // At returns the record at an offset from [TableWriter.Add], consulting no
 // index. Past the table's end, both are nil.
-func (t *Table) At(offset uint64) (key, value []byte) {
-	key, value, _ = sorted.Record(t.records, offset)
+func (r Records) At(offset uint64) (key, value []byte) {
+	key, value, _ = sorted.Record(r, offset)
 	return key, value
 }
 
@@ -66,7 +73,7 @@ func (t *Table) All() iter.Seq2[[]byte, []byte] {
 	}
 }
 
-// Offsets yields the offset of every record, for [Table.At], in key order.
+// Offsets yields the offset of every record, for [Records.At], in key order.
 func (t *Table) Offsets() iter.Seq[uint64] {
 	return func(yield func(uint64) bool) {
 		for offset := uint64(0); ; {

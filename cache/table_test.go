@@ -54,7 +54,7 @@ func TestTableAmongOtherSections(t *testing.T) {
 	seen := 0
 	for key, value := range table.All() {
 		got, _ := table.Get(storeID(seen))
-		atKey, atValue := table.At(offsets[seen])
+		atKey, atValue := table.Records().At(offsets[seen])
 		if string(key) != storeID(seen) || string(value) != fmt.Sprint(seen) ||
 			!bytes.Equal(got, value) || !bytes.Equal(atKey, key) || !bytes.Equal(atValue, value) {
 			t.Fatalf("record %d: All gives %s=%s, Get %s, At %s=%s", seen, key, value, got, atKey, atValue)
@@ -68,7 +68,7 @@ func TestTableAmongOtherSections(t *testing.T) {
 	if stats.Keys != count || stats.PrefixLength != len("store-0000") || stats.LongestRange != 100 || stats.FellBack {
 		t.Errorf("stats %+v", stats)
 	}
-	if n := testing.AllocsPerRun(100, func() { table.Get("store-012344"); table.At(offsets[7]) }); n != 0 {
+	if n := testing.AllocsPerRun(100, func() { table.Get("store-012344"); table.Records().At(offsets[7]) }); n != 0 {
 		t.Errorf("%v allocations", n)
 	}
 }
@@ -76,7 +76,7 @@ func TestTableAmongOtherSections(t *testing.T) {
 func TestEmptyTableAndNoTable(t *testing.T) {
 	table, err := OpenTable(withSegment(t, func(w *SegmentWriter) error { NewTableWriter(w); return nil }))
 	must(t, err)
-	key, _ := table.At(1<<64 - 1)
+	key, _ := table.Records().At(1<<64 - 1)
 	if _, ok := table.Get(""); ok || key != nil || table.Stats() != (TableStats{FellBack: true}) {
 		t.Errorf("found something in %+v", table.Stats())
 	}

@@ -41,7 +41,7 @@ func NewTableWriter(segment *SegmentWriter) *TableWriter {
 	return t
 }
 
-// Add appends a record and returns its offset, for [Table.At]. Keys have at
+// Add appends a record and returns its offset, for [Records.At]. Keys have at
 // most 255 bytes, and each sorts bytewise after the one before it.
 func (t *TableWriter) Add(key, value []byte) (offset uint64, err error) {
 	switch {

@@ -97,7 +97,7 @@ func (b *Board) AppendLive(numbers []int32, set int, district, campaign string) 
 		return numbers
 	}
 	for _, number := range b.layout.bySet[set] {
-		if campaign != "" && campaign != b.layout.ids[number].campaign {
+		if own, _ := b.layout.Task(number); campaign != "" && campaign != own {
 			continue
 		}
 		if reach := b.reaches[number]; reach == everywhere || reach == byDistrict && b.hasStock(&b.tasks[number], district) {

@@ -3,6 +3,7 @@ package collector
 import (
 	"maps"
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"github.com/redrain/redrain/config"
@@ -21,7 +22,7 @@ type Layout struct {
 	catalog *config.Catalog
 	// A task's number is its index here.
 	tasks       []placedTask
-	ids         []taskID // apart from tasks, so that thousands stay in the processor's cache
+	ids         packedIDs
 	setOf       map[taskID]string
 	bySet       [][]int32 // by the set's number
 	districts   map[string]*district
@@ -36,6 +37,24 @@ type placedTask struct {
 }
 
 type taskID struct{ campaign, task string }
+
+// packedIDs are each task's campaign and id, end to end, so that thousands stay in the processor's cache.
+type packedIDs struct {
+	text   string
+	bounds []uint32
+}
+
+func packIDs(tasks []placedTask) packedIDs {
+	var text strings.Builder
+	bounds := []uint32{0}
+	for _, task := range tasks {
+		for _, id := range []string{task.revision.Campaign.ID, task.ID} {
+			text.WriteString(id)
+			bounds = append(bounds, uint32(text.Len()))
+		}
+	}
+	return packedIDs{text.String(), bounds}
+}
 
 type district struct {
 	name  string
@@ -59,13 +78,14 @@ func NewLayout(catalog *config.Catalog, places places, previous *Layout) *Layout
 			}
 		}
 	}
+	l.ids = packIDs(l.tasks)
 	l.districtIDs = slices.Sorted(maps.Keys(l.districts))
 	return l
 }
 
 func (l *Layout) add(task placedTask, set string, places places) {
 	number, id := int32(len(l.tasks)), taskID{task.revision.Campaign.ID, task.ID}
-	l.tasks, l.ids, l.setOf[id] = append(l.tasks, task), append(l.ids, id), set
+	l.tasks, l.setOf[id] = append(l.tasks, task), set
 	if i, built := places.SetNumber(set); built {
 		l.bySet = append(l.bySet, make([][]int32, max(0, i+1-len(l.bySet)))...)
 		l.bySet[i] = append(l.bySet[i], number)
@@ -84,7 +104,8 @@ func (l *Layout) add(task placedTask, set string, places places) {
 
 // Task returns the ids of the task with a number.
 func (l *Layout) Task(number int32) (campaign, task string) {
-	return l.ids[number].campaign, l.ids[number].task
+	bounds := l.ids.bounds[2*number:]
+	return l.ids.text[bounds[0]:bounds[1]], l.ids.text[bounds[1]:bounds[2]]
 }
 
 // Set returns the set on which a task lies in this generation, or "" for none.

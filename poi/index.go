@@ -26,6 +26,9 @@ type Index struct {
 type indexedSet struct {
 	id    string
 	table *settable.Table
+	// These are the table's. With thousands of sets, a search would wait for each table's memory.
+	records   settable.Records
+	districts []string
 }
 
 type gridLayer struct {

@@ -142,7 +142,7 @@ func (s *Searcher) searchRun(ix *Index, layer *gridLayer, run grid.Run, tasks fu
 func (s *Searcher) offer(ix *Index, c nearest.Candidate, district uint32, tasks func(set int, district string) []int32) {
 	live, known := s.tasks.Get(c.Set, district)
 	if !known {
-		live = tasks(int(c.Set), ix.sets[c.Set].table.Districts[district])
+		live = tasks(int(c.Set), ix.sets[c.Set].districts[district])
 		s.tasks.Put(c.Set, district, live)
 	}
 	for _, c.Task = range live {
@@ -153,11 +153,11 @@ func (s *Searcher) offer(ix *Index, c nearest.Candidate, district uint32, tasks 
 // readHits goes to the tables only for the points that made the cut.
 func (s *Searcher) readHits(ix *Index) []Hit {
 	for _, c := range s.best.Sorted() {
-		s.touched += ix.sets[c.Set].table.Touch(c.Offset)
+		s.touched += ix.sets[c.Set].records.Touch(c.Offset)
 	}
 	s.hits = s.hits[:0]
 	for _, c := range s.best.Sorted() {
-		id, row := ix.sets[c.Set].table.At(c.Offset)
+		id, row := ix.sets[c.Set].records.At(c.Offset)
 		s.hits = append(s.hits, Hit{Task: c.Task, ID: id, Name: row.Name, Point: row.Point(), DistanceMeters: c.Meters})
 	}
 	return s.hits

@@ -15,10 +15,7 @@ import (
 	"github.com/redrain/redrain/poi/internal/textlist"
 )
 
-const (
-	districtsSection = "districts"
-	recordsSection   = "table.records" // the cache's own, in which offsets count
-)
+const districtsSection = "districts"
 
 // Row is what a table holds for an id. Its name is mapped memory.
 type Row struct {
@@ -56,7 +53,6 @@ type Table struct {
 	// SortedDistricts returns those ids in order, without "".
 	SortedDistricts func() []string
 	rows            *cache.Table
-	records         []byte
 }
 
 // Open opens a segment that a [Writer] filled.
@@ -64,10 +60,6 @@ func Open(segment *cache.Segment) (*Table, error) {
 	rows, err := cache.OpenTable(segment)
 	if err != nil {
 		return nil, err
-	}
-	records := segment.Section(recordsSection)
-	if len(records) == 0 && rows.Len() > 0 {
-		return nil, fmt.Errorf("the table has no section %s", recordsSection)
 	}
 	districts, err := textlist.Read(segment.Section(districtsSection))
 	if err != nil {
@@ -78,7 +70,6 @@ func Open(segment *cache.Segment) (*Table, error) {
 		Districts:       append([]string{""}, districts...),
 		SortedDistricts: sync.OnceValue(func() []string { return slices.Sorted(slices.Values(districts)) }),
 		rows:            rows,
-		records:         records,
 	}, nil
 }
 
@@ -91,27 +82,33 @@ func (t *Table) Get(id string) (Row, bool) {
 	return decodeRow(value), true
 }
 
-// At returns the POI at an offset that [Table.All] gave.
-func (t *Table) At(offset uint64) (id []byte, row Row) {
-	id, value := t.rows.At(offset)
+// Records finds POIs by the offsets that [Table.All] gives.
+type Records cache.Records
+
+// Records returns the table's.
+func (t *Table) Records() Records { return Records(t.rows.Records()) }
+
+// At returns the POI at an offset.
+func (r Records) At(offset uint64) (id []byte, row Row) {
+	id, value := cache.Records(r).At(offset)
 	return id, decodeRow(value)
 }
 
 // Touch loads the memory of the POI at an offset, and returns a byte that means
 // nothing. In a tight loop the processor waits for many such loads at once.
-func (t *Table) Touch(offset uint64) byte {
+func (r Records) Touch(offset uint64) byte {
 	const usualRecordBytes = 48
-	if offset+usualRecordBytes >= uint64(len(t.records)) {
+	if offset+usualRecordBytes >= uint64(len(r)) {
 		return 0
 	}
-	return t.records[offset] + t.records[offset+usualRecordBytes]
+	return r[offset] + r[offset+usualRecordBytes]
 }
 
 // All yields every row with its offset. Offsets rise with ids.
 func (t *Table) All() iter.Seq2[uint64, Row] {
 	return func(yield func(uint64, Row) bool) {
 		for offset := range t.rows.Offsets() {
-			if _, row := t.At(offset); !yield(offset, row) {
+			if _, row := t.Records().At(offset); !yield(offset, row) {
 				return
 			}
 		}
