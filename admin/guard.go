@@ -11,12 +11,16 @@ import (
 	"github.com/redrain/redrain/admin/internal/rest"
 )
 
-// guardPatience leaves a scrape most of its time when the database hangs.
-const guardPatience = 2 * time.Second
+const (
+	// guardPatience leaves a scrape most of its time when the database hangs.
+	guardPatience = 2 * time.Second
+	// guardMemory outlasts a scraper's interval, and forgets a token that was revoked while out of use.
+	guardMemory = 10 * time.Minute
+)
 
 // Guard lets through to next only those who may view campaigns. While the
 // database is away, which is when metrics matter most, it lets through the
-// tokens that it accepted when they last came.
+// tokens that it has let through in the last ten minutes.
 func Guard(o HandlerOptions, next http.Handler) http.Handler {
 	o.Logger = cmp.Or(o.Logger, slog.Default())
 	return &guard{api: apiHandler{o, rest.NewRouter[caller](apiRoot, nil), http.NewCrossOriginProtection()}, next: next}
@@ -25,7 +29,7 @@ func Guard(o HandlerOptions, next http.Handler) http.Handler {
 type guard struct {
 	api      apiHandler
 	next     http.Handler
-	accepted sync.Map // by the hash of a token
+	accepted sync.Map // the hash of a token → when it was last let through
 }
 
 func (g *guard) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -49,11 +53,15 @@ func (g *guard) admit(r *http.Request) error {
 		g.accepted.Delete(hashToken(token))
 		return err
 	}
-	if err == nil {
-		g.accepted.Store(hashToken(token), true)
+	// A caller who hangs up also fails the check, though the database is there.
+	if err != nil && (r.Context().Err() != nil || !g.remembers(token)) {
+		return err
 	}
-	if _, known := g.accepted.Load(hashToken(token)); known {
-		return nil
-	}
-	return err
+	g.accepted.Store(hashToken(token), time.Now())
+	return nil
+}
+
+func (g *guard) remembers(token string) bool {
+	last, known := g.accepted.Load(hashToken(token))
+	return known && time.Since(last.(time.Time)) < guardMemory
 }
