@@ -15,9 +15,10 @@ import (
 // secondThoughts is the time that a person gets to stop draws before they start.
 const secondThoughts = 5 * time.Second
 
+// benchCommand ignores REDRAIN_CAMPAIGN, which a shell may hold for orders or exports of the real campaign.
 type benchCommand struct {
 	URL         string        `arg:"" help:"Where your deployment serves the client API, such as http://127.0.0.1:8080."`
-	Campaign    string        `placeholder:"ID" help:"Draw from this campaign, which spends its real stock. Without it, players only read."`
+	Campaign    string        `placeholder:"ID" env:"REDRAIN_BENCH_CAMPAIGN" help:"Draw from this campaign, which spends its real stock. Without it, players only read."`
 	Rate        arrivalRate   `default:"1000" help:"Requests that arrive each second, or max for as many as are answered."`
 	Duration    time.Duration `default:"10s" help:"How long requests arrive."`
 	Mix         bench.Mix     `default:"nearby=6,district=3,draw=1" help:"The weight of each kind of request."`

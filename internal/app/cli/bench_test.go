@@ -43,6 +43,7 @@ func (s shell) wantNothingMade() {
 func TestBenchNeedsOnlyTheURLOfADemo(t *testing.T) {
 	t.Parallel()
 	url, s := shell{t: t, dir: t.TempDir()}.serve("demo").URL, shell{t: t, dir: t.TempDir()}
+	s.env = []string{"REDRAIN_CAMPAIGN=demo"} // meant for other commands, and no leave to draw
 	result, notes := s.benchUntilProgress(url)
 	if result.Text("interrupted") != "true" || result.Text("kinds.0.answers.0.status") != "200" || strings.Contains(result.Body, `"draw"`) || !strings.Contains(notes, "only read") {
 		t.Errorf("got %s after %s", result.Body, notes)
