@@ -35,7 +35,7 @@ type guard struct {
 func (g *guard) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Cache-Control", "no-store")
 	if err := g.admit(r); err != nil {
-		g.api.problemOf(r, err).Write(w)
+		g.api.problemOf(w, r, err).Write(w)
 		return
 	}
 	g.next.ServeHTTP(w, r)

@@ -37,7 +37,7 @@ func (h *apiHandler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		err = h.router.Serve(w, r, c)
 	}
 	if err != nil {
-		h.problemOf(r, err).Write(w)
+		h.problemOf(w, r, err).Write(w)
 	}
 }
 
@@ -80,7 +80,7 @@ func (h *apiHandler) identifySession(r *http.Request, session string) (c caller,
 
 // problemOf is the one place where errors become HTTP. What it does not know
 // is logged, and never shown.
-func (h *apiHandler) problemOf(r *http.Request, err error) rest.Problem {
+func (h *apiHandler) problemOf(w http.ResponseWriter, r *http.Request, err error) rest.Problem {
 	if p, ok := errors.AsType[rest.Problem](err); ok {
 		return p
 	}
@@ -88,7 +88,7 @@ func (h *apiHandler) problemOf(r *http.Request, err error) rest.Problem {
 		return rest.Problem{Status: refusal.Status(), Code: refusal.Code, Detail: refusal.Detail, Field: refusal.Field}
 	}
 	if r.Context().Err() == nil {
-		h.Logger.Error("an admin request failed", "method", r.Method, "route", h.router.Pattern(r), "error", err)
+		h.Logger.Error("an admin request failed", "method", r.Method, "route", h.router.Pattern(r), "request", w.Header().Get("X-Request-Id"), "error", err)
 	}
 	return rest.Problem{Status: http.StatusServiceUnavailable, Code: "unavailable", Detail: "the server cannot answer now; send the same request again"}
 }

@@ -60,7 +60,7 @@ func (v *visit) fail(err error) {
 	case refused:
 		status, text = refusal.Status(), v.sentence(refusal.Detail)
 	case v.ctx.Err() == nil:
-		v.Logger.Error("a page failed", "route", v.r.Pattern, "error", err)
+		v.Logger.Error("a page failed", "route", v.r.Pattern, "request", v.w.Header().Get("X-Request-Id"), "error", err)
 	}
 	if err := v.renderAs(status, "error", text); err != nil {
 		http.Error(v.w, text, status)

@@ -4,6 +4,7 @@
 package api
 
 import (
+	"context"
 	_ "embed" // for the description
 	"log/slog"
 	"net/http"
@@ -93,13 +94,18 @@ func New(options Options) *chi.Mux {
 type handler func(http.ResponseWriter, *http.Request) error
 
 func (s *server) handle(pattern string, h handler) http.HandlerFunc {
-	route := s.Monitor.Route(pattern)
+	route, logEach := s.Monitor.Route(pattern), s.Logger.Enabled(context.Background(), slog.LevelDebug)
 	return func(w http.ResponseWriter, r *http.Request) {
-		defer route.Answered(time.Now())
+		start, outcome := time.Now(), "ok"
 		if err := h(w, r); err != nil {
 			p := s.problemOf(w, r, err)
+			outcome = p.Code
 			route.Refused(p.Code)
 			p.write(w, s.Now())
+		}
+		route.Answered(start)
+		if logEach { // by its pattern and code: the query and the detail may tell where a player is
+			s.Logger.Debug("answered", "route", pattern, "request", monitor.RequestID(w), "outcome", outcome, "ms", time.Since(start).Seconds()*1000)
 		}
 	}
 }

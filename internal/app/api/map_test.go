@@ -2,6 +2,7 @@ package api_test
 
 import (
 	"fmt"
+	"log/slog"
 	"math"
 	"net/http"
 	"net/url"
@@ -71,7 +72,7 @@ func TestAnEmptyNodeAnswersWithEmptyLists(t *testing.T) {
 func TestEveryRouteIsDescribed(t *testing.T) {
 	n := apptest.Start(t, node.Settings{})
 	description := n.Get("/openapi.json")
-	apptest.Must(t, chi.Walk(api.New(api.Options{Monitor: monitor.New()}), func(method, route string, _ http.Handler, _ ...func(http.Handler) http.Handler) error {
+	apptest.Must(t, chi.Walk(api.New(api.Options{Monitor: monitor.New(), Logger: slog.Default()}), func(method, route string, _ http.Handler, _ ...func(http.Handler) http.Handler) error {
 		if method != http.MethodHead && route != "/openapi.json" && description.Text("paths."+route+"."+strings.ToLower(method)) == "" {
 			t.Errorf("%s %s is not in openapi.json", method, route)
 		}

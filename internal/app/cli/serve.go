@@ -28,6 +28,7 @@ type serverFlags struct {
 	TilesDatum       string `default:"wgs84" enum:"wgs84,gcj02" placeholder:"D" help:"The tiles' datum: wgs84 or gcj02."`
 	TilesAttribution string `placeholder:"TEXT" help:"The credit that the tiles' licence asks for."`
 
+	logFlags
 	deliveryFlags
 }
 
@@ -68,6 +69,7 @@ func (c *serveCommand) Run(e *env) error {
 
 // serve opens a node, lets announce prepare it and say where it is, and runs it.
 func (f *serverFlags) serve(e *env, settings node.Settings, announce func(*node.Node, addresses) error) (err error) {
+	settings.Logger = f.logger(e.stderr)
 	settings.Limits = api.Limits{Player: f.RateLimit, Address: f.AddressRateLimit, Proxies: f.TrustedProxies}
 	settings.Tiles = web.Tiles{URL: f.Tiles, Datum: f.TilesDatum, Attribution: f.TilesAttribution}
 	if err := errors.Join(settings.Tiles.Check(), f.configure(&settings)); err != nil {

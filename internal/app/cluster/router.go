@@ -87,6 +87,7 @@ func (r *Router) relay(w http.ResponseWriter, draw *http.Request, owner string, 
 		return false, false
 	}
 	copyHeaders(request.Header, draw.Header, "Authorization", "Idempotency-Key")
+	copyHeaders(request.Header, w.Header(), "X-Request-Id") // so that both nodes log the id that the client gets
 	response, err := r.client.Do(request)
 	if err != nil {
 		return false, false

@@ -5,11 +5,13 @@ import (
 	"errors"
 	"net/http"
 	"path/filepath"
+	"time"
 
 	"github.com/redrain/redrain/admin"
 	"github.com/redrain/redrain/admin/console"
 	"github.com/redrain/redrain/cache"
 	"github.com/redrain/redrain/collector"
+	"github.com/redrain/redrain/config"
 	"github.com/redrain/redrain/internal/app/api"
 	"github.com/redrain/redrain/internal/app/cluster"
 	"github.com/redrain/redrain/internal/app/monitor"
@@ -65,6 +67,10 @@ func Open(ctx context.Context, settings Settings) (_ *Node, err error) {
 	door, watch := admin.HandlerOptions{Desk: n.connection.desk, Logger: settings.Logger}, monitor.New()
 	n.adminAPI, n.metrics = admin.NewHandler(door), watch.Handler()
 	n.guardedMetrics = admin.Guard(door, n.metrics)
+	watch.Watch(n.reportNode)
+	if len(settings.Cluster.Follow) == 0 {
+		watch.Watch(n.reportLedger)
+	}
 	options := api.Options{
 		Cache: n.cache, Collector: n.collector, Backend: n.connection.backend, Limits: settings.Limits,
 		Monitor: watch, Now: settings.Now, Logger: settings.Logger,
@@ -99,21 +105,28 @@ func (n *Node) layout() *collector.Layout {
 	return lease.View().Layout
 }
 
-// images returns the logos and prize images of the campaigns that have not ended.
-func (n *Node) images() (urls []string) {
+// campaignsEndingAfter reads the serving catalog, whose campaigns outlive a lease.
+func (n *Node) campaignsEndingAfter(since time.Time) (campaigns []*config.Campaign) {
 	lease, ok := n.cache.Acquire()
 	if !ok {
 		return nil
 	}
 	defer lease.Release()
 	for _, revision := range lease.View().Catalog.All() {
-		if !n.settings.Now().Before(revision.Campaign.End) {
-			continue
+		if revision.Campaign.End.After(since) {
+			campaigns = append(campaigns, revision.Campaign)
 		}
-		for _, merchant := range revision.Campaign.Merchants {
+	}
+	return campaigns
+}
+
+// images returns the logos and prize images of the campaigns that have not ended.
+func (n *Node) images() (urls []string) {
+	for _, campaign := range n.campaignsEndingAfter(n.settings.Now()) {
+		for _, merchant := range campaign.Merchants {
 			urls = append(urls, merchant.Logo)
 		}
-		for _, prize := range revision.Campaign.Prizes {
+		for _, prize := range campaign.Prizes {
 			urls = append(urls, prize.Image)
 		}
 	}

@@ -1,0 +1,55 @@
+# Alerting rules for Prometheus. They expect the scrape job to be called redrain.
+# Each alert has a section of its name in docs/runbook.md.
+groups:
+  - name: redrain
+    rules:
+      - alert: NodeDown
+        expr: up{job="redrain"} == 0 or redrain_serving == 0
+        for: 1m
+        labels: {severity: page}
+        annotations: {summary: "{{ $labels.instance }} is away, or has no map to serve."}
+      - alert: DrawsFail
+        expr: |
+          sum(rate(redrain_refusals_total{route="/v1/draws", code="unavailable"}[2m]))
+            / sum(rate(redrain_request_duration_seconds_count{route="/v1/draws"}[2m])) > 0.01
+        for: 1m
+        labels: {severity: page}
+        annotations: {summary: "{{ $value | humanizePercentage }} of draws get no outcome."}
+      - alert: Overloaded
+        expr: sum by (instance) (rate(redrain_refusals_total{code="overloaded"}[2m])) > 1
+        for: 2m
+        labels: {severity: page}
+        annotations: {summary: "{{ $labels.instance }} sheds requests."}
+      - alert: DrawsSlow
+        expr: histogram_quantile(0.99, sum by (le) (rate(redrain_request_duration_seconds_bucket{route="/v1/draws"}[5m]))) > 0.5
+        for: 5m
+        labels: {severity: ticket}
+        annotations: {summary: "One draw in a hundred takes over half a second."}
+      - alert: CountsStale
+        expr: redrain_collector_lag_seconds > 30
+        for: 1m
+        labels: {severity: page}
+        annotations: {summary: "{{ $labels.instance }} cannot read the ledger's counters."}
+      - alert: BuildFailing
+        expr: redrain_build_failing_seconds > 60
+        labels: {severity: page}
+        annotations: {summary: "{{ $labels.instance }} serves old {{ $labels.part }}."}
+      - alert: BudgetNearlySpent
+        expr: max by (campaign) (redrain_spent_minor) / max by (campaign) (redrain_budget_minor) > 0.9
+        labels: {severity: ticket}
+        annotations: {summary: "{{ $labels.campaign }} has given away {{ $value | humanizePercentage }} of its cash."}
+      - alert: PayoutStuck
+        expr: max by (campaign) (redrain_oldest_order_seconds{status="paying"}) > 8 * 86400 or max(redrain_parked_bills) > 0
+        for: 10m
+        labels: {severity: ticket}
+        annotations: {summary: "Cash waits for a person, or has outlasted the week in which it can be collected."}
+      - alert: PayoutsHeld
+        expr: max(redrain_payout_holds) > 0
+        for: 30m
+        labels: {severity: ticket}
+        annotations: {summary: "Payouts have been held for half an hour."}
+      - alert: WebhooksBehind
+        expr: max by (endpoint) (redrain_oldest_webhook_seconds) > 900 or max by (endpoint) (redrain_webhooks_gave_up) > 0
+        for: 5m
+        labels: {severity: ticket}
+        annotations: {summary: "Events do not reach {{ $labels.endpoint }}."}

@@ -1,0 +1,107 @@
+package node
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/redrain/redrain/admin"
+	"github.com/redrain/redrain/config"
+	"github.com/redrain/redrain/internal/app/monitor"
+)
+
+const (
+	// ledgerPatience leaves a scrape of ten seconds time to end when the database hangs.
+	ledgerPatience = 4 * time.Second
+	// watchedAfterEnd bounds the labels, and outlasts the usual time to collect cash.
+	watchedAfterEnd = 30 * 24 * time.Hour
+)
+
+var (
+	ledgerUp    = monitor.Gauge{Name: "redrain_ledger_up", Help: "1 if all gauges from the ledger could be read."}
+	issued      = monitor.Gauge{Name: "redrain_issued", Help: "Awards of a prize so far.", Labels: []string{"campaign", "prize"}}
+	stock       = monitor.Gauge{Name: "redrain_stock", Help: "Stock of a prize, over all districts and rounds.", Labels: []string{"campaign", "prize"}}
+	spent       = monitor.Gauge{Name: "redrain_spent_minor", Help: "Cash won so far, in minor units.", Labels: []string{"campaign", "currency"}}
+	budget      = monitor.Gauge{Name: "redrain_budget_minor", Help: "Cash budget, in minor units.", Labels: []string{"campaign", "currency"}}
+	oldestOrder = monitor.Gauge{Name: "redrain_oldest_order_seconds", Help: "Time since the oldest cash in a status was won, or 0.", Labels: []string{"campaign", "status"}}
+
+	holds           = monitor.Gauge{Name: "redrain_payout_holds", Help: "Holds on payouts that stand."}
+	parkedBills     = monitor.Gauge{Name: "redrain_parked_bills", Help: "WeChat Pay bills that wait for a person."}
+	webhooksPending = monitor.Gauge{Name: "redrain_webhooks_pending", Help: "Events that wait for an endpoint.", Labels: []string{"endpoint"}}
+	webhooksGaveUp  = monitor.Gauge{Name: "redrain_webhooks_gave_up", Help: "Events that wait to be replayed.", Labels: []string{"endpoint"}}
+	oldestWebhook   = monitor.Gauge{Name: "redrain_oldest_webhook_seconds", Help: "Age of an endpoint's oldest pending event, or 0.", Labels: []string{"endpoint"}}
+)
+
+// reportLedger tells what is the same on all nodes. Followers leave it to the
+// builders, so that the database's load does not grow with their number.
+func (n *Node) reportLedger(report monitor.Report) {
+	ctx, cancel := context.WithTimeout(context.Background(), ledgerPatience)
+	defer cancel()
+	stores, err := n.connection.get()
+	if err == nil {
+		g := ledgerGauges{stores, report, n.settings.Now()}
+		err = g.payouts(ctx)
+		for _, campaign := range n.campaignsEndingAfter(g.now.Add(-watchedAfterEnd)) {
+			err = errors.Join(err, g.campaign(ctx, campaign))
+		}
+		if len(n.settings.Endpoints) > 0 { // without one, every award waits, and counting them is slow
+			err = errors.Join(err, g.webhooks(ctx))
+		}
+	}
+	report(&ledgerUp, monitor.OneIf(err == nil))
+}
+
+type ledgerGauges struct {
+	*Stores
+	report monitor.Report
+	now    time.Time
+}
+
+func (g ledgerGauges) campaign(ctx context.Context, campaign *config.Campaign) error {
+	watcher := admin.Actor{Name: "metrics", Role: admin.Viewer}
+	board, err := g.Desk.Dashboard(ctx, watcher, admin.DashboardQuery{Ref: admin.Ref{ID: campaign.ID}})
+	if err != nil {
+		return err
+	}
+	for _, prize := range board.Prizes {
+		g.report(&issued, float64(prize.Issued), campaign.ID, prize.Prize)
+		g.report(&stock, float64(prize.Stock), campaign.ID, prize.Prize)
+	}
+	if campaign.Currency.Code == "" {
+		return nil
+	}
+	g.report(&spent, float64(board.SpentMinor), campaign.ID, campaign.Currency.Code)
+	g.report(&budget, float64(board.BudgetMinor), campaign.ID, campaign.Currency.Code)
+	for _, status := range []string{"won", "paying"} {
+		wonAt, err := g.Ledger.OldestCash(ctx, campaign.ID, status)
+		if err != nil {
+			return err
+		}
+		g.report(&oldestOrder, secondsSince(wonAt, g.now), campaign.ID, status)
+	}
+	return nil
+}
+
+func (g ledgerGauges) payouts(ctx context.Context) error {
+	standing, holdsErr := g.Ledger.Holds(ctx)
+	parked, parkedErr := g.Ledger.ParkedBills(ctx)
+	if err := errors.Join(holdsErr, parkedErr); err != nil {
+		return err
+	}
+	g.report(&holds, float64(len(standing)))
+	g.report(&parkedBills, float64(parked))
+	return nil
+}
+
+func (g ledgerGauges) webhooks(ctx context.Context) error {
+	backlogs, err := g.Ledger.Backlog(ctx)
+	if err != nil {
+		return err
+	}
+	for _, b := range backlogs {
+		g.report(&webhooksPending, float64(b.Pending), b.Endpoint)
+		g.report(&webhooksGaveUp, float64(b.GaveUp), b.Endpoint)
+		g.report(&oldestWebhook, secondsSince(b.OldestPending, g.now), b.Endpoint)
+	}
+	return nil
+}
