@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net"
 	"runtime"
+	"strconv"
 
 	"github.com/redrain/redrain/internal/app/api"
 	"github.com/redrain/redrain/internal/app/node"
@@ -35,6 +36,7 @@ type serverFlags struct {
 type serveCommand struct {
 	serverFlags
 	clusterFlags
+	tlsFlags
 }
 
 // addresses say where a server is.
@@ -47,7 +49,7 @@ type addresses struct {
 
 func (c *serveCommand) Run(e *env) error {
 	settings := e.settings()
-	if err := c.join(&settings); err != nil {
+	if err := errors.Join(c.join(&settings), c.secure(&settings)); err != nil {
 		return err
 	}
 	return c.serve(e, settings, func(n *node.Node, at addresses) error {
@@ -91,7 +93,7 @@ func (f *serverFlags) serve(e *env, settings node.Settings, announce func(*node.
 		return err
 	}
 	defer func() { err = errors.Join(err, n.Close()) }()
-	at := addresses{URL: localURL(listener), Console: localURL(cmp.Or(settings.AdminListener, listener)) + "/admin"}
+	at := addresses{URL: localURL(listener, settings), Console: localURL(cmp.Or(settings.AdminListener, listener), settings) + "/admin"}
 	if err := announce(n, at); err != nil {
 		return err
 	}
@@ -101,10 +103,13 @@ func (f *serverFlags) serve(e *env, settings node.Settings, announce func(*node.
 	return n.Serve(e.ctx, listener)
 }
 
-func localURL(listener net.Listener) string {
+func localURL(listener net.Listener, settings node.Settings) string {
 	address := listener.Addr().(*net.TCPAddr)
 	if address.IP.IsUnspecified() {
 		address = &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: address.Port}
+	}
+	if pair := settings.Certificate; pair != nil {
+		return "https://" + net.JoinHostPort(pair.Host(address.IP.String()), strconv.Itoa(address.Port))
 	}
 	return "http://" + address.String()
 }

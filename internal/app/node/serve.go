@@ -2,6 +2,7 @@ package node
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
 	"log/slog"
 	"net"
@@ -63,6 +64,9 @@ func (n *Node) Serve(ctx context.Context, listener net.Listener) error {
 
 func (n *Node) listen(ctx context.Context, group *errgroup.Group, listener net.Listener, handler http.Handler) {
 	server := n.httpServer(handler)
+	if n.settings.Certificate != nil { // net/http must see the TLS connection itself, so nothing may wrap this
+		listener = tls.NewListener(listener, n.settings.Certificate.Config())
+	}
 	group.Go(func() error { return cork.Serve(server, listener) })
 	group.Go(func() error {
 		<-ctx.Done()

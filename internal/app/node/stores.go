@@ -14,6 +14,7 @@ import (
 	"github.com/redrain/redrain/config"
 	"github.com/redrain/redrain/internal/app/api"
 	"github.com/redrain/redrain/internal/app/token"
+	"github.com/redrain/redrain/internal/certificate"
 	"github.com/redrain/redrain/internal/sqldb"
 	"github.com/redrain/redrain/internal/web"
 	"github.com/redrain/redrain/lottery"
@@ -35,6 +36,9 @@ type Settings struct {
 	Endpoints     []lottery.Endpoint
 	// WeChat is nil on a node that cannot pay through it.
 	WeChat *lottery.WeChatSettings
+
+	// Certificate, if set, makes both addresses speak HTTPS alone.
+	Certificate *certificate.Pair
 
 	Now    func() time.Time
 	Logger *slog.Logger

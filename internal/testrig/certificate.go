@@ -1,0 +1,33 @@
+package testrig
+
+import (
+	"crypto/ecdsa"
+	"crypto/elliptic"
+	"crypto/rand"
+	"crypto/x509"
+	"encoding/pem"
+	"errors"
+	"os"
+	"testing"
+	"time"
+)
+
+// WriteCertificate writes a new self-signed certificate that is good for a day, and its key.
+func WriteCertificate(t testing.TB, certFile, keyFile string, names ...string) *x509.Certificate {
+	t.Helper()
+	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
+	if err != nil {
+		t.Fatal(err)
+	}
+	template := &x509.Certificate{DNSNames: names, NotAfter: time.Now().Add(24 * time.Hour)}
+	certDER, certErr := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
+	keyDER, keyErr := x509.MarshalPKCS8PrivateKey(key)
+	leaf, err := x509.ParseCertificate(certDER)
+	if err := errors.Join(certErr, keyErr, err,
+		os.WriteFile(certFile, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certDER}), 0o600),
+		os.WriteFile(keyFile, pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: keyDER}), 0o600),
+	); err != nil {
+		t.Fatal(err)
+	}
+	return leaf
+}
