@@ -17,9 +17,10 @@ import (
 // commands is the whole command line.
 type commands struct {
 	globals
+	Version versionFlag `env:"-" help:"Print the version."`
 
 	Demo   demoCommand  `cmd:"" help:"Serve a live campaign over a generated city."`
-	Serve  serveCommand `cmd:"" help:"Serve the client API."`
+	Serve  serveCommand `cmd:"" help:"Serve the client API, the console and the players' page."`
 	Import struct {
 		Districts importDistrictsCommand `cmd:"" help:"Add or replace district boundaries, by id."`
 		POIs      importPOIsCommand      `cmd:"" name:"pois" help:"Replace a set of POIs, all or nothing."`
@@ -63,26 +64,36 @@ func Main() int {
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 
 	var all commands
-	parser := kong.Must(&all,
-		kong.Name("redrain"), kong.Description("Location-based prize campaigns from one binary. Start with `redrain demo`."),
-		kong.DefaultEnvars("REDRAIN"), kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
 	args := os.Args[1:]
 	if len(args) == 0 {
 		args = []string{"--help"}
 	}
 	e := &env{globals: &all.globals, ctx: ctx, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
-	command, err := parser.Parse(args)
+	command, err := newParser(&all).Parse(args)
 	if err != nil {
 		e.JSON = e.JSON || slices.Contains(args, "--json") || jsonByVariable()
+	}
+	switch {
+	case errors.Is(err, errVersionAsked):
+		err = e.printVersion()
+	case err != nil:
 		e.fail(err)
 		e.note("Add --help to see the commands and their flags.")
 		return 2
+	default:
+		err = errors.Join(command.Run(e), e.close())
 	}
-	if err := errors.Join(command.Run(e), e.close()); err != nil {
+	if err != nil {
 		e.fail(err)
 		return 1
 	}
 	return 0
+}
+
+func newParser(all *commands) *kong.Kong {
+	return kong.Must(all,
+		kong.Name("redrain"), kong.Description("Location-based prize campaigns from one binary. Start with `redrain demo`."),
+		kong.DefaultEnvars("REDRAIN"), kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
 }
 
 // jsonByVariable serves a command line that kong gave up on before it set any flag.

@@ -14,7 +14,8 @@ import (
 type demoCommand struct{ serverFlags }
 
 func (*demoCommand) Help() string {
-	return "Without --data, the demo lives in a temporary folder that is removed when it ends."
+	return "Without --data, the demo lives in a temporary folder that is removed when it ends.\n\n" +
+		examples("demo", "demo --listen 127.0.0.1:9000 --data kept-demo")
 }
 
 func (c *demoCommand) Run(e *env) (err error) {

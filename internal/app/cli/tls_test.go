@@ -46,7 +46,7 @@ func TestBothAddressesServeTLSAndRenew(t *testing.T) {
 	link, err := url.Parse(at.SetUp)
 	apptest.Must(t, err)
 	const password = "a long enough password"
-	made, err := client.PostForm(at.SetUp, url.Values{"key": {link.Query().Get("key")}, "name": {"ann"}, "password": {password}, "again": {password}})
+	made, err := client.PostForm(at.SetUp, url.Values{"key": {link.Query().Get("key")}, "name": {"ann"}, "password": {password}})
 	apptest.Must(t, err)
 	defer made.Body.Close()
 	if cookies := made.Cookies(); len(cookies) == 0 || !cookies[0].Secure || made.ProtoMajor != 2 {
