@@ -1,9 +1,11 @@
 package cache
 
 import (
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"runtime"
 
 	"github.com/edsrzf/mmap-go"
@@ -31,6 +33,16 @@ func unmap(data mmap.MMap) error {
 		return nil
 	}
 	return data.Unmap()
+}
+
+// replaceFile renames a file over one that may be mapped. Windows lets such a
+// file be moved but not replaced, so there it goes to a folder that is swept later.
+func replaceFile(from, to, aside string) error {
+	err := os.Rename(from, to)
+	if err != nil && runtime.GOOS == "windows" && os.Rename(to, filepath.Join(aside, rand.Text())) == nil {
+		return os.Rename(from, to)
+	}
+	return err
 }
 
 // syncFolder makes the renames in a folder durable.

@@ -56,7 +56,7 @@ func (s *store) install(from, hash string) (*Segment, error) {
 	if !ok || segment.damaged() {
 		var err error
 		if from != s.path(hash) {
-			if err = os.Rename(from, s.path(hash)); err != nil {
+			if err = replaceFile(from, s.path(hash), s.scratch()); err != nil {
 				return nil, err
 			}
 		}
