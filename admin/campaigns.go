@@ -52,7 +52,7 @@ func (d *Desk) Campaigns(ctx context.Context, actor Actor) (CampaignList, error)
 }
 
 func (d *Desk) summarize(ctx context.Context, id string, number int64) (CampaignSummary, error) {
-	revision, err := d.publisher.Campaigns.Revision(ctx, id, number)
+	revision, err := d.publisher.campaigns.Revision(ctx, id, number)
 	if err != nil {
 		return CampaignSummary{}, err
 	}

@@ -37,7 +37,7 @@ func (d *Desk) RollBack(ctx context.Context, actor Actor, in Rollback) (Review, 
 	if err := cmp.Or(actor.require(operate), in.require()); err != nil {
 		return Review{}, err
 	}
-	plan, err := d.publisher.PlanRollback(ctx, in.ID)
+	plan, err := d.publisher.planRollback(ctx, in.ID)
 	if err != nil {
 		return Review{}, asRefusedEdit(err)
 	}

@@ -86,7 +86,7 @@ func (d *Desk) historyEntry(ctx context.Context, r *config.Revision, since int64
 }
 
 func (d *Desk) revision(ctx context.Context, campaign string, number int64) (*config.Revision, error) {
-	revision, err := d.publisher.Campaigns.Revision(ctx, campaign, number)
+	revision, err := d.publisher.campaigns.Revision(ctx, campaign, number)
 	if errors.Is(err, config.ErrNotFound) {
 		return nil, refuse(codeNotFound, "the campaign has no revision %d", number)
 	}

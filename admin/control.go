@@ -12,7 +12,7 @@ func (d *Desk) Plan(ctx context.Context, actor Actor, campaign *config.Campaign)
 	if err := actor.require(view); err != nil {
 		return nil, err
 	}
-	return d.publisher.Plan(ctx, campaign)
+	return d.publisher.plan(ctx, campaign)
 }
 
 // PlanRollback says what publishing the previous revision again would do.
@@ -20,7 +20,7 @@ func (d *Desk) PlanRollback(ctx context.Context, actor Actor, campaignID string)
 	if err := actor.require(view); err != nil {
 		return nil, err
 	}
-	return d.publisher.PlanRollback(ctx, campaignID)
+	return d.publisher.planRollback(ctx, campaignID)
 }
 
 // revisionState is a campaign in the audit log: the settings that changed, and
@@ -37,7 +37,7 @@ func (d *Desk) Publish(ctx context.Context, actor Actor, plan *Plan) error {
 		action = "campaign.rollback"
 	}
 	return d.record(ctx, actor, deed{operate, action, plan.Revision.Campaign.ID}, func() (effect, error) {
-		err := asRefusedEdit(d.publisher.Publish(ctx, plan, actor.Name))
+		err := asRefusedEdit(d.publisher.publish(ctx, plan, actor.Name))
 		before, after := revisionState{plan.Revision.Base, map[string]string{}}, revisionState{plan.Revision.Number, map[string]string{}}
 		for _, change := range plan.Changes {
 			before.Settings[change.Path], after.Settings[change.Path] = change.Before, change.After

@@ -56,7 +56,7 @@ func Open(ctx context.Context, o Options) (*Desk, error) {
 	return &Desk{
 		db: o.DB, places: o.Places, ledger: o.Ledger, now: o.Now, logger: cmp.Or(o.Logger, slog.Default()),
 		uploads:   newUploadShelf(o.ScratchDir),
-		publisher: &Publisher{Campaigns: o.Campaigns, Places: o.Places, Ledger: o.Ledger, Now: o.Now},
+		publisher: newPublisher(o),
 	}, nil
 }
 
@@ -64,6 +64,6 @@ func Open(ctx context.Context, o Options) (*Desk, error) {
 // stores must still be open. It may be called again.
 func (d *Desk) Close() { d.uploads.close() }
 
-// Publisher returns what the desk publishes with. It checks no permission and
-// keeps no record: operators' changes go through [Desk.Publish].
+// Publisher returns what the desk publishes with. Its methods only read, and
+// check no permission: changes go through [Desk.Publish].
 func (d *Desk) Publisher() *Publisher { return d.publisher }

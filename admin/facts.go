@@ -18,14 +18,14 @@ func (p *Publisher) resolve(ctx context.Context, campaign *config.Campaign) (_ *
 // Facts tells what has been imported, with a census of the campaign's sets.
 func (p *Publisher) Facts(ctx context.Context, campaign *config.Campaign) (config.Facts, error) {
 	facts := config.Facts{Sets: map[string]config.SetFacts{}, Districts: map[string]bool{}}
-	districts, err := p.Places.DistrictIDs(ctx)
+	districts, err := p.places.DistrictIDs(ctx)
 	if err != nil {
 		return facts, err
 	}
 	for _, id := range districts {
 		facts.Districts[id] = true
 	}
-	sets, err := p.Places.Sets(ctx)
+	sets, err := p.places.Sets(ctx)
 	if err != nil {
 		return facts, err
 	}
@@ -34,7 +34,7 @@ func (p *Publisher) Facts(ctx context.Context, campaign *config.Campaign) (confi
 	}
 	for _, id := range campaign.Sets() {
 		if set, ok := facts.Sets[id]; ok {
-			if set.Districts, err = p.Places.Census(ctx, id); err != nil {
+			if set.Districts, err = p.places.Census(ctx, id); err != nil {
 				return facts, err
 			}
 			facts.Sets[id] = set
@@ -45,15 +45,15 @@ func (p *Publisher) Facts(ctx context.Context, campaign *config.Campaign) (confi
 
 // Codes counts the imported codes that no player has, for each published prize of a campaign that takes them.
 func (p *Publisher) Codes(ctx context.Context, campaignID string) (map[string]int64, error) {
-	published, err := p.Ledger.Published(ctx)
+	published, err := p.ledger.Published(ctx)
 	if err != nil || published[campaignID] == 0 {
 		return nil, err
 	}
-	revision, err := p.Campaigns.Revision(ctx, campaignID, published[campaignID])
+	revision, err := p.campaigns.Revision(ctx, campaignID, published[campaignID])
 	if err != nil {
 		return nil, err
 	}
-	usage, err := p.Ledger.Usage(ctx, revision)
+	usage, err := p.ledger.Usage(ctx, revision)
 	codes := map[string]int64{}
 	for _, prize := range revision.Campaign.Prizes {
 		if prize.ImportedCodes {

@@ -122,7 +122,7 @@ func (d *Desk) decimalsOf(ctx context.Context, award lottery.Award) (int, error)
 	if known, ok := d.decimals.Load(award.Currency); ok {
 		return known.(int), nil
 	}
-	revision, err := d.publisher.Campaigns.Revision(ctx, award.Campaign, award.Revision)
+	revision, err := d.publisher.campaigns.Revision(ctx, award.Campaign, award.Revision)
 	if err != nil {
 		return 0, err
 	}

@@ -15,7 +15,7 @@ func (d *Desk) publishedCampaigns(ctx context.Context) (campaigns []*config.Camp
 		return nil, err
 	}
 	for _, id := range slices.Sorted(maps.Keys(published)) {
-		revision, err := d.publisher.Campaigns.Revision(ctx, id, published[id])
+		revision, err := d.publisher.campaigns.Revision(ctx, id, published[id])
 		if err != nil {
 			return nil, err
 		}

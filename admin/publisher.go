@@ -15,12 +15,16 @@ import (
 
 // Publisher reviews campaigns and puts them in force.
 type Publisher struct {
-	Campaigns *config.Store
-	Places    *poi.Store
-	Ledger    *lottery.Ledger
+	campaigns *config.Store
+	places    *poi.Store
+	ledger    *lottery.Ledger
 	Now       func() time.Time
 
 	simulations atomic.Int32 // those running now
+}
+
+func newPublisher(o Options) *Publisher {
+	return &Publisher{campaigns: o.Campaigns, places: o.Places, ledger: o.Ledger, Now: o.Now}
 }
 
 // Plan is a checked change, ready to be shown and published.
@@ -39,9 +43,9 @@ type Plan struct {
 // Unchanged reports whether publishing would make no difference.
 func (p *Plan) Unchanged() bool { return p.Current != nil && p.Current.SameTerms(p.Revision) }
 
-// Plan holds a campaign against the imported places and against what it has
+// plan holds a campaign against the imported places and against what it has
 // issued so far. It changes nothing.
-func (p *Publisher) Plan(ctx context.Context, campaign *config.Campaign) (*Plan, error) {
+func (p *Publisher) plan(ctx context.Context, campaign *config.Campaign) (*Plan, error) {
 	current, err := p.current(ctx, campaign.ID)
 	if err != nil {
 		return nil, err
@@ -57,9 +61,9 @@ func (p *Publisher) planOver(ctx context.Context, current *config.Revision, camp
 	return p.review(ctx, &Plan{Revision: revision, Current: current, Warnings: describeAll(doubts, config.Problem.String), doubts: doubts})
 }
 
-// PlanRollback plans to publish again the revision before the one in force,
+// planRollback plans to publish again the revision before the one in force,
 // with the districts that it had. What has been issued since stays issued.
-func (p *Publisher) PlanRollback(ctx context.Context, campaignID string) (*Plan, error) {
+func (p *Publisher) planRollback(ctx context.Context, campaignID string) (*Plan, error) {
 	current, err := p.Published(ctx, campaignID)
 	if err != nil {
 		return nil, err
@@ -67,7 +71,7 @@ func (p *Publisher) PlanRollback(ctx context.Context, campaignID string) (*Plan,
 	if current.Base == 0 {
 		return nil, refuse(codeInvalid, "campaign %q has no earlier revision; to stop it, pause it", campaignID)
 	}
-	previous, err := p.Campaigns.Revision(ctx, campaignID, current.Base)
+	previous, err := p.campaigns.Revision(ctx, campaignID, current.Base)
 	if err != nil {
 		return nil, err
 	}
@@ -78,10 +82,10 @@ func (p *Publisher) review(ctx context.Context, plan *Plan) (*Plan, error) {
 	if plan.Current != nil {
 		plan.Revision.Base = plan.Current.Number
 	}
-	if err := p.Ledger.CheckEdit(ctx, plan.Revision); err != nil {
+	if err := p.ledger.CheckEdit(ctx, plan.Revision); err != nil {
 		return nil, err
 	}
-	usage, err := p.Ledger.Usage(ctx, plan.Revision)
+	usage, err := p.ledger.Usage(ctx, plan.Revision)
 	if err != nil {
 		return nil, err
 	}
@@ -94,18 +98,18 @@ func (p *Publisher) review(ctx context.Context, plan *Plan) (*Plan, error) {
 	return plan, err
 }
 
-// Publish stores the plan's revision, and then puts it in force in the ledger.
+// publish stores the plan's revision, and then puts it in force in the ledger.
 // A crash between the two leaves a revision that nobody reads. The ledger
 // checks the edit again, since draws have gone on since the plan was made.
-func (p *Publisher) Publish(ctx context.Context, plan *Plan, author string) error {
+func (p *Publisher) publish(ctx context.Context, plan *Plan, author string) error {
 	if plan.Unchanged() {
 		return nil
 	}
 	plan.Revision.Author, plan.Revision.CreatedAt = author, p.Now()
-	if err := p.Campaigns.Add(ctx, plan.Revision); err != nil {
+	if err := p.campaigns.Add(ctx, plan.Revision); err != nil {
 		return err
 	}
-	return p.Ledger.Publish(ctx, plan.Revision)
+	return p.ledger.Publish(ctx, plan.Revision)
 }
 
 // Published returns the revision in force.
@@ -114,7 +118,7 @@ func (p *Publisher) Published(ctx context.Context, campaignID string) (*config.R
 	if err != nil || current != nil {
 		return current, err
 	}
-	published, err := p.Ledger.Published(ctx)
+	published, err := p.ledger.Published(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -126,9 +130,9 @@ func (p *Publisher) Published(ctx context.Context, campaignID string) (*config.R
 
 // current returns nil for a campaign that was never published.
 func (p *Publisher) current(ctx context.Context, campaignID string) (*config.Revision, error) {
-	published, err := p.Ledger.Published(ctx)
+	published, err := p.ledger.Published(ctx)
 	if err != nil || published[campaignID] == 0 {
 		return nil, err
 	}
-	return p.Campaigns.Revision(ctx, campaignID, published[campaignID])
+	return p.campaigns.Revision(ctx, campaignID, published[campaignID])
 }

@@ -27,6 +27,7 @@ type Refusal struct {
 	Detail string
 }
 
+// Error returns the detail.
 func (r *Refusal) Error() string { return r.Detail }
 
 // Status returns the HTTP status that says so.

@@ -78,7 +78,7 @@ func (d *Desk) planFile(ctx context.Context, file []byte) (*Plan, error) {
 	if err != nil {
 		return nil, asRefusedEdit(err)
 	}
-	plan, err := d.publisher.Plan(ctx, campaign)
+	plan, err := d.publisher.plan(ctx, campaign)
 	return plan, asRefusedEdit(err)
 }
 

@@ -36,9 +36,13 @@ tasks:
 // desk is an operator's view of one database, during the first round.
 type desk struct {
 	*testing.T
-	admin.Publisher
-	db    *sqldb.DB
-	draws int
+	*admin.Publisher
+	Campaigns *config.Store
+	Places    *poi.Store
+	Ledger    *lottery.Ledger
+	Now       func() time.Time
+	db        *sqldb.DB
+	draws     int
 }
 
 func eachDesk(t *testing.T, test func(t *testing.T, d *desk)) {
@@ -54,6 +58,7 @@ func eachDesk(t *testing.T, test func(t *testing.T, d *desk)) {
 		d.Ledger, err = lottery.Open(t.Context(), db, lottery.Options{Now: d.Now})
 		d.must(err)
 		t.Cleanup(d.Ledger.Close)
+		d.Publisher = admin.NewPublisher(admin.Options{Campaigns: d.Campaigns, Places: d.Places, Ledger: d.Ledger, Now: func() time.Time { return d.Now() }})
 		d.importStores("north", "south")
 		test(t, d)
 	})

@@ -91,14 +91,14 @@ func (d *Desk) Points(ctx context.Context, actor Actor, in PointSearch) (PointLi
 	return PointList{points, next}, placeRefusal(err)
 }
 
-// SetView is a set in a part of the map.
-type SetView struct {
+// setView is a set in a part of the map.
+type setView struct {
 	Ref
 	MapView
 }
 
-// SketchSet returns the points in a view, or their density if they are many.
-func (d *Desk) SketchSet(ctx context.Context, actor Actor, in SetView) (poi.Sketch, error) {
+// sketchSet returns the points in a view, or their density if they are many.
+func (d *Desk) sketchSet(ctx context.Context, actor Actor, in setView) (poi.Sketch, error) {
 	if err := cmp.Or(actor.require(view), in.check()); err != nil {
 		return poi.Sketch{}, err
 	}
@@ -106,15 +106,15 @@ func (d *Desk) SketchSet(ctx context.Context, actor Actor, in SetView) (poi.Sket
 	return sketch, placeRefusal(err)
 }
 
-// SetExport asks for a set as a file.
-type SetExport struct {
+// setExport asks for a set as a file.
+type setExport struct {
 	Ref
 	Format string `query:"format" doc:"csv, which is the default, or xlsx."`
 	Datum  string `query:"datum" doc:"wgs84, which is the default, gcj02 or bd09."`
 }
 
-// ExportSet returns a set as a file, which is read as it is written.
-func (d *Desk) ExportSet(ctx context.Context, actor Actor, in SetExport) (Download, error) {
+// exportSet returns a set as a file, which is read as it is written.
+func (d *Desk) exportSet(ctx context.Context, actor Actor, in setExport) (Download, error) {
 	set, err := d.Set(ctx, actor, in.Ref)
 	if err != nil {
 		return Download{}, err

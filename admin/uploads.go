@@ -84,8 +84,8 @@ func (d *Desk) Upload(ctx context.Context, actor Actor, ref Ref) (UploadDetail, 
 	return detail, json.Unmarshal([]byte(text.String()), &detail.Findings)
 }
 
-// UploadBadRows returns every bad row of a file of POIs, as CSV.
-func (d *Desk) UploadBadRows(ctx context.Context, actor Actor, ref Ref) (Download, error) {
+// uploadBadRows returns every bad row of a file of POIs, as CSV.
+func (d *Desk) uploadBadRows(ctx context.Context, actor Actor, ref Ref) (Download, error) {
 	detail, err := d.Upload(ctx, actor, ref)
 	if err == nil && detail.Findings.BadRowCount == 0 {
 		err = refuse(codeNotFound, "no bad rows are known for this upload")

@@ -38,9 +38,6 @@ func (g *Generation) Names() []string {
 // Number counts the folder's generations from 1, across restarts.
 func (g *Generation) Number() uint64 { return g.number }
 
-// BuiltAt is when the generation was made.
-func (g *Generation) BuiltAt() time.Time { return g.builtAt }
-
 // checkNames refuses a name that two parts use.
 func (g *Generation) checkNames() error {
 	for i, o := range g.outputs {

@@ -36,9 +36,6 @@ func NewWeChat(l *Ledger, settings WeChatSettings, logger *slog.Logger) (*WeChat
 // Run queries, resends, cancels and expires open bills until ctx ends.
 func (w *WeChat) Run(ctx context.Context) { w.payer.Run(ctx) }
 
-// Poll is one pass of Run. Its error is the ledger's; what goes wrong at WeChat is written on the bill.
-func (w *WeChat) Poll(ctx context.Context) error { return w.payer.Poll(ctx) }
-
 // Collect starts the payout of a player's award, and is safe to repeat. A
 // status of paying without a package means that the player should ask again.
 func (w *WeChat) Collect(ctx context.Context, player, awardID string) (Collection, error) {

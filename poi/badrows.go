@@ -22,6 +22,7 @@ type BadRow struct {
 	Problem   string `json:"problem"` // with the value, and a way to mend it
 }
 
+// String returns the row and its problem on one line.
 func (b BadRow) String() string {
 	place := fmt.Sprintf("%s %d", b.Unit, b.Line)
 	if b.StartLine > 0 {

@@ -65,6 +65,7 @@ type FileError struct {
 	cause       error
 }
 
+// Error says why the file was refused.
 func (e *FileError) Error() string { return e.cause.Error() }
 
 // Unwrap returns the cause.

@@ -1,0 +1,6 @@
+package lottery
+
+import "context"
+
+// Poll is one pass of Run. Its error is the ledger's; what goes wrong at WeChat is written on the bill.
+func (w *WeChat) Poll(ctx context.Context) error { return w.payer.Poll(ctx) }
