@@ -73,14 +73,6 @@ func New(o Options) (http.Handler, error) {
 	return http.NewCrossOriginProtection().Handler(mux), nil
 }
 
-// Routes lists the pages as patterns of [http.ServeMux].
-func Routes() (patterns []string) {
-	for _, p := range allPages() {
-		patterns = append(patterns, underRoot(p.pattern))
-	}
-	return patterns
-}
-
 func underRoot(pattern string) string {
 	return strings.Replace(pattern, "/", root+"/", 1)
 }

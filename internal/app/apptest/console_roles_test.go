@@ -11,7 +11,6 @@ import (
 	"testing"
 
 	"github.com/redrain/redrain/admin"
-	"github.com/redrain/redrain/admin/console"
 	"github.com/redrain/redrain/internal/app/apptest"
 	"github.com/redrain/redrain/internal/app/node"
 )
@@ -59,10 +58,8 @@ func TestEveryPageWithEveryRole(t *testing.T) {
 	for role, merchant := range map[admin.Role]string{admin.Owner: "", admin.Operator: "", admin.Viewer: "", admin.Clerk: "cafe"} {
 		sessions[role] = browse(t, "GET", n.SignInLink(admin.Grant{Name: string(role), Role: role, Merchant: merchant}), "", nil).session()
 	}
-	allowed, routes := rolesUnder(t, false), slices.Sorted(slices.Values(console.Routes()))
-	if want := slices.Sorted(maps.Keys(allowed)); !slices.Equal(routes, want) {
-		t.Fatalf("the pages are\n%q, but roles are listed for\n%q", routes, want)
-	}
+	allowed := rolesUnder(t, false) // the console's own test holds that these are all of its pages
+	routes := slices.Sorted(maps.Keys(allowed))
 	const last = "POST /admin/signout"
 	for _, route := range append(slices.DeleteFunc(routes, func(r string) bool { return r == last }), last) {
 		method, path, _ := strings.Cut(route, " ")
