@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/redrain/redrain/config"
+	"github.com/redrain/redrain/internal/limit"
 	"github.com/redrain/redrain/internal/sqldb"
 	"github.com/redrain/redrain/lottery"
 	"github.com/redrain/redrain/poi"
@@ -46,6 +47,8 @@ type Desk struct {
 	decimals sync.Map
 	outlines outlineCache
 	uploads  *uploadShelf
+	// guessing bounds the passwords that wait to be checked.
+	guessing *limit.Gate
 }
 
 // Open brings the desk's own tables up to date.
@@ -57,6 +60,7 @@ func Open(ctx context.Context, o Options) (*Desk, error) {
 		db: o.DB, places: o.Places, ledger: o.Ledger, now: o.Now, logger: cmp.Or(o.Logger, slog.Default()),
 		uploads:   newUploadShelf(o.ScratchDir),
 		publisher: newPublisher(o),
+		guessing:  limit.NewGate(2, 64, 5*time.Second),
 	}, nil
 }
 

@@ -23,6 +23,7 @@ var (
 
 	errWrongPassword = refuse(codeUnauthorized, "the name or the password is wrong")
 	errTooManyTries  = refuse(codeThrottled, "there have been too many tries; wait a few minutes")
+	errDoorCrowded   = refuse(codeOverloaded, "too many people are signing in; try again in a moment")
 )
 
 type guessRow struct {
@@ -37,6 +38,10 @@ func (o Door) check(ctx context.Context, c Credentials) (account accountRow, err
 	if checkAccountName(name) != nil || len(c.Password) > maxPasswordBytes {
 		return account, errWrongPassword
 	}
+	if o.desk.guessing.Enter(ctx) != nil {
+		return account, errDoorCrowded
+	}
+	defer o.desk.guessing.Leave()
 	// It is counted first, so that guesses side by side count too.
 	if err := db.Write(ctx, func(tx *sqldb.Tx) error { return countGuess(ctx, tx, name, o.desk.now()) }); err != nil {
 		return account, err

@@ -17,6 +17,7 @@ const (
 	codeNameTaken    = "name_taken"
 	codeLastOwner    = "last_owner"
 	codeThrottled    = "rate_limited"
+	codeOverloaded   = "overloaded"
 )
 
 // Refusal is a definite no, which has changed nothing and may be shown to the actor.
@@ -41,6 +42,8 @@ func (r *Refusal) Status() int {
 		return http.StatusForbidden
 	case codeNotFound:
 		return http.StatusNotFound
+	case codeOverloaded:
+		return http.StatusServiceUnavailable
 	}
 	return http.StatusConflict
 }

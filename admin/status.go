@@ -12,8 +12,9 @@ const silentAfter = 15 * time.Second
 
 // Status is the health of all nodes, and of what they deliver.
 type Status struct {
-	AsOf  time.Time    `json:"as_of"`
-	Nodes []NodeStatus `json:"nodes" doc:"By name. A silent one is forgotten after a day."`
+	AsOf     time.Time    `json:"as_of"`
+	Nodes    []NodeStatus `json:"nodes" doc:"By name. A silent one is forgotten after a day."`
+	Overload Overload     `json:"overload"`
 	WebhookStatus
 	HoldList
 	ParkedBills int64 `json:"parked_bills" doc:"WeChat Pay bills that wait for a person."`
@@ -33,6 +34,8 @@ type NodeReport struct {
 	BuiltAt            time.Time    `json:"built_at,omitzero"`
 	CollectorLagMillis int64        `json:"collector_lag_ms"`
 	CollectorStale     bool         `json:"collector_stale"`
+	OverloadStep       string       `json:"overload_step" doc:"The step in force: normal, slow-refresh, older-counts or shed."`
+	OverloadBy         string       `json:"overload_by" doc:"Who chose it: load, operator, or the node's own flag."`
 	Parts              []PartReport `json:"parts"`
 	Sets               []SetReport  `json:"sets" doc:"The ten largest that campaigns use."`
 }
@@ -66,6 +69,9 @@ func (d *Desk) Status(ctx context.Context, actor Actor) (s Status, err error) {
 		return s, err
 	}
 	if s.ParkedBills, err = d.ledger.ParkedBills(ctx); err != nil {
+		return s, err
+	}
+	if s.Overload, err = d.Overload(ctx, actor); err != nil {
 		return s, err
 	}
 	s.Nodes, err = d.nodes(ctx, s.AsOf)

@@ -15,7 +15,9 @@ import (
 const (
 	refreshInterval = time.Second
 	refreshTimeout  = 3 * time.Second
-	parallelReads   = 4
+	// relaxedTurns is how many intervals a snapshot lasts under pressure.
+	relaxedTurns  = 5
+	parallelReads = 4
 )
 
 // Counters say how far a campaign has got. What is absent is zero.
@@ -33,8 +35,10 @@ type Options struct {
 	Read func(ctx context.Context, campaign string, round int64) (Counters, error)
 	// Layout returns the serving generation's layout, or nil if there is none.
 	Layout func() *Layout
-	Now    func() time.Time
-	Logger *slog.Logger
+	// Relaxed, if set, reports whether to spare the ledger by serving older counts.
+	Relaxed func() bool
+	Now     func() time.Time
+	Logger  *slog.Logger
 }
 
 // Collector keeps the snapshot. It is safe for concurrent use.
@@ -62,7 +66,7 @@ func New(options Options) *Collector {
 	return c
 }
 
-// Run refreshes the snapshot every second until ctx ends.
+// Run refreshes the snapshot every second, or every five while relaxed, until ctx ends.
 func (c *Collector) Run(ctx context.Context) {
 	ticker := time.NewTicker(refreshInterval)
 	defer ticker.Stop()
@@ -77,10 +81,22 @@ func (c *Collector) Run(ctx context.Context) {
 			c.options.Logger.Info("the counters are fresh again")
 		}
 		failing = err != nil
-		select {
-		case <-ticker.C:
-		case <-ctx.Done():
+		if !c.rest(ctx, ticker.C) {
 			return
+		}
+	}
+}
+
+// rest waits until the next refresh is due, and reports false if ctx ends first.
+func (c *Collector) rest(ctx context.Context, ticks <-chan time.Time) bool {
+	for turns := 1; ; turns++ {
+		select {
+		case <-ticks:
+		case <-ctx.Done():
+			return false
+		}
+		if turns == relaxedTurns || c.options.Relaxed == nil || !c.options.Relaxed() {
+			return true
 		}
 	}
 }

@@ -152,3 +152,19 @@ func TestRequestsCostNoReadsAndOneEncoding(t *testing.T) {
 		}
 	})
 }
+
+func TestRelaxedCountsAreOlderAndRecoverAtOnce(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := newRig(t, time.Now, spring)
+		relaxedUntil := time.Now().Add(6500 * time.Millisecond)
+		r.options.Relaxed = func() bool { return time.Now().Before(relaxedUntil) }
+		go r.Run(t.Context())
+		for second, want := range []time.Duration{0, 1, 2, 3, 4, 0, 1, 0, 0} {
+			synctest.Wait()
+			if age, stale := r.Lag(); age != want*time.Second || stale {
+				t.Errorf("at %d s the counts are %s old, and stale is %t", second, age, stale)
+			}
+			time.Sleep(time.Second)
+		}
+	})
+}

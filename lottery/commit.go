@@ -9,20 +9,9 @@ import (
 )
 
 const (
-	queueLength  = 4096
 	batchLength  = 256
 	batchTimeout = 10 * time.Second
 )
-
-// ticket is a draw that waits for its answer.
-type ticket struct {
-	Request
-	abandoned <-chan struct{}
-	answered  chan struct{}
-	result    Result
-	err       error
-	replayed  bool
-}
 
 // commitDraws is the group commit. Whatever arrives while one transaction is
 // reaching the disk goes into the next, so that batches grow with the load and
@@ -37,21 +26,6 @@ func (l *Ledger) commitDraws(ctx context.Context) {
 			l.saveLastActivity(ctx)
 			return
 		}
-	}
-}
-
-func (l *Ledger) gather(next *ticket) []*ticket {
-	var tickets []*ticket
-	for {
-		select {
-		case <-next.abandoned:
-		default:
-			tickets = append(tickets, next)
-		}
-		if len(tickets) == batchLength || len(l.queue) == 0 {
-			return tickets
-		}
-		next = <-l.queue
 	}
 }
 

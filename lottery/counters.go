@@ -13,7 +13,8 @@ import (
 )
 
 // lately covers a collector's interval, the age of the copy in Redis and a slow commit.
-const lately = 3 * time.Second
+// Under pressure the interval is five seconds.
+const lately, latelyUnderPressure = 3 * time.Second, 7 * time.Second
 
 // Counters say how far a campaign has got. What is absent is zero.
 type Counters struct {
@@ -33,7 +34,11 @@ func (l *Ledger) Counters(ctx context.Context, campaign string, round int64) (_ 
 	var next reading
 	last, whole := l.readings.get(campaign, round)
 	if whole {
-		if next, err = l.shareCounters(ctx, "news", campaign, round, rules.MillisOf(l.now().Add(-lately))); err != nil {
+		name, window := "news", lately
+		if time.Since(last.keptAt) > lately/2 {
+			name, window = "older-news", latelyUnderPressure
+		}
+		if next, err = l.shareCounters(ctx, name, campaign, round, rules.MillisOf(l.now().Add(-window))); err != nil {
 			return Counters{}, err
 		}
 		next.Issued, whole = last.updatedBy(next)

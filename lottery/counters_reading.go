@@ -46,11 +46,11 @@ func (r reading) updatedBy(news reading) (issued map[config.Pool]int64, whole bo
 	return issued, true
 }
 
-func (r *lastReadings) get(campaign string, round int64) (reading, bool) {
+func (r *lastReadings) get(campaign string, round int64) (roundReading, bool) {
 	r.Lock()
 	defer r.Unlock()
 	last, ok := r.byCampaign[campaign]
-	return last.reading, ok && last.round == round
+	return last, ok && last.round == round
 }
 
 func (r *lastReadings) put(campaign string, round int64, whole reading) {

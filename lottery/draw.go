@@ -3,6 +3,7 @@ package lottery
 import (
 	"context"
 	"errors"
+	"time"
 	"unicode/utf8"
 
 	"github.com/redrain/redrain/geo"
@@ -22,7 +23,7 @@ type (
 const maxIDBytes = 128
 
 var (
-	// ErrOverloaded says that too many draws are waiting. This one was not made.
+	// ErrOverloaded says that the queue was full, or too slow. The draw was not made.
 	ErrOverloaded = errors.New("too many draws are waiting")
 	// ErrBehind says that the caller's catalog is too old to draw from.
 	ErrBehind = errors.New("this node's catalog is behind the published campaign")
@@ -60,25 +61,43 @@ type Result struct {
 }
 
 // Draw rolls for a player, or repeats the answer that the key already has. It
-// returns once the outcome is durable. An error other than a *Refusal leaves
-// the outcome unknown.
+// returns once the outcome is durable. An error other than a *Refusal or
+// [ErrOverloaded] leaves the outcome unknown.
 func (l *Ledger) Draw(ctx context.Context, request Request) (Result, error) {
 	if err := request.check(); err != nil {
 		return Result{}, err
 	}
-	t := &ticket{Request: request, abandoned: ctx.Done(), answered: make(chan struct{})}
+	t := &ticket{Request: request, arrived: time.Now(), answered: make(chan struct{})}
 	select {
 	case l.queue <- t:
 	default:
 		return Result{}, ErrOverloaded
 	}
-	select {
-	case <-t.answered:
-		return t.result, t.err
-	case <-l.stopped:
-		return Result{}, errClosed
-	case <-ctx.Done():
-		return Result{}, ctx.Err()
+	return l.await(ctx, t)
+}
+
+// await gives a draw up only if no batch has taken it.
+func (l *Ledger) await(ctx context.Context, t *ticket) (Result, error) {
+	var tooLate <-chan time.Time
+	if l.maxWait > 0 {
+		timer := time.NewTimer(l.maxWait)
+		defer timer.Stop()
+		tooLate = timer.C
+	}
+	for {
+		select {
+		case <-t.answered:
+			return t.result, t.err
+		case <-tooLate:
+			if t.claim() {
+				return Result{}, ErrOverloaded
+			}
+		case <-l.stopped:
+			return Result{}, errClosed
+		case <-ctx.Done():
+			t.claim()
+			return Result{}, ctx.Err()
+		}
 	}
 }
 

@@ -3,6 +3,7 @@ package lottery
 import (
 	"context"
 	"math/rand/v2"
+	"sync/atomic"
 	"time"
 
 	"github.com/redrain/redrain/internal/sqldb"
@@ -19,6 +20,8 @@ type Options struct {
 	// RedisURL, if set, names the Redis that takes misses and a copy of the
 	// counters off the database. All who draw from one ledger must name the same.
 	RedisURL string
+	// MaxWait, if set, is how long a draw may wait for its batch to begin.
+	MaxWait time.Duration
 }
 
 // Ledger runs draws and stores their outcomes. It is safe for concurrent use.
@@ -27,7 +30,11 @@ type Ledger struct {
 	bulk *bulk.Store // nil without Redis
 	now  func() time.Time
 
-	queue    chan *ticket
+	queue   chan *ticket
+	maxWait time.Duration
+	// lastTaken is when the last draw to leave the queue had entered it.
+	lastTaken atomic.Pointer[time.Time]
+
 	stop     context.CancelFunc
 	stopped  chan struct{}
 	gauges   gauges
@@ -66,7 +73,7 @@ func Open(ctx context.Context, db *sqldb.DB, options Options) (*Ledger, error) {
 	running, stop := context.WithCancel(context.WithoutCancel(ctx))
 	l := &Ledger{
 		db: db, bulk: store, now: options.Now,
-		queue: make(chan *ticket, queueLength), stop: stop, stopped: make(chan struct{}),
+		queue: make(chan *ticket, queueLength), maxWait: options.MaxWait, stop: stop, stopped: make(chan struct{}),
 		dice: rand.New(options.Source), control: control{gate: rand.N(gateCount)},
 	}
 	go l.commitDraws(running)

@@ -58,6 +58,7 @@ func (v *visit) auditActions() []option {
 		{"player.unblock", v.T("Unblocked a player")},
 		{"webhooks.replay", v.T("Sent webhooks again")},
 		{"webhooks.enable", v.T("Turned an endpoint on")},
+		{"overload.set", v.T("Changed the overload step")},
 		{"account.add", v.T("Added an account")},
 		{"account.password", v.T("Changed a password")},
 		{"account.link", v.T("Made a sign-in link")},

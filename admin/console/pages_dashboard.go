@@ -20,6 +20,7 @@ func dashboardPages() []page {
 		{"GET /status", admin.Actor.MayView, showStatus},
 		{"POST /status/replay", admin.Actor.MayOperate, replayEndpoint},
 		{"POST /status/enable", admin.Actor.MayOperate, enableEndpoint},
+		{"POST /status/overload", admin.Actor.MayOperate, setOverload},
 	}
 }
 

@@ -58,6 +58,8 @@ func (p statusPage) Trouble(node admin.NodeStatus) string {
 		return p.language.T("Starting up")
 	case node.CollectorStale:
 		return p.language.T("Counts are stale")
+	case node.OverloadStep != "normal":
+		return p.Step(node.OverloadStep)
 	}
 	return ""
 }

@@ -1,5 +1,5 @@
-// Package limit holds clients to a rate of requests, in bounded memory. Its
-// counts are one process's own.
+// Package limit bounds what clients can take: their rate of requests, the work
+// that waits, and open connections. Its counts are one process's own.
 package limit
 
 import (

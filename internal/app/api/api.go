@@ -18,6 +18,7 @@ import (
 	"github.com/redrain/redrain/internal/app/monitor"
 	"github.com/redrain/redrain/internal/app/token"
 	"github.com/redrain/redrain/internal/limit"
+	"github.com/redrain/redrain/internal/pressure"
 	"github.com/redrain/redrain/lottery"
 )
 
@@ -30,12 +31,13 @@ type Options struct {
 	Collector *collector.Collector
 	// Backend fails while the database has not been reached.
 	Backend func() (Backend, error)
-	// Forward, if set, may let another node answer a draw.
-	Forward func(w http.ResponseWriter, r *http.Request, player string) bool
-	Limits  Limits
-	Monitor *monitor.Monitor
-	Now     func() time.Time
-	Logger  *slog.Logger
+	// Forward, if set, may let another node answer a draw. If none has, inDoubt says that one may yet have made it.
+	Forward  func(w http.ResponseWriter, r *http.Request, player string) (answered, inDoubt bool)
+	Limits   Limits
+	Pressure *pressure.Governor
+	Monitor  *monitor.Monitor
+	Now      func() time.Time
+	Logger   *slog.Logger
 }
 
 // Backend is what a player's requests need.
@@ -49,6 +51,7 @@ type Backend struct {
 type server struct {
 	Options
 	players, addresses *limit.Limiter
+	gates              gates
 	searches           sync.Pool
 	failures           failureLog
 }
@@ -57,7 +60,7 @@ type server struct {
 func New(options Options) *chi.Mux {
 	s := &server{
 		Options: options, searches: sync.Pool{New: func() any { return newSearch() }},
-		players: limit.New(options.Limits.Player), addresses: limit.New(options.Limits.Address),
+		players: limit.New(options.Limits.Player), addresses: limit.New(options.Limits.Address), gates: newGates(options.Limits.MaxWait),
 	}
 	r := chi.NewRouter()
 	r.Use(allowAnyOrigin)
@@ -79,13 +82,13 @@ func New(options Options) *chi.Mux {
 	read("/v1/district", s.withView(s.districtAt))
 	read("/v1/campaigns", s.withView(s.campaigns))
 
-	post(drawsPath, s.withPlayer(s.draw))
-	read("/v1/me/awards", s.withPlayer(awards))
-	read("/v1/me/awards/{id}", s.withPlayer(award))
-	read("/v1/me/awards/{id}/qr", s.withPlayer(couponQR))
-	read("/v1/me/tries", s.withPlayer(s.tries))
-	read("/v1/me/items", s.withPlayer(items))
-	post("/v1/me/awards/{id}/collect", s.withPlayer(s.collect))
+	post(drawsPath, s.admitDraw(s.withPlayer(s.draw)))
+	read("/v1/me/awards", s.inTurn(s.gates.reads, awards))
+	read("/v1/me/awards/{id}", s.inTurn(s.gates.reads, award))
+	read("/v1/me/awards/{id}/qr", s.inTurn(s.gates.pictures, couponQR))
+	read("/v1/me/tries", s.inTurn(s.gates.reads, s.tries))
+	read("/v1/me/items", s.inTurn(s.gates.reads, items))
+	post("/v1/me/awards/{id}/collect", s.inTurn(s.gates.collections, s.collect))
 	post("/v1/wechat/notify", s.weChatCallback)
 	return r
 }

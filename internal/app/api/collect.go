@@ -72,6 +72,10 @@ func (s *server) weChatCallback(w http.ResponseWriter, r *http.Request) error {
 	}
 	ctx, cancel := context.WithTimeout(r.Context(), callbackTimeout)
 	defer cancel()
+	if err := s.gates.callbacks.Enter(ctx); err != nil {
+		return err
+	}
+	defer s.gates.callbacks.Leave()
 	err = backend.WeChat.Callback(ctx, r.Header, body)
 	if refusal, ok := errors.AsType[*lottery.Refusal](err); ok && refusal.Code == "invalid_request" {
 		if s.failures.due(s.Now()) {

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"io"
@@ -42,6 +43,8 @@ func (s *server) draw(w http.ResponseWriter, c call) error {
 	}
 	result, err := s.drawWhenCaughtUp(c, request)
 	switch {
+	case c.inDoubt && errors.Is(err, lottery.ErrOverloaded): // which would promise that the draw was not made
+		return unavailable("the player's own node did not answer; send the same request again")
 	case err != nil:
 		return err
 	case result.Award == nil:
@@ -61,11 +64,22 @@ func (s *server) drawWhenCaughtUp(c call, request lottery.Request) (lottery.Resu
 		if !errors.Is(err, lottery.ErrBehind) || tries == catchUpTries {
 			return result, err
 		}
-		select {
-		case <-time.After(catchUpPause):
-		case <-c.ctx.Done():
+		if err := s.pause(c.ctx); err != nil {
 			return result, err
 		}
+	}
+}
+
+func (s *server) pause(ctx context.Context) error {
+	if !s.gates.catchingUp.TryEnter() {
+		return lottery.ErrOverloaded
+	}
+	defer s.gates.catchingUp.Leave()
+	select {
+	case <-time.After(catchUpPause):
+		return nil
+	case <-ctx.Done():
+		return lottery.ErrBehind
 	}
 }
 
@@ -129,12 +143,13 @@ func readDrawBody(r io.Reader) (body drawBody, err error) {
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		return body, &problem{Status: http.StatusRequestEntityTooLarge, Code: "too_large", Detail: "a draw's body holds at most 8 KiB"}
 	}
+	if err != nil {
+		return body, invalid("body", "was cut short, or came too slowly")
+	}
 	if !utf8.Valid(text) { // encoding/json would quietly put U+FFFD into an id
 		return body, invalid("body", "is not UTF-8")
 	}
-	if err == nil {
-		err = json.Unmarshal(text, &body)
-	}
+	err = json.Unmarshal(text, &body)
 	mistyped, _ := errors.AsType[*json.UnmarshalTypeError](err)
 	switch {
 	case err == nil:

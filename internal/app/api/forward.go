@@ -23,6 +23,9 @@ func wasForwarded(r *http.Request) bool { return r.Context().Value(forwardedKey{
 
 // passOn reports whether the player's own node has answered. It comes before
 // the player's limit, so that one node counts all their draws.
-func (s *server) passOn(w http.ResponseWriter, r *http.Request, player string) bool {
-	return s.Forward != nil && r.URL.Path == drawsPath && !wasForwarded(r) && s.Forward(w, r, player)
+func (s *server) passOn(w http.ResponseWriter, r *http.Request, player string) (answered, inDoubt bool) {
+	if s.Forward == nil || r.URL.Path != drawsPath || wasForwarded(r) {
+		return false, false
+	}
+	return s.Forward(w, r, player)
 }

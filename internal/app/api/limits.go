@@ -2,15 +2,18 @@ package api
 
 import (
 	"net/http"
+	"time"
 
 	"github.com/redrain/redrain/internal/limit"
 )
 
-// Limits bound how often clients may ask. The zero value sets none.
+// Limits bound how often clients may ask, and how long they wait. The zero value sets none.
 type Limits struct {
 	Player, Address limit.Rate
 	// Proxies may say in X-Forwarded-For whose request they pass on.
 	Proxies limit.Proxies
+	// MaxWait is how long a request may queue for the database.
+	MaxWait time.Duration
 }
 
 // limitAddress leaves a route as it is when addresses have no limit.

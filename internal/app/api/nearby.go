@@ -13,7 +13,6 @@ const (
 	maxRadiusMeters     = 5000
 	defaultPoints       = 50
 	maxPoints           = 200
-	refreshAfterSeconds = 5
 )
 
 // search is the scratch of one nearby request, and is reused by later ones.
@@ -45,7 +44,7 @@ func (s *server) nearby(w http.ResponseWriter, r *http.Request) error {
 	err := s.inView(func(view *View) error {
 		search.board = s.Collector.Board(view.Layout)
 		hits := search.searcher.Nearby(view.Places, search.query)
-		search.body = appendNearby(search.body[:0], hits, view.Layout.Task, search.datum)
+		search.body = appendNearby(search.body[:0], hits, view.Layout.Task, search.datum, refreshAfterSeconds[s.Pressure.State().Step])
 		return nil
 	})
 	if err != nil {

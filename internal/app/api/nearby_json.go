@@ -10,7 +10,7 @@ import (
 
 // appendNearby writes the answer by hand, because encoding/json would cost
 // more than the search. A test holds it against encoding/json.
-func appendNearby(b []byte, hits []poi.Hit, ids func(task int32) (campaign, name string), datum geo.Datum) []byte {
+func appendNearby(b []byte, hits []poi.Hit, ids func(task int32) (campaign, name string), datum geo.Datum, refreshAfter int64) []byte {
 	b = append(b, `{"points":[`...)
 	for i := range hits {
 		hit := &hits[i]
@@ -28,7 +28,7 @@ func appendNearby(b []byte, hits []poi.Hit, ids func(task int32) (campaign, name
 		b = appendWhole(append(b, `,"distance":`...), uint32(hit.DistanceMeters+0.5))
 		b = append(b, '}')
 	}
-	b = strconv.AppendInt(append(b, `],"refresh_after":`...), refreshAfterSeconds, 10)
+	b = strconv.AppendInt(append(b, `],"refresh_after":`...), refreshAfter, 10)
 	return append(b, "}\n"...)
 }
 

@@ -33,7 +33,7 @@ func TestNearbyJSONMeansWhatEncodingJSONWould(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		got := appendNearby(nil, hits, func(int32) (string, string) { return "spring", "rain" }, geo.WGS84)
+		got := appendNearby(nil, hits, func(int32) (string, string) { return "spring", "rain" }, geo.WGS84, 5)
 		var gotValue, wantValue any
 		if json.Unmarshal(got, &gotValue) != nil || json.Unmarshal(want, &wantValue) != nil || !reflect.DeepEqual(gotValue, wantValue) || bytes.ContainsAny(got, "<>") {
 			t.Fatalf("got %swant %s", got, want)

@@ -19,6 +19,8 @@ type call struct {
 	ctx    context.Context
 	player token.Player
 	ledger *lottery.Ledger
+	// inDoubt says that another node was sent this draw, and gave no answer.
+	inDoubt bool
 }
 
 func (s *server) withPlayer(next func(http.ResponseWriter, call) error) handler {
@@ -35,7 +37,8 @@ func (s *server) withPlayer(next func(http.ResponseWriter, call) error) handler 
 		if err != nil {
 			return unauthorized(err.Error())
 		}
-		if s.passOn(w, r, player.ID) {
+		answered, inDoubt := s.passOn(w, r, player.ID)
+		if answered {
 			return nil
 		}
 		if err := s.take(s.players, player.ID, "player"); err != nil {
@@ -44,6 +47,6 @@ func (s *server) withPlayer(next func(http.ResponseWriter, call) error) handler 
 		ctx, cancel := context.WithTimeout(r.Context(), ledgerTimeout)
 		defer cancel()
 		w.Header().Set("Cache-Control", "no-store")
-		return next(w, call{r, ctx, player, backend.Ledger})
+		return next(w, call{r, ctx, player, backend.Ledger, inDoubt})
 	})
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"github.com/redrain/redrain/internal/app/monitor"
+	"github.com/redrain/redrain/internal/limit"
 	"github.com/redrain/redrain/lottery"
 )
 
@@ -73,8 +74,8 @@ func (s *server) problemOf(w http.ResponseWriter, r *http.Request, err error) *p
 	switch {
 	case errors.Is(err, lottery.ErrNoOpenID):
 		return unauthorized(err.Error())
-	case errors.Is(err, lottery.ErrOverloaded):
-		return &problem{Status: http.StatusServiceUnavailable, Code: "overloaded", Detail: err.Error()}
+	case errors.Is(err, lottery.ErrOverloaded), errors.Is(err, limit.ErrBusy):
+		return overloaded()
 	case errors.Is(err, lottery.ErrBehind):
 		return unavailable(err.Error())
 	case r.Context().Err() == nil && s.failures.due(s.Now()):

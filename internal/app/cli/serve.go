@@ -30,6 +30,7 @@ type serverFlags struct {
 	TilesAttribution string `placeholder:"TEXT" help:"The credit that the tiles' licence asks for."`
 
 	logFlags
+	overloadFlags
 	deliveryFlags
 }
 
@@ -74,7 +75,7 @@ func (f *serverFlags) serve(e *env, settings node.Settings, announce func(*node.
 	settings.Logger = f.logger(e.stderr)
 	settings.Limits = api.Limits{Player: f.RateLimit, Address: f.AddressRateLimit, Proxies: f.TrustedProxies}
 	settings.Tiles = web.Tiles{URL: f.Tiles, Datum: f.TilesDatum, Attribution: f.TilesAttribution}
-	if err := errors.Join(settings.Tiles.Check(), f.configure(&settings)); err != nil {
+	if err := errors.Join(settings.Tiles.Check(), f.bound(&settings), f.configure(&settings)); err != nil {
 		return err
 	}
 	listener, err := net.Listen("tcp", f.Listen)

@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/redrain/redrain/internal/limit"
 	"github.com/redrain/redrain/lottery"
 )
 
@@ -20,12 +21,15 @@ const (
 	// restTime spares the next players the wait for an owner that has just failed.
 	restTime     = 2 * time.Second
 	maxBodyBytes = 16 << 10
+	// Beyond maxRelays, draws stay here, where the ledger's queue bounds them.
+	maxRelays = 2048
 )
 
 // Router sends a player's draws to the node that owns them.
 type Router struct {
 	self   string
 	client *http.Client
+	relays *limit.Gate
 	table  atomic.Pointer[table]
 }
 
@@ -38,7 +42,7 @@ type table struct {
 
 // NewRouter returns the router of the node at self, which so far knows no other.
 func NewRouter(self string, secret Secret) *Router {
-	r := &Router{self: self, client: secret.Client()}
+	r := &Router{self: self, client: secret.Client(), relays: limit.NewGate(maxRelays, 0, 0)}
 	r.table.Store(&table{Routes: lottery.NewRoutes(nil)})
 	return r
 }
@@ -56,54 +60,72 @@ func (r *Router) SetNodes(nodes []string) {
 	r.table.Store(t)
 }
 
-// Forward lets the player's owner answer a draw. If it reports false, nothing
-// is written and the request is as it was, to be served here under the same key.
-func (r *Router) Forward(w http.ResponseWriter, draw *http.Request, player string) bool {
+// Forward lets the player's owner answer a draw. Unless it has, nothing is written
+// and the request is as it was, to be served here under the same key; inDoubt
+// then says that the owner may have made the draw all the same.
+func (r *Router) Forward(w http.ResponseWriter, draw *http.Request, player string) (answered, inDoubt bool) {
 	t := r.table.Load()
 	owner := t.Owner(player)
 	if owner == "" || owner == r.self {
-		return false
+		return false, false
 	}
 	if failed := t.failedAt[owner].Load(); failed != nil && time.Since(*failed) < restTime {
-		return false
+		return false, false
 	}
 	body, err := io.ReadAll(io.LimitReader(draw.Body, maxBodyBytes))
 	draw.Body = io.NopCloser(io.MultiReader(bytes.NewReader(body), draw.Body))
 	if err != nil {
-		return false
+		return false, false
 	}
-	answered, alive := r.relay(w, draw, owner, body)
-	if !alive && draw.Context().Err() == nil {
+	if !r.relays.TryEnter() {
+		return false, false
+	}
+	defer r.relays.Leave()
+	outcome := r.relay(w, draw, owner, body)
+	if (outcome == busy || outcome == lost) && draw.Context().Err() == nil {
 		t.failedAt[owner].Store(new(time.Now()))
 	}
-	return answered
+	return outcome == relayed, outcome == lost
 }
 
-func (r *Router) relay(w http.ResponseWriter, draw *http.Request, owner string, body []byte) (answered, alive bool) {
+// outcome is what became of a draw that was sent to its owner.
+type outcome int
+
+const (
+	relayed outcome = iota
+	declined
+	busy
+	lost
+)
+
+func (r *Router) relay(w http.ResponseWriter, draw *http.Request, owner string, body []byte) outcome {
 	ctx, cancel := context.WithTimeout(draw.Context(), ownerTimeout)
 	defer cancel()
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, owner+DrawsPath, bytes.NewReader(body))
 	if err != nil {
-		return false, false
+		return lost
 	}
 	copyHeaders(request.Header, draw.Header, "Authorization", "Idempotency-Key")
 	copyHeaders(request.Header, w.Header(), "X-Request-Id") // so that both nodes log the id that the client gets
 	response, err := r.client.Do(request)
 	if err != nil {
-		return false, false
+		return lost
 	}
 	defer response.Body.Close()
 	answer, err := io.ReadAll(io.LimitReader(response.Body, maxBodyBytes))
+	if response.StatusCode == http.StatusServiceUnavailable && bytes.Contains(answer, []byte(`"code":"overloaded"`)) {
+		return busy
+	}
 	if err != nil || response.Header.Get(admittedHeader) == "" || response.StatusCode >= http.StatusInternalServerError {
-		return false, false
+		return lost
 	}
 	if response.StatusCode == http.StatusUnauthorized { // in a rotation, the owner may not know this node's app secret yet
-		return false, true
+		return declined
 	}
 	copyHeaders(w.Header(), response.Header, "Content-Type", "Cache-Control", "Retry-After")
 	w.WriteHeader(response.StatusCode)
 	_, _ = w.Write(answer) // a client that has gone cannot be told
-	return true, true
+	return relayed
 }
 
 func copyHeaders(to, from http.Header, names ...string) {

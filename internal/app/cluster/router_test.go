@@ -16,14 +16,16 @@ func TestADrawIsServedHereUnlessItsOwnerAnswers(t *testing.T) {
 		status    int
 		forwarded bool
 		asks      int
+		inDoubt   bool
 	}{
-		"an answer":             {secret, 200, true, 2},
-		"a refusal":             {secret, 429, true, 2},
-		"an unknown app secret": {secret, 401, false, 2},
-		"a failure":             {secret, 503, false, 1},
-		"a lost reply":          {secret, 0, false, 1},
-		"another secret":        {"the secret of another cluster", 200, false, 0},
-		"no secret":             {"", 200, false, 0},
+		"an answer":             {secret, 200, true, 2, false},
+		"a refusal":             {secret, 429, true, 2, false},
+		"an unknown app secret": {secret, 401, false, 2, false},
+		"a failure":             {secret, 503, false, 1, true},
+		"an overload":           {secret, 503, false, 1, false},
+		"a lost reply":          {secret, 0, false, 1, true},
+		"another secret":        {"the secret of another cluster", 200, false, 0, true},
+		"no secret":             {"", 200, false, 0, true},
 	} {
 		asked := make(chan string, 2)
 		owner := httptest.NewServer(c.secret.Guard(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -33,14 +35,19 @@ func TestADrawIsServedHereUnlessItsOwnerAnswers(t *testing.T) {
 				panic(http.ErrAbortHandler)
 			}
 			w.Header().Set("Retry-After", "7")
-			w.WriteHeader(c.status)
+			if w.WriteHeader(c.status); name == "an overload" {
+				_, _ = io.WriteString(w, `{"code":"overloaded"}`)
+			}
 		})))
 		router := NewRouter("self", secret)
 		router.SetNodes([]string{owner.URL})
-		for range 2 {
+		for try := range 2 {
 			draw, w := httptest.NewRequest(http.MethodPost, "/v1/draws", strings.NewReader("body")), httptest.NewRecorder()
 			draw.Header.Set("Idempotency-Key", "k")
-			forwarded := router.Forward(w, draw, "ann")
+			forwarded, inDoubt := router.Forward(w, draw, "ann")
+			if inDoubt != (c.inDoubt && try == 0) {
+				t.Errorf("%s: at try %d, inDoubt is %t", name, try, inDoubt)
+			}
 			body, _ := io.ReadAll(draw.Body)
 			if forwarded != c.forwarded || string(body) != "body" || forwarded != (w.Header().Get("Retry-After") == "7") || forwarded && w.Code != c.status {
 				t.Errorf("%s: forwarded is %t, with %d %v, and the body is %q", name, forwarded, w.Code, w.Header(), body)
@@ -50,6 +57,19 @@ func TestADrawIsServedHereUnlessItsOwnerAnswers(t *testing.T) {
 		if len(asked) != c.asks || c.asks > 0 && <-asked != "/cluster/draws k body" {
 			t.Errorf("%s: the owner was not asked %d times for the same draw", name, c.asks)
 		}
+	}
+}
+
+func TestADrawStaysHereWhenTooManyAreOnTheirWay(t *testing.T) {
+	owner := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("the owner was asked") }))
+	defer owner.Close()
+	router := NewRouter("self", secret)
+	router.SetNodes([]string{owner.URL})
+	for range maxRelays {
+		router.relays.TryEnter()
+	}
+	if forwarded, inDoubt := router.Forward(httptest.NewRecorder(), httptest.NewRequest(http.MethodPost, "/v1/draws", nil), "ann"); forwarded || inDoubt {
+		t.Errorf("forwarded is %t, and inDoubt %t", forwarded, inDoubt)
 	}
 }
 

@@ -35,6 +35,7 @@ var contests = []contest{
 	{"import", importContest},
 	{"changes", changesContest},
 	{"district", districtContest},
+	{"overload", overloadContest},
 }
 
 type options struct {

@@ -7,11 +7,14 @@ import (
 
 	"github.com/redrain/redrain/cache"
 	"github.com/redrain/redrain/internal/app/cluster"
+	"github.com/redrain/redrain/internal/limit"
 )
 
 const (
 	joinInterval = 2 * time.Second
 	leaveTimeout = 2 * time.Second
+	// maxFollowerRequests counts long polls and transfers together.
+	maxFollowerRequests = 1024
 )
 
 // ClusterSettings join a node to others. The zero value is a node on its own.
@@ -36,9 +39,16 @@ func (s ClusterSettings) sources() (follow cache.Follow) {
 // when the node stops, so that they do not hold up its shutdown.
 func (n *Node) clusterRoutes(draws http.Handler) http.Handler {
 	source := http.StripPrefix(cluster.Root, n.cache.Source())
+	followers := limit.NewGate(maxFollowerRequests, 0, 0)
 	routes := http.NewServeMux()
 	routes.Handle("POST "+cluster.DrawsPath, draws)
 	routes.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
+		if !followers.TryEnter() {
+			w.Header().Set("Retry-After", "1")
+			http.Error(w, "this node is overloaded with followers; let some follow another", http.StatusServiceUnavailable)
+			return
+		}
+		defer followers.Leave()
 		ctx, cancel := context.WithCancel(r.Context())
 		defer cancel()
 		defer context.AfterFunc(n.stopping, func() {

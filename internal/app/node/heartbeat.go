@@ -17,9 +17,11 @@ const maxReportedSets = 10
 func (n *Node) heartbeat(ctx context.Context, ledger *lottery.Ledger) error {
 	status := n.cache.Status()
 	lag, stale := n.collector.Lag()
+	state := n.pressure.State()
 	report := admin.NodeReport{
 		Generation: int64(status.Generation), BuiltAt: status.BuiltAt.UTC(),
 		CollectorLagMillis: lag.Milliseconds(), CollectorStale: stale, Sets: n.largestSets(),
+		OverloadStep: state.Step.String(), OverloadBy: string(state.By),
 	}
 	for _, part := range status.Parts {
 		report.Parts = append(report.Parts, admin.PartReport{

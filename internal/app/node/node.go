@@ -16,6 +16,7 @@ import (
 	"github.com/redrain/redrain/internal/app/cluster"
 	"github.com/redrain/redrain/internal/app/monitor"
 	"github.com/redrain/redrain/internal/app/play"
+	"github.com/redrain/redrain/internal/pressure"
 	"github.com/redrain/redrain/lottery"
 )
 
@@ -32,6 +33,7 @@ type Node struct {
 	cache      *cache.Cache[*api.View]
 	collector  *collector.Collector
 	router     *cluster.Router
+	pressure   *pressure.Governor
 	// stopping ends when Serve starts to shut down.
 	stopping context.Context
 }
@@ -40,7 +42,7 @@ type Node struct {
 // in order to start.
 func Open(ctx context.Context, settings Settings) (_ *Node, err error) {
 	n := &Node{settings: settings, router: cluster.NewRouter(settings.Cluster.Advertise, settings.Cluster.Secret), stopping: ctx}
-	n.connection.join = n.join
+	n.connection.join, n.pressure = n.join, pressure.New(settings.Overload.Step, settings.Logger)
 	n.console, err = console.New(console.Options{
 		Desk: n.connection.desk, Tiles: settings.Tiles, Proxies: settings.Limits.Proxies, Now: settings.Now, Logger: settings.Logger,
 	})
@@ -63,7 +65,7 @@ func Open(ctx context.Context, settings Settings) (_ *Node, err error) {
 	if err := n.connectAtStart(ctx); err != nil {
 		return nil, errors.Join(err, n.cache.Close())
 	}
-	n.collector = collector.New(collector.Options{Read: n.connection.counters, Layout: n.layout, Now: settings.Now, Logger: settings.Logger})
+	n.collector = collector.New(collector.Options{Read: n.connection.counters, Layout: n.layout, Relaxed: n.servesOlderCounts, Now: settings.Now, Logger: settings.Logger})
 	door, watch := admin.HandlerOptions{Desk: n.connection.desk, Logger: settings.Logger}, monitor.New()
 	n.adminAPI, n.metrics = admin.NewHandler(door), watch.Handler()
 	n.guardedMetrics = admin.Guard(door, n.metrics)
@@ -71,9 +73,10 @@ func Open(ctx context.Context, settings Settings) (_ *Node, err error) {
 	if len(settings.Cluster.Follow) == 0 {
 		watch.Watch(n.reportLedger)
 	}
+	watch.WatchPressure(n.pressure)
 	options := api.Options{
 		Cache: n.cache, Collector: n.collector, Backend: n.connection.backend, Limits: settings.Limits,
-		Monitor: watch, Now: settings.Now, Logger: settings.Logger,
+		Pressure: n.pressure, Monitor: watch, Now: settings.Now, Logger: settings.Logger,
 	}
 	if settings.Cluster.Advertise != "" {
 		options.Forward = n.router.Forward

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/redrain/redrain/internal/cork"
+	"github.com/redrain/redrain/internal/limit"
 )
 
 const (
@@ -27,6 +28,7 @@ func (n *Node) Serve(ctx context.Context, listener net.Listener) error {
 	n.stopping = ctx
 	caughtUp := make(chan struct{})
 	group.Go(func() error { return n.cache.Run(ctx) })
+	group.Go(func() error { return n.followLoad(ctx) })
 	group.Go(func() error {
 		if err := n.connection.establish(ctx, n.settings); err != nil {
 			return err
@@ -67,6 +69,7 @@ func (n *Node) listen(ctx context.Context, group *errgroup.Group, listener net.L
 	if n.settings.Certificate != nil { // net/http must see the TLS connection itself, so nothing may wrap this
 		listener = tls.NewListener(listener, n.settings.Certificate.Config())
 	}
+	limit.Connections(server, n.settings.Overload.MaxConnections)
 	group.Go(func() error { return cork.Serve(server, listener) })
 	group.Go(func() error {
 		<-ctx.Done()

@@ -29,6 +29,7 @@ type Settings struct {
 	// AppSecret is the database's own if empty.
 	AppSecret, PreviousAppSecret string
 	Limits                       api.Limits
+	Overload                     OverloadSettings
 	// AdminListener, if set, takes /admin off the public address. Serve closes it.
 	AdminListener net.Listener
 	Cluster       ClusterSettings
@@ -94,7 +95,7 @@ func (s *Stores) open(ctx context.Context, settings Settings) (err error) {
 	if s.Places, err = poi.OpenStore(ctx, s.configDB); err != nil {
 		return err
 	}
-	if s.Ledger, err = lottery.Open(ctx, s.ledgerDB, lottery.Options{RedisURL: settings.Cluster.RedisURL, Now: settings.Now}); err != nil {
+	if s.Ledger, err = lottery.Open(ctx, s.ledgerDB, lottery.Options{RedisURL: settings.Cluster.RedisURL, MaxWait: settings.Limits.MaxWait, Now: settings.Now}); err != nil {
 		return err
 	}
 	if s.AppSecret = settings.AppSecret; s.AppSecret == "" {

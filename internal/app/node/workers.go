@@ -30,6 +30,7 @@ func (n *Node) work(ctx context.Context, stores *Stores) {
 		n.repeat(ctx, "report this node's status", reportInterval, func(ctx context.Context) error { return n.heartbeat(ctx, stores.Ledger) })
 	})
 	workers.Go(func() { n.stayJoined(ctx, stores) })
+	workers.Go(func() { n.followOperators(ctx, stores) })
 	if len(n.settings.Cluster.Follow) == 0 {
 		workers.Go(func() { n.repeat(ctx, "delete old points", sweepInterval, stores.Places.Sweep) })
 	}

@@ -1,0 +1,103 @@
+package node_test
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/redrain/redrain/admin"
+	"github.com/redrain/redrain/internal/app/api"
+	"github.com/redrain/redrain/internal/app/apptest"
+	"github.com/redrain/redrain/internal/app/node"
+	"github.com/redrain/redrain/internal/sqldb"
+	"github.com/redrain/redrain/internal/testrig"
+)
+
+const nearA = "/v1/nearby?" + apptest.NearA
+
+func awaitText(t *testing.T, c *apptest.Client, target, path, want string) {
+	t.Helper()
+	for start := time.Now(); c.Get(target).Text(path) != want; time.Sleep(20 * time.Millisecond) {
+		if time.Since(start) > time.Minute {
+			t.Fatalf("%s of %s never became %s", path, target, want)
+		}
+	}
+}
+
+func TestOperatorsForceEachStep(t *testing.T) {
+	apptest.EachDatabase(t, func(t *testing.T, n *apptest.Node) {
+		token := n.OpenTown().AdminToken(admin.Grant{Name: "olga", Role: admin.Operator})
+		olga := n.AdminWith(token)
+		force := func(step, refreshAfter string) {
+			olga.Post("/admin/api/overload", `{"step":"`+step+`"}`).Want(200, `{"step":"`+step+`","by":"olga"}`)
+			awaitText(t, n.Client, nearA, "refresh_after", refreshAfter)
+		}
+		olga.Get("/admin/api/overload").Want(200, `{"step":"auto"}`)
+		olga.Post("/admin/api/overload", `{"step":"panic"}`).Refused(400, "invalid_request", "older-counts")
+		force("older-counts", "30")
+		force("slow-refresh", "15")
+		n.Draw("ann", "k", apptest.DrawA).Want(200, `{"result":"won"}`)
+
+		force("shed", "30")
+		force("shed", "30")
+		if n.Draw("bo", "k", apptest.DrawA).Refused(503, "overloaded", "did nothing").Header.Get("Retry-After") == "" {
+			t.Error("a dropped draw has no Retry-After")
+		}
+		n.Get("/v1/me/items", apptest.Bearer("ann")).Refused(503, "overloaded", "busy")
+		n.Get("/readyz").Want(200, `{}`)
+		if metrics := fetch(t, n.URL+"/metrics", token, 200); !strings.Contains(metrics, "redrain_overload_step 3\n") || !strings.Contains(metrics, "redrain_overload_forced 1\n") {
+			t.Error("the metrics do not show the step")
+		}
+		awaitText(t, olga, "/admin/api/status", "nodes.0.overload_step", "shed")
+
+		force("auto", "5")
+		n.Get("/v1/me/awards", apptest.Bearer("bo")).Want(200, `{"awards":[]}`)
+		olga.Get("/admin/api/audit?action=overload.set").Want(200, `{"entries":[{"before":{"step":"shed"},"after":{"step":"auto"}},{},{},{}]}`)
+	})
+}
+
+func TestAFlagForcesAStepOnOneNode(t *testing.T) {
+	n := apptest.Start(t, node.Settings{Overload: node.OverloadSettings{Step: "shed"}}).OpenTown()
+	n.Draw("ann", "k", apptest.DrawA).Refused(503, "overloaded", "busy")
+	n.Get(nearA).Want(200, `{"refresh_after":30,"points":[{},{}]}`)
+}
+
+func TestAStalledLedgerDegradesTheNodeAndDropsWhatWaits(t *testing.T) {
+	settings := node.Settings{DatabaseURL: testrig.MySQLURL(t), Limits: api.Limits{MaxWait: 200 * time.Millisecond}, Overload: node.OverloadSettings{Step: "auto"}}
+	n := apptest.Start(t, settings).OpenTown("stock: 3", "stock: 99")
+	db, err := sqldb.OpenMySQL(settings.DatabaseURL)
+	apptest.Must(t, err)
+	defer db.Close()
+	stall, err := db.Conn(t.Context())
+	apptest.Must(t, err)
+	defer stall.Close()
+	_, err = stall.ExecContext(t.Context(), "LOCK TABLES players WRITE, draws WRITE, awards WRITE")
+	apptest.Must(t, err)
+
+	var requests sync.WaitGroup
+	draws, reads := make(chan apptest.Answer, 20), make(chan apptest.Answer, 20)
+	for i := range 20 {
+		requests.Go(func() { draws <- n.Draw(fmt.Sprint(i), "k", apptest.DrawA) })
+		requests.Go(func() { reads <- n.Get("/v1/me/awards", apptest.Bearer("ann")) })
+	}
+	(<-reads).Refused(503, "overloaded", "busy")
+	n.Draw("late", "k", apptest.DrawA).Refused(503, "overloaded", "busy")
+	awaitText(t, n.Client, nearA, "refresh_after", "30")
+
+	_, err = stall.ExecContext(t.Context(), "UNLOCK TABLES")
+	apptest.Must(t, err)
+	requests.Wait()
+	awaitText(t, n.Client, nearA, "refresh_after", "5")
+	told, held := 0, 0
+	for range 20 {
+		if (<-draws).Status == http.StatusOK {
+			told++
+		}
+	}
+	if apptest.Must(t, db.Get(&held, "SELECT COUNT(*) FROM draws")); held != told || told == 0 {
+		t.Errorf("%d draws were answered, and %d made", told, held)
+	}
+}
