@@ -51,9 +51,14 @@ type Desk struct {
 	guessing *limit.Gate
 }
 
+// Schema describes the desk's own tables, for backups.
+func Schema() sqldb.Schema {
+	return sqldb.Schema{Owner: "admin", Files: migrations, Transient: []string{"admin_passes", "admin_guesses", "admin_uploads", "admin_upload_pieces", "admin_overload"}}
+}
+
 // Open brings the desk's own tables up to date.
 func Open(ctx context.Context, o Options) (*Desk, error) {
-	if err := o.DB.Migrate(ctx, "admin", migrations); err != nil {
+	if err := o.DB.Migrate(ctx, Schema()); err != nil {
 		return nil, err
 	}
 	return &Desk{

@@ -81,10 +81,15 @@ func (o Door) SignOut(ctx context.Context, session string) error {
 // issue makes a pass, and clears away those that have expired.
 func (o Door) issue(ctx context.Context, tx *sqldb.Tx, kind, account string, lifetime time.Duration) (string, error) {
 	secret, now := rand.Text(), o.desk.now()
-	if _, err := tx.ExecContext(ctx, "DELETE FROM admin_passes WHERE expires_at <= ?", now.UnixMilli()); err != nil {
+	if err := prunePasses(ctx, tx, now); err != nil {
 		return "", err
 	}
 	return secret, passes.Insert(ctx, tx, passRow{hashToken(secret), kind, account, now.Add(lifetime).UnixMilli()})
+}
+
+func prunePasses(ctx context.Context, tx *sqldb.Tx, now time.Time) error {
+	_, err := tx.ExecContext(ctx, "DELETE FROM admin_passes WHERE expires_at <= ?", now.UnixMilli())
+	return err
 }
 
 // spend uses up a link, and returns its account.

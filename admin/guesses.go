@@ -56,7 +56,7 @@ func (o Door) check(ctx context.Context, c Credentials) (account accountRow, err
 }
 
 func countGuess(ctx context.Context, tx *sqldb.Tx, name string, now time.Time) error {
-	if _, err := tx.ExecContext(ctx, "DELETE FROM admin_guesses WHERE last_at < ?", now.Add(-guessMemory).UnixMilli()); err != nil {
+	if err := pruneGuesses(ctx, tx, now); err != nil {
 		return err
 	}
 	found, err := guesses.Lock(ctx, tx, guessRow{Name: name})
@@ -71,6 +71,11 @@ func countGuess(ctx context.Context, tx *sqldb.Tx, name string, now time.Time) e
 		return errTooManyTries
 	}
 	return guesses.Upsert(ctx, tx, guessRow{name, last.Guesses + 1, now.UnixMilli()})
+}
+
+func pruneGuesses(ctx context.Context, tx *sqldb.Tx, now time.Time) error {
+	_, err := tx.ExecContext(ctx, "DELETE FROM admin_guesses WHERE last_at < ?", now.Add(-guessMemory).UnixMilli())
+	return err
 }
 
 func forgetGuesses(ctx context.Context, tx *sqldb.Tx, name string) error {

@@ -19,7 +19,8 @@ type Hold struct {
 
 // HoldList is the holds that stand.
 type HoldList struct {
-	Holds []Hold `json:"holds"`
+	Holds     []Hold `json:"holds"`
+	Unchecked int64  `json:"unchecked,omitempty" doc:"After a restore, the orders of all campaigns that WeChat Pay has yet to be asked about."`
 }
 
 // HoldRequest names a hold to set or to lift.
@@ -47,9 +48,13 @@ func (d *Desk) Holds(ctx context.Context, actor Actor, f HoldFilter) (HoldList, 
 	if err := d.checkCampaign(ctx, f.Campaign); err != nil {
 		return HoldList{}, err
 	}
+	unchecked, err := d.ledger.Unchecked(ctx)
+	if err != nil {
+		return HoldList{}, err
+	}
 	holds, err := d.ledger.Holds(ctx)
 	holds = slices.DeleteFunc(holds, func(h lottery.Hold) bool { return f.Campaign != "" && h.Campaign != "" && h.Campaign != f.Campaign })
-	return HoldList{describeAll(holds, describeHold)}, err
+	return HoldList{describeAll(holds, describeHold), unchecked}, err
 }
 
 func describeHold(h lottery.Hold) Hold {

@@ -22,9 +22,12 @@ type Store struct {
 	db *sqldb.DB
 }
 
+// Schema describes the store's tables, for backups.
+func Schema() sqldb.Schema { return sqldb.Schema{Owner: "config", Files: migrations} }
+
 // OpenStore brings the store's tables up to date. The caller still owns db.
 func OpenStore(ctx context.Context, db *sqldb.DB) (*Store, error) {
-	if err := db.Migrate(ctx, "config", migrations); err != nil {
+	if err := db.Migrate(ctx, Schema()); err != nil {
 		return nil, err
 	}
 	return &Store{db: db}, nil

@@ -65,6 +65,6 @@ func (l *Ledger) Activity(ctx context.Context, campaign *config.Campaign, length
 		if length == 0 && campaign.Start.Before(until) {
 			from = campaign.Start
 		}
-		return activity.Read(ctx, l.db, campaign.ID, from, until)
+		return activity.Read(ctx, l.db, campaign.ID, from, until, l.now())
 	})
 }

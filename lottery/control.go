@@ -10,6 +10,7 @@ import (
 
 	"github.com/redrain/redrain/config"
 	"github.com/redrain/redrain/internal/sqldb"
+	"github.com/redrain/redrain/lottery/internal/bulk"
 	"github.com/redrain/redrain/lottery/internal/tables"
 )
 
@@ -53,6 +54,7 @@ type control struct {
 	epoch     int64
 	pauses    map[tables.Pause]bool
 	campaigns map[string]*publication
+	bulk      *bulk.Store // nil without Redis
 	// redis is the identity with which this node joined, or nil if it has not.
 	redis atomic.Pointer[string]
 }
@@ -91,6 +93,9 @@ func (c *control) readState(ctx context.Context, tx *sqldb.Tx) error {
 	}
 	if state.Epoch != c.epoch { // a restored database gives revisions' numbers out again
 		c.epoch, c.campaigns = state.Epoch, nil
+	}
+	if c.bulk != nil {
+		c.bulk.Enter(state.Epoch)
 	}
 	return nil
 }

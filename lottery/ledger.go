@@ -46,9 +46,14 @@ type Ledger struct {
 	control control
 }
 
+// Schema describes the ledger's tables, for backups.
+func Schema() sqldb.Schema {
+	return sqldb.Schema{Owner: "ledger", Files: tables.Migrations, Transient: []string{"gates", "seats", "peers", "members"}}
+}
+
 // Open prepares the ledger's tables in db and starts committing draws.
 func Open(ctx context.Context, db *sqldb.DB, options Options) (*Ledger, error) {
-	if err := db.Migrate(ctx, "ledger", tables.Migrations); err != nil {
+	if err := db.Migrate(ctx, Schema()); err != nil {
 		return nil, err
 	}
 	if err := seed(ctx, db, tables.Gates, gateCount, func(i int) tables.Gate { return tables.Gate{Gate: i, Version: 1} }); err != nil {
@@ -74,7 +79,7 @@ func Open(ctx context.Context, db *sqldb.DB, options Options) (*Ledger, error) {
 	l := &Ledger{
 		db: db, bulk: store, now: options.Now,
 		queue: make(chan *ticket, queueLength), maxWait: options.MaxWait, stop: stop, stopped: make(chan struct{}),
-		dice: rand.New(options.Source), control: control{gate: rand.N(gateCount)},
+		dice: rand.New(options.Source), control: control{gate: rand.N(gateCount), bulk: store},
 	}
 	go l.commitDraws(running)
 	return l, nil

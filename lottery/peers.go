@@ -38,6 +38,9 @@ func (l *Ledger) Join(ctx context.Context, name, url string) (urls []string, err
 		if agreed = state.Redis == redis; err != nil || !agreed {
 			return err
 		}
+		if l.bulk != nil { // a node that has no draws to commit learns of an epoch here
+			l.bulk.Enter(state.Epoch)
+		}
 		return tables.Peers.Upsert(ctx, tx, self)
 	})
 	if err == nil && !agreed {
@@ -84,9 +87,7 @@ func (l *Ledger) awaitIdentity(ctx context.Context, name string) (string, error)
 		if err != nil {
 			return "", err
 		}
-		var disputed bool
-		err = l.db.GetContext(ctx, &disputed, "SELECT redis NOT IN ('', ?) AND EXISTS (SELECT 1 FROM peers WHERE name <> ? AND seen_at > ?) FROM ledger_state",
-			identity, name, rules.MillisOf(l.now().Add(-peerLifetime)))
+		disputed, err := l.disputed(ctx, identity, name)
 		if err != nil || !disputed || polls == 0 {
 			return identity, err
 		}
@@ -96,6 +97,13 @@ func (l *Ledger) awaitIdentity(ctx context.Context, name string) (string, error)
 			return "", ctx.Err()
 		}
 	}
+}
+
+// disputed reports whether a node runs, other than the named one, that uses another Redis.
+func (l *Ledger) disputed(ctx context.Context, identity, name string) (disputed bool, err error) {
+	err = l.db.GetContext(ctx, &disputed, "SELECT redis NOT IN ('', ?) AND EXISTS (SELECT 1 FROM peers WHERE name <> ? AND seen_at > ?) FROM ledger_state",
+		identity, name, rules.MillisOf(l.now().Add(-peerLifetime)))
+	return disputed, err
 }
 
 func switchRedis(ctx context.Context, tx *sqldb.Tx, self tables.Peer, redis string) error {

@@ -59,6 +59,13 @@ func (l *Ledger) Player(ctx context.Context, player string) (record PlayerRecord
 		if record.Counts, err = readCounts(ctx, tx, player, rules.MillisOf(l.now())); err != nil {
 			return err
 		}
+		if record.LastDrawAt.IsZero() { // their position may have been pruned
+			var lastWin rules.Millis
+			if err := tx.GetContext(ctx, &lastWin, "SELECT COALESCE(MAX(last_win_at), 0) FROM standings WHERE player = ?", player); err != nil {
+				return err
+			}
+			record.LastDrawAt = lastWin.Time()
+		}
 		record.Misses, err = l.readMisses(ctx, tx, player)
 		if len(record.Misses) > 0 && record.Misses[0].At.After(record.LastDrawAt) { // as only Redis knows
 			record.LastDrawAt = record.Misses[0].At

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/redrain/redrain/config"
 	"github.com/redrain/redrain/internal/redisdb"
 	"github.com/redrain/redrain/internal/sqldb"
 	"github.com/redrain/redrain/lottery/internal/bulk"
@@ -22,7 +23,9 @@ func openBulk(ctx context.Context, db *sqldb.DB, address string, state tables.St
 	if err != nil {
 		return nil, err
 	}
-	return &bulk.Store{DB: redis, Ledger: state.Name}, seed(ctx, db, tables.Seats, bulk.Seats, func(i int) tables.Seat { return tables.Seat{Seat: i} })
+	store := &bulk.Store{DB: redis, Ledger: state.Name}
+	store.Enter(state.Epoch)
+	return store, seed(ctx, db, tables.Seats, bulk.Seats, func(i int) tables.Seat { return tables.Seat{Seat: i} })
 }
 
 // lockSeats takes the place of the lock on the rows that players who only miss do not have.
@@ -70,4 +73,30 @@ func (b *batch) lastSeen(player string) rules.Sighting {
 
 func (a *attempt) keep() time.Duration {
 	return a.draw.Revision.Campaign.End.Sub(a.draw.Now) + keptAfterEnd
+}
+
+// prolongMisses is for the campaigns that end later than one of their earlier revisions did.
+func (l *Ledger) prolongMisses(ctx context.Context) error {
+	if l.bulk == nil {
+		return nil
+	}
+	earliest, last := map[string]time.Time{}, map[string]time.Time{}
+	err := sqldb.Each(ctx, l.db, func(row tables.Publication) error {
+		terms, err := config.DecodeRevision(row.Terms)
+		if err != nil {
+			return err
+		}
+		end := terms.Campaign.End
+		if first, ok := earliest[row.Campaign]; !ok || end.Before(first) {
+			earliest[row.Campaign] = end
+		}
+		last[row.Campaign] = end
+		return nil
+	}, tables.Publications.Select()+" ORDER BY campaign, revision")
+	for campaign, end := range last {
+		if keep := end.Sub(l.now()) + keptAfterEnd; err == nil && keep > time.Second && end.After(earliest[campaign]) {
+			err = l.bulk.Prolong(ctx, campaign, end, keep)
+		}
+	}
+	return err
 }

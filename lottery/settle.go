@@ -5,6 +5,7 @@ import (
 
 	"github.com/redrain/redrain/config"
 	"github.com/redrain/redrain/internal/sqldb"
+	"github.com/redrain/redrain/lottery/internal/forget"
 	"github.com/redrain/redrain/lottery/internal/orders"
 	"github.com/redrain/redrain/lottery/internal/rules"
 	"github.com/redrain/redrain/lottery/internal/tables"
@@ -56,6 +57,9 @@ func (l *Ledger) Retry(ctx context.Context, in Instruction) (Order, error) {
 		if o.Kind != config.Cash {
 			return "", rules.Refuse(rules.WrongState, "award %s is no cash, so there is no payout to retry", o.ID)
 		}
+		if forget.IsAlias(o.Player) {
+			return "", rules.Refuse(rules.WrongState, "the winner of award %s was erased, so there is nobody to pay", o.ID)
+		}
 		return tables.AwardRetried, nil
 	})
 }
@@ -106,6 +110,9 @@ func (l *Ledger) settle(ctx context.Context, in Instruction, onBill billAction, 
 	err = l.db.Write(ctx, func(tx *sqldb.Tx) error {
 		award, err := orders.Lock(ctx, tx, in.Award)
 		if err != nil {
+			return err
+		}
+		if err := tables.RefuseInDoubt(ctx, tx, award.ID); err != nil {
 			return err
 		}
 		order.Award = *award

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/redrain/redrain/internal/sqldb"
+	"github.com/redrain/redrain/lottery/internal/rules"
 	"github.com/redrain/redrain/lottery/internal/tables"
 )
 
@@ -35,21 +36,16 @@ func (l *Ledger) Epoch(ctx context.Context) (epoch int64, err error) {
 	return epoch, err
 }
 
-// StartEpoch is for a database that was restored. The epoch follows the clock,
-// and so also passes those that the backup never knew.
-func (l *Ledger) StartEpoch(ctx context.Context) (epoch int64, err error) {
-	err = l.change(ctx, func(tx *sqldb.Tx) error {
-		state, err := lockState(ctx, tx)
-		if err != nil {
-			return err
-		}
-		state.Epoch = max(state.Epoch+1, l.now().UnixMilli())
-		epoch = state.Epoch
-		// The gates went back too, and must not come to a version that a node remembers.
-		if _, err := tx.ExecContext(ctx, "UPDATE gates SET version = version + ?", epoch); err != nil {
-			return err
-		}
-		return tables.States.Upsert(ctx, tx, state)
-	})
-	return epoch, err
+// startEpoch follows the clock, and so also passes the epochs that a backup never knew.
+func startEpoch(ctx context.Context, tx *sqldb.Tx, now rules.Millis) (int64, error) {
+	state, err := lockState(ctx, tx)
+	if err != nil {
+		return 0, err
+	}
+	state.Epoch = max(state.Epoch+1, int64(now))
+	// The gates went back too, and must not come to a version that a node remembers.
+	if _, err := tx.ExecContext(ctx, "UPDATE gates SET version = version + ?", state.Epoch); err != nil {
+		return 0, err
+	}
+	return state.Epoch, tables.States.Upsert(ctx, tx, state)
 }

@@ -17,8 +17,9 @@ func TestANewEpochDropsWhatNodesRememberOfLostEdits(t *testing.T) {
 				r.exec("DELETE FROM publications WHERE revision = 2")
 				r.exec("UPDATE gates SET version = version - 1")
 				r.revision = first
-				_, err := r.node().StartEpoch(r.Context())
+				_, err := r.node().AfterRestore(r.Context(), "kim")
 				r.must(err)
+				r.changes(r.node().Resume(r.Context(), "spring", ""))
 				stock := 1
 				if editAgain {
 					stock = 2

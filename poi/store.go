@@ -45,9 +45,12 @@ type setState struct {
 	Points  int64  `db:"points"`
 }
 
+// Schema describes the store's tables, for backups.
+func Schema() sqldb.Schema { return sqldb.Schema{Owner: "poi", Files: migrations} }
+
 // OpenStore brings the tables in db up to date.
 func OpenStore(ctx context.Context, db *sqldb.DB) (*Store, error) {
-	if err := db.Migrate(ctx, "poi", migrations); err != nil {
+	if err := db.Migrate(ctx, Schema()); err != nil {
 		return nil, err
 	}
 	return &Store{db: db, now: time.Now}, nil

@@ -56,6 +56,8 @@ func (v *visit) auditActions() []option {
 		{"payouts.release", v.T("Released payouts")},
 		{"player.block", v.T("Blocked a player")},
 		{"player.unblock", v.T("Unblocked a player")},
+		{"player.erase", v.T("Erased a player")},
+		{"store.restore", v.T("Restored the database")},
 		{"webhooks.replay", v.T("Sent webhooks again")},
 		{"webhooks.enable", v.T("Turned an endpoint on")},
 		{"overload.set", v.T("Changed the overload step")},

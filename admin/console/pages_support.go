@@ -14,6 +14,7 @@ func supportPages() []page {
 		{"POST /players", viewer, findPlayer},
 		{"POST /players/block", operator, blockPlayer},
 		{"POST /players/unblock", operator, unblockPlayer},
+		{"POST /players/erase", operator, erasePlayer},
 		{"GET /orders", viewer, showOrders},
 		{"POST /orders/hold", operator, holdPayouts},
 		{"POST /orders/release", operator, releasePayouts},

@@ -119,3 +119,17 @@ func unblockPlayer(v *visit) error {
 	}
 	return v.redirect(timelinePath(admin.PlayerMatch{User: player.User}), v.T("The player can play again."))
 }
+
+func erasePlayer(v *visit) error {
+	erased, err := v.desk.Erase(v.ctx, v.actor, v.playerInQuery())
+	refusal, refused := admin.AsRefusal(err)
+	switch {
+	case refused && refusal.Code == "wrong_state":
+		return v.render("error", v.T("Nothing was erased. First unblock the player, and have all their open cash paid or cancelled."))
+	case err != nil:
+		return v.turnAway(err)
+	case !erased.Changed:
+		return v.redirect("/players", v.T("Nothing is known of this player."))
+	}
+	return v.redirect(timelinePath(admin.PlayerMatch{User: erased.Alias}), v.T("The player is erased. This is what the books keep, under a random ID."))
+}

@@ -39,6 +39,8 @@ type dialect interface {
 	upsert(into string, others []string) string
 	// lookupClause selects from table the rows with any of count keys.
 	lookupClause(table string, keys []string, count int) string
+	// deletion deletes by key as many rows as it takes at once, up to most.
+	deletion(table string, keys []string, most int) (statement string, count int)
 	close() error
 
 	migrator

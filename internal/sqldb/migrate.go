@@ -1,6 +1,7 @@
 package sqldb
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"fmt"
@@ -16,32 +17,40 @@ type migrator interface {
 	goose() goose.Dialect
 	translate(statement string) string
 	alreadyApplied(err error) bool
-	// exclusively runs work while no other process sets this database up.
-	exclusively(ctx context.Context, db *sqlx.DB, work func() error) error
+	// tables says of each name whether it is a table or a view.
+	tables(ctx context.Context, q sqlx.QueryerContext) (map[string]string, error)
+	exclusively(ctx context.Context, db *sqlx.DB, job string, work func() error) error
 }
 
-// Migrate brings one owner's tables up to date from the files
-// migrations/NNNNN_name.sql, and refuses tables that are newer than those.
-//
-// A file holds statements that end in ";\n", written for MySQL with
-// VARBINARY(n) for ids. A table that ends in WITHOUT ROWID is clustered by
-// its key on SQLite too. MySQL passes over a file named *.sqlite.sql.
-func (db *DB) Migrate(ctx context.Context, owner string, files fs.FS) error {
-	steps, err := db.readMigrations(files)
+// setUp is the job of making and changing tables.
+const setUp = "setup"
+
+// Exclusively runs work while no other process does the same job on this
+// database. A job's name has up to 7 letters.
+func (db *DB) Exclusively(ctx context.Context, job string, work func() error) error {
+	return db.dialect.exclusively(ctx, db.DB, job, work)
+}
+
+// Migrate brings a schema's tables up to date, and refuses those of a newer format.
+func (db *DB) Migrate(ctx context.Context, s Schema) error { return db.MigrateTo(ctx, s, s.Newest()) }
+
+// MigrateTo is Migrate up to a format.
+func (db *DB) MigrateTo(ctx context.Context, s Schema, format int64) error {
+	steps, err := db.readMigrations(s)
 	if err != nil {
 		return err
 	}
 	provider, err := goose.NewProvider(db.dialect.goose(), db.DB.DB, nil,
-		goose.WithTableName(owner+"_migrations"), goose.WithGoMigrations(steps...), goose.WithDisableGlobalRegistry(true))
+		goose.WithTableName(s.history()), goose.WithGoMigrations(steps...), goose.WithDisableGlobalRegistry(true))
 	if err != nil {
 		return err
 	}
-	err = db.dialect.exclusively(ctx, db.DB, func() error {
-		db.forgetEmptyHistory(ctx, owner+"_migrations")
-		return upgrade(ctx, provider)
+	err = db.Exclusively(ctx, setUp, func() error {
+		db.forgetEmptyHistory(ctx, s.history())
+		return upgrade(ctx, provider, s, format)
 	})
 	if err != nil {
-		return fmt.Errorf("prepare the %s tables: %w", owner, err)
+		return fmt.Errorf("prepare the %s tables: %w", s.Owner, err)
 	}
 	return nil
 }
@@ -55,35 +64,28 @@ func (db *DB) forgetEmptyHistory(ctx context.Context, table string) {
 	}
 }
 
-func upgrade(ctx context.Context, provider *goose.Provider) error {
-	stored, known, err := provider.GetVersions(ctx)
-	switch {
-	case err != nil:
-		return err
-	case stored > known:
-		return fmt.Errorf("they have format %d, and this redrain knows formats up to %d; use a newer redrain", stored, known)
-	case stored < known:
-		_, err = provider.Up(ctx)
+// upgrade checks the format itself: goose passes over versions that it does not know.
+func upgrade(ctx context.Context, provider *goose.Provider, s Schema, format int64) error {
+	stored, _, err := provider.GetVersions(ctx)
+	if err == nil && stored < format {
+		_, err = provider.UpTo(ctx, format)
 	}
-	return err
+	return cmp.Or(err, s.Accept(stored))
 }
 
-func (db *DB) readMigrations(files fs.FS) ([]*goose.Migration, error) {
-	names, err := fs.Glob(files, "migrations/*.sql")
-	if err != nil {
-		return nil, err
-	}
+func (db *DB) readMigrations(s Schema) ([]*goose.Migration, error) {
+	names := s.migrations()
 	steps := make([]*goose.Migration, len(names))
 	for i, name := range names {
 		version, err := goose.NumericComponent(name)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
-		script, err := fs.ReadFile(files, name)
+		script, err := fs.ReadFile(s.Files, name)
 		if err != nil {
 			return nil, err
 		}
-		if strings.HasSuffix(name, ".sqlite.sql") && db.dialect.goose() != goose.DialectSQLite3 {
+		if strings.HasSuffix(name, sqliteOnly) && db.dialect.goose() != goose.DialectSQLite3 {
 			script = nil
 		}
 		up := func(ctx context.Context, tx *sql.Tx) error { return db.runScript(ctx, tx, string(script)) }

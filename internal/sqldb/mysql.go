@@ -103,6 +103,11 @@ func (mysqlDialect) lookupClause(table string, keys []string, count int) string 
 	return table + " FORCE INDEX (PRIMARY) WHERE " + repeat("("+eachColumn(keys, "%[1]s = ?", " AND ")+")", " OR ", count)
 }
 
+func (d mysqlDialect) deletion(table string, keys []string, most int) (string, int) {
+	count := min(most, d.rowsAtOnce())
+	return "DELETE " + table + " FROM " + d.lookupClause(table, keys, count), count
+}
+
 func (mysqlDialect) close() error { return nil }
 
 func (mysqlDialect) goose() goose.Dialect { return goose.DialectMySQL }
@@ -120,26 +125,37 @@ func (mysqlDialect) alreadyApplied(err error) bool {
 	return isMySQLError(err, errDuplicateColumn, errDuplicateIndex)
 }
 
-func (mysqlDialect) exclusively(ctx context.Context, db *sqlx.DB, work func() error) error {
-	const name = "CONCAT('redrain:', LEFT(DATABASE(), 56))"
-	conn, err := db.Connx(ctx)
+func (mysqlDialect) tables(ctx context.Context, q sqlx.QueryerContext) (map[string]string, error) {
+	kinds, err := readTables(ctx, q, "SELECT table_name AS name, 'table' AS kind FROM information_schema.tables WHERE table_schema = DATABASE()")
+	if err != nil {
+		return nil, unreachable(err)
+	}
+	return kinds, nil
+}
+
+func unreachable(err error) error {
 	if isMySQLError(err, errNoDatabase) {
 		return fmt.Errorf("%w; check its name, or make it with CREATE DATABASE", err)
 	}
+	return fmt.Errorf("connect to MySQL: %w", err)
+}
+
+func (mysqlDialect) exclusively(ctx context.Context, db *sqlx.DB, job string, work func() error) error {
+	conn, err := db.Connx(ctx)
 	if err != nil {
-		return fmt.Errorf("connect to MySQL: %w", err)
+		return unreachable(err)
 	}
 	// Closing the connection for good gives the lock back, and its long time-out goes with it.
 	defer func() { _ = conn.Raw(func(any) error { return driver.ErrBadConn }) }()
-	if _, err := conn.ExecContext(ctx, "SET SESSION wait_timeout = 3600"); err != nil {
+	if _, err := conn.ExecContext(ctx, "SET SESSION wait_timeout = 86400"); err != nil {
 		return err
 	}
 	var granted bool
-	if err := conn.GetContext(ctx, &granted, "SELECT COALESCE(GET_LOCK("+name+", 300), 0)"); err != nil {
+	if err := conn.GetContext(ctx, &granted, "SELECT COALESCE(GET_LOCK(CONCAT(?, ':', LEFT(DATABASE(), 56)), 300), 0)", job); err != nil {
 		return err
 	}
 	if !granted {
-		return errors.New("another node has been migrating the database for five minutes; try again when it is done")
+		return fmt.Errorf("another process has been at the database's %s for five minutes; try again when it is done", job)
 	}
 	return work()
 }

@@ -88,7 +88,7 @@ func TestTheLocksOfAFrozenNodeAreLetGo(t *testing.T) {
 func TestAMigrationThatWasCutShortRunsAgain(t *testing.T) {
 	db := testrig.MySQL(t)()
 	for _, crash := range []string{"DELETE FROM test_migrations WHERE version_id = 2", "DELETE FROM test_migrations", "SELECT 1"} {
-		if err := db.Migrate(t.Context(), "test", schema(2)); err != nil {
+		if err := db.Migrate(t.Context(), schema(2)); err != nil {
 			t.Fatalf("before %s: %v", crash, err)
 		}
 		if _, err := db.ExecContext(t.Context(), crash); err != nil {

@@ -28,7 +28,7 @@ type counter struct {
 
 var counters = sqldb.NewTable[counter]("counters")
 
-func schema(versions int) fstest.MapFS {
+func schema(versions int) sqldb.Schema {
 	files := fstest.MapFS{"migrations/00001_counters.sql": {Data: []byte(`
 CREATE TABLE IF NOT EXISTS counters (
   owner VARBINARY(64) NOT NULL, name VARBINARY(64) NOT NULL, n BIGINT NOT NULL, PRIMARY KEY (owner, name)
@@ -37,12 +37,12 @@ CREATE TABLE IF NOT EXISTS counters (
 	if versions > 1 {
 		files["migrations/00002_index.sql"] = &fstest.MapFile{Data: []byte("CREATE INDEX counters_by_n ON counters (n);\r\n")}
 	}
-	return files
+	return sqldb.Schema{Owner: "test", Files: files}
 }
 
 func migrated(t *testing.T, db *sqldb.DB) *sqldb.DB {
 	t.Helper()
-	if err := db.Migrate(t.Context(), "test", schema(1)); err != nil {
+	if err := db.Migrate(t.Context(), schema(1)); err != nil {
 		t.Fatal(err)
 	}
 	return db
@@ -79,7 +79,7 @@ func TestRacingWritersLoseNoUpdate(t *testing.T) {
 		for range 4 {
 			db := open()
 			group.Go(func() error {
-				err := db.Migrate(t.Context(), "test", schema(2))
+				err := db.Migrate(t.Context(), schema(2))
 				for i := 0; i < 25 && err == nil; i++ {
 					err = db.Write(t.Context(), func(tx *sqldb.Tx) error {
 						rows, err := counters.Lock(t.Context(), tx, counter{Owner: "a", Name: "b"})
@@ -117,10 +117,10 @@ func TestFailedWorkIsRolledBack(t *testing.T) {
 
 func TestNewerTablesAreRefused(t *testing.T) {
 	testrig.EachDatabase(t, func(t *testing.T, db *sqldb.DB) {
-		if err := db.Migrate(t.Context(), "test", schema(2)); err != nil {
+		if err := db.Migrate(t.Context(), schema(2)); err != nil {
 			t.Fatal(err)
 		}
-		if err := db.Migrate(t.Context(), "test", schema(1)); err == nil || !strings.Contains(err.Error(), "newer redrain") {
+		if err := db.Migrate(t.Context(), schema(1)); err == nil || !strings.Contains(err.Error(), "newer redrain") {
 			t.Errorf("got %v", err)
 		}
 	})

@@ -81,6 +81,11 @@ func (*sqliteDialect) lookupClause(table string, keys []string, count int) strin
 	return "(VALUES " + tuples(len(keys), count) + ") CROSS JOIN " + table + " ON " + eachColumn(keys, "%[1]s = column%[2]d", " AND ")
 }
 
+// deletion takes one row, the only form in which SQLite is sure to seek through a view.
+func (*sqliteDialect) deletion(table string, keys []string, _ int) (string, int) {
+	return "DELETE FROM " + table + " WHERE " + eachColumn(keys, "%[1]s = ?", " AND "), 1
+}
+
 func (d *sqliteDialect) close() error { return d.statements.pool.Close() }
 
 func (*sqliteDialect) goose() goose.Dialect { return goose.DialectSQLite3 }
@@ -95,6 +100,10 @@ func (*sqliteDialect) translate(statement string) string {
 
 func (*sqliteDialect) alreadyApplied(error) bool { return false }
 
-func (d *sqliteDialect) exclusively(ctx context.Context, _ *sqlx.DB, work func() error) error {
-	return withFileLock(ctx, d.path+"-setup", work)
+func (*sqliteDialect) tables(ctx context.Context, q sqlx.QueryerContext) (map[string]string, error) {
+	return readTables(ctx, q, "SELECT name, type AS kind FROM sqlite_master WHERE type IN ('table', 'view')")
+}
+
+func (d *sqliteDialect) exclusively(ctx context.Context, _ *sqlx.DB, job string, work func() error) error {
+	return withFileLock(ctx, d.path+"-"+job, work)
 }

@@ -62,7 +62,7 @@ func openSQLite(ctx context.Context, path string) (*DB, error) {
 	d := &sqliteDialect{path: path, writer: make(chan struct{}, 1), statements: statements{writing, map[string]*sqlx.Stmt{}}}
 	db := &DB{pool, d}
 	// Two processes that both turn a new file to WAL would fail each other.
-	if err := d.exclusively(ctx, pool, func() error { return pool.PingContext(ctx) }); err != nil {
+	if err := db.Exclusively(ctx, setUp, func() error { return pool.PingContext(ctx) }); err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
 	return db, nil

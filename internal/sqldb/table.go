@@ -48,6 +48,18 @@ func (t *Table[Row]) Upsert(ctx context.Context, tx *Tx, rows ...Row) error {
 	return t.insert(ctx, tx, rows, func(into string) string { return tx.dialect.upsert(into, t.others) })
 }
 
+// Delete removes the rows with the examples' keys, if they exist.
+func (t *Table[Row]) Delete(ctx context.Context, tx *Tx, examples ...Row) error {
+	for len(examples) > 0 {
+		statement, count := tx.dialect.deletion(t.name, t.keys, len(examples))
+		if err := tx.execOften(ctx, statement, arguments(examples[:count], t.keyFields)); err != nil {
+			return fmt.Errorf("delete from %s: %w", t.name, err)
+		}
+		examples = examples[count:]
+	}
+	return nil
+}
+
 // Lookup returns the rows that agree with any of the examples in the first
 // width columns of the key. No two examples may agree with each other.
 func (t *Table[Row]) Lookup(ctx context.Context, tx *Tx, width int, examples ...Row) ([]Row, error) {

@@ -164,6 +164,15 @@ The camera cannot be used. Allow it in the browser, or type the code.: 无法使
 Checking does not use the coupon up.: 查验不会核销优惠券。
 No player, order or coupon fits this. Capitals count in a player's ID.: 没有匹配的玩家、订单或优惠券。玩家 ID 区分大小写。
 The player is blocked.: 已封禁该玩家。
+Personal data: 个人数据
+Erasing removes their ID, openid, position and misses. Their prizes stay in the books under a random ID, and their limits start again from zero.: 删除后，该玩家的 ID、openid、位置和未中奖记录都会清除。奖品以随机 ID 保留在账目中，中奖次数限制从零重新计算。
+Erase this player? Their wallet will be empty, and this cannot be undone.: 删除该玩家的数据？其卡包将被清空，且无法恢复。
+Erase this player: 删除该玩家的数据
+Nothing was erased. First unblock the player, and have all their open cash paid or cancelled.: 未删除任何数据。请先解封该玩家，并将其未结清的现金奖全部打款或取消。
+Nothing is known of this player.: 没有该玩家的任何记录。
+The player is erased. This is what the books keep, under a random ID.: 已删除该玩家的数据。以下是账目中以随机 ID 保留的内容。
+Erased a player: 删除玩家数据
+Restored the database: 恢复数据库
 The player can play again.: 已解封，玩家可以继续参与。
 All campaigns: 全部活动
 Say why, so that your colleagues know when to release it.: 请填写原因，方便同事判断何时恢复。

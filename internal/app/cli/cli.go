@@ -35,6 +35,7 @@ type commands struct {
 	Overload overloadCommand `cmd:"" help:"Show how far the servers degrade under load, or force a step on all."`
 	Block    blockCommand    `cmd:"" help:"Keep players from drawing, or list those who are."`
 	Unblock  unblockCommand  `cmd:"" help:"Let blocked players draw again."`
+	Erase    eraseCommand    `cmd:"" help:"Erase a player's data, for good."`
 	Coupon   struct {
 		Show   couponShowCommand   `cmd:"" help:"Print a coupon and its records."`
 		Redeem couponRedeemCommand `cmd:"" help:"Use a coupon, once."`
@@ -50,12 +51,12 @@ type commands struct {
 		POIs     exportPOIsCommand     `cmd:"" name:"pois" help:"Write a set of POIs as CSV."`
 		Campaign exportCampaignCommand `cmd:"" help:"Write the published campaign as the YAML that apply takes."`
 	} `cmd:"" help:"Write data to standard output."`
-	Admin   adminCommands `cmd:"" help:"Give and take access to the admin API."`
-	Cluster struct {
-		NewEpoch newEpochCommand `cmd:"" help:"Let followers step back, after the database was restored."`
-	} `cmd:"" help:"Look after a cluster."`
-	Token  tokenCommand  `cmd:"" help:"Print a player's token, for trying the API."`
-	Secret secretCommand `cmd:"" help:"Print the secret with which your server signs players' tokens."`
+	Admin        adminCommands       `cmd:"" help:"Give and take access to the admin API."`
+	Backup       backupCommand       `cmd:"" help:"Copy all data to one file, also while servers run."`
+	Restore      restoreCommand      `cmd:"" help:"Fill a new folder or an empty database from a backup."`
+	AfterRestore afterRestoreCommand `cmd:"" help:"Make safe a database that you have restored by your own means."`
+	Token        tokenCommand        `cmd:"" help:"Print a player's token, for trying the API."`
+	Secret       secretCommand       `cmd:"" help:"Print the secret with which your server signs players' tokens."`
 }
 
 // Main runs the process's command line, and returns its exit status.

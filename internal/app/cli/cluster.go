@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/redrain/redrain/admin"
 	"github.com/redrain/redrain/internal/app/cluster"
 	"github.com/redrain/redrain/internal/app/node"
 )
@@ -42,12 +41,4 @@ func (f *clusterFlags) join(settings *node.Settings) error {
 	}
 	settings.Cluster.Secret, settings.Cluster.Follow, settings.Cluster.Advertise = cluster.Secret(f.ClusterSecret), f.Follow, f.Advertise
 	return nil
-}
-
-type newEpochCommand struct{}
-
-func (*newEpochCommand) Run(e *env) error {
-	return show(e, (*admin.Desk).StartEpoch, func(t *text, started admin.Epoch) {
-		t.line("Started epoch %d. Followers will take what is built from the database as it is now.", started.Epoch)
-	})
 }

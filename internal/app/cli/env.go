@@ -70,15 +70,20 @@ func (e *env) open() (_ *node.Stores, err error) {
 // openExisting is for commands to which an empty store would give a false
 // answer, such as a clean verify of a mistyped folder.
 func (e *env) openExisting() (*node.Stores, error) {
-	switch exists, err := node.Exists(e.ctx, e.settings()); {
-	case err != nil:
+	if err := e.requireData(); err != nil {
 		return nil, err
-	case exists:
-		return e.open()
-	case e.DB != "":
-		return nil, errors.New("the database of --db holds no redrain data; check its name")
 	}
-	return nil, fmt.Errorf("%s holds no redrain data; name the server's with --data or --db", e.settings().DataDir)
+	return e.open()
+}
+
+func (e *env) requireData() error {
+	switch exists, err := node.Exists(e.ctx, e.settings()); {
+	case err != nil || exists:
+		return err
+	case e.DB != "":
+		return errors.New("the database of --db holds no redrain data; check its name")
+	}
+	return fmt.Errorf("%s holds no redrain data; name the server's with --data or --db", e.settings().DataDir)
 }
 
 func (e *env) close() error {

@@ -75,5 +75,8 @@ func writeWhole(path string, write func(io.Writer) error) error {
 	if err != nil {
 		return errors.Join(err, os.Remove(draft.Name()))
 	}
+	if folder, err := os.Open(filepath.Dir(path)); err == nil {
+		_, _ = folder.Sync(), folder.Close() // makes the name durable, on systems that can
+	}
 	return nil
 }

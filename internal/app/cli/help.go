@@ -20,10 +20,6 @@ func (*benchCommand) Help() string {
 	return examples("bench http://127.0.0.1:8080", "bench https://game.example.com --campaign rehearsal --rate 5000 --duration 1m")
 }
 
-func (*newEpochCommand) Help() string {
-	return examples("cluster new-epoch --db mysql://redrain@db:3306/redrain")
-}
-
 func (*tokenCommand) Help() string  { return examples("token ann", "token ann --lifetime 15m") }
 func (*secretCommand) Help() string { return examples("secret --data /srv/redrain") }
 

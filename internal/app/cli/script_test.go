@@ -40,7 +40,7 @@ func TestScripts(t *testing.T) {
 	redrain := install(t)
 	testscript.Run(t, testscript.Params{
 		Dir:  "testdata",
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "win": win, "ledger": editLedger},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "private": private, "win": win, "ledger": editLedger},
 		Setup: func(e *testscript.Env) (err error) {
 			e.Setenv("GORACE", exitAtOnce)
 			e.Setenv("PATH", filepath.Dir(redrain))
@@ -59,5 +59,13 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 	err := ts.Exec(args[1], args[2:]...)
 	if exit, ok := errors.AsType[*exec.ExitError](err); !ok || strconv.Itoa(exit.ExitCode()) != args[0] {
 		ts.Fatalf("got %v, want exit status %s", err, args[0])
+	}
+}
+
+// private wants a file that only its owner can read: private FILE.
+func private(ts *testscript.TestScript, _ bool, args []string) {
+	info, err := os.Stat(ts.MkAbs(args[0]))
+	if ts.Check(err); info.Mode().Perm() != 0o600 {
+		ts.Fatalf("%s has the mode %s", args[0], info.Mode())
 	}
 }

@@ -63,7 +63,20 @@ func TestSupportFinanceAndTheTill(t *testing.T) {
 	s.Survey("books")
 	s.Text(`fetch(document.querySelector('[href$="awards?format=csv"]').href).then(r => r.text()).then(text => window.saved = text); ""`)
 	s.Until(`window.saved?.includes("` + code + `")`)
+	s.erase()
 	s.workTheTill(code)
+}
+
+func (s supportDesk) erase() {
+	s.draw("leaver", "cups")
+	s.Open(s.n.URL + "/admin/players?user=leaver")
+	s.Follow("#erase button")
+	s.See(".notice", "The player is erased")
+	s.See("h1", "erased-")
+	s.See(".award", "ready to be shown")
+	s.Open(s.n.URL + "/admin/players?user=ann")
+	s.Follow("#erase button")
+	s.See("main", "Nothing was erased")
 }
 
 func (s supportDesk) bearer(player string) string {

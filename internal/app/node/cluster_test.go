@@ -92,7 +92,7 @@ func TestFollowersStepBackOnlyInANewEpoch(t *testing.T) {
 		return err != nil && strings.Contains(err.Error(), "older")
 	})
 	awaitName(t, follower, "Later")
-	_, err := builder.Stores().Desk.StartEpoch(t.Context(), apptest.Owner())
+	_, err := builder.Stores().Desk.AfterRestore(t.Context(), apptest.Owner())
 	apptest.Must(t, err)
 	awaitName(t, follower, "春节")
 }

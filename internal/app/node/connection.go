@@ -9,6 +9,7 @@ import (
 	"github.com/redrain/redrain/admin"
 	"github.com/redrain/redrain/collector"
 	"github.com/redrain/redrain/internal/app/api"
+	"github.com/redrain/redrain/internal/sqldb"
 	"github.com/redrain/redrain/lottery"
 )
 
@@ -43,11 +44,16 @@ func (c *connection) open(ctx context.Context, settings Settings) error {
 	return nil
 }
 
-// establish tries until the stores are open, ctx ends or the other nodes refuse this one.
+// isFinal reports whether trying to open the stores again is of no use.
+func isFinal(err error) bool {
+	return errors.Is(err, lottery.ErrOtherRedis) || errors.Is(err, sqldb.ErrNewer)
+}
+
+// establish tries until the stores are open, ctx ends or the refusal is final.
 func (c *connection) establish(ctx context.Context, settings Settings) error {
 	for warned := false; c.stores.Load() == nil && ctx.Err() == nil; warned = true {
 		err := c.open(ctx, settings)
-		if err == nil || errors.Is(err, lottery.ErrOtherRedis) {
+		if err == nil || isFinal(err) {
 			return err
 		}
 		if !warned {

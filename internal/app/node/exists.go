@@ -10,10 +10,11 @@ import (
 	"github.com/redrain/redrain/internal/sqldb"
 )
 
-// The SQLite files within the data folder.
+// What the data folder holds.
 const (
-	configFile = "config.db"
-	ledgerFile = "ledger.db"
+	configFile  = "config.db"
+	ledgerFile  = "ledger.db"
+	segmentsDir = "segments"
 )
 
 // Exists reports whether the stores were ever opened, and creates nothing.
@@ -28,7 +29,6 @@ func Exists(ctx context.Context, settings Settings) (exists bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	err = db.GetContext(ctx, &exists,
-		"SELECT COUNT(*) FROM information_schema.tables WHERE table_schema = DATABASE() AND table_name = 'ledger_migrations'")
+	exists, err = db.Has(ctx, "ledger_migrations")
 	return exists, errors.Join(err, db.Close())
 }

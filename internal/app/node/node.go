@@ -17,7 +17,6 @@ import (
 	"github.com/redrain/redrain/internal/app/monitor"
 	"github.com/redrain/redrain/internal/app/play"
 	"github.com/redrain/redrain/internal/pressure"
-	"github.com/redrain/redrain/lottery"
 )
 
 // Node is one server: the builder, the collector, the ledger and the routes.
@@ -41,6 +40,9 @@ type Node struct {
 // Open maps the last generation. Only a node without one needs its database
 // in order to start.
 func Open(ctx context.Context, settings Settings) (_ *Node, err error) {
+	if err := checkEmbedded(ctx, settings); err != nil {
+		return nil, err
+	}
 	n := &Node{settings: settings, router: cluster.NewRouter(settings.Cluster.Advertise, settings.Cluster.Secret), stopping: ctx}
 	n.connection.join, n.pressure = n.join, pressure.New(settings.Overload.Step, settings.Logger)
 	n.console, err = console.New(console.Options{
@@ -53,7 +55,7 @@ func Open(ctx context.Context, settings Settings) (_ *Node, err error) {
 		return nil, err
 	}
 	n.cache, err = cache.Open(cache.Options[*api.View]{
-		Dir: filepath.Join(settings.DataDir, "segments"), Parts: n.connection.parts(), Load: api.LoadView,
+		Dir: filepath.Join(settings.DataDir, segmentsDir), Parts: n.connection.parts(), Load: api.LoadView,
 		Follow: settings.Cluster.sources(), Version: versionOf, Logger: settings.Logger, Now: settings.Now,
 	})
 	if err != nil {
@@ -93,7 +95,7 @@ func (n *Node) connectAtStart(ctx context.Context) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, reconnectInterval)
 	defer cancel()
-	if err := n.connection.open(ctx, n.settings); errors.Is(err, lottery.ErrOtherRedis) {
+	if err := n.connection.open(ctx, n.settings); isFinal(err) {
 		return err
 	}
 	return nil

@@ -63,13 +63,21 @@ type Stores struct {
 // OpenStores connects to the databases and brings their tables up to date.
 func OpenStores(ctx context.Context, settings Settings) (*Stores, error) {
 	s := &Stores{}
-	if err := s.connect(ctx, settings); err != nil {
+	if err := s.connectAndCheck(ctx, settings); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
 	if err := s.open(ctx, settings); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
+}
+
+// connectAndCheck looks at all tables before any is migrated, so that a store that is refused stays as it is.
+func (s *Stores) connectAndCheck(ctx context.Context, settings Settings) error {
+	if err := s.connect(ctx, settings); err != nil {
+		return err
+	}
+	return s.databases(settings).Check(ctx)
 }
 
 // connect gives the ledger a file, or a pool of connections, of its own, so

@@ -19,6 +19,9 @@ const (
 	expiryInterval = 2 * time.Second
 	sweepInterval  = 5 * time.Minute
 	reportInterval = 2 * time.Second
+	// Pruning walks all players, so it is rare, and lets a start go first.
+	pruneInterval = 6 * time.Hour
+	pruneDelay    = time.Minute
 )
 
 // work does all that no request asks for, until ctx ends.
@@ -33,6 +36,7 @@ func (n *Node) work(ctx context.Context, stores *Stores) {
 	workers.Go(func() { n.followOperators(ctx, stores) })
 	if len(n.settings.Cluster.Follow) == 0 {
 		workers.Go(func() { n.repeat(ctx, "delete old points", sweepInterval, stores.Places.Sweep) })
+		workers.Go(func() { n.prune(ctx, stores) })
 	}
 	workers.Go(func() {
 		stores.Ledger.DeliverWebhooks(ctx, lottery.WebhookOptions{Endpoints: n.settings.Endpoints, Node: n.name, Logger: n.settings.Logger})
@@ -41,6 +45,16 @@ func (n *Node) work(ctx context.Context, stores *Stores) {
 		workers.Go(func() { stores.WeChat.Run(ctx) })
 	}
 	workers.Wait()
+}
+
+func (n *Node) prune(ctx context.Context, stores *Stores) {
+	select {
+	case <-time.After(pruneDelay):
+	case <-ctx.Done():
+	}
+	n.repeat(ctx, "prune old data", pruneInterval, func(ctx context.Context) error {
+		return errors.Join(stores.Desk.Prune(ctx), stores.Ledger.Prune(ctx))
+	})
 }
 
 // repeat logs a chore's failure once, not at every turn of an outage.

@@ -26,8 +26,11 @@ type Step struct {
 }
 
 // Read returns the steps that hold from and until, and those between.
-func Read(ctx context.Context, db *sqldb.DB, campaign string, from, until time.Time) (Series, error) {
+func Read(ctx context.Context, db *sqldb.DB, campaign string, from, until, now time.Time) (Series, error) {
 	step, span := stepFor(until.Sub(from))
+	if now.Sub(from) > minutesKept {
+		step, span = max(step, time.Hour), time.Hour
+	}
 	from = from.UTC().Truncate(step)
 	s := Series{int64(step.Seconds()), make([]Step, max(0, until.Sub(from))/step+1), map[string]int64{}}
 	for i := range s.Steps {

@@ -12,6 +12,7 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
+	"sync/atomic"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
@@ -36,14 +37,31 @@ type Store struct {
 	DB *redisdb.DB
 	// Ledger keeps apart the ledgers that share a Redis.
 	Ledger string
+	// epoch is the ledger's. A new one leaves behind all that was written before a restore.
+	epoch atomic.Int64
 }
 
-func (s *Store) key(name string) string { return "redrain:" + s.Ledger + ":" + name }
+func (s *Store) root() string { return "redrain:" + s.Ledger + ":" }
 
-// playerKey puts the seat in braces, so that a player's keys share a slot
+func (s *Store) identityKey() string { return s.root() + "identity" }
+
+func (s *Store) key(name string) string {
+	return s.root() + strconv.FormatInt(s.epoch.Load(), 36) + ":" + name
+}
+
+func (s *Store) playerKey(player, name string) string { return s.key(playerPrefix(player) + name) }
+
+// playerPrefix puts the seat in braces, so that a player's keys share a slot
 // whatever their id holds, and the id's length, so that no two keys are one.
-func (s *Store) playerKey(player, name string) string {
-	return s.key("{" + strconv.Itoa(Seat(player)) + "}:" + strconv.Itoa(len(player)) + ":" + player + ":" + name)
+func playerPrefix(player string) string {
+	return "{" + strconv.Itoa(Seat(player)) + "}:" + strconv.Itoa(len(player)) + ":" + player + ":"
+}
+
+// Enter moves on to an epoch, and never back: a reader may bring old news.
+func (s *Store) Enter(epoch int64) {
+	for old := s.epoch.Load(); old < epoch && !s.epoch.CompareAndSwap(old, epoch); {
+		old = s.epoch.Load()
+	}
 }
 
 func (s *Store) drawKey(key tables.DrawKey) string { return s.playerKey(key.Player, "key:"+key.Key) }
@@ -82,8 +100,8 @@ func (s *Store) pipeline(ctx context.Context, queue func(redis.Pipeliner)) error
 func (s *Store) Identity(ctx context.Context) (string, error) {
 	var identity *redis.StringCmd
 	err := s.pipeline(ctx, func(pipe redis.Pipeliner) {
-		pipe.SetNX(ctx, s.key("identity"), rand.Text(), identityLifetime)
-		identity = pipe.Get(ctx, s.key("identity"))
+		pipe.SetNX(ctx, s.identityKey(), rand.Text(), identityLifetime)
+		identity = pipe.Get(ctx, s.identityKey())
 	})
 	if err != nil {
 		return "", err
@@ -93,5 +111,5 @@ func (s *Store) Identity(ctx context.Context) (string, error) {
 
 // RenewIdentity keeps the identity from expiring, and restores it if it is lost.
 func (s *Store) RenewIdentity(ctx context.Context, identity string) error {
-	return s.pipeline(ctx, func(pipe redis.Pipeliner) { pipe.Set(ctx, s.key("identity"), identity, identityLifetime) })
+	return s.pipeline(ctx, func(pipe redis.Pipeliner) { pipe.Set(ctx, s.identityKey(), identity, identityLifetime) })
 }

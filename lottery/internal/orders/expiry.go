@@ -44,6 +44,7 @@ func Expire(ctx context.Context, db *sqldb.DB, now time.Time) error {
 
 func overdueQuery(holds Holds, now time.Time) (query string, args []any) {
 	query, args = "SELECT id FROM awards WHERE status = 'won' AND expires_at > 0 AND expires_at <= ?", []any{rules.MillisOf(now)}
+	query += " AND NOT EXISTS (SELECT 1 FROM doubts WHERE award = id)"
 	for campaign := range holds {
 		if holds.Shields(campaign, now) {
 			query, args = query+" AND NOT (kind = 'cash' AND ? IN ('', campaign))", append(args, campaign)

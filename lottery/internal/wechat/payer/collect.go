@@ -1,7 +1,9 @@
 package payer
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"time"
 
 	"github.com/redrain/redrain/config"
@@ -31,6 +33,8 @@ func (p *Payer) Collect(ctx context.Context, player, award string) (Collection, 
 	for look, turns := 1, 0; ; look++ {
 		o, steps, err := p.admit(ctx, player, award, turns)
 		switch {
+		case errors.Is(err, errInDoubt):
+			err = p.resolve(ctx, award, collectTimeout)
 		case err != nil:
 			return Collection{}, err
 		case steps != nil:
@@ -56,6 +60,9 @@ func (p *Payer) admit(ctx context.Context, player, award string, turns int) (o *
 			return err
 		}
 		if o.award.Status == tables.Won && turns < 2 {
+			if doubted, err := tables.InDoubt(ctx, tx, award); err != nil || doubted {
+				return cmp.Or(err, errInDoubt)
+			}
 			steps = (*turn).send
 			return p.openBill(ctx, tx, o)
 		}

@@ -62,16 +62,20 @@ func (p *Payer) editAttempt(ctx context.Context, award string, attempt int64, ch
 		if err := change(tx, o); err != nil || o.bill == before {
 			return err
 		}
-		if before.State.Open() && !o.bill.State.Open() {
-			o.bill.DueAt, o.bill.LeasedUntil, o.bill.Parked, o.bill.Package = 0, 0, "", ""
-			event, why := p.ending(o)
-			if err := orders.Move(ctx, tx, event, why, o.award); err != nil {
-				return err
-			}
-		}
-		return tables.Bills.Upsert(ctx, tx, o.bill)
+		return p.save(ctx, tx, o, before)
 	})
 	return o, err
+}
+
+func (p *Payer) save(ctx context.Context, tx *sqldb.Tx, o *order, before tables.Bill) error {
+	if before.State.Open() && !o.bill.State.Open() {
+		o.bill.DueAt, o.bill.LeasedUntil, o.bill.Parked, o.bill.Package = 0, 0, "", ""
+		event, why := p.ending(o)
+		if err := orders.Move(ctx, tx, event, why, o.award); err != nil {
+			return err
+		}
+	}
+	return tables.Bills.Upsert(ctx, tx, o.bill)
 }
 
 func (p *Payer) lock(ctx context.Context, tx *sqldb.Tx, id string, attempt int64) (*order, error) {

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"log/slog"
 	"net/http"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -31,6 +32,9 @@ type Payer struct {
 	Client *wechat.Client
 	Now    func() time.Time
 	Logger *slog.Logger
+
+	// doubtsFail keeps an outage from logging once for each award in doubt.
+	doubtsFail atomic.Bool
 }
 
 // Run polls until ctx ends.
@@ -51,18 +55,23 @@ func (p *Payer) Run(ctx context.Context) {
 	}
 }
 
-// Poll gives a turn to the bills that have been due longest. Its error is the
-// ledger's; what goes wrong at WeChat is written on the bill.
+// Poll gives a turn to the bills, and then the doubts, that have been due longest.
+// Its error is the ledger's; what goes wrong at WeChat is written on the bill.
 func (p *Payer) Poll(ctx context.Context) error {
+	return errors.Join(
+		p.workOnDue(ctx, "SELECT award FROM bills WHERE due_at BETWEEN 1 AND ? ORDER BY due_at LIMIT ?", p.work),
+		p.workOnDue(ctx, "SELECT award FROM doubts WHERE due_at <= ? ORDER BY due_at LIMIT ?", p.workOnDoubt))
+}
+
+func (p *Payer) workOnDue(ctx context.Context, query string, work func(ctx context.Context, award string) error) error {
 	var due []string
-	err := p.DB.SelectContext(ctx, &due, "SELECT award FROM bills WHERE due_at BETWEEN 1 AND ? ORDER BY due_at LIMIT ?", p.nowMillis(), billsAtOnce)
-	if err != nil {
+	if err := p.DB.SelectContext(ctx, &due, query, p.nowMillis(), billsAtOnce); err != nil {
 		return err
 	}
 	var workers errgroup.Group
 	workers.SetLimit(min(maxWorkers, p.Client.RequestsPerSecond))
 	for _, award := range due {
-		workers.Go(func() error { return p.work(ctx, award) })
+		workers.Go(func() error { return work(ctx, award) })
 	}
 	return workers.Wait()
 }

@@ -1,0 +1,120 @@
+package backup
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/redrain/redrain/internal/sqldb"
+)
+
+// markTable stands in a store's first database from before a restore's first
+// change until after its last.
+const markTable = "unfinished_restore"
+
+var (
+	// ErrOccupied says that a restore would overwrite data.
+	ErrOccupied = errors.New("it already holds data")
+
+	errUnfinished = errors.New("a restore into this store is under way, or did not finish; wait for it, or run `redrain restore` again")
+	errWritten    = errors.New("a server is still running on this database; stop all nodes, and run the restore again")
+)
+
+// Check refuses a store that is half restored or of a newer format, and changes nothing.
+func (s Store) Check(ctx context.Context) error {
+	switch marked, err := s[0].DB.Has(ctx, markTable); {
+	case err != nil:
+		return err
+	case marked:
+		return errUnfinished
+	}
+	return s.inspect(ctx, func(*sqldb.DB, sqldb.Schema, sqldb.Present) error { return nil })
+}
+
+func (s Store) inspect(ctx context.Context, visit func(*sqldb.DB, sqldb.Schema, sqldb.Present) error) error {
+	for _, d := range s {
+		for _, schema := range d.Schemas {
+			present, err := d.DB.Inspect(ctx, d.DB, schema)
+			if err == nil {
+				err = visit(d.DB, schema, present)
+			}
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// RestoreOptions complete a restore.
+type RestoreOptions struct {
+	// Watch is how long the new tables must stay empty before they are loaded.
+	// A server that has outlived its old tables gives itself away by writing.
+	Watch time.Duration
+	// Finish runs on the loaded tables, which still have the backup's formats.
+	// Until it has succeeded, Check refuses the store.
+	Finish func() error
+}
+
+// Restore loads a backup into a store that has no tables, or only those of a restore that did not finish.
+func (s Store) Restore(ctx context.Context, f *File, options RestoreOptions) (Summary, error) {
+	r := &restorer{store: s, file: f, homes: map[string]*sqldb.DB{}}
+	err := s[0].DB.Exclusively(ctx, "restore", func() error {
+		if err := r.mark(ctx); err != nil {
+			return err
+		}
+		if err := r.fill(ctx, options); err != nil {
+			return fmt.Errorf("%w\nthe restore did not finish, and no server will open the store until it is run again", err)
+		}
+		_, err := s[0].DB.ExecContext(ctx, "DROP TABLE "+markTable)
+		return err
+	})
+	return Summary{f.TakenAt, r.rows}, err
+}
+
+type restorer struct {
+	store Store
+	file  *File
+	// homes holds the database of each table.
+	homes map[string]*sqldb.DB
+	rows  int64
+}
+
+func (r *restorer) mark(ctx context.Context) error {
+	if marked, err := r.store[0].DB.Has(ctx, markTable); err != nil || marked {
+		return err
+	}
+	err := r.store.inspect(ctx, func(_ *sqldb.DB, _ sqldb.Schema, present sqldb.Present) error {
+		if !present.Empty() {
+			return ErrOccupied
+		}
+		return nil
+	})
+	if err == nil {
+		_, err = r.store[0].DB.ExecContext(ctx, "CREATE TABLE "+markTable+" (id BIGINT NOT NULL PRIMARY KEY)")
+	}
+	return err
+}
+
+func (r *restorer) fill(ctx context.Context, options RestoreOptions) error {
+	err := r.store.inspect(ctx, func(db *sqldb.DB, schema sqldb.Schema, left sqldb.Present) error {
+		if err := db.Drop(ctx, left); err != nil {
+			return err
+		}
+		return db.MigrateTo(ctx, schema, r.file.Formats[schema.Owner])
+	})
+	if err != nil {
+		return err
+	}
+	if err := r.clear(ctx); err != nil {
+		return err
+	}
+	if err := r.watch(ctx, options.Watch); err != nil {
+		return err
+	}
+	if err := r.load(ctx); err != nil {
+		return err
+	}
+	return options.Finish()
+}

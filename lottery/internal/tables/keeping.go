@@ -1,0 +1,44 @@
+package tables
+
+import (
+	"context"
+
+	"github.com/redrain/redrain/internal/sqldb"
+	"github.com/redrain/redrain/lottery/internal/rules"
+)
+
+// The tables of work that is left after a restore, or done by pruning.
+var (
+	Doubts   = sqldb.NewTable[Doubt]("doubts")
+	Prunings = sqldb.NewTable[Pruning]("prunings")
+)
+
+// Doubt says that WeChat may hold bills of an award that a restore has lost.
+// While it stands, the award gets no new bill, and neither expires nor takes instructions.
+type Doubt struct {
+	Award     string       `db:"award,key"`
+	LostFrom  rules.Millis `db:"lost_from"`
+	LostUntil rules.Millis `db:"lost_until"`
+	DueAt     rules.Millis `db:"due_at"`
+}
+
+// InDoubt reports whether an award has a Doubt.
+func InDoubt(ctx context.Context, tx *sqldb.Tx, award string) (bool, error) {
+	found, err := Doubts.Find(ctx, tx, Doubt{Award: award})
+	return len(found) > 0, err
+}
+
+// RefuseInDoubt keeps an operator from acting on a state that may be out of date.
+func RefuseInDoubt(ctx context.Context, tx *sqldb.Tx, award string) error {
+	doubted, err := InDoubt(ctx, tx, award)
+	if doubted {
+		return rules.Refuse(rules.WrongState, "award %s may have been paid since the restored backup was taken; wait until a server has asked WeChat Pay", award)
+	}
+	return err
+}
+
+// Pruning says that a campaign has no misses left, for as long as Revision is in force.
+type Pruning struct {
+	Campaign string `db:"campaign,key"`
+	Revision int64  `db:"revision"`
+}

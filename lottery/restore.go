@@ -1,0 +1,59 @@
+package lottery
+
+import (
+	"context"
+
+	"github.com/redrain/redrain/internal/sqldb"
+	"github.com/redrain/redrain/lottery/internal/orders"
+	"github.com/redrain/redrain/lottery/internal/rules"
+	"github.com/redrain/redrain/lottery/internal/tables"
+	"github.com/redrain/redrain/lottery/internal/wechat/payer"
+)
+
+// Standstill is how a ledger is left after a restore.
+type Standstill struct {
+	Epoch  int64    `json:"epoch"`
+	Paused []string `json:"paused"`
+	// Unchecked counts the orders that WeChat Pay is to be asked about.
+	Unchecked int64 `json:"unchecked"`
+}
+
+// AfterRestore is for a database that has gone back in time. In one
+// transaction it pauses every campaign, holds all payouts, starts an epoch,
+// and puts in doubt each award that WeChat Pay may have paid since.
+func (l *Ledger) AfterRestore(ctx context.Context, actor string) (s Standstill, err error) {
+	change := orders.Change{Actor: actor, Detail: "the database was restored", At: l.now()}
+	now := rules.MillisOf(change.At)
+	err = l.change(ctx, func(tx *sqldb.Tx) (err error) {
+		if s.Epoch, err = startEpoch(ctx, tx, now); err != nil {
+			return err
+		}
+		if s.Paused, err = pauseAll(ctx, tx, now); err != nil {
+			return err
+		}
+		if _, err = orders.SetHold(ctx, tx, "", true, change); err != nil {
+			return err
+		}
+		s.Unchecked, err = payer.RaiseDoubts(ctx, tx, now)
+		return err
+	})
+	return s, err
+}
+
+func pauseAll(ctx context.Context, tx *sqldb.Tx, now rules.Millis) ([]string, error) {
+	campaigns := []string{}
+	if err := tx.SelectContext(ctx, &campaigns, "SELECT DISTINCT campaign FROM publications ORDER BY campaign"); err != nil {
+		return nil, err
+	}
+	pauses := make([]tables.Pause, len(campaigns))
+	for i, campaign := range campaigns {
+		pauses[i] = tables.Pause{Campaign: campaign, PausedAt: now}
+	}
+	return campaigns, tables.Pauses.Upsert(ctx, tx, pauses...)
+}
+
+// Unchecked counts the orders that WeChat Pay has yet to be asked about after a restore.
+func (l *Ledger) Unchecked(ctx context.Context) (count int64, err error) {
+	err = l.db.GetContext(ctx, &count, "SELECT COUNT(*) FROM doubts")
+	return count, err
+}
