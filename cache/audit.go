@@ -11,6 +11,9 @@ const auditEveryPolls = 10
 // audit checks every segment, and stops serving a corrupt one: wrong answers
 // are worse than none. The parts see the damage at their next poll.
 func (c *Cache[V]) audit(ctx context.Context) error {
+	if err := c.lock.renew(); err != nil {
+		c.options.Logger.Warn("cannot keep other servers out of the segment folder", "error", err)
+	}
 	outputs := c.outputsWith(nil)
 	defer releaseAll(outputs)
 	for _, o := range outputs {

@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"github.com/redrain/redrain/cache/internal/segfile"
@@ -36,6 +38,7 @@ type Build struct {
 
 	mu     sync.Mutex
 	names  map[string]bool // created or kept
+	lent   []*Segment      // by Previous
 	files  []*os.File
 	output *output
 }
@@ -61,6 +64,9 @@ func (b *Build) Previous(name string) (*Segment, bool) {
 	if !ok || segment.check(b.ctx) != nil {
 		return nil, false
 	}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.lent = append(b.lent, segment)
 	return segment, true
 }
 
@@ -119,7 +125,7 @@ func runBuild(ctx context.Context, store *store, part Part, previous *output) (*
 		return nil, err
 	}
 	b := &Build{ctx: ctx, store: store, dir: dir, previous: previous, names: map[string]bool{}, output: newOutput(store, "")}
-	if err := errors.Join(guard(func() error { return b.run(part) }), b.cleanUp()); err != nil {
+	if err := errors.Join(Guard(func() error { return b.run(part) }), b.cleanUp()); err != nil {
 		b.output.release()
 		return nil, err
 	}
@@ -138,7 +144,21 @@ func (b *Build) run(part Part) (err error) {
 			return fmt.Errorf("segment %q was created but not finished", name)
 		}
 	}
+	if err := b.checkSources(); err != nil {
+		return err
+	}
 	return syncFolder(b.store.dir)
+}
+
+// checkSources refuses a build that may have read damaged bytes. What it made
+// of them would have a good checksum, and so be kept for good.
+func (b *Build) checkSources() error {
+	for _, segment := range slices.AppendSeq(b.lent, maps.Values(b.output.segments)) {
+		if err := segment.check(b.ctx); err != nil {
+			return fmt.Errorf("a segment changed under the build: %w", err)
+		}
+	}
+	return nil
 }
 
 func (b *Build) cleanUp() (err error) {

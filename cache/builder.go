@@ -10,6 +10,9 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
+// pollTimeout ends a poll that a database will never answer.
+const pollTimeout = 5 * time.Second
+
 // Run is the builder. Each part is polled and built on its own, so a quick one
 // never waits for a slow one. Failures are logged, shown by Status and tried
 // again. Run returns nil when ctx ends or the cache is closed.
@@ -139,6 +142,8 @@ func (c *Cache[V]) examine(ctx context.Context, part *partState) (revision strin
 	if err := c.dropCorrupt(ctx, part); err != nil {
 		return "", false, err
 	}
+	ctx, cancel := context.WithTimeout(ctx, pollTimeout)
+	defer cancel()
 	if revision, err = part.Revision(ctx); err != nil {
 		return "", false, fmt.Errorf("read the revision of %s: %w", part.Name(), err)
 	}

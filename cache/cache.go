@@ -7,13 +7,10 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
-	"os"
 	"path/filepath"
 	"sync"
 	"sync/atomic"
 	"time"
-
-	"github.com/gofrs/flock"
 )
 
 const defaultPoll = 200 * time.Millisecond
@@ -44,7 +41,7 @@ type Options[V any] struct {
 // Cache serves one generation while it builds the next.
 type Cache[V any] struct {
 	options  Options[V]
-	lock     *flock.Flock
+	lock     *folderLock
 	store    *store
 	parts    []*partState
 	follower *follower // nil in a cache that builds
@@ -111,21 +108,6 @@ func (o *Options[V]) complete() error {
 	return nil
 }
 
-func lockFolder(dir string) (*flock.Flock, error) {
-	if err := os.MkdirAll(dir, 0o750); err != nil {
-		return nil, fmt.Errorf("create the segment folder: %w", err)
-	}
-	lock := flock.New(filepath.Join(dir, "lock"))
-	locked, err := lock.TryLock()
-	if err != nil {
-		return nil, fmt.Errorf("lock the segment folder %s: %w", dir, err)
-	}
-	if !locked {
-		return nil, fmt.Errorf("another server is using %s: stop it, or give this one a folder of its own", dir)
-	}
-	return lock, nil
-}
-
 // work runs a job that Close cancels and waits for.
 func (c *Cache[V]) work(ctx context.Context, job func(context.Context) error) error {
 	c.working.RLock()
@@ -155,5 +137,5 @@ func (c *Cache[V]) Close() error {
 	for _, part := range c.parts {
 		part.replace(newOutput(c.store, ""))
 	}
-	return c.lock.Unlock()
+	return c.lock.release()
 }

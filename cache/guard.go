@@ -6,9 +6,10 @@ import (
 	"runtime/debug"
 )
 
-// guard runs code that reads mapped bytes which may be damaged, and turns a
-// panic, or the fault of a truncated file, into an error.
-func guard(run func() error) (err error) {
+// Guard runs code that reads mapped bytes which may be damaged, and turns a
+// panic, or the fault of a truncated file, into an error. A part's Build and
+// [Options.Load] run under it already; a goroutine that they start needs its own.
+func Guard(run func() error) (err error) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
 		if cause := recover(); cause != nil {

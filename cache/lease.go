@@ -19,6 +19,7 @@ type served[V any] struct {
 	readers [readerStripes]readerCount
 	*Generation
 	view    V
+	version Version
 	retired atomic.Bool
 	idle    chan struct{} // signalled when a stripe of a retired generation empties
 

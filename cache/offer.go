@@ -45,14 +45,14 @@ type stamp struct {
 	Digest  string  `json:"digest"`
 }
 
-func (s *served[V]) makeOffer(version Version) offer {
+func (s *served[V]) makeOffer() offer {
 	o, digest := offer{}, sha256.New()
 	for _, name := range s.Names() {
 		segment, _ := s.Segment(name)
 		o.Segments = append(o.Segments, manifestSegment{[]byte(name), segment.hash, segment.Size()})
 		digest.Write(slices.Concat([]byte(name), []byte{0}, []byte(segment.hash)))
 	}
-	o.stamp = stamp{version, fmt.Sprintf("%x", digest.Sum(nil))}
+	o.stamp = stamp{s.version, fmt.Sprintf("%x", digest.Sum(nil))}
 	return o
 }
 
@@ -98,7 +98,7 @@ func (c *Cache[V]) currentOffer() (offer, bool) {
 	}
 	defer lease.Release()
 	s := lease.served
-	s.offering.Do(func() { s.offer = s.makeOffer(c.options.Version(s.Generation, s.view)) })
+	s.offering.Do(func() { s.offer = s.makeOffer() })
 	return s.offer, true
 }
 

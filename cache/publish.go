@@ -81,8 +81,10 @@ func (c *Cache[V]) load(g *Generation) (*served[V], error) {
 		previous = s.view
 	}
 	next := &served[V]{Generation: g, idle: make(chan struct{}, 1)}
-	err := guard(func() (err error) {
-		next.view, err = c.options.Load(g, previous)
+	err := Guard(func() (err error) {
+		if next.view, err = c.options.Load(g, previous); err == nil && c.options.Version != nil {
+			next.version = c.options.Version(g, next.view)
+		}
 		return err
 	})
 	if err != nil {

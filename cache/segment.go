@@ -15,6 +15,9 @@ import (
 	"github.com/redrain/redrain/cache/internal/segfile"
 )
 
+// rereadAfter bounds the life of damage that leaves a file's size and time alone.
+const rereadAfter = time.Hour
+
 // Segment is an immutable, mapped file of named sections. Its bytes are
 // read-only, and live only as long as the lease or the build that gave it.
 type Segment struct {
@@ -25,7 +28,8 @@ type Segment struct {
 
 	checking   sync.Mutex
 	verifiedAt time.Time   // the file's modification time when it was last read through
-	lost       atomic.Bool // the file is gone, but the mapping is good
+	readAt     time.Time   // when that was
+	lost       atomic.Bool // the file is gone or was written to, but the mapping is good
 	corrupt    atomic.Bool // the mapping is not to be trusted
 }
 
@@ -44,21 +48,25 @@ func openSegment(path, hash string) (*Segment, error) {
 	if err != nil {
 		return nil, err
 	}
-	sections, claimed, err := segfile.Parse(data)
-	if err == nil && claimed != hash {
-		err = errors.New("the file holds another segment")
-	}
+	segment := &Segment{path: path, hash: hash, data: data}
+	err = Guard(func() (err error) {
+		var claimed string
+		if segment.sections, claimed, err = segfile.Parse(data); err == nil && claimed != hash {
+			return errors.New("the file holds another segment")
+		}
+		return err
+	})
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), unmap(data))
 	}
-	return &Segment{path: path, hash: hash, data: data, sections: sections}, nil
+	return segment, nil
 }
 
 func (s *Segment) damaged() bool { return s.lost.Load() || s.corrupt.Load() }
 
-// check looks at the file, reads it through if it is unread or has been
-// touched, and marks the segment when it finds damage. It avoids the mapping,
-// where a truncated file would fault.
+// check looks at the file, reads it through if it is unread, touched or due,
+// and marks the segment when it finds damage. It avoids the mapping, where a
+// truncated file would fault.
 func (s *Segment) check(ctx context.Context) error {
 	s.checking.Lock()
 	defer s.checking.Unlock()
@@ -74,10 +82,16 @@ func (s *Segment) check(ctx context.Context) error {
 		s.corrupt.Store(true)
 		return fmt.Errorf("%s has %d bytes instead of %d", s.path, info.Size(), s.Size())
 	}
-	if info.ModTime().Equal(s.verifiedAt) {
+	touched := !s.readAt.IsZero() && !info.ModTime().Equal(s.verifiedAt)
+	if !touched && time.Since(s.readAt) < rereadAfter {
 		return nil
 	}
-	return s.verify(ctx, info.ModTime())
+	if err := s.verify(ctx, info.ModTime()); err != nil || !touched {
+		return err
+	}
+	// It is sound now, but a view or a build may hold what it read meanwhile.
+	s.lost.Store(true)
+	return fmt.Errorf("%s was written to while it was mapped", s.path)
 }
 
 // trust spares a file that was verified on its way here a second reading.
@@ -86,7 +100,7 @@ func (s *Segment) trust() error {
 	defer s.checking.Unlock()
 	info, err := os.Stat(s.path)
 	if err == nil {
-		s.verifiedAt = info.ModTime()
+		s.verifiedAt, s.readAt = info.ModTime(), time.Now()
 	}
 	return err
 }
@@ -100,6 +114,6 @@ func (s *Segment) verify(ctx context.Context, modified time.Time) error {
 		s.corrupt.Store(ctx.Err() == nil)
 		return errors.Join(fmt.Errorf("%s: %w", s.path, err), file.Close())
 	}
-	s.verifiedAt = modified
+	s.verifiedAt, s.readAt = modified, time.Now()
 	return file.Close()
 }

@@ -44,7 +44,7 @@ func (b *placesBuild) buildSets(ctx context.Context) error {
 				return err
 			}
 			b.tables[i], err = b.keepOrCreate(setSegmentPrefix+set.ID, unchanged, func(out *cache.SegmentWriter) error {
-				return b.writeSet(ctx, out, set)
+				return cache.Guard(func() error { return b.writeSet(ctx, out, set) })
 			})
 			return err
 		})
