@@ -37,12 +37,29 @@ func OpenMySQL(address string) (*DB, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the database URL: %w", err)
 	}
-	pool := sqlx.NewDb(sql.OpenDB(connector), "mysql")
+	pool := sqlx.NewDb(sql.OpenDB(timedConnector{connector, settings.Timeout}), "mysql")
 	pool.SetMaxOpenConns(mysqlConnections)
 	pool.SetMaxIdleConns(mysqlConnections)
 	pool.SetConnMaxIdleTime(abandonedAfter / 2)
 	pool.SetConnMaxLifetime(3 * time.Minute) // shorter than proxies keep an idle connection
 	return &DB{pool, mysqlDialect{}}, nil
+}
+
+// timedConnector bounds the whole handshake. The driver bounds only the dial,
+// which a server that hangs still lets succeed.
+type timedConnector struct {
+	driver.Connector
+	timeout time.Duration
+}
+
+func (c timedConnector) Connect(ctx context.Context) (driver.Conn, error) {
+	timed, cancel := context.WithTimeout(ctx, c.timeout)
+	defer cancel()
+	conn, err := c.Connector.Connect(timed)
+	if err != nil && timed.Err() != nil && ctx.Err() == nil {
+		return nil, fmt.Errorf("the database gave no answer within %s: %w", c.timeout, err)
+	}
+	return conn, err
 }
 
 type mysqlDialect struct{}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"syscall"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -63,6 +64,14 @@ func (*sqliteDialect) doubts(context.Context, *sqlx.DB) ([]string, error) { retu
 func (*sqliteDialect) lostRace(err error) bool {
 	e, ok := errors.AsType[*sqlite.Error](err)
 	return ok && (e.Code() == sqlitelib.SQLITE_CONSTRAINT_PRIMARYKEY || e.Code() == sqlitelib.SQLITE_CONSTRAINT_UNIQUE)
+}
+
+// IsDiskFull reports whether err comes from a disk that has no room for SQLite's files.
+func IsDiskFull(err error) bool {
+	if e, ok := errors.AsType[*sqlite.Error](err); ok {
+		return e.Code() == sqlitelib.SQLITE_FULL || e.Code() == sqlitelib.SQLITE_IOERR_SHMSIZE
+	}
+	return errors.Is(err, syscall.ENOSPC)
 }
 
 func (*sqliteDialect) forUpdate() string { return "" }

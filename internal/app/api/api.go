@@ -31,6 +31,8 @@ type Options struct {
 	Collector *collector.Collector
 	// Backend fails while the database has not been reached.
 	Backend func() (Backend, error)
+	// Draining, if set, reports that the node is about to stop.
+	Draining func() bool
 	// Forward, if set, may let another node answer a draw. If none has, inDoubt says that one may yet have made it.
 	Forward  func(w http.ResponseWriter, r *http.Request, player string) (answered, inDoubt bool)
 	Limits   Limits
@@ -118,6 +120,9 @@ func alive(w http.ResponseWriter, _ *http.Request) error {
 }
 
 func (s *server) ready(w http.ResponseWriter, r *http.Request) error {
+	if s.Draining != nil && s.Draining() {
+		return unavailable("this node is about to stop")
+	}
 	if err := s.inView(func(*View) error { return nil }); err != nil {
 		return err
 	}

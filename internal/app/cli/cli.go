@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"syscall"
+	"time"
 
 	"github.com/alecthomas/kong"
 )
@@ -60,7 +61,10 @@ type commands struct {
 }
 
 // Main runs the process's command line, and returns its exit status.
-func Main() int {
+func Main() int { return MainWithClock(time.Now) }
+
+// MainWithClock is Main for a test that sets the time.
+func MainWithClock(now func() time.Time) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
@@ -70,7 +74,7 @@ func Main() int {
 	if len(args) == 0 {
 		args = []string{"--help"}
 	}
-	e := &env{globals: &all.globals, ctx: ctx, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	e := &env{globals: &all.globals, ctx: ctx, now: now, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
 	command, err := newParser(&all).Parse(args)
 	if err != nil {
 		e.JSON = e.JSON || slices.Contains(args, "--json") || jsonByVariable()

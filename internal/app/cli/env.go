@@ -44,6 +44,7 @@ func (g *globals) Validate() error {
 type env struct {
 	*globals
 	ctx            context.Context
+	now            func() time.Time
 	stdin          io.Reader
 	stdout, stderr io.Writer
 
@@ -55,7 +56,7 @@ func (e *env) settings() node.Settings {
 	return node.Settings{
 		DataDir: cmp.Or(e.Data, defaultDataDir), DatabaseURL: e.DB, Cluster: node.ClusterSettings{RedisURL: e.Redis},
 		AppSecret: e.AppSecret, PreviousAppSecret: e.PreviousAppSecret,
-		Now: time.Now, Logger: slog.New(slog.NewTextHandler(e.stderr, nil)),
+		Now: e.now, Logger: slog.New(slog.NewTextHandler(e.stderr, nil)),
 	}
 }
 

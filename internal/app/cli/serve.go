@@ -7,6 +7,7 @@ import (
 	"net"
 	"runtime"
 	"strconv"
+	"time"
 
 	"github.com/redrain/redrain/internal/app/api"
 	"github.com/redrain/redrain/internal/app/node"
@@ -38,6 +39,7 @@ type serveCommand struct {
 	serverFlags
 	clusterFlags
 	tlsFlags
+	DrainDelay time.Duration `default:"2s" placeholder:"DURATION" help:"How long to go on serving after SIGTERM, while /readyz answers 503; ${default} by default."`
 }
 
 // addresses say where a server is.
@@ -50,15 +52,15 @@ type addresses struct {
 
 func (c *serveCommand) Run(e *env) error {
 	settings := e.settings()
+	settings.DrainDelay = c.DrainDelay
 	if err := errors.Join(c.join(&settings), c.secure(&settings)); err != nil {
 		return err
 	}
 	return c.serve(e, settings, func(n *node.Node, at addresses) error {
 		key, err := n.SetUpKey(e.ctx)
-		if err != nil {
-			return err
-		}
-		if key != "" {
+		if err != nil { // the map can serve all the same
+			settings.Logger.Warn("cannot make a set-up link; the next start tries again", "error", err)
+		} else if key != "" {
 			at.SetUp = at.Console + "/setup?key=" + key
 		}
 		return e.print(at, func(t *text) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/http"
 	"path/filepath"
+	"sync/atomic"
 	"time"
 
 	"github.com/redrain/redrain/admin"
@@ -17,6 +18,7 @@ import (
 	"github.com/redrain/redrain/internal/app/monitor"
 	"github.com/redrain/redrain/internal/app/play"
 	"github.com/redrain/redrain/internal/pressure"
+	"github.com/redrain/redrain/internal/sqldb"
 )
 
 // Node is one server: the builder, the collector, the ledger and the routes.
@@ -35,6 +37,7 @@ type Node struct {
 	pressure   *pressure.Governor
 	// stopping ends when Serve starts to shut down.
 	stopping context.Context
+	draining atomic.Bool
 }
 
 // Open maps the last generation. Only a node without one needs its database
@@ -80,6 +83,7 @@ func Open(ctx context.Context, settings Settings) (_ *Node, err error) {
 		Cache: n.cache, Collector: n.collector, Backend: n.connection.backend, Limits: settings.Limits,
 		Pressure: n.pressure, Monitor: watch, Now: settings.Now, Logger: settings.Logger,
 	}
+	options.Draining = n.draining.Load
 	if settings.Cluster.Advertise != "" {
 		options.Forward = n.router.Forward
 	}
@@ -88,10 +92,17 @@ func Open(ctx context.Context, settings Settings) (_ *Node, err error) {
 	return n, nil
 }
 
-// connectAtStart does not let a database that is away keep the last generation from serving.
+// connectAtStart lets neither a database that is away nor a full disk keep the
+// last generation from serving.
 func (n *Node) connectAtStart(ctx context.Context) error {
-	if n.settings.DatabaseURL == "" && n.settings.Cluster.RedisURL == "" || !n.cache.Status().Serving {
+	if !n.cache.Status().Serving {
 		return n.connection.open(ctx, n.settings)
+	}
+	if n.settings.DatabaseURL == "" && n.settings.Cluster.RedisURL == "" {
+		if err := n.connection.open(ctx, n.settings); !sqldb.IsDiskFull(err) {
+			return err
+		}
+		return nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, reconnectInterval)
 	defer cancel()

@@ -24,6 +24,8 @@ const (
 
 // Serve runs the node until ctx ends, and then finishes the requests in hand.
 func (n *Node) Serve(ctx context.Context, listener net.Listener) error {
+	ctx, stop := n.afterDrainDelay(ctx)
+	defer stop()
 	group, ctx := errgroup.WithContext(ctx)
 	n.stopping = ctx
 	caughtUp := make(chan struct{})

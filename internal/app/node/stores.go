@@ -37,6 +37,8 @@ type Settings struct {
 	Endpoints     []lottery.Endpoint
 	// WeChat is nil on a node that cannot pay through it.
 	WeChat *lottery.WeChatSettings
+	// DrainDelay is how long a node that was told to stop still takes requests.
+	DrainDelay time.Duration
 
 	// Certificate, if set, makes both addresses speak HTTPS alone.
 	Certificate *certificate.Pair

@@ -22,6 +22,8 @@ const (
 	// Pruning walks all players, so it is rare, and lets a start go first.
 	pruneInterval = 6 * time.Hour
 	pruneDelay    = time.Minute
+	// choreTimeout, or a longer interval, ends a turn that the database will never answer.
+	choreTimeout = 30 * time.Second
 )
 
 // work does all that no request asks for, until ctx ends.
@@ -60,7 +62,9 @@ func (n *Node) prune(ctx context.Context, stores *Stores) {
 // repeat logs a chore's failure once, not at every turn of an outage.
 func (n *Node) repeat(ctx context.Context, what string, interval time.Duration, chore func(context.Context) error) {
 	for failing := false; ctx.Err() == nil; {
-		err := chore(ctx)
+		turn, cancel := context.WithTimeout(ctx, max(interval, choreTimeout))
+		err := chore(turn)
+		cancel()
 		if err != nil && !failing && ctx.Err() == nil {
 			n.settings.Logger.Warn("cannot "+what+"; trying again", "error", err)
 		}
