@@ -94,6 +94,7 @@ func (b *batch) saveAwards(ctx context.Context, tx *sqldb.Tx) error {
 	var coupons []tables.Coupon
 	for i, award := range b.won {
 		awards[i], events[i] = *award, orders.Opening(award)
+		events[i].DueAt = rules.MillisOf(b.now) // WonAt lies ahead after the clock has stepped back
 		if award.Code != "" {
 			coupons = append(coupons, tables.Coupon{Code: award.Code, Award: award.ID})
 		}

@@ -47,7 +47,8 @@ func (l *lease) keep(ctx context.Context) error {
 
 func (l *lease) wants(row tables.Endpoint) bool {
 	left := row.LeasedUntil.Time().Sub(l.Now())
-	return left <= 0 || row.Node == l.node && left <= leaseTerm-renewAfter
+	// More than a term is left after the clock has stepped back, and would delay a takeover as long.
+	return left <= 0 || row.Node == l.node && (left <= leaseTerm-renewAfter || left > leaseTerm)
 }
 
 func (l *lease) claim(ctx context.Context, tx *sqldb.Tx) (tables.Endpoint, error) {
