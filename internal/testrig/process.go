@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"os"
 	"os/exec"
 	"sync"
 	"syscall"
@@ -92,6 +93,25 @@ func (p *Process) Await(ready func() error) error {
 		case <-time.After(20 * time.Millisecond):
 		}
 	}
+}
+
+// Signal sends the process a signal, and does not wait.
+func (p *Process) Signal(signal os.Signal) error { return p.cmd.Process.Signal(signal) }
+
+// Ended reports whether the process is gone.
+func (p *Process) Ended() bool {
+	select {
+	case <-p.exited:
+		return true
+	default:
+		return false
+	}
+}
+
+// ExitCode waits until the process is gone. It is -1 if a signal ended it.
+func (p *Process) ExitCode() int {
+	<-p.exited
+	return p.cmd.ProcessState.ExitCode()
 }
 
 // Kill ends the process as kill -9 does, and waits until it is gone.

@@ -20,6 +20,8 @@ type Proxy struct {
 	mu  sync.Mutex
 	up  context.Context
 	cut context.CancelFunc
+	// hung is shared by the connections since the last Mend.
+	hung *atomic.Bool
 }
 
 // NewProxy passes connections to the host of a URL until the test ends.
@@ -56,11 +58,20 @@ func (p *Proxy) Cut() {
 	p.cut()
 }
 
-// Mend lets connections through again after Cut.
+// Hang swallows all that is sent on the open connections from now on, and on
+// those that are made until Mend.
+func (p *Proxy) Hang() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.hung.Store(true)
+}
+
+// Mend lets new connections through again.
 func (p *Proxy) Mend() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.up, p.cut = context.WithCancel(context.Background())
+	p.hung = new(atomic.Bool)
 }
 
 // pass ignores errors, since each of them just ends the connection.
@@ -68,6 +79,7 @@ func (p *Proxy) pass(client io.ReadWriteCloser, target string) {
 	defer func() { _ = client.Close() }()
 	p.mu.Lock()
 	ctx, done := context.WithCancel(p.up)
+	hung := p.hung
 	p.mu.Unlock()
 	defer done()
 	server, err := new(net.Dialer).DialContext(ctx, "tcp", target)
@@ -75,7 +87,19 @@ func (p *Proxy) pass(client io.ReadWriteCloser, target string) {
 		return
 	}
 	defer func() { _ = server.Close() }()
-	go func() { _, _ = io.Copy(server, client); done() }()
-	go func() { _, _ = io.Copy(client, server); done() }()
+	go func() { _, _ = io.Copy(swallower{server, hung}, client); done() }()
+	go func() { _, _ = io.Copy(swallower{client, hung}, server); done() }()
 	<-ctx.Done()
+}
+
+type swallower struct {
+	to   io.Writer
+	hung *atomic.Bool
+}
+
+func (s swallower) Write(p []byte) (int, error) {
+	if s.hung.Load() {
+		return len(p), nil
+	}
+	return s.to.Write(p)
 }

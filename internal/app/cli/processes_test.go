@@ -2,11 +2,9 @@ package cli_test
 
 import (
 	"context"
-	"encoding/csv"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"math/rand/v2"
 	"net/http"
@@ -203,7 +201,7 @@ func (r *rush) settle(ctx context.Context, player, key string, choices *rand.Ran
 			url := *r.urls[choices.IntN(len(r.urls))].Load()
 			sent.Go(func() {
 				var err error
-				if copies[i], err = r.send(ctx, url, player, key); err != nil {
+				if copies[i], err = apptest.SendDraw(ctx, r.client, url, player, key); err != nil {
 					r.unanswered.Add(1)
 				}
 			})
@@ -234,46 +232,22 @@ func isDefinite(a apptest.Answer) bool {
 	return a.Status != 0 && a.Status < http.StatusInternalServerError && a.Text("code") != "in_progress"
 }
 
-// send differs from apptest's client in that a lost connection does not fail the test.
-func (r *rush) send(ctx context.Context, url, player, key string) (apptest.Answer, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, url+"/v1/draws", strings.NewReader(apptest.DrawA))
-	if err != nil {
-		return apptest.Answer{}, err
-	}
-	request.Header.Set("Authorization", strings.TrimPrefix(apptest.Bearer(player), "Authorization: "))
-	request.Header.Set("Content-Type", "application/json")
-	request.Header.Set("Idempotency-Key", key)
-	response, err := r.client.Do(request)
-	if err != nil {
-		return apptest.Answer{}, err
-	}
-	defer response.Body.Close()
-	body, err := io.ReadAll(response.Body)
-	if err != nil {
-		return apptest.Answer{}, err
-	}
-	return apptest.Answer{Status: response.StatusCode, Body: string(body)}, nil
-}
-
 // audit holds the export against what the players were told.
 func (r *rush) audit(toldEach []map[string]string) {
-	told, exported, paidFen := map[string]string{}, map[string]string{}, 0
+	told, paidFen := map[string]string{}, 0
 	for _, awards := range toldEach {
 		maps.Copy(told, awards)
 	}
-	rows, err := csv.NewReader(strings.NewReader(r.run("redrain", "export", "awards", "--campaign", "spring").Body)).ReadAll()
-	apptest.Must(r.t, err)
-	const idColumn, userColumn, amountColumn = 0, 1, 6
-	for _, row := range rows[1:] {
-		fen, err := strconv.Atoi(row[amountColumn])
+	exported := apptest.ReadAwards(r.t, r.run("redrain", "export", "awards", "--campaign", "spring").Body)
+	for _, award := range exported {
+		fen, err := strconv.Atoi(strings.Fields(award)[1])
 		apptest.Must(r.t, err)
 		paidFen += fen
-		exported[row[idColumn]] = row[userColumn] + " " + row[amountColumn]
 	}
 	if !maps.Equal(told, exported) {
 		r.t.Errorf("players were told of\n%v\nand the export has\n%v", told, exported)
 	}
-	if awards := len(rows) - 1; awards != rushStock || paidFen != rushBudgetFen {
+	if awards := len(exported); awards != rushStock || paidFen != rushBudgetFen {
 		r.t.Errorf("%d awards paid %d, want %d that pay %d", awards, paidFen, rushStock, rushBudgetFen)
 	}
 	r.run("redrain", "verify")

@@ -1,0 +1,134 @@
+//go:build linux
+
+package faults
+
+import (
+	"path/filepath"
+	"strconv"
+	"testing"
+	"time"
+
+	"github.com/redrain/redrain/internal/sqldb"
+)
+
+// killRounds repeats round until enough kills have landed inside the work. A
+// round kills once the work has begun and then the delay is over. The delays
+// come to span the work's length, however fast the machine is.
+func (s *site) killRounds(round func(delay time.Duration) (inside bool)) {
+	landed, kills := 0, 0
+	for span := 30 * time.Millisecond; landed < *rounds; kills++ {
+		if kills == 4**rounds+12 {
+			s.Fatalf("only %d of %d kills landed inside the work", landed, kills)
+		}
+		if round(time.Duration(s.dice.Float64() * float64(span))) {
+			landed, span = landed+1, min(span*5/4, 300*time.Millisecond)
+		} else {
+			span /= 2
+		}
+	}
+	s.Logf("%d of %d kills landed inside the work", landed, kills)
+}
+
+// connect opens the site's MySQL database, or a SQLite file.
+func (s *site) connect(file string) (db *sqldb.DB) {
+	var err error
+	if url := s.databaseURL(); url != "" {
+		db, err = sqldb.OpenMySQL(url)
+	} else {
+		db, err = sqldb.OpenSQLite(s.Context(), file)
+	}
+	s.must(err)
+	return db
+}
+
+func TestKillDuringDraws(t *testing.T) {
+	eachEngine(t, func(s *site) {
+		v := s.open(campaign).serve()
+		s.killRounds(func(delay time.Duration) bool {
+			c := v.gatherCrowd()
+			s.awaitMore("draws are answered", &c.answered, crowdSize)
+			time.Sleep(delay / 4)
+			v.kill()
+			c.leave()
+			v = s.serve()
+			v.audit()
+			return c.cutOff.Load() > 0
+		})
+		s.Logf("%d draws won %d awards", s.told.players.Load(), len(s.told.awards))
+	})
+}
+
+func TestKillDuringAnImport(t *testing.T) {
+	eachEngine(t, func(s *site) {
+		stored, editions := "first", 0
+		s.open(campaign).run(s.importEdition(stored)...)
+		v, db := s.serve(), s.connect(filepath.Join(s.data, "config.db"))
+		defer db.Close()
+		drafts := func() (n int) {
+			s.must(db.GetContext(s.Context(), &n, "SELECT COUNT(*) FROM poi_versions WHERE stage = 'draft'"))
+			return n
+		}
+		v.play()
+		s.killRounds(func(delay time.Duration) bool {
+			editions++
+			next, before := "edition"+strconv.Itoa(editions), drafts()
+			importer := s.start(s.importEdition(next)...)
+			s.watchFor("the import writes", func() bool { return drafts() > before || importer.Ended() })
+			time.Sleep(delay)
+			switch importer.Kill(); importer.ExitCode() {
+			case 0:
+				stored = s.storedEdition(next)
+			case -1:
+				stored = s.storedEdition(stored, next)
+			default:
+				s.Fatalf("the import failed: %s", importer.Output())
+			}
+			v.awaitEdition(stored)
+			v.audit()
+			return drafts() > before
+		})
+		s.run(s.importEdition("last")...)
+		v.awaitEdition("last")
+	})
+}
+
+func TestKillDuringABuild(t *testing.T) {
+	s := newSite(t).open(campaign)
+	building := func() bool {
+		found, err := filepath.Glob(filepath.Join(s.data, "segments", "building", "*"))
+		s.must(err)
+		return len(found) > 0
+	}
+	v, served, editions := s.serve(), "Tea", 0
+	s.killRounds(func(delay time.Duration) bool {
+		v.play()
+		editions++
+		next := "edition" + strconv.Itoa(editions)
+		importer := s.start(s.importEdition(next)...)
+		s.watchFor("the build starts", func() bool { return building() || importer.Ended() && v.edition() == next })
+		time.Sleep(delay)
+		v.kill()
+		inside := building()
+		if importer.ExitCode() != 0 {
+			s.Fatalf("the import failed: %s", importer.Output())
+		}
+		v = s.serve()
+		if first := v.edition(); first != served && first != next {
+			s.Fatalf("the restart shows %q, want %q or %q", first, served, next)
+		}
+		served = next
+		v.awaitEdition(served)
+		v.await("the leftovers are gone", func() bool { return !building() && len(s.segments()) <= mostSegments })
+		v.audit()
+		return inside
+	})
+}
+
+// mostSegments are the catalog, districts, sources, one set, two grids and the epoch.
+const mostSegments = 7
+
+func (s *site) segments() []string {
+	paths, err := filepath.Glob(filepath.Join(s.data, "segments", "*.seg"))
+	s.must(err)
+	return paths
+}
