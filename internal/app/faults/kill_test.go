@@ -21,7 +21,7 @@ func (s *site) killRounds(round func(delay time.Duration) (inside bool)) {
 			s.Fatalf("only %d of %d kills landed inside the work", landed, kills)
 		}
 		if round(time.Duration(s.dice.Float64() * float64(span))) {
-			landed, span = landed+1, min(span*5/4, 300*time.Millisecond)
+			landed, span = landed+1, min(span*3/2, 2*time.Second)
 		} else {
 			span /= 2
 		}
@@ -47,7 +47,7 @@ func TestKillDuringDraws(t *testing.T) {
 		s.killRounds(func(delay time.Duration) bool {
 			c := v.gatherCrowd()
 			s.awaitMore("draws are answered", &c.answered, crowdSize)
-			time.Sleep(delay / 4)
+			time.Sleep(delay % (50 * time.Millisecond)) // this work has no end
 			v.kill()
 			c.leave()
 			v = s.serve()
