@@ -15,7 +15,7 @@ func ReplaceSource(dir string, replace func() error) (err error) {
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, lock.Unlock()) }()
+	defer func() { err = errors.Join(err, lock.release()) }()
 	if err := replace(); err != nil {
 		return err
 	}
