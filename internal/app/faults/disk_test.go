@@ -72,6 +72,23 @@ func TestACrashOnAFullDisk(t *testing.T) {
 	v.audit()
 }
 
+// A clean stop deletes SQLite's side files, for which there is then no room.
+func TestAStartOnAFullDisk(t *testing.T) {
+	s := smallDisk(t)
+	v := s.serve()
+	v.awaitEdition("Tea")
+	v.terminate()
+	v.wantCleanExit()
+	makeRoom := s.fill(0)
+
+	v = s.serve()
+	v.awaitEdition("Tea")
+	v.awaitLog("cannot open the stores")
+	makeRoom()
+	v.play()
+	v.audit()
+}
+
 func TestAFullDiskDuringAnImport(t *testing.T) {
 	s := smallDisk(t)
 	s.run(s.importEdition("old")...)

@@ -43,7 +43,7 @@ type Node struct {
 // Open maps the last generation. Only a node without one needs its database
 // in order to start.
 func Open(ctx context.Context, settings Settings) (_ *Node, err error) {
-	if err := checkEmbedded(ctx, settings); err != nil {
+	if err := checkEmbedded(ctx, settings); err != nil && !sqldb.IsDiskFull(err) { // opening the stores checks again
 		return nil, err
 	}
 	n := &Node{settings: settings, router: cluster.NewRouter(settings.Cluster.Advertise, settings.Cluster.Secret), stopping: ctx}
