@@ -57,6 +57,7 @@ func (w *writer) snapshot(ctx context.Context, left Store) error {
 		return w.writeAll(ctx)
 	}
 	return left[0].DB.Read(ctx, func(tx *sqldb.Tx) error {
+		tablesBefore := len(w.tables)
 		for _, schema := range left[0].Schemas {
 			present, err := left[0].DB.Inspect(ctx, tx, schema) // the first read fixes the snapshot
 			if err != nil {
@@ -66,6 +67,9 @@ func (w *writer) snapshot(ctx context.Context, left Store) error {
 			for _, table := range present.Kept {
 				w.tables = append(w.tables, source{tx, table})
 			}
+		}
+		if len(w.tables) == tablesBefore { // such a backup would replace one that has them
+			return fmt.Errorf("the store has no %s tables, so a part of it is lost; keep the last backup, and restore that", left[0].Schemas[0].Owner)
 		}
 		return w.snapshot(ctx, left[1:])
 	})
