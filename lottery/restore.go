@@ -14,6 +14,9 @@ import (
 type Standstill struct {
 	Epoch  int64    `json:"epoch"`
 	Paused []string `json:"paused"`
+	// PausedBefore and HeldBefore had a reason of their own, which may still stand.
+	PausedBefore []string `json:"paused_before"`
+	HeldBefore   bool     `json:"held_before"`
 	// Unchecked counts the orders that WeChat Pay is to be asked about.
 	Unchecked int64 `json:"unchecked"`
 }
@@ -28,12 +31,18 @@ func (l *Ledger) AfterRestore(ctx context.Context, actor string) (s Standstill, 
 		if s.Epoch, err = startEpoch(ctx, tx, now); err != nil {
 			return err
 		}
+		s.PausedBefore = []string{}
+		if err = tx.SelectContext(ctx, &s.PausedBefore, "SELECT campaign FROM pauses WHERE task = '' ORDER BY campaign"); err != nil {
+			return err
+		}
 		if s.Paused, err = pauseAll(ctx, tx, now); err != nil {
 			return err
 		}
-		if _, err = orders.SetHold(ctx, tx, "", true, change); err != nil {
+		newlyHeld, err := orders.SetHold(ctx, tx, "", true, change)
+		if err != nil {
 			return err
 		}
+		s.HeldBefore = !newlyHeld
 		s.Unchecked, err = payer.RaiseDoubts(ctx, tx, now)
 		return err
 	})

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/redrain/redrain/admin"
@@ -77,7 +78,15 @@ func describeStandstill(t *text, s lottery.Standstill) {
 	t.line("Once you have accounted for that interval, as docs/keeping.md describes:")
 	t.line("  redrain verify")
 	for _, campaign := range s.Paused {
-		t.line("  redrain resume %s", campaign)
+		if slices.Contains(s.PausedBefore, campaign) {
+			t.line("  # %s was paused already; the audit log says by whom", campaign)
+		} else {
+			t.line("  redrain resume %s", campaign)
+		}
 	}
-	t.line("  redrain payouts release")
+	if s.HeldBefore {
+		t.line("  # payouts were held already; `redrain payouts status` says why")
+	} else {
+		t.line("  redrain payouts release")
+	}
 }
