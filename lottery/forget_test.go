@@ -104,8 +104,12 @@ func TestPruningKeepsWinsAndWaitsForTheLatestEnd(t *testing.T) {
 
 func TestRedisKeepsTheMissesOfAnExtendedCampaign(t *testing.T) {
 	r, server := onOwnRedis(t)
+	extended := strings.Replace(head, "2027-02-06", "2027-03-06", 1) + sureAndHopeless
+	r.must(r.publish(extended)) // once before, and rolled back
+	r.prune()
+	r.must(r.publish(head + sureAndHopeless))
 	r.expect(r.inDrought("}:1:ann"), "missed")
-	r.must(r.publish(strings.Replace(head, "2027-02-06", "2027-03-06", 1) + sureAndHopeless))
+	r.must(r.publish(extended))
 	r.prune()
 	// The campaign now has 32.5 days left, and keys stay for another 7.
 	keys := append(server.Keys(t.Context(), "*ann:key:*").Val(), server.Keys(t.Context(), "*ann:tries:*").Val()...)

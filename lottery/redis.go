@@ -80,7 +80,7 @@ func (l *Ledger) prolongMisses(ctx context.Context) error {
 	if l.bulk == nil {
 		return nil
 	}
-	earliest, last := map[string]time.Time{}, map[string]time.Time{}
+	earliest, last, movedBy := map[string]time.Time{}, map[string]time.Time{}, map[string]int64{}
 	err := sqldb.Each(ctx, l.db, func(row tables.Publication) error {
 		terms, err := config.DecodeRevision(row.Terms)
 		if err != nil {
@@ -90,12 +90,14 @@ func (l *Ledger) prolongMisses(ctx context.Context) error {
 		if first, ok := earliest[row.Campaign]; !ok || end.Before(first) {
 			earliest[row.Campaign] = end
 		}
-		last[row.Campaign] = end
+		if !end.Equal(last[row.Campaign]) {
+			last[row.Campaign], movedBy[row.Campaign] = end, row.Revision
+		}
 		return nil
 	}, tables.Publications.Select()+" ORDER BY campaign, revision")
 	for campaign, end := range last {
 		if keep := end.Sub(l.now()) + keptAfterEnd; err == nil && keep > time.Second && end.After(earliest[campaign]) {
-			err = l.bulk.Prolong(ctx, campaign, end, keep)
+			err = l.bulk.Prolong(ctx, campaign, movedBy[campaign], keep)
 		}
 	}
 	return err

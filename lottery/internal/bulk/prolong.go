@@ -10,13 +10,13 @@ import (
 )
 
 // Prolong gives the keys and tries of a campaign's misses a new time to live,
-// since its end has moved. It scans all keys, but only once for each end.
-func (s *Store) Prolong(ctx context.Context, campaign string, end time.Time, keep time.Duration) error {
+// since a revision has moved its end. It scans all keys, but only once for each such revision.
+func (s *Store) Prolong(ctx context.Context, campaign string, revision int64, keep time.Duration) error {
 	client, err := s.DB.Client(ctx)
 	if err != nil {
 		return err
 	}
-	done := s.key("prolonged:" + campaign + ":" + strconv.FormatInt(end.Unix(), 10))
+	done := s.key("prolonged:" + campaign + ":" + strconv.FormatInt(revision, 10))
 	if found, err := client.Exists(ctx, done).Result(); err != nil || found > 0 {
 		return err
 	}
