@@ -4,7 +4,7 @@ import (
 	"context"
 	"crypto/tls"
 	"errors"
-	"log/slog"
+	"log"
 	"net"
 	"net/http"
 	"time"
@@ -89,6 +89,6 @@ func (n *Node) httpServer(handler http.Handler) *http.Server {
 		WriteTimeout:      45 * time.Second,
 		IdleTimeout:       2 * time.Minute,
 		MaxHeaderBytes:    32 << 10,
-		ErrorLog:          slog.NewLogLogger(n.settings.Logger.Handler(), slog.LevelWarn),
+		ErrorLog:          log.New(&serverLog{logger: n.settings.Logger}, "", 0),
 	}
 }
