@@ -8,6 +8,6 @@ func playerRoutes() []route {
 		newRoute("GET /players/blocked", view, "List the players who are blocked", (*Desk).Blocks),
 		newRoute("POST /players/block", operate, "Keep a player from drawing", (*Desk).Block),
 		newRoute("POST /players/unblock", operate, "Let a player draw again", (*Desk).Unblock),
-		newRoute("POST /players/erase", operate, "Erase a player, and keep their awards under an alias", (*Desk).Erase, "wrong_state"),
+		newRoute("POST /players/erase", operate, "Erase a player: their awards stay under an alias, and their limits start again from zero", (*Desk).Erase, "wrong_state"),
 	}
 }

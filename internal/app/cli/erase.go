@@ -15,6 +15,7 @@ func (c *eraseCommand) Run(e *env) error {
 	return ask(e, owner(), (*admin.Desk).Erase, admin.PlayerRef{User: c.User}, func(t *text, erased admin.Erased) {
 		if erased.Changed {
 			t.line("Erased the player. The books keep %s, under %s.", count(erased.Awards, "award"), erased.Alias)
+			t.line("Their limits start again from zero. To keep them from winning again, block them.")
 		} else {
 			t.line("Nothing is known of that player. Capitals and spaces count.")
 		}
