@@ -40,8 +40,8 @@ func (s *site) startAfresh() (begun func() bool) {
 	s.told = receipts{}
 	if s.databaseURL() == "" {
 		return func() bool {
-			_, err := os.Stat(filepath.Join(s.data, "ledger.db-setup"))
-			return err == nil
+			log, err := os.Stat(filepath.Join(s.data, "ledger.db-wal"))
+			return err == nil && log.Size() > 0
 		}
 	}
 	s.env = []string{"REDRAIN_DB=" + testrig.MySQLURL(s)}
