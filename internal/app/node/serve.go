@@ -89,6 +89,8 @@ func (n *Node) httpServer(handler http.Handler) *http.Server {
 		WriteTimeout:      45 * time.Second,
 		IdleTimeout:       2 * time.Minute,
 		MaxHeaderBytes:    32 << 10,
-		ErrorLog:          log.New(&serverLog{logger: n.settings.Logger}, "", 0),
+		// Each stream is a request in hand, which the limit on connections does not count.
+		HTTP2:    &http.HTTP2Config{MaxConcurrentStreams: 16, MaxReceiveBufferPerConnection: 256 << 10, MaxReceiveBufferPerStream: 256 << 10},
+		ErrorLog: log.New(&serverLog{logger: n.settings.Logger}, "", 0),
 	}
 }
