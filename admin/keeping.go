@@ -24,11 +24,11 @@ func (d *Desk) AfterRestore(ctx context.Context, actor Actor) (standstill lotter
 }
 
 // Prune deletes the sessions and links that have expired, and forgets old failed sign-ins.
-func (d *Desk) Prune(ctx context.Context) error {
-	return d.db.Write(ctx, func(tx *sqldb.Tx) error {
-		if err := prunePasses(ctx, tx, d.now()); err != nil {
+func (o Door) Prune(ctx context.Context) error {
+	return o.desk.db.Write(ctx, func(tx *sqldb.Tx) error {
+		if err := prunePasses(ctx, tx, o.desk.now()); err != nil {
 			return err
 		}
-		return pruneGuesses(ctx, tx, d.now())
+		return pruneGuesses(ctx, tx, o.desk.now())
 	})
 }

@@ -48,11 +48,11 @@ type commands struct {
 	Report   reportCommand    `cmd:"" help:"Print a campaign's books, and fail if they do not balance."`
 	Verify   verifyCommand    `cmd:"" help:"Recount the ledger, and fail if a promise is broken."`
 	Export   struct {
-		Awards   exportAwardsCommand   `cmd:"" help:"Write a campaign's awards as CSV."`
-		POIs     exportPOIsCommand     `cmd:"" name:"pois" help:"Write a set of POIs as CSV."`
+		Awards   exportAwardsCommand   `cmd:"" help:"Write a campaign's awards as CSV, XLSX or JSON."`
+		POIs     exportPOIsCommand     `cmd:"" name:"pois" help:"Write a set of POIs as CSV, XLSX or JSON."`
 		Campaign exportCampaignCommand `cmd:"" help:"Write the published campaign as the YAML that apply takes."`
 	} `cmd:"" help:"Write data to standard output."`
-	Admin        adminCommands       `cmd:"" help:"Give and take access to the admin API."`
+	Admin        adminCommands       `cmd:"" help:"Give and take access to the console and the admin API."`
 	Backup       backupCommand       `cmd:"" help:"Copy all data to one file, also while servers run."`
 	Restore      restoreCommand      `cmd:"" help:"Fill a new folder or an empty database from a backup."`
 	AfterRestore afterRestoreCommand `cmd:"" help:"Make safe a database that you have restored by your own means."`
