@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/redrain/redrain/geo"
 	"github.com/redrain/redrain/internal/sqldb"
 	"github.com/redrain/redrain/poi/internal/chunk"
 )
@@ -117,30 +116,4 @@ func (c *census) insert(ctx context.Context, tx *sqldb.Tx) error {
 		rows = append(rows, censusRow{c.version, district, c.revision, points})
 	}
 	return sqldb.NewTable[censusRow]("poi_census").Insert(ctx, tx, rows...)
-}
-
-// resolver gives each point its district under one revision of the boundaries.
-type resolver struct {
-	revision int64
-	ids      [][]byte
-	shapes   *geo.Districts
-}
-
-func (s *Store) newResolver(ctx context.Context) (*resolver, error) {
-	districts, revision, err := s.districtsAndRevision(ctx)
-	if err != nil {
-		return nil, err
-	}
-	r := &resolver{revision: revision, shapes: geo.NewDistricts(districts)}
-	for _, district := range districts {
-		r.ids = append(r.ids, []byte(district.ID))
-	}
-	return r, nil
-}
-
-func (r *resolver) resolve(record chunk.Record) []byte {
-	if i, ok := r.shapes.Locate(record.Point()); ok {
-		return r.ids[i]
-	}
-	return record.District
 }

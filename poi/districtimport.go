@@ -9,6 +9,7 @@ import (
 	"github.com/redrain/redrain/geo"
 	"github.com/redrain/redrain/internal/sqldb"
 	"github.com/redrain/redrain/poi/internal/boundary"
+	"github.com/redrain/redrain/poi/internal/chunk"
 )
 
 // shapePieceBytes keeps a statement far below MySQL's packet limit.
@@ -52,6 +53,23 @@ func (s *Store) ImportDistricts(ctx context.Context, file io.Reader, options Dis
 		DryRun: options.DryRun, IDProperty: read.IDProperty, NameProperty: read.NameProperty,
 		Warnings: read.Warnings,
 	}, nil
+}
+
+// ReadDistricts returns the boundaries that importing a file would store, in WGS-84.
+func ReadDistricts(ctx context.Context, file io.Reader, options DistrictOptions) ([]geo.District, error) {
+	read, err := readBoundaries(ctx, file, options)
+	if err != nil {
+		return nil, err
+	}
+	districts := make([]geo.District, len(read.Districts))
+	for i, district := range read.Districts {
+		shape, err := chunk.DecodeShape(district.Shape)
+		if err != nil {
+			return nil, err
+		}
+		districts[i] = geo.District{ID: district.ID, Name: district.Name, Shape: shape}
+	}
+	return districts, nil
 }
 
 // readBoundaries returns a file's districts in WGS-84.

@@ -48,6 +48,14 @@ func (s *Store) Districts(ctx context.Context) ([]geo.District, error) {
 	return districts, err
 }
 
+// DistrictsRevision moves whenever a boundary changes, and is 0 before the first import.
+func (s *Store) DistrictsRevision(ctx context.Context) (revision int64, err error) {
+	if err := s.db.GetContext(ctx, &revision, "SELECT districts_revision FROM poi_state WHERE id = 1"); err != nil {
+		return 0, fmt.Errorf("read the revision of the districts: %w", err)
+	}
+	return revision, nil
+}
+
 // districtsAndRevision reads both from one snapshot.
 func (s *Store) districtsAndRevision(ctx context.Context) (districts []geo.District, revision int64, err error) {
 	err = s.db.Read(ctx, func(tx *sqldb.Tx) (err error) {

@@ -10,15 +10,10 @@ import (
 
 	"github.com/redrain/redrain/geo"
 	"github.com/redrain/redrain/poi/internal/chunk"
+	"github.com/redrain/redrain/poi/internal/poifile"
 )
 
-// The same as for a row of a file, so that an export can be imported again.
-const (
-	maxEditedIDBytes   = 128
-	maxEditedNameBytes = 1024
-)
-
-// What [Store.Edit] refuses.
+// What [Store.Edit] refuses, so that an export can always be imported again.
 var (
 	ErrBadID     = errors.New("must be 1 to 128 bytes of text, on one line and without spaces around it")
 	ErrBadName   = errors.New("must be at most 1,024 bytes of text, on one line")
@@ -31,14 +26,14 @@ var (
 //
 // A version never changes, so an edit writes the whole set anew.
 func (s *Store) Edit(ctx context.Context, set, id string, change func(old *SamplePoint) (*SamplePoint, error)) error {
-	if id == "" || id != strings.TrimSpace(id) || !isLine(id, maxEditedIDBytes) {
+	if id == "" || id != strings.TrimSpace(id) || !isLine(id, poifile.MaxIDBytes) {
 		return ErrBadID
 	}
 	// Sweeping first means that a failure to tidy is never taken for a failed edit.
 	if err := s.Sweep(ctx); err != nil {
 		return err
 	}
-	for range maxAppendAttempts {
+	for range maxAttempts {
 		err := s.attemptEdit(ctx, set, &edit{id: []byte(id), change: change})
 		if !errors.Is(err, errOvertaken) && !errors.Is(err, errSwept) {
 			return err
@@ -105,7 +100,7 @@ func (e *edit) apply(old *SamplePoint, district []byte) error {
 	if err != nil || p == nil {
 		return err
 	}
-	if (old == nil || p.Name != old.Name) && !isLine(p.Name, maxEditedNameBytes) {
+	if (old == nil || p.Name != old.Name) && !isLine(p.Name, poifile.MaxNameBytes) {
 		return ErrBadName
 	}
 	if err := (geo.Point{Lat: p.Lat, Lng: p.Lng}).Check(); err != nil {

@@ -10,9 +10,9 @@ import (
 	"github.com/redrain/redrain/poi/internal/chunk"
 )
 
-// maxAppendAttempts bounds how often an append starts again because another
-// import of the same set finished first.
-const maxAppendAttempts = 50
+// maxAttempts bounds how often an import or an edit starts again because another
+// change of the same set finished first.
+const maxAttempts = 50
 
 // ImportOptions says how to read a file of POIs, and where they go.
 type ImportOptions struct {
@@ -72,7 +72,7 @@ func (s *Store) sweepAfter(ctx context.Context, options ImportOptions) error {
 
 func (s *Store) importIntake(ctx context.Context, in *intake, usedBy []string) (ImportReport, error) {
 	compare := true
-	for range maxAppendAttempts {
+	for range maxAttempts {
 		m := newMerge(in, usedBy)
 		err := s.attempt(ctx, m, compare)
 		if err == nil {

@@ -41,7 +41,7 @@ type Preview struct {
 	BadRows []BadRow      `json:"bad_rows"` // the first twenty
 }
 
-// SamplePoint is a row of a file, in WGS-84.
+// SamplePoint is a POI of a file or of a stored set, in WGS-84.
 type SamplePoint struct {
 	ID   string  `json:"id"`
 	Name string  `json:"name"`
@@ -49,7 +49,7 @@ type SamplePoint struct {
 	Lng  float64 `json:"lng"`
 }
 
-// Bounds is a box in WGS-84 that never spans 180°.
+// Bounds is a box in WGS-84. Only the view given to [Store.Sketch] may span 180°.
 type Bounds struct {
 	South float64 `json:"south"`
 	West  float64 `json:"west"`

@@ -11,6 +11,12 @@ import (
 	"github.com/redrain/redrain/poi/internal/settable"
 )
 
+// POI is a place in a set.
+type POI struct {
+	ID, Name, District string
+	Point              geo.Point
+}
+
 // Index reads the places of one generation, and may be used only under a lease
 // of it. It never touches the database, and is safe for concurrent use.
 type Index struct {
@@ -40,7 +46,7 @@ type gridLayer struct {
 // replacedSet marks entries that stay in the base until the next merge.
 const replacedSet = -1
 
-// Revision is the store's when the places were read. It grows with every import.
+// Revision is the store's when the places were read. It grows with every import and edit.
 func (ix *Index) Revision() int64 { return ix.revision }
 
 // SetNumber returns a set's place among the index's sets, by id and from 0.

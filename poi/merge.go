@@ -54,13 +54,13 @@ func (m *merge) run(ctx context.Context, s *Store) error {
 	if m.refused() {
 		return m.refusal(m.bad, m.bad.list("the file has "+plural(m.bad.count, "bad row"), mendOrSkip))
 	}
-	return m.refuseWipe()
+	return m.refuseShrink()
 }
 
 func (m *merge) refused() bool { return m.bad.count > 0 && !m.options.SkipInvalid }
 
-// refuseWipe keeps bad rows from halving a set that is in use.
-func (m *merge) refuseWipe() error {
+// refuseShrink keeps bad rows from halving a set that is in use.
+func (m *merge) refuseShrink() error {
 	before := m.stayed + m.removed
 	if len(m.usedBy) == 0 || m.options.AllowShrink || m.bad.count == 0 || 2*m.total > before {
 		return nil

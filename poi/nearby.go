@@ -86,8 +86,8 @@ func (s *Searcher) firstRing(ix *Index, middleRow int, radiusMeters float64, lim
 		neighbours += ix.layers[i].grid.Run(row, span).Len()
 	}
 	// A circle with half as many points again as the limit seldom needs a second.
-	metersPerPoint := float64(span.Last-span.First+1) * cellMeters * cellMeters / float64(neighbours+1)
-	return min(max(math.Sqrt(1.5*float64(limit)*metersPerPoint/math.Pi), leastRingMeters), usualRingMeters)
+	squareMetersPerPoint := float64(span.Last-span.First+1) * cellMeters * cellMeters / float64(neighbours+1)
+	return min(max(math.Sqrt(1.5*float64(limit)*squareMetersPerPoint/math.Pi), leastRingMeters), usualRingMeters)
 }
 
 // searchRing reads rows from the middle outwards. Once the limit is reached,

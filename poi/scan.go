@@ -11,6 +11,9 @@ import (
 	"github.com/redrain/redrain/poi/internal/chunk"
 )
 
+// maxRereads bounds how often a reader starts again on a set that was replaced under it.
+const maxRereads = 5
+
 // errSwept says that a version is gone, and that a newer one can be read.
 var errSwept = errors.New("the set was replaced while it was being read; try again")
 
@@ -74,4 +77,18 @@ func (s *Store) versionOf(ctx context.Context, set string) (int64, error) {
 		err = s.noSet(ctx, set)
 	}
 	return version, err
+}
+
+// reread calls read with the live version of a set, and again if that is swept meanwhile.
+func (s *Store) reread(ctx context.Context, set string, read func(version int64) error) error {
+	for range maxRereads {
+		version, err := s.versionOf(ctx, set)
+		if err == nil {
+			err = read(version)
+		}
+		if !errors.Is(err, errSwept) {
+			return err
+		}
+	}
+	return errSwept
 }

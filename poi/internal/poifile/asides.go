@@ -36,12 +36,12 @@ func (r *Reader) classify(cells table.Row, fault error) (kind string, err error)
 	first, second := cells.Cell(max(r.column[heading.Lat], r.column[heading.Pair])), cells.Cell(r.column[heading.Lng])
 	label := firstCell(cells)
 	switch {
-	case countCells(cells, ruleForm.Match) == filledCells(cells):
+	case countCells(cells, ruleForm.Match) == cells.Filled():
 		return "a rule", nil
 	case totalsForm.Match(label) && !r.namesPlace(cells):
 		return totalsRow, nil
 	case isAngle(first) || isAngle(second):
-	case filledCells(cells) <= 2 && noteForm.Match(label), filledCells(cells) == 1 && r.isSentence(cells):
+	case cells.Filled() <= 2 && noteForm.Match(label), cells.Filled() == 1 && r.isSentence(cells):
 		return "a note", nil
 	case (len(first) > 1 || slices.Contains(r.headings, string(first))) && r.headerLine > 0 && r.looksLikeHeader(cells):
 		return r.classifyHeader(cells, fault)

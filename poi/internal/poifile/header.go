@@ -42,7 +42,7 @@ func (l *layout) score(row table.Row) (score int) {
 	}
 	if found[heading.Lat] && found[heading.Lng] {
 		return score + 2*namesPlaces
-	} else if found[heading.Pair] && filledCells(row) > 1 {
+	} else if found[heading.Pair] && row.Filled() > 1 {
 		return score + namesPlaces
 	}
 	return score
@@ -71,12 +71,12 @@ func (l *layout) headerRow() int {
 			continue
 		}
 		score := l.score(row)
-		wider := best != absent && filledCells(row) > filledCells(l.sample[best])
+		wider := best != absent && row.Filled() > l.sample[best].Filled()
 		if (score > bestScore || score == bestScore && wider && score < 2*namesPlaces) && (!pointsAbove || score >= 2*namesPlaces) {
 			best, bestScore = i, score
 		}
 	}
-	if bestScore == 0 && pointsAbove && filledCells(l.sample[best]) == 1 && len(l.sample[best+1].Cells) > 1 {
+	if bestScore == 0 && pointsAbove && l.sample[best].Filled() == 1 && len(l.sample[best+1].Cells) > 1 {
 		return absent // a title
 	}
 	return best
@@ -129,7 +129,7 @@ func (r *Reader) withoutTitles(above []table.Row) (points []table.Row) {
 // withUpperRow adds what merged cells above the header say: a name where it
 // has none, and the datum of coordinates.
 func withUpperRow(headings []string, upper table.Row) []string {
-	if filledCells(upper) < 2 {
+	if upper.Filled() < 2 {
 		return headings
 	}
 	headings = append(headings, make([]string, max(0, len(upper.Cells)-len(headings)))...)

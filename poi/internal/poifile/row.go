@@ -10,9 +10,10 @@ import (
 	"github.com/redrain/redrain/poi/internal/heading"
 )
 
+// The longest id and name of a POI.
 const (
-	maxIDBytes   = 128
-	maxNameBytes = 1024
+	MaxIDBytes   = 128
+	MaxNameBytes = 1024
 )
 
 var (
@@ -38,7 +39,7 @@ func (r *Reader) parse(cells table.Row) (row Row, err error) {
 	if whole, cut := bytes.CutSuffix(row.District, []byte(".0")); cut && !r.guarded && wholeForm.Match(row.District) {
 		row.District = whole
 	}
-	if row.Name, err = r.text(cells, heading.Name, maxNameBytes); err != nil {
+	if row.Name, err = r.text(cells, heading.Name, MaxNameBytes); err != nil {
 		return Row{}, err
 	}
 	if len(row.ID) == 0 {
@@ -80,7 +81,7 @@ func (l *layout) holdsPrecise(column int) bool {
 }
 
 func (r *Reader) id(cells table.Row, use heading.Role) ([]byte, error) {
-	id, err := r.text(cells, use, maxIDBytes)
+	id, err := r.text(cells, use, MaxIDBytes)
 	if err != nil {
 		return nil, err
 	}
@@ -124,5 +125,5 @@ func (r *Reader) bad(cells table.Row, use heading.Role, problem string) error {
 	if use == heading.Pair { // indented JSON would show little but spaces
 		value = bytes.Join(bytes.Fields(value), []byte(" "))
 	}
-	return &BadRow{Line: cells.Line, Column: r.label(column), Value: string(bytes.ToValidUTF8(value[:min(len(value), maxNameBytes)], nil)), Problem: table.Quote(value) + " " + problem}
+	return &BadRow{Line: cells.Line, Column: r.label(column), Value: string(bytes.ToValidUTF8(value[:min(len(value), MaxNameBytes)], nil)), Problem: table.Quote(value) + " " + problem}
 }

@@ -110,5 +110,3 @@ func countCells(row table.Row, fits func([]byte) bool) (count int) {
 	}
 	return count
 }
-
-func filledCells(row table.Row) int { return countCells(row, func([]byte) bool { return true }) }

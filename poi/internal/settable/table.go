@@ -85,7 +85,7 @@ func (t *Table) Get(id string) (Row, bool) {
 // Records finds POIs by the offsets that [Table.All] gives.
 type Records cache.Records
 
-// Records returns the table's.
+// Records returns the bytes of the table's rows.
 func (t *Table) Records() Records { return Records(t.rows.Records()) }
 
 // At returns the POI at an offset.

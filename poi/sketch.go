@@ -1,66 +1,11 @@
 package poi
 
 import (
-	"bytes"
 	"context"
-	"errors"
-	"strings"
 
 	"github.com/redrain/redrain/poi/internal/chunk"
 	"github.com/redrain/redrain/poi/internal/crowd"
 )
-
-// maxRereads bounds how often a reader starts again on a set that was replaced under it.
-const maxRereads = 5
-
-var errEnough = errors.New("the page is full")
-
-// Search asks for a page of a set, in the order of its ids.
-type Search struct {
-	Set   string
-	Text  string // part of an id or a name, in any case; all points if empty
-	After string // the last id of the page before
-	Limit int
-}
-
-// Search reads the stored set until its page is full.
-func (s *Store) Search(ctx context.Context, q Search) (found []SamplePoint, err error) {
-	text, after := []byte(strings.ToLower(q.Text)), []byte(q.After)
-	holds := func(field []byte) bool { return bytes.Contains(bytes.ToLower(field), text) }
-	err = s.reread(ctx, q.Set, func(version int64) error {
-		found = []SamplePoint{}
-		return s.scan(ctx, version, func(r chunk.Record) error {
-			if len(found) >= q.Limit {
-				return errEnough
-			}
-			if bytes.Compare(r.ID, after) > 0 && (holds(r.ID) || holds(r.Name)) {
-				found = append(found, sampleOf(r))
-			}
-			return nil
-		})
-	})
-	if errors.Is(err, errEnough) {
-		err = nil
-	}
-	return found, err
-}
-
-func sampleOf(r chunk.Record) SamplePoint {
-	return SamplePoint{ID: string(r.ID), Name: string(r.Name), Lat: chunk.Degrees(r.Lat), Lng: chunk.Degrees(r.Lng)}
-}
-
-func (s *Store) reread(ctx context.Context, set string, read func(version int64) error) error {
-	for range maxRereads {
-		version, err := s.versionOf(ctx, set)
-		if err == nil {
-			err = read(version)
-		}
-		if !errors.Is(err, errSwept) {
-			return err
-		}
-	}
-	return errSwept
-}
 
 // What a map can show and still be read.
 const (
@@ -83,7 +28,7 @@ type Crowd struct {
 	Count int64   `json:"count"`
 }
 
-// Sketch sums up the points in a view, in one pass and bounded memory. This
+// Sketch sums up the points in a view, in one pass and bounded memory. The
 // view may span 180°, with its west more than its east.
 func (s *Store) Sketch(ctx context.Context, set string, view Bounds) (sketch Sketch, err error) {
 	var crowds *crowd.Counter
