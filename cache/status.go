@@ -25,7 +25,7 @@ type PartStatus struct {
 	FailingSince time.Time
 }
 
-// Status never waits for a build or a swap.
+// Status returns the state of the cache. It never waits for a build or a swap.
 func (c *Cache[V]) Status() Status {
 	var status Status
 	if s := c.serving.Load(); s != nil {

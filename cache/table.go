@@ -53,7 +53,7 @@ func (t *Table) Get(key string) (value []byte, ok bool) { return t.reader.Get(ke
 // tables can keep these side by side, and so spare itself a wait for memory.
 type Records []byte
 
-// Records returns the table's.
+// Records returns the bytes of the table's keys and values, without a copy.
 func (t *Table) Records() Records { return t.records }
 
 // At returns the record at an offset from [TableWriter.Add], consulting no

@@ -61,8 +61,9 @@ type district struct {
 	tasks []int32
 }
 
-// NewLayout joins a catalog's tasks to the places. A task whose new set is still
-// being built stays on the one that it has in previous, which may be nil.
+// NewLayout joins a catalog's tasks to the places, which a *poi.Index gives.
+// A task whose new set is still being built stays on the one that it has in
+// previous, which may be nil.
 func NewLayout(catalog *config.Catalog, places places, previous *Layout) *Layout {
 	l := &Layout{catalog: catalog, setOf: map[taskID]string{}, districts: map[string]*district{}}
 	for _, revision := range catalog.All() {

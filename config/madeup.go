@@ -7,8 +7,8 @@ const (
 )
 
 // MakeUpSets lets a campaign be simulated before its places are imported. It
-// gives each missing set points in the districts that its tasks list, or else
-// in [MadeUpDistrict], and returns the ids of those sets.
+// adds each missing set to f.Sets, which must not be nil, with points in the
+// districts that its tasks list or else in [MadeUpDistrict], and returns their ids.
 func (f Facts) MakeUpSets(campaign *Campaign) (ids []string) {
 	for _, id := range campaign.Sets() {
 		if _, ok := f.Sets[id]; ok {

@@ -10,13 +10,9 @@ import (
 // a list where one value belongs. Comments are not kept.
 func ReadOutline(text []byte) (*Outline, error) {
 	var r report
-	root, faults := document.Read(text)
-	for _, fault := range faults {
-		r.add(place{line: fault.Line}, "%s", fault.Message)
-	}
 	o := NewOutline("campaign")
-	if root != nil {
-		o.read(value{place{line: root.Line}, root, &r}, o.holder, "")
+	if root, ok := readRoot(text, &r); ok {
+		o.read(root, o.holder, "")
 	}
 	if r.count > 0 {
 		return nil, r.problems()

@@ -18,14 +18,11 @@ const (
 // can show. Its error is [Problems].
 func Parse(text []byte) (*Campaign, error) {
 	var r report
-	root, faults := document.Read(text)
-	for _, fault := range faults {
-		r.add(place{line: fault.Line}, "%s", fault.Message)
-	}
-	if root == nil {
+	root, ok := readRoot(text, &r)
+	if !ok {
 		return nil, r.problems()
 	}
-	c := readCampaign(value{place{line: root.Line}, root, &r})
+	c := readCampaign(root)
 	if r.count == 0 {
 		c.checkTotals(&r, func(task *Task) int { return max(1, len(task.Districts)) })
 		if fault := document.CheckSize(c.YAML()); fault != nil { // a revision is kept in that form, and must read back

@@ -55,7 +55,7 @@ func (c *Campaign) planRounds() (schedule []datedRound, ok bool) {
 func (c *Campaign) RoundAt(t time.Time) (Round, bool) { return c.OpenRound(nil, t) }
 
 // OpenRound returns the round that is open for the task at t, clipped to the
-// task. Here and below, a nil task stands for the whole campaign.
+// task. A nil task stands for the whole campaign.
 func (c *Campaign) OpenRound(task *Task, t time.Time) (Round, bool) {
 	if i := firstEndingAfter(c.schedule, t); i < len(c.schedule) {
 		if round := c.schedule[i].clip(c.span(task)); !t.Before(round.Start) && t.Before(round.End) {
@@ -66,6 +66,7 @@ func (c *Campaign) OpenRound(task *Task, t time.Time) (Round, bool) {
 }
 
 // RoundsOf returns the task's rounds in order, clipped to it.
+// A nil task stands for the whole campaign.
 func (c *Campaign) RoundsOf(task *Task) []Round {
 	dated := c.scheduleOf(task)
 	rounds := make([]Round, len(dated))
@@ -76,6 +77,7 @@ func (c *Campaign) RoundsOf(task *Task) []Round {
 }
 
 // NextRound returns the task's first round that, once clipped, starts after a time.
+// A nil task stands for the whole campaign.
 func (c *Campaign) NextRound(task *Task, after time.Time) (Round, bool) {
 	dated := c.scheduleOf(task)
 	i := sort.Search(len(dated), func(i int) bool { return dated[i].clip(c.span(task)).Start.After(after) })
@@ -86,6 +88,7 @@ func (c *Campaign) NextRound(task *Task, after time.Time) (Round, bool) {
 }
 
 // OpenTime returns how long the task has been open from its start until a time.
+// A nil task stands for the whole campaign.
 func (c *Campaign) OpenTime(task *Task, until time.Time) time.Duration {
 	start, end := c.span(task)
 	if until.Before(end) {

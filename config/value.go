@@ -17,6 +17,18 @@ type value struct {
 	report *report
 }
 
+// readRoot reports the faults of a text's syntax, and whether they leave a value to read.
+func readRoot(text []byte, r *report) (value, bool) {
+	root, faults := document.Read(text)
+	for _, fault := range faults {
+		r.add(place{line: fault.Line}, "%s", fault.Message)
+	}
+	if root == nil {
+		return value{}, false
+	}
+	return value{place{line: root.Line}, root, r}, true
+}
+
 func (v value) given() bool { return v.node != nil && v.node.Kind != document.Null }
 
 func (v value) refuse(format string, args ...any) { v.report.add(v.place, format, args...) }
