@@ -66,7 +66,7 @@ func (l *lab) clear() error {
 func (l *lab) close() error { return errors.Join(l.clear(), os.RemoveAll(l.root)) }
 
 // benchmark runs Go benchmarks of a package such as "/collector" once, and returns
-// their metrics by name and unit, as in metrics["BenchmarkRefresh/sqlite"]["ns/op"].
+// their metrics by name and unit, as in metrics["BenchmarkCounters/sqlite/first"]["ns/op"].
 func (l *lab) benchmark(pkg, pattern string, flags ...string) (map[string]map[string]float64, error) {
 	args := append([]string{"test", module + pkg, "-run", "^$", "-bench", pattern}, flags...)
 	text, err := output(exec.CommandContext(l.ctx, "go", args...))

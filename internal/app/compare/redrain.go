@@ -102,7 +102,8 @@ func getJSON[T any](s *server, target string) (answer T, bytes int, err error) {
 	if err != nil {
 		return answer, 0, err
 	}
-	return answer, len(body), json.Unmarshal(body, &answer)
+	err = json.Unmarshal(body, &answer)
+	return answer, len(body), err
 }
 
 // campaignOf returns the campaign spring, which is always open, with one item and the given tasks.
