@@ -57,7 +57,7 @@ type Credentials struct {
 	Password string `json:"password"`
 }
 
-// Accounts lists them by name.
+// Accounts lists the console's accounts, by name.
 func (d *Desk) Accounts(ctx context.Context, actor Actor) (AccountList, error) {
 	if err := actor.require(controlAccess); err != nil {
 		return AccountList{}, err
@@ -73,7 +73,7 @@ func (d *Desk) AddAccount(ctx context.Context, actor Actor, in NewAccount) (Cred
 	return Credentials{in.Name, in.Password}, d.addAccount(ctx, actor, in, func(*sqldb.Tx) error { return nil })
 }
 
-// addAccount runs first in the same transaction.
+// addAccount calls first before it inserts the account, in the same transaction.
 func (d *Desk) addAccount(ctx context.Context, actor Actor, in NewAccount, first func(*sqldb.Tx) error) error {
 	return d.record(ctx, actor, deed{controlAccess, "account.add", in.Name}, func() (effect, error) {
 		if err := cmp.Or(checkAccountName(in.Name), in.checkRole(), checkPassword(in.Password)); err != nil {
@@ -95,7 +95,7 @@ func (d *Desk) addAccount(ctx context.Context, actor Actor, in NewAccount, first
 	})
 }
 
-// RemoveAccount also ends its sign-ins. The last owner stays.
+// RemoveAccount deletes an account and ends its sign-ins. It refuses the last owner.
 func (d *Desk) RemoveAccount(ctx context.Context, actor Actor, account Ref) (removed Account, err error) {
 	name := accountName(account.ID)
 	err = d.record(ctx, actor, deed{controlAccess, "account.remove", name}, func() (effect, error) {

@@ -26,11 +26,16 @@ type Role string
 
 // The roles.
 const (
-	Owner    Role = "owner"
+	// Owner may do everything.
+	Owner Role = "owner"
+	// Operator may do everything but see or change who has access.
 	Operator Role = "operator"
-	Viewer   Role = "viewer"
-	Clerk    Role = "clerk"
-	Payer    Role = "payer"
+	// Viewer may read campaigns, orders and records, but not the codes of orders.
+	Viewer Role = "viewer"
+	// Clerk may check and redeem one merchant's coupons.
+	Clerk Role = "clerk"
+	// Payer may read an order and report its payout. Only a token can be one.
+	Payer Role = "payer"
 )
 
 func allRoles() []Role { return []Role{Owner, Operator, Viewer, Clerk, Payer} }

@@ -10,11 +10,6 @@ import (
 	"github.com/redrain/redrain/lottery"
 )
 
-// Ref names one thing by its id.
-type Ref struct {
-	ID string `path:"id" json:"-"`
-}
-
 // CampaignSummary is a published campaign in a list.
 type CampaignSummary struct {
 	ID          string    `json:"id"`
@@ -33,7 +28,7 @@ type CampaignList struct {
 	Campaigns []CampaignSummary `json:"campaigns"`
 }
 
-// Campaigns lists the published ones, past and future too.
+// Campaigns lists the published campaigns, past and future too.
 func (d *Desk) Campaigns(ctx context.Context, actor Actor) (CampaignList, error) {
 	if err := actor.require(view); err != nil {
 		return CampaignList{}, err

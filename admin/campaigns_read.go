@@ -57,7 +57,8 @@ type HistoryEntry struct {
 	Changes  []Change  `json:"changes"`
 }
 
-// CampaignHistory follows the revisions' bases, and so skips any that never came into force.
+// CampaignHistory returns a page of a campaign's revisions, newest first. It
+// follows their bases, and so skips any that never came into force.
 func (d *Desk) CampaignHistory(ctx context.Context, actor Actor, in HistoryQuery) (history CampaignHistory, err error) {
 	if err := actor.require(view); err != nil {
 		return history, err

@@ -63,16 +63,3 @@ func (d *Desk) Resume(ctx context.Context, actor Actor, campaign, task string) (
 	})
 	return changed, err
 }
-
-// SetBlocked keeps a player from drawing, or lets them again.
-func (d *Desk) SetBlocked(ctx context.Context, actor Actor, player string, blocked bool) (changed bool, err error) {
-	action := "player.unblock"
-	if blocked {
-		action = "player.block"
-	}
-	err = d.record(ctx, actor, deed{operate, action, player}, func() (effect, error) {
-		changed, err = d.ledger.SetBlocked(ctx, player, blocked)
-		return flipped("blocked", blocked, changed), err
-	})
-	return changed, err
-}

@@ -44,7 +44,7 @@ func (d *Desk) Remainders(ctx context.Context, actor Actor, in RemainderQuery) (
 	}
 	skipped, err := strconv.Atoi(cmp.Or(in.Cursor, "0"))
 	if err != nil || skipped < 0 {
-		return r, invalid("cursor", "must be the next_cursor of an earlier page")
+		return r, badCursor()
 	}
 	stock, err := d.ledger.Stock(ctx, in.ID)
 	if err != nil {

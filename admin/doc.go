@@ -1,6 +1,6 @@
-// Package admin is what operators do. Commands and the JSON API both go through
-// a [Desk], whose every method checks that its [Actor] may do it, and which
-// changes nothing without an entry in the audit log.
+// Package admin is what operators do. Commands, the JSON API and the console
+// all go through a [Desk]. Each method that takes an [Actor] checks that they
+// may do it, and leaves an entry in the audit log for what it changes.
 //
 // A topic has two files: orders.go holds the Desk's methods and their types,
 // and api_orders.go the table of routes that lead to them. A method of the form

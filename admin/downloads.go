@@ -7,7 +7,11 @@ import (
 
 	"github.com/redrain/redrain/admin/internal/rest"
 	"github.com/redrain/redrain/lottery"
+	"github.com/redrain/redrain/poi"
 )
+
+// maxSheetRows is what a sheet of Excel holds under its header.
+const maxSheetRows = 1<<20 - 1
 
 // Download is a file that is written as it is sent.
 type Download = rest.File
@@ -51,14 +55,39 @@ func (d *Desk) offerSheet(ctx context.Context, actor Actor, in SheetRequest, sub
 	}, d.checkCampaign(ctx, in.ID)
 }
 
-// maxAwardsInSheet is what a sheet of Excel holds below its header.
-const maxAwardsInSheet = 1<<20 - 1
-
 // checkSheetHolds refuses at once what would fail after minutes of writing.
 func (d *Desk) checkSheetHolds(ctx context.Context, campaign string) error {
 	issued, err := d.ledger.Issued(ctx, campaign)
-	if err == nil && issued > maxAwardsInSheet {
+	if err == nil && issued > maxSheetRows {
 		return &Refusal{Code: codeInvalid, Field: "format", Detail: "there are more awards than a sheet of Excel holds; download them as CSV"}
 	}
 	return err
+}
+
+// setExport asks for a set as a file.
+type setExport struct {
+	Ref
+	Format string `query:"format" doc:"csv, which is the default, or xlsx."`
+	Datum  string `query:"datum" doc:"wgs84, which is the default, gcj02 or bd09."`
+}
+
+// exportSet returns a set as a file, which is read as it is written.
+func (d *Desk) exportSet(ctx context.Context, actor Actor, in setExport) (Download, error) {
+	set, err := d.Set(ctx, actor, in.Ref)
+	if err != nil {
+		return Download{}, err
+	}
+	datum, err := readDatum(in.Datum)
+	format := cmp.Or(in.Format, "csv")
+	switch {
+	case err != nil:
+		return Download{}, err
+	case format != "csv" && format != "xlsx":
+		return Download{}, invalid("format", "must be csv or xlsx")
+	case format == "xlsx" && !set.FitsSheet():
+		return Download{}, invalid("format", "must be csv for a set with more points than a sheet of Excel has rows")
+	}
+	return Download{Name: set.ID + "." + format, Logger: d.logger, Write: func(out io.Writer) error {
+		return d.places.ExportPOIs(ctx, out, poi.ExportOptions{Set: set.ID, Datum: datum, Format: format})
+	}}, nil
 }

@@ -59,7 +59,7 @@ func (r draftRow) baseOf(campaign string) int64 {
 	return r.BaseRevision
 }
 
-// Drafts lists them.
+// Drafts lists the drafts, the last saved first.
 func (d *Desk) Drafts(ctx context.Context, actor Actor) (DraftList, error) {
 	if err := actor.require(view); err != nil {
 		return DraftList{}, err
@@ -70,7 +70,7 @@ func (d *Desk) Drafts(ctx context.Context, actor Actor) (DraftList, error) {
 	return DraftList{describeAll(rows, draftRow.summary)}, err
 }
 
-// Draft returns one, checked against the places as they are now.
+// Draft returns a draft, checked against the places as they are now.
 func (d *Desk) Draft(ctx context.Context, actor Actor, ref Ref) (Draft, error) {
 	if err := actor.require(view); err != nil {
 		return Draft{}, err

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"github.com/redrain/redrain/lottery"
@@ -71,13 +70,6 @@ func (d *Desk) Orders(ctx context.Context, actor Actor, f OrderFilter) (OrderPag
 	return page, err
 }
 
-func checkChoice(field, value string, choices ...string) error {
-	if value != "" && !slices.Contains(choices, value) {
-		return invalid(field, "must be one of %v", choices)
-	}
-	return nil
-}
-
 // checkOrderCursor keeps a damaged cursor from restarting a list, or ending it early.
 func (d *Desk) checkOrderCursor(ctx context.Context, cursor string) error {
 	if cursor == "" {
@@ -85,16 +77,7 @@ func (d *Desk) checkOrderCursor(ctx context.Context, cursor string) error {
 	}
 	_, err := d.ledger.Order(ctx, cursor)
 	if refusal, ok := errors.AsType[*lottery.Refusal](err); ok && refusal.Code == codeNotFound {
-		return invalid("cursor", "must be the next_cursor of an earlier page")
-	}
-	return err
-}
-
-// checkCampaign passes a published campaign, and none.
-func (d *Desk) checkCampaign(ctx context.Context, id string) error {
-	published, err := d.ledger.Published(ctx)
-	if err == nil && id != "" && published[id] == 0 {
-		return refuse(codeNotFound, "there is no campaign %.70q", id)
+		return badCursor()
 	}
 	return err
 }

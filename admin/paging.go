@@ -25,7 +25,7 @@ func readPage[Row any](p Page, cursorOf func(Row) string, read func(limit int) (
 		return nil, nil, invalid("limit", "must be from 1 to %d", maxPageLimit)
 	}
 	if !cursorPattern.MatchString(p.Cursor) {
-		return nil, nil, invalid("cursor", "must be the next_cursor of an earlier page")
+		return nil, nil, badCursor()
 	}
 	rows, err := read(limit + 1)
 	if err != nil || len(rows) <= limit {
@@ -33,6 +33,8 @@ func readPage[Row any](p Page, cursorOf func(Row) string, read func(limit int) (
 	}
 	return rows[:limit], new(cursorOf(rows[limit-1])), nil
 }
+
+func badCursor() error { return invalid("cursor", "must be the next_cursor of an earlier page") }
 
 // describeAll never returns nil, so that an empty list is [] in JSON.
 func describeAll[Row, Shown any](rows []Row, describe func(Row) Shown) []Shown {

@@ -3,7 +3,6 @@ package admin
 import (
 	"cmp"
 	"context"
-	"encoding/base64"
 	"slices"
 	"strings"
 
@@ -73,7 +72,7 @@ type Timeline struct {
 	NextCursor *string         `json:"next_cursor"`
 }
 
-// Timeline answers "where is my prize?".
+// Timeline returns a player's record, and where each award on a page stands.
 func (d *Desk) Timeline(ctx context.Context, actor Actor, in TimelineRequest) (Timeline, error) {
 	if err := cmp.Or(actor.require(view), checkPlayerID(in.User)); err != nil {
 		return Timeline{}, err
@@ -94,56 +93,4 @@ func (d *Desk) Timeline(ctx context.Context, actor Actor, in TimelineRequest) (T
 		timeline.Awards[i] = history.progress(holds, !record.BlockedSince.IsZero())
 	}
 	return timeline, err
-}
-
-func checkPlayerID(user string) error {
-	if !lottery.ValidID(user) {
-		return invalid("user", "must be a player's id, which is text of 1 to 128 bytes")
-	}
-	return nil
-}
-
-// PlayerRef names a player. It goes in a body, since an id may hold any text.
-type PlayerRef struct {
-	User string `json:"user"`
-}
-
-// Block keeps a player from drawing, and from collecting through WeChat.
-func (d *Desk) Block(ctx context.Context, actor Actor, in PlayerRef) (Outcome, error) {
-	return d.blockOrUnblock(ctx, actor, in.User, true)
-}
-
-// Unblock lets a player draw and collect again.
-func (d *Desk) Unblock(ctx context.Context, actor Actor, in PlayerRef) (Outcome, error) {
-	return d.blockOrUnblock(ctx, actor, in.User, false)
-}
-
-func (d *Desk) blockOrUnblock(ctx context.Context, actor Actor, user string, blocked bool) (Outcome, error) {
-	if err := cmp.Or(actor.require(operate), checkPlayerID(user)); err != nil {
-		return Outcome{}, err
-	}
-	changed, err := d.SetBlocked(ctx, actor, user, blocked)
-	return Outcome{Changed: changed}, err
-}
-
-// BlockPage is a part of the block list, by player.
-type BlockPage struct {
-	Blocked    []lottery.Block `json:"blocked"`
-	NextCursor *string         `json:"next_cursor"`
-}
-
-// Blocks lists the players who are blocked.
-func (d *Desk) Blocks(ctx context.Context, actor Actor, page Page) (BlockPage, error) {
-	if err := actor.require(view); err != nil {
-		return BlockPage{}, err
-	}
-	after, err := base64.RawURLEncoding.DecodeString(page.Cursor)
-	if err != nil || page.Cursor != "" && !lottery.ValidID(string(after)) {
-		return BlockPage{}, invalid("cursor", "must be the next_cursor of an earlier page")
-	}
-	cursorOf := func(b lottery.Block) string { return base64.RawURLEncoding.EncodeToString([]byte(b.Player)) }
-	blocks, next, err := readPage(Page{Limit: page.Limit}, cursorOf, func(limit int) ([]lottery.Block, error) {
-		return d.ledger.BlocksAfter(ctx, string(after), limit)
-	})
-	return BlockPage{blocks, next}, err
 }

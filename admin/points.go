@@ -96,3 +96,28 @@ func (d *Desk) editPoint(ctx context.Context, actor Actor, action string, at Poi
 	})
 	return made, err
 }
+
+// PointSearch asks for a page of a set.
+type PointSearch struct {
+	Ref
+	Page
+	Text string `query:"q" doc:"Part of an id or a name, in any case."`
+}
+
+// PointList is a page of points, by id and in WGS-84.
+type PointList struct {
+	Points     []poi.SamplePoint `json:"points"`
+	NextCursor *string           `json:"next_cursor"`
+}
+
+// Points searches a set.
+func (d *Desk) Points(ctx context.Context, actor Actor, in PointSearch) (PointList, error) {
+	if err := actor.require(view); err != nil {
+		return PointList{}, err
+	}
+	// The cursor is a point's id, which may be any text.
+	points, next, err := readPage(Page{Limit: in.Limit}, func(p poi.SamplePoint) string { return p.ID }, func(limit int) ([]poi.SamplePoint, error) {
+		return d.places.Search(ctx, poi.Search{Set: in.ID, Text: in.Text, After: in.Cursor, Limit: limit})
+	})
+	return PointList{points, next}, placeRefusal(err)
+}

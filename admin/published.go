@@ -41,3 +41,12 @@ func (d *Desk) MerchantNames(ctx context.Context, actor Actor) (map[string][]str
 	}
 	return names, err
 }
+
+// checkCampaign passes a published campaign, and none.
+func (d *Desk) checkCampaign(ctx context.Context, id string) error {
+	published, err := d.ledger.Published(ctx)
+	if err == nil && id != "" && published[id] == 0 {
+		return refuse(codeNotFound, "there is no campaign %.70q", id)
+	}
+	return err
+}

@@ -13,12 +13,14 @@ import (
 	"github.com/redrain/redrain/poi"
 )
 
-// Publisher reviews campaigns and puts them in force.
+// Publisher reads what is in force, and what a campaign is checked against. It
+// checks no permission, so a campaign is published through [Desk.Publish].
 type Publisher struct {
 	campaigns *config.Store
 	places    *poi.Store
 	ledger    *lottery.Ledger
-	Now       func() time.Time
+	// Now is the clock of [Options].
+	Now func() time.Time
 
 	simulations atomic.Int32 // those running now
 }

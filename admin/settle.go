@@ -3,7 +3,6 @@ package admin
 import (
 	"cmp"
 	"context"
-	"strings"
 
 	"github.com/redrain/redrain/lottery"
 )
@@ -56,13 +55,6 @@ func (d *Desk) RetryOrder(ctx context.Context, actor Actor, in Decision) (OrderH
 // CancelOrder withdraws cash or a coupon for good.
 func (d *Desk) CancelOrder(ctx context.Context, actor Actor, in Decision) (OrderHistory, error) {
 	return d.settle(ctx, actor, deed{operate, "order.cancel", in.ID}, lottery.Instruction{Detail: in.Reason}, d.ledger.Cancel)
-}
-
-func requireRemark(field, remark string) error {
-	if strings.TrimSpace(remark) == "" {
-		return invalid(field, "must not be empty")
-	}
-	return checkRemark(field, remark)
 }
 
 // orderState is an order in the audit log.

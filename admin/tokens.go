@@ -7,8 +7,6 @@ import (
 	"database/sql"
 	"encoding/hex"
 	"errors"
-	"regexp"
-	"slices"
 	"strings"
 	"time"
 
@@ -18,10 +16,7 @@ import (
 // tokenPrefix lets people and scanners tell an admin token from a player's.
 const tokenPrefix = "rra_"
 
-var (
-	tokens    = sqldb.NewTable[tokenRow]("admin_tokens")
-	idPattern = regexp.MustCompile(`^[A-Za-z0-9_-]{1,64}$`)
-)
+var tokens = sqldb.NewTable[tokenRow]("admin_tokens")
 
 type tokenRow struct {
 	Name            string `db:"name,key"`
@@ -30,13 +25,6 @@ type tokenRow struct {
 	Merchant        string `db:"merchant"`
 	CreatedBy       string `db:"created_by"`
 	CreatedAtMillis int64  `db:"created_at"`
-}
-
-// Grant says whom a token or an account stands for.
-type Grant struct {
-	Name     string `json:"name"`
-	Role     Role   `json:"role"`
-	Merchant string `json:"merchant,omitempty"`
 }
 
 // Token is all that is kept of a token.
@@ -57,7 +45,7 @@ func (d *Desk) AddToken(ctx context.Context, actor Actor, grant Grant) (NewToken
 	secret := tokenPrefix + rand.Text()
 	row := tokenRow{grant.Name, hashToken(secret), grant.Role, grant.Merchant, actor.Name, d.now().UnixMilli()}
 	err := d.record(ctx, actor, deed{controlAccess, "token.add", grant.Name}, func() (effect, error) {
-		if err := grant.check(); err != nil {
+		if err := grant.checkForToken(); err != nil {
 			return effect{}, err
 		}
 		return effect{true, nil, grant}, d.db.Write(ctx, func(tx *sqldb.Tx) error {
@@ -77,23 +65,11 @@ func (d *Desk) AddToken(ctx context.Context, actor Actor, grant Grant) (NewToken
 	return NewToken{row.describe(), secret}, nil
 }
 
-func (g Grant) check() error {
+func (g Grant) checkForToken() error {
 	if !idPattern.MatchString(g.Name) || strings.HasPrefix(g.Name, tokenPrefix) {
 		return invalid("name", "must be 1 to 64 letters, digits, - or _, and not start with %s", tokenPrefix)
 	}
 	return g.checkRole()
-}
-
-func (g Grant) checkRole() error {
-	switch {
-	case !slices.Contains(allRoles(), g.Role):
-		return invalid("role", "must be one of %v", allRoles())
-	case g.Role == Clerk && !idPattern.MatchString(g.Merchant):
-		return invalid("merchant", "must be the id of the merchant for whom the clerk redeems")
-	case g.Role != Clerk && g.Merchant != "":
-		return invalid("merchant", "limits only a clerk; leave it out")
-	}
-	return nil
 }
 
 // TokenList holds the tokens that work.
@@ -101,7 +77,7 @@ type TokenList struct {
 	Tokens []Token `json:"tokens"`
 }
 
-// Tokens lists those that work, by name.
+// Tokens lists the tokens that work, by name.
 func (d *Desk) Tokens(ctx context.Context, actor Actor) (TokenList, error) {
 	if err := actor.require(controlAccess); err != nil {
 		return TokenList{}, err

@@ -56,7 +56,7 @@ type UploadList struct {
 	NextCursor *string  `json:"next_cursor"`
 }
 
-// Uploads lists those of the last week.
+// Uploads lists the uploads of the last week, newest first.
 func (d *Desk) Uploads(ctx context.Context, actor Actor, page Page) (UploadList, error) {
 	if err := actor.require(operate); err != nil {
 		return UploadList{}, err
@@ -67,7 +67,7 @@ func (d *Desk) Uploads(ctx context.Context, actor Actor, page Page) (UploadList,
 	return UploadList{uploads, next}, err
 }
 
-// Upload says how far one is, and what has been found.
+// Upload says how far an upload is, and what has been found.
 func (d *Desk) Upload(ctx context.Context, actor Actor, ref Ref) (UploadDetail, error) {
 	if err := actor.require(operate); err != nil {
 		return UploadDetail{}, err
@@ -81,7 +81,8 @@ func (d *Desk) Upload(ctx context.Context, actor Actor, ref Ref) (UploadDetail, 
 	if err := d.copyPieces(ctx, &text, state.Upload, pieceFindings); err != nil || text.Len() == 0 || state.Stage == stageCancelled || state.Stage == stageFailed {
 		return detail, err
 	}
-	return detail, json.Unmarshal([]byte(text.String()), &detail.Findings)
+	err = json.Unmarshal([]byte(text.String()), &detail.Findings)
+	return detail, err
 }
 
 // uploadBadRows returns every bad row of a file of POIs, as CSV.

@@ -2,6 +2,9 @@ package console
 
 import (
 	"maps"
+	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/redrain/redrain/admin"
 )
@@ -23,4 +26,17 @@ func (f *form) pager(nextCursor *string) (p pager) {
 		p.Next = "?" + query.Encode()
 	}
 	return p
+}
+
+const entriesPerPage = 25
+
+// searchEntries returns one page of the entries whose words hold what the form asks for.
+func searchEntries[T any](f *form, all []T, words func(T) string) ([]T, pager) {
+	sought := strings.ToLower(f.Get("q"))
+	found := slices.DeleteFunc(slices.Clone(all), func(entry T) bool { return !strings.Contains(strings.ToLower(words(entry)), sought) })
+	from := int(min(max(0, f.wholeNumber("cursor")), int64(len(found))))
+	if to := from + entriesPerPage; to < len(found) {
+		return found[from:to], f.pager(new(strconv.Itoa(to)))
+	}
+	return found[from:], f.pager(nil)
 }

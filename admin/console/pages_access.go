@@ -84,8 +84,6 @@ func (v *visit) grant(kind string, grant admin.Grant) (title, secret string, err
 	return v.T("The password of %s", made.Name), made.Password, err
 }
 
-func (v *visit) ref() admin.Ref { return admin.Ref{ID: v.r.PathValue("id")} }
-
 func resetPassword(v *visit) error {
 	made, err := v.desk.ResetPassword(v.ctx, v.actor, admin.PasswordReset{Ref: v.ref()})
 	if err != nil {

@@ -6,13 +6,10 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/redrain/redrain/admin"
 	"github.com/redrain/redrain/config"
 )
-
-const entriesPerPage = 25
 
 // campaignPage is the data of every page about a published campaign.
 type campaignPage struct {
@@ -38,7 +35,7 @@ func (p campaignPage) Changes(changes []admin.Change) []admin.Change {
 }
 
 func (v *visit) openCampaign(tab string, f *form) (*campaignPage, error) {
-	c, err := v.desk.Campaign(v.ctx, v.actor, admin.Ref{ID: v.r.PathValue("id")})
+	c, err := v.desk.Campaign(v.ctx, v.actor, v.ref())
 	if err != nil {
 		return nil, err
 	}
@@ -58,17 +55,6 @@ func showCampaign(v *visit) error {
 	p.Drafts = slices.DeleteFunc(drafts.Drafts, func(d admin.DraftSummary) bool { return d.Campaign != p.ID })
 	p.Tasks, p.Pager = searchEntries(p.Form, p.Terms.Tasks, func(task config.Task) string { return task.ID + " " + task.Name + " " + task.Set })
 	return v.render("campaign", p)
-}
-
-// searchEntries returns one page of the entries whose words hold what the form asks for.
-func searchEntries[T any](f *form, all []T, words func(T) string) ([]T, pager) {
-	sought := strings.ToLower(f.Get("q"))
-	found := slices.DeleteFunc(slices.Clone(all), func(entry T) bool { return !strings.Contains(strings.ToLower(words(entry)), sought) })
-	from := int(min(max(0, f.wholeNumber("cursor")), int64(len(found))))
-	if to := from + entriesPerPage; to < len(found) {
-		return found[from:to], f.pager(new(strconv.Itoa(to)))
-	}
-	return found[from:], f.pager(nil)
 }
 
 func showCampaignHistory(v *visit) error {

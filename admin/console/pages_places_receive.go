@@ -57,7 +57,7 @@ func receiveUpload(v *visit) error {
 	v.r.Body = rest.Stream(v.w, v.r, admin.MaxUploadBytes+maxFormBytes)
 	f, file, err := v.fieldsBeforeFile()
 	if err != nil {
-		return &admin.Refusal{Code: "invalid_request", Detail: "the form is too large, or was cut off"}
+		return brokenForm()
 	}
 	upload, refusal := v.desk.AddUpload(v.ctx, v.actor, admin.NewUpload{Kind: f.Get("kind"), Name: file.FileName(), UploadSettings: uploadSettings(f), File: file})
 	if refusal == nil {

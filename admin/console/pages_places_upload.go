@@ -3,7 +3,6 @@ package console
 import (
 	"cmp"
 	"net/url"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -104,10 +103,7 @@ func (v *visit) columnFields(f *form, headers []string, taken map[string]string)
 		for column, header := range headers {
 			options = append(options, option{strconv.Itoa(column + 1), strings.TrimSpace(v.T("Column %d", column+1) + " " + header)})
 		}
-		if !slices.ContainsFunc(options, func(o option) bool { return o.Value == choice.Value }) {
-			options = append(options, option{choice.Value, choice.Value})
-		}
-		fields = append(fields, choice.From(options))
+		fields = append(fields, choice.From(options).OrAsTyped())
 	}
 	return fields
 }

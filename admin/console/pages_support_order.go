@@ -60,7 +60,7 @@ func markOrderFailed(v *visit) error {
 	return v.changeOrder("failed", v.T("The order is marked failed."), func(f *form, note string) error {
 		attempt, err := strconv.ParseInt(f.Get("attempt"), 10, 64)
 		if err != nil {
-			return &admin.Refusal{Code: "invalid_request", Detail: "the form is too large, or was cut off"}
+			return brokenForm()
 		}
 		_, err = v.desk.MarkFailed(v.ctx, v.actor, admin.Failure{Ref: v.ref(), Reason: note, Attempt: attempt})
 		return err

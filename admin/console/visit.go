@@ -119,3 +119,5 @@ func (v *visit) sentence(detail string) string {
 	}
 	return detail + "."
 }
+
+func (v *visit) ref() admin.Ref { return admin.Ref{ID: v.r.PathValue("id")} }

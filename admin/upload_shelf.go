@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"net/http"
-	"os"
 	"sync"
 )
 
@@ -66,24 +64,6 @@ func (s *uploadShelf) adopt(ctx context.Context, h *uploadHolder, state uploadSt
 	return nil
 }
 
-// receive tells the sender's faults from the disk's.
-func receive(to io.Writer, from io.Reader) (int64, error) {
-	bytes, err := io.Copy(to, io.LimitReader(from, MaxUploadBytes+1))
-	_, ofDisk := errors.AsType[*os.PathError](err)
-	_, overLimit := errors.AsType[*http.MaxBytesError](err)
-	switch {
-	case ofDisk || overLimit:
-		return 0, err
-	case err != nil:
-		return 0, invalid("file", "was cut off on its way; send it again")
-	case bytes > MaxUploadBytes:
-		return 0, invalid("file", "must be at most 2 GiB")
-	case bytes == 0:
-		return 0, invalid("file", "must be chosen, and not be empty")
-	}
-	return bytes, nil
-}
-
 var errDeskClosed = errors.New("the desk is closed")
 
 func (s *uploadShelf) reserve(id string) (chan struct{}, error) {
@@ -122,31 +102,4 @@ func (s *uploadShelf) close() {
 	}
 	s.mu.Unlock()
 	s.holders.Wait()
-}
-
-// scratchFile loses its name at once where the system allows, so that not even a crash leaves it behind.
-type scratchFile struct {
-	*os.File
-	named bool
-}
-
-func newScratchFile(dir string) (scratchFile, error) {
-	if dir != "" {
-		if err := os.MkdirAll(dir, 0o700); err != nil {
-			return scratchFile{}, err
-		}
-	}
-	file, err := os.CreateTemp(dir, "upload-*")
-	if err != nil {
-		return scratchFile{}, err
-	}
-	return scratchFile{file, os.Remove(file.Name()) != nil}, nil
-}
-
-func (f scratchFile) Close() error {
-	err := f.File.Close()
-	if f.named {
-		err = errors.Join(err, os.Remove(f.Name()))
-	}
-	return err
 }
