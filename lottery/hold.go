@@ -35,7 +35,7 @@ func (l *Ledger) setHold(ctx context.Context, campaign string, held bool, change
 	return changed, err
 }
 
-// Holds lists those that stand, by campaign.
+// Holds lists the holds that stand, by campaign.
 func (l *Ledger) Holds(ctx context.Context) ([]Hold, error) {
 	var holds []Hold
 	err := l.db.SelectContext(ctx, &holds, tables.Holds.Select()+" WHERE released_at = 0 ORDER BY campaign")

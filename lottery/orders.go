@@ -5,21 +5,14 @@ import (
 	"strings"
 
 	"github.com/redrain/redrain/internal/sqldb"
-	"github.com/redrain/redrain/lottery/internal/books"
 	"github.com/redrain/redrain/lottery/internal/orders"
 	"github.com/redrain/redrain/lottery/internal/rules"
 	"github.com/redrain/redrain/lottery/internal/tables"
 	"github.com/redrain/redrain/lottery/internal/wechat/payer"
 )
 
-type (
-	// Event is one change of an order, and the webhook that tells of it.
-	Event = tables.Event
-	// Books account for a campaign's budget.
-	Books = books.Books
-	// BookLine says where a budget is.
-	BookLine = books.Line
-)
+// Event is one change of an order, and the webhook that tells of it.
+type Event = tables.Event
 
 // Order is an award and all that has happened to it.
 type Order struct {
@@ -51,18 +44,6 @@ func (l *Ledger) Order(ctx context.Context, id string) (order Order, err error) 
 		return order.readHistory(ctx, tx)
 	})
 	return order, err
-}
-
-// Books draws up a campaign's books from one snapshot.
-func (l *Ledger) Books(ctx context.Context, campaign string) (b Books, err error) {
-	err = l.db.Read(ctx, func(tx *sqldb.Tx) error {
-		terms, err := publishedTerms(ctx, tx, campaign)
-		if err == nil {
-			b, err = books.Read(ctx, tx, terms, l.now())
-		}
-		return err
-	})
-	return b, err
 }
 
 // Expire ends the awards that were not collected or redeemed in time. A server

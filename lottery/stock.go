@@ -91,12 +91,7 @@ func (s *Stock) add(usage map[string]Usage, pool tables.Pool) {
 }
 
 func (s *Stock) readCodes(ctx context.Context, tx *sqldb.Tx) error {
-	return sqldb.Each(ctx, tx, func(supply tables.Supply) error {
-		u := s.Usage[supply.Prize]
-		u.CodesLeft = supply.CodesLeft()
-		s.Usage[supply.Prize] = u
-		return nil
-	}, tables.Supplies.Select()+" WHERE campaign = ?", s.Revision.Campaign.ID)
+	return readCodesLeft(ctx, tx, s.Revision.Campaign.ID, s.Usage)
 }
 
 // countRedeemed reads one run of the index awards_by_shelf, and no award.

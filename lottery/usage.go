@@ -12,8 +12,8 @@ import (
 // Usage is what one prize has given away so far.
 type Usage struct {
 	Issued, SpentMinor int64
-	// Retired is the part of that from pools which a revision no longer has.
-	// It comes on top of the revision's own stock and budget.
+	// RetiredIssued and RetiredSpentMinor are the part of that from pools which
+	// a revision no longer has. It comes on top of its own stock and budget.
 	RetiredIssued, RetiredSpentMinor int64
 	// CodesLeft counts imported codes that no player has.
 	CodesLeft int64
@@ -30,13 +30,18 @@ func (l *Ledger) Usage(ctx context.Context, revision *config.Revision) (map[stri
 		if err != nil {
 			return err
 		}
-		return sqldb.Each(ctx, tx, func(supply tables.Supply) error {
-			u := usage[supply.Prize]
-			u.CodesLeft = supply.CodesLeft()
-			usage[supply.Prize] = u
-			return nil
-		}, tables.Supplies.Select()+" WHERE campaign = ?", revision.Campaign.ID)
+		return readCodesLeft(ctx, tx, revision.Campaign.ID, usage)
 	})
+}
+
+// readCodesLeft sets CodesLeft for each prize that has a supply.
+func readCodesLeft(ctx context.Context, tx *sqldb.Tx, campaign string, usage map[string]Usage) error {
+	return sqldb.Each(ctx, tx, func(supply tables.Supply) error {
+		u := usage[supply.Prize]
+		u.CodesLeft = supply.CodesLeft()
+		usage[supply.Prize] = u
+		return nil
+	}, tables.Supplies.Select()+" WHERE campaign = ?", campaign)
 }
 
 func (u Usage) plus(stock rules.Stock, retired bool) Usage {
@@ -45,4 +50,10 @@ func (u Usage) plus(stock rules.Stock, retired bool) Usage {
 		u.RetiredIssued, u.RetiredSpentMinor = u.RetiredIssued+stock.Issued, u.RetiredSpentMinor+stock.SpentMinor
 	}
 	return u
+}
+
+// Issued counts a campaign's awards from its pools, without reading them.
+func (l *Ledger) Issued(ctx context.Context, campaign string) (count int64, err error) {
+	err = l.db.GetContext(ctx, &count, "SELECT COALESCE(SUM(issued), 0) FROM pools WHERE campaign = ?", campaign)
+	return count, err
 }

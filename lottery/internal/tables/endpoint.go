@@ -8,10 +8,6 @@ import (
 // Endpoints is the table of webhook endpoints.
 var Endpoints = sqldb.NewTable[Endpoint]("endpoints")
 
-// HeldLane is where the events of PaymentLane wait out a hold, so that nobody
-// has to read past them. Nothing is sent from it.
-const HeldLane Lane = -1
-
 // Endpoint says which node sends to a webhook endpoint, and whether it is off.
 type Endpoint struct {
 	Name        string       `db:"name,key"`

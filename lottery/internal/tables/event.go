@@ -48,6 +48,10 @@ const (
 	OtherLane
 )
 
+// HeldLane is where the events of PaymentLane wait out a hold, so that nobody
+// has to read past them. Nothing is sent from it.
+const HeldLane Lane = -1
+
 // Event is one change of an order, and the webhook that tells of it.
 type Event struct {
 	Award    string    `db:"award,key"`
