@@ -6,7 +6,6 @@ import (
 	"os"
 	"os/exec"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/redis/go-redis/v9"
@@ -80,23 +79,3 @@ func (r *Redis) stop() {
 	}
 	_ = os.RemoveAll(r.dir) // a temporary folder
 }
-
-// sharedRedis serves all tests of one package. Ledgers keep their keys apart by themselves.
-var sharedRedis sharedCluster
-
-type sharedCluster struct {
-	once    sync.Once
-	cluster RedisCluster
-	err     error
-}
-
-// RedisClusterURL returns the address of the package's cluster of three primaries.
-func RedisClusterURL(t testing.TB) string {
-	t.Helper()
-	s := &sharedRedis
-	s.once.Do(func() { s.cluster, s.err = startCluster(false) })
-	requireRedis(t, s.err)
-	return s.cluster.URL()
-}
-
-func (s *sharedCluster) stop() { s.cluster.stop() }

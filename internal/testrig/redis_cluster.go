@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 )
 
@@ -98,3 +99,23 @@ func (c RedisCluster) awaitReady(ctx context.Context) (err error) {
 	}
 	return err
 }
+
+// sharedRedis serves all tests of one package. Ledgers keep their keys apart by themselves.
+var sharedRedis sharedCluster
+
+type sharedCluster struct {
+	once    sync.Once
+	cluster RedisCluster
+	err     error
+}
+
+// RedisClusterURL returns the address of the package's cluster of three primaries.
+func RedisClusterURL(t testing.TB) string {
+	t.Helper()
+	s := &sharedRedis
+	s.once.Do(func() { s.cluster, s.err = startCluster(false) })
+	requireRedis(t, s.err)
+	return s.cluster.URL()
+}
+
+func (s *sharedCluster) stop() { s.cluster.stop() }

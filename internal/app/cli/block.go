@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"time"
 
 	"github.com/redrain/redrain/lottery"
 )
@@ -26,7 +25,7 @@ func (c *blockCommand) Run(e *env) error {
 	return e.print(map[string][]lottery.Block{"blocked": blocks}, func(t *text) {
 		t.line("%s blocked.", count(len(blocks), "player"))
 		for _, block := range blocks {
-			t.line("  %q\tsince %s", block.Player, block.Since.Format(time.RFC3339))
+			t.line("  %q\tsince %s", block.Player, moment(block.Since))
 		}
 	})
 }

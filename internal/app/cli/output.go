@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"strconv"
 	"strings"
 	"text/tabwriter"
 
@@ -50,21 +49,4 @@ func (e *env) fail(err error) {
 	if e.JSON && !e.printed {
 		_ = e.print(map[string]string{"error": err.Error()}, nil) // it stands on standard error already
 	}
-}
-
-// count writes "1 point" or "6,605 points".
-func count[N int | int64](n N, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return grouped(strconv.FormatInt(int64(n), 10)) + " " + noun
-}
-
-// grouped puts commas between the thousands of a number that is not negative.
-func grouped(number string) string {
-	whole, _, _ := strings.Cut(number, ".")
-	for i := len(whole) - 3; i > 0; i -= 3 {
-		number = number[:i] + "," + number[i:]
-	}
-	return number
 }

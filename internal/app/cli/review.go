@@ -1,10 +1,6 @@
 package cli
 
 import (
-	"fmt"
-	"math"
-	"strconv"
-
 	"github.com/redrain/redrain/admin"
 	"github.com/redrain/redrain/config"
 )
@@ -56,25 +52,4 @@ func describeCost(t *text, cost admin.Cost, campaign *config.Campaign) {
 				p.Prize, count(p.CodesShort, "code"), campaign.ID)
 		}
 	}
-}
-
-func number(n int64) string { return grouped(strconv.FormatInt(n, 10)) }
-
-func money(currency config.Currency, minor int64) string {
-	return grouped(currency.Format(minor)) + " " + currency.Code
-}
-
-// rate picks the unit in which at least one prize goes.
-func rate(perSecond *float64) string {
-	if perSecond == nil {
-		return "unlimited"
-	}
-	n, unit := *perSecond, "s"
-	if n < 1 {
-		n, unit = n*60, "m"
-	}
-	if n < 1 {
-		n, unit = n*60, "h"
-	}
-	return fmt.Sprintf("%s/%s", grouped(strconv.FormatFloat(math.Round(n*100)/100, 'f', -1, 64)), unit)
 }
