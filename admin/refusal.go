@@ -42,6 +42,8 @@ func (r *Refusal) Status() int {
 		return http.StatusForbidden
 	case codeNotFound:
 		return http.StatusNotFound
+	case codeThrottled:
+		return http.StatusTooManyRequests
 	case codeOverloaded:
 		return http.StatusServiceUnavailable
 	}

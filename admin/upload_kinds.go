@@ -29,8 +29,9 @@ func (t *uploadTurn) readPOIsAndBadRows(ctx context.Context) (UploadFindings, er
 		return UploadFindings{}, err
 	}
 	findings, err := t.readPOIs(ctx, func(bad poi.BadRow) error {
-		rows.Int(bad.Line)
-		rows.Text(bad.Column, bad.Value, bad.Problem)
+		line, column := bad.InFile()
+		rows.Int(line)
+		rows.Text(column, bad.Value, bad.Problem)
 		return rows.EndRow()
 	})
 	unsaved := errors.Join(rows.Finish(), rows.Close(), buffer.Flush())

@@ -1,7 +1,6 @@
 package cache
 
 import (
-	"context"
 	"fmt"
 	"runtime/debug"
 )
@@ -23,17 +22,3 @@ func Guard(run func() error) (err error) {
 type panicError struct{ cause, stack string }
 
 func (e *panicError) Error() string { return "panic: " + e.cause }
-
-// turn is a lock whose waiters can give up. Make it with room for one.
-type turn chan struct{}
-
-func (t turn) take(ctx context.Context) error {
-	select {
-	case t <- struct{}{}:
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}
-
-func (t turn) give() { <-t }

@@ -34,6 +34,15 @@ func (b BadRow) String() string {
 	return place + ": " + b.Problem
 }
 
+// InFile returns the line to open the file at, and what to look for there:
+// the column, after a feature's number if that is not the line's.
+func (b BadRow) InFile() (line int64, column string) {
+	if b.StartLine == 0 {
+		return b.Line, b.Column
+	}
+	return b.StartLine, strings.TrimSuffix(fmt.Sprintf("%s %d, %s", b.Unit, b.Line, b.Column), ", ")
+}
+
 // badRows counts a file's faults, and keeps those on its first lines in
 // whatever order they are found.
 type badRows struct {

@@ -8,3 +8,9 @@ func TestABadFeatureIsNamedWithItsLine(t *testing.T) {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
+
+func TestABadFeatureIsFoundByItsLineInTheFile(t *testing.T) {
+	if line, column := (BadRow{Unit: "feature", Line: 2, StartLine: 14, Column: "lat"}).InFile(); line != 14 || column != "feature 2, lat" {
+		t.Errorf("got line %d and column %q", line, column)
+	}
+}

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"strings"
 
 	"github.com/redrain/redrain/internal/table"
 	"github.com/redrain/redrain/poi"
@@ -38,11 +37,9 @@ func createBadRowFile(path, input string) (*badRowFile, error) {
 }
 
 func (f *badRowFile) add(row poi.BadRow) error {
-	if row.StartLine > 0 {
-		row.Line, row.Column = row.StartLine, strings.TrimSuffix(fmt.Sprintf("%s %d, %s", row.Unit, row.Line, row.Column), ", ")
-	}
-	f.rows.Int(row.Line)
-	f.rows.Text(row.Column, row.Value, row.Problem)
+	line, column := row.InFile()
+	f.rows.Int(line)
+	f.rows.Text(column, row.Value, row.Problem)
 	return f.rows.EndRow()
 }
 
