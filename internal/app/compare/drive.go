@@ -1,10 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"log"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -39,7 +41,8 @@ type client interface {
 // result is how a side did.
 type result struct{ perSecond, cpuMicros float64 }
 
-// alternate warms the sides up, runs them in turn, and returns each one's medians over the rounds.
+// alternate warms the sides up, runs them in turn, and returns the round in which
+// the first two had their median ratio. Figures of different rounds do not compare.
 func (l *lab) alternate(sides ...*side) ([]result, error) {
 	if _, err := l.round(sides, 2); err != nil {
 		return nil, err
@@ -54,15 +57,15 @@ func (l *lab) alternate(sides ...*side) ([]result, error) {
 			log.Printf("%-32s %8.0f a second %7.1f µs of CPU", sides[i].name, r.perSecond, r.cpuMicros)
 		}
 	}
-	medians := make([]result, len(sides))
-	for i := range sides {
-		if err := l.profile(sides[i]); err != nil {
+	for _, s := range sides {
+		if err := l.profile(s); err != nil {
 			return nil, err
 		}
-		medians[i].perSecond = median(rounds, func(round []result) float64 { return round[i].perSecond })
-		medians[i].cpuMicros = median(rounds, func(round []result) float64 { return round[i].cpuMicros })
 	}
-	return medians, nil
+	slices.SortFunc(rounds, func(a, b []result) int {
+		return cmp.Compare(a[0].cpuMicros/a[1].cpuMicros, b[0].cpuMicros/b[1].cpuMicros)
+	})
+	return rounds[len(rounds)/2], nil
 }
 
 // round gives each side some turns, and returns its means.

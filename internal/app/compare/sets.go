@@ -40,7 +40,7 @@ func setsContest(l *lab) ([]row, error) {
 	}}, nil
 }
 
-// deploySets imports in this process, since 5,000 commands would take minutes to start.
+// deploySets imports in this process, which spares it the start of 5,000 commands.
 func (l *lab) deploySets(w *world, sets int) (*deployment, error) {
 	log.Printf("importing %d sets", sets)
 	d, err := l.deploy()
