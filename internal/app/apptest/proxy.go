@@ -87,17 +87,22 @@ func (p *Proxy) pass(client io.ReadWriteCloser, target string) {
 		return
 	}
 	defer func() { _ = server.Close() }()
-	go func() { _, _ = io.Copy(swallower{server, hung}, client); done() }()
-	go func() { _, _ = io.Copy(swallower{client, hung}, server); done() }()
+	go func() { _, _ = io.Copy(swallower{server, hung, ctx.Err}, client); done() }()
+	go func() { _, _ = io.Copy(swallower{client, hung, ctx.Err}, server); done() }()
 	<-ctx.Done()
 }
 
 type swallower struct {
 	to   io.Writer
 	hung *atomic.Bool
+	// cut fails as soon as Cut has returned, which is before the connection has closed.
+	cut func() error
 }
 
 func (s swallower) Write(p []byte) (int, error) {
+	if err := s.cut(); err != nil {
+		return 0, err
+	}
 	if s.hung.Load() {
 		return len(p), nil
 	}
