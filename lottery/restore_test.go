@@ -50,13 +50,12 @@ func (w *weChatRig) start(id string) (packageInfo, number string) {
 	return c.Package, order.Bills[len(order.Bills)-1].Number
 }
 
-// pass lets the nodes catch up with some time, and returns the requests that they made.
-func (w *weChatRig) pass(d time.Duration) string {
+// pass lets the nodes catch up with some time, and forgets the requests that they made.
+func (w *weChatRig) pass(d time.Duration) {
 	w.wait(d)
-	w.pay.Calls()
 	w.must(w.payer().Poll(w.Context()))
 	w.must(w.node().Expire(w.Context()))
-	return w.pay.Calls()
+	w.pay.Calls()
 }
 
 func (w *weChatRig) fail(id string) {

@@ -49,7 +49,8 @@ func (v *server) gatherCrowd() *crowd {
 	var players sync.WaitGroup
 	for range crowdSize {
 		players.Go(func() {
-			for !leaving.Load() && c.draw(v, client) {
+			for answered := true; answered && !leaving.Load(); {
+				answered = c.draw(v, client)
 			}
 		})
 	}
