@@ -29,7 +29,7 @@ type Counters struct {
 	Paused map[string]bool
 }
 
-// Options configure a Collector. All fields are required.
+// Options configure a Collector. All fields but Relaxed are required.
 type Options struct {
 	// Read returns the counters of the pools that one round draws from.
 	Read func(ctx context.Context, campaign string, round int64) (Counters, error)
