@@ -1,78 +1,46 @@
+// Package admin is what operators do: through commands, the JSON API and the
+// console alike. It checks who may do what, and keeps the audit log.
+//
+// This package holds only what the commands and a node need. The work is done
+// in internal/desk, and the pages are in internal/console.
 package admin
 
 import (
-	"cmp"
 	"context"
-	"embed"
-	"log/slog"
-	"sync"
-	"sync/atomic"
-	"time"
 
-	"github.com/redrain/redrain/config"
-	"github.com/redrain/redrain/internal/limit"
+	"github.com/redrain/redrain/admin/internal/desk"
 	"github.com/redrain/redrain/internal/sqldb"
-	"github.com/redrain/redrain/lottery"
-	"github.com/redrain/redrain/poi"
 )
 
-//go:embed migrations/*.sql
-var migrations embed.FS
-
 // Options are the stores that a Desk works on.
-type Options struct {
-	// DB is the configuration database. It gets the tokens and the audit log.
-	DB        *sqldb.DB
-	Campaigns *config.Store
-	Places    *poi.Store
-	Ledger    *lottery.Ledger
-	Now       func() time.Time
-	// ScratchDir holds uploaded files. It is the system's temporary folder if empty.
-	ScratchDir string
-	// Logger hears of audit entries that could not be completed. It may be nil.
-	Logger *slog.Logger
-}
+type Options = desk.Options
 
-// Desk is the one place through which operators act. It is safe for concurrent use.
+// Desk is the one place through which operators act. Each method that takes an
+// [Actor] checks that they may do it, and leaves an entry in the audit log for
+// what it changes. It is safe for concurrent use.
 type Desk struct {
-	db        *sqldb.DB
-	places    *poi.Store
-	ledger    *lottery.Ledger
-	publisher *Publisher
-	now       func() time.Time
-	logger    *slog.Logger
-
-	lastEntryMicros atomic.Int64
-	// decimals holds those of each currency met so far.
-	decimals sync.Map
-	outlines outlineCache
-	uploads  *uploadShelf
-	// guessing bounds the passwords that wait to be checked.
-	guessing *limit.Gate
+	commands
+	whole *desk.Desk
 }
 
 // Schema describes the desk's own tables, for backups.
-func Schema() sqldb.Schema {
-	return sqldb.Schema{Owner: "admin", Files: migrations, Transient: []string{"admin_passes", "admin_guesses", "admin_uploads", "admin_upload_pieces", "admin_overload"}}
-}
+func Schema() sqldb.Schema { return desk.Schema() }
 
 // Open brings the desk's own tables up to date.
 func Open(ctx context.Context, o Options) (*Desk, error) {
-	if err := o.DB.Migrate(ctx, Schema()); err != nil {
+	whole, err := desk.Open(ctx, o)
+	if err != nil {
 		return nil, err
 	}
-	return &Desk{
-		db: o.DB, places: o.Places, ledger: o.Ledger, now: o.Now, logger: cmp.Or(o.Logger, slog.Default()),
-		uploads:   newUploadShelf(o.ScratchDir),
-		publisher: newPublisher(o),
-		guessing:  limit.NewGate(2, 64, 5*time.Second),
-	}, nil
+	return &Desk{whole, whole}, nil
 }
 
 // Close stops the checks and imports of uploads, and discards their files. The
 // stores must still be open. It may be called again.
-func (d *Desk) Close() { d.uploads.close() }
+func (d *Desk) Close() { d.whole.Close() }
 
-// Publisher returns what the desk publishes with. Its methods only read, and
-// check no permission: changes go through [Desk.Publish].
-func (d *Desk) Publisher() *Publisher { return d.publisher }
+// SetUpKey returns a key with which the first owner can be made, or "" if there is an account.
+func (d *Desk) SetUpKey(ctx context.Context) (string, error) { return d.whole.Door().SetUpKey(ctx) }
+
+// Prune deletes the sessions and links that have expired, and forgets old failed sign-ins.
+func (d *Desk) Prune(ctx context.Context) error { return d.whole.Door().Prune(ctx) }

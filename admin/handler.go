@@ -1,94 +1,56 @@
 package admin
 
 import (
-	"cmp"
-	"errors"
 	"log/slog"
 	"net/http"
 	"strings"
+	"time"
 
-	"github.com/redrain/redrain/admin/internal/rest"
+	"github.com/redrain/redrain/admin/internal/console"
+	"github.com/redrain/redrain/admin/internal/desk"
+	"github.com/redrain/redrain/internal/limit"
+	"github.com/redrain/redrain/internal/web"
 )
 
-// HandlerOptions are what [NewHandler] needs.
+// HandlerOptions are what [NewHandler] and [Guard] need.
 type HandlerOptions struct {
 	// Desk fails while the database is away, which is answered with 503.
-	Desk   func() (*Desk, error)
-	Logger *slog.Logger
+	Desk  func() (*Desk, error)
+	Tiles web.Tiles
+	// Proxies may say whose sign-in they pass on.
+	Proxies limit.Proxies
+	Now     func() time.Time
+	Logger  *slog.Logger
 }
 
-// NewHandler serves every path under /admin/api. It expects whole paths.
-func NewHandler(o HandlerOptions) http.Handler {
-	o.Logger = cmp.Or(o.Logger, slog.Default())
-	return &apiHandler{o, rest.NewRouter(apiRoot, apiRoutes()), http.NewCrossOriginProtection()}
-}
-
-type apiHandler struct {
-	HandlerOptions
-	router  *rest.Router[caller]
-	origins *http.CrossOriginProtection
-}
-
-func (h *apiHandler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	w.Header().Set("Cache-Control", "no-store")
-	w.Header().Set("X-Content-Type-Options", "nosniff")
-	c, err := h.identify(r)
-	if err == nil {
-		err = h.router.Serve(w, r, c)
-	}
+// NewHandler serves the console under /admin, and the API under /admin/api. It expects whole paths.
+func NewHandler(o HandlerOptions) (http.Handler, error) {
+	pages, err := console.New(console.Options{Desk: o.wholeDesk, Tiles: o.Tiles, Proxies: o.Proxies, Now: o.Now, Logger: o.Logger})
 	if err != nil {
-		h.problemOf(w, r, err).Write(w)
+		return nil, err
 	}
+	api := o.reception().API()
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if strings.HasPrefix(r.URL.Path+"/", "/admin/api/") {
+			api.ServeHTTP(w, r)
+		} else {
+			pages.ServeHTTP(w, r)
+		}
+	}), nil
 }
 
-// identify comes before routing, so that a stranger learns nothing of the paths.
-func (h *apiHandler) identify(r *http.Request) (c caller, err error) {
-	if session, err := r.Cookie(SessionCookie); err == nil && r.Header.Get("Authorization") == "" {
-		return h.identifySession(r, session.Value)
-	}
-	secret := tokenOf(r)
-	if secret == "" {
-		return c, refuse(codeUnauthorized, "send an admin token as Authorization: Bearer %s…; redrain admin token add makes one", tokenPrefix)
-	}
-	if c.desk, err = h.Desk(); err != nil {
-		return c, err
-	}
-	c.actor, err = c.desk.bearerOf(r.Context(), secret)
-	return c, err
+// Guard lets through to next only those who may view campaigns. While the
+// database is away, it goes by the tokens of the last ten minutes.
+func Guard(o HandlerOptions, next http.Handler) http.Handler { return o.reception().Guard(next) }
+
+func (o HandlerOptions) reception() desk.Reception {
+	return desk.Reception{Desk: o.wholeDesk, Logger: o.Logger}
 }
 
-// tokenOf returns "" unless the request has something like an admin token.
-func tokenOf(r *http.Request) string {
-	scheme, secret, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-	if secret = strings.TrimSpace(secret); strings.EqualFold(scheme, "Bearer") && strings.HasPrefix(secret, tokenPrefix) {
-		return secret
+func (o HandlerOptions) wholeDesk() (*desk.Desk, error) {
+	d, err := o.Desk()
+	if err != nil {
+		return nil, err
 	}
-	return ""
-}
-
-// identifySession serves the console's scripts. A browser sends its cookie for any site that asks.
-func (h *apiHandler) identifySession(r *http.Request, session string) (c caller, err error) {
-	if h.origins.Check(r) != nil {
-		return c, refuse(codeForbidden, "a sign-in serves only this server's own pages; others need a token")
-	}
-	if c.desk, err = h.Desk(); err != nil {
-		return c, err
-	}
-	c.actor, err = c.desk.Door().Identify(r.Context(), session)
-	return c, err
-}
-
-// problemOf is the one place where errors become HTTP. What it does not know
-// is logged, and never shown.
-func (h *apiHandler) problemOf(w http.ResponseWriter, r *http.Request, err error) rest.Problem {
-	if p, ok := errors.AsType[rest.Problem](err); ok {
-		return p
-	}
-	if refusal, ok := AsRefusal(err); ok {
-		return rest.Problem{Status: refusal.Status(), Code: refusal.Code, Detail: refusal.Detail, Field: refusal.Field}
-	}
-	if r.Context().Err() == nil {
-		h.Logger.Error("an admin request failed", "method", r.Method, "route", h.router.Pattern(r), "request", w.Header().Get("X-Request-Id"), "error", err)
-	}
-	return rest.Problem{Status: http.StatusServiceUnavailable, Code: "unavailable", Detail: "the server cannot answer now; send the same request again"}
+	return d.whole, nil
 }

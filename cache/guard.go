@@ -2,6 +2,7 @@ package cache
 
 import (
 	"fmt"
+	"log/slog"
 	"runtime/debug"
 )
 
@@ -22,3 +23,6 @@ func Guard(run func() error) (err error) {
 type panicError struct{ cause, stack string }
 
 func (e *panicError) Error() string { return "panic: " + e.cause }
+
+// LogValue gives a log the stack too.
+func (e *panicError) LogValue() slog.Value { return slog.StringValue(e.Error() + "\n" + e.stack) }

@@ -66,5 +66,5 @@ func (c *Cache[V]) report(ctx context.Context, part *partState, err error) {
 	if panicked, ok := errors.AsType[*panicError](err); ok {
 		logger = logger.With("stack", panicked.stack)
 	}
-	logger.Error("cannot update segments; will try again", "part", part.Name(), "error", err)
+	logger.Error("cannot update segments; will try again", "part", part.Name(), "error", err.Error())
 }

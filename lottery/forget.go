@@ -29,7 +29,7 @@ func (l *Ledger) PlanErasure(ctx context.Context, player string) (plan *Erasure,
 		return nil, err
 	}
 	err = l.db.Write(ctx, func(tx *sqldb.Tx) error {
-		plan, err = forget.Plan(ctx, tx, player, forget.NewAlias())
+		plan, err = forget.Plan(ctx, tx, player)
 		return err
 	})
 	return plan, err
@@ -40,9 +40,10 @@ func (l *Ledger) PlanErasure(ctx context.Context, player string) (plan *Erasure,
 // After an error it is safe to repeat.
 func (l *Ledger) Erase(ctx context.Context, player, alias string) (done *Erasure, err error) {
 	err = l.change(ctx, func(tx *sqldb.Tx) error {
-		if done, err = forget.Plan(ctx, tx, player, alias); err != nil {
+		if done, err = forget.Plan(ctx, tx, player); err != nil {
 			return err
 		}
+		done.Alias = alias
 		return done.Apply(ctx, tx)
 	})
 	if err != nil || l.bulk == nil {

@@ -159,9 +159,9 @@ func TestErasingLeavesTheBooksAndNoName(t *testing.T) {
 		_, err := w.erase("ann")
 		w.refused(err, "have it paid, or cancel it")
 		w.pass(time.Minute)
-		_, err = w.node().MarkPaid(t.Context(), lottery.Instruction{Award: manual, Actor: "kim", Detail: "付给ann (oAnn), as planned"})
+		_, err = w.node().MarkPaid(t.Context(), lottery.Instruction{Award: manual, Actor: "kim", Detail: "付给oAnn, as planned"})
 		w.must(err)
-		w.changes(w.node().HoldPayouts(t.Context(), "spring", "kim", "is ann a cheat?"))
+		w.changes(w.node().HoldPayouts(t.Context(), "spring", "kim", "is oAnn a cheat?"))
 		w.changes(w.node().SetBlocked(t.Context(), "ann", true))
 		_, err = w.erase("ann")
 		w.refused(err, "unblock them first")
@@ -179,7 +179,7 @@ func TestErasingLeavesTheBooksAndNoName(t *testing.T) {
 		if !strings.Contains(rows, "付给"+done.Alias) || !strings.Contains(rows, "as planned") {
 			t.Errorf("the reference is spoiled:\n%s", rows)
 		}
-		for _, trace := range []string{"[ann ", " ann ", "给ann", "oAnn", "22.5431", " key"} {
+		for _, trace := range []string{"[ann ", " ann ", "oAnn", "22.5431", " key"} {
 			if strings.Contains(rows, trace) {
 				t.Errorf("%q is left in:\n%s", trace, rows)
 			}
@@ -188,6 +188,26 @@ func TestErasingLeavesTheBooksAndNoName(t *testing.T) {
 		w.refused(err, "nobody to pay")
 		if again, err := w.erase("ann"); err != nil || again.Known {
 			t.Errorf("a second erasure finds %+v (%v)", again, err)
+		}
+	})
+}
+
+func TestAShortIDIsLeftInTextsAndARepeatKeepsItsAlias(t *testing.T) {
+	conform(t, weChatCash, func(t *testing.T, r *rig) {
+		for player, want := range map[string]string{"12": "PAY-2027-12 to 12", "12345678": "PAY-2027-12 to ALIAS"} {
+			r.must(r.publish(head + strings.Replace(weChatCash, "stock: 1, budget: 1}", "stock: 2, budget: 2}", 1)))
+			id := r.expect(r.requestIn("manual", player), "manual").ID
+			_, err := r.node().MarkPaid(t.Context(), lottery.Instruction{Award: id, Actor: "kim", Detail: "PAY-2027-12 to " + player})
+			r.must(err)
+			cutShort, err := r.node().PlanErasure(t.Context(), player)
+			r.must(err)
+			done, err := r.erase(player)
+			r.must(err)
+			order, err := r.node().Order(t.Context(), id)
+			r.must(err)
+			if got := order.Events[1].Detail; got != strings.Replace(want, "ALIAS", cutShort.Alias, 1) || order.Player != cutShort.Alias || done.Alias != cutShort.Alias {
+				t.Errorf("the reference is %q and the player %s, after a first plan with %s", got, order.Player, cutShort.Alias)
+			}
 		}
 	})
 }

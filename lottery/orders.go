@@ -20,13 +20,22 @@ type Order struct {
 	Events []Event
 	// Bills are its WeChat Pay transfers, oldest first. Only the last can be open or parked.
 	Bills []Bill
+	// InDoubt says that a restore may have lost a bill of it. DoubtProblem is why WeChat Pay could not tell.
+	InDoubt      bool
+	DoubtProblem string
 }
 
 func (o *Order) readHistory(ctx context.Context, tx *sqldb.Tx) (err error) {
 	if o.Events, err = orders.History(ctx, tx, o.ID); err != nil {
 		return err
 	}
-	o.Bills, err = payer.Bills(ctx, tx, o.ID)
+	if o.Bills, err = payer.Bills(ctx, tx, o.ID); err != nil {
+		return err
+	}
+	doubts, err := tables.Doubts.Find(ctx, tx, tables.Doubt{Award: o.ID})
+	if o.InDoubt, o.DoubtProblem = len(doubts) > 0, ""; o.InDoubt {
+		o.DoubtProblem = doubts[0].Problem
+	}
 	return err
 }
 

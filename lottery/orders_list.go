@@ -26,6 +26,8 @@ type OrderFilter struct {
 	Status string
 	// Parked keeps only those whose WeChat bill waits for a person.
 	Parked bool
+	// InDoubt keeps only those of which a restore may have lost a bill.
+	InDoubt bool
 	Page
 }
 
@@ -34,7 +36,7 @@ type OrderFilter struct {
 // but for a player's own.
 func (l *Ledger) Orders(ctx context.Context, filter OrderFilter) (awards []Award, err error) {
 	now := l.now()
-	if filter.Player != "" || filter.Parked || filter.Campaign+filter.Kind+filter.Status == "" {
+	if filter.Player != "" || filter.Parked || filter.InDoubt || filter.Campaign+filter.Kind+filter.Status == "" {
 		where, args := filter.where(now)
 		err = l.db.SelectContext(ctx, &awards, tables.Awards.Select()+where+" ORDER BY id DESC LIMIT ?", append(args, filter.Limit)...)
 	} else {
@@ -63,6 +65,9 @@ func (f OrderFilter) where(now time.Time) (query string, args []any) {
 	}
 	if f.Parked {
 		query += " AND id IN (SELECT award FROM bills WHERE due_at > 0 AND parked <> '')"
+	}
+	if f.InDoubt {
+		query += " AND id IN (SELECT award FROM doubts)"
 	}
 	switch tables.Status(f.Status) {
 	case "":

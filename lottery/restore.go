@@ -2,6 +2,7 @@ package lottery
 
 import (
 	"context"
+	"time"
 
 	"github.com/redrain/redrain/internal/sqldb"
 	"github.com/redrain/redrain/lottery/internal/orders"
@@ -23,8 +24,9 @@ type Standstill struct {
 
 // AfterRestore is for a database that has gone back in time. In one
 // transaction it pauses every campaign, holds all payouts, starts an epoch,
-// and puts in doubt each award that WeChat Pay may have paid since.
-func (l *Ledger) AfterRestore(ctx context.Context, actor string) (s Standstill, err error) {
+// and puts in doubt each award that WeChat Pay may have paid since copiedAt.
+// If that time is not known it is zero, and the last win stands for it.
+func (l *Ledger) AfterRestore(ctx context.Context, actor string, copiedAt time.Time) (s Standstill, err error) {
 	change := orders.Change{Actor: actor, Detail: "the database was restored", At: l.now()}
 	now := rules.MillisOf(change.At)
 	err = l.change(ctx, func(tx *sqldb.Tx) (err error) {
@@ -43,7 +45,7 @@ func (l *Ledger) AfterRestore(ctx context.Context, actor string) (s Standstill, 
 			return err
 		}
 		s.HeldBefore = !newlyHeld
-		s.Unchecked, err = payer.RaiseDoubts(ctx, tx, now)
+		s.Unchecked, err = payer.RaiseDoubts(ctx, tx, rules.MillisOf(copiedAt), now)
 		return err
 	})
 	return s, err
@@ -61,8 +63,26 @@ func pauseAll(ctx context.Context, tx *sqldb.Tx, now rules.Millis) ([]string, er
 	return campaigns, tables.Pauses.Upsert(ctx, tx, pauses...)
 }
 
-// Unchecked counts the orders that WeChat Pay has yet to be asked about after a restore.
+// Unchecked counts the orders that are in doubt after a restore.
 func (l *Ledger) Unchecked(ctx context.Context) (count int64, err error) {
 	err = l.db.GetContext(ctx, &count, "SELECT COUNT(*) FROM doubts")
 	return count, err
+}
+
+// Vouch ends an order's doubt on the word of a person who has read WeChat Pay's
+// statement. paidBill is the bill that it shows as paid, with the transfer's
+// number as the detail; or "" if it shows none.
+func (l *Ledger) Vouch(ctx context.Context, in Instruction, paidBill string) (order Order, err error) {
+	err = l.db.Write(ctx, func(tx *sqldb.Tx) error {
+		award, err := orders.Lock(ctx, tx, in.Award)
+		if err != nil {
+			return err
+		}
+		if err := payer.Vouch(ctx, tx, award, paidBill, orders.Change{Actor: in.Actor, Detail: in.Detail, At: l.now()}); err != nil {
+			return err
+		}
+		order.Award = *award
+		return order.readHistory(ctx, tx)
+	})
+	return order, err
 }

@@ -3,6 +3,7 @@ package lottery_test
 import (
 	"bytes"
 	"net/http"
+	"strings"
 	"testing"
 	"time"
 
@@ -27,7 +28,7 @@ func (r *rig) backUp() (restore func()) {
 		_, err = store.Restore(r.Context(), checked, backup.RestoreOptions{Finish: func() error {
 			r.restart(0)
 			r.restart(1)
-			_, err := r.node().AfterRestore(r.Context(), "kim")
+			_, err := r.node().AfterRestore(r.Context(), "kim", checked.TakenAt)
 			return err
 		}})
 		r.must(err)
@@ -148,13 +149,82 @@ func TestAfterARestoreABillIsQueriedBeforeItIsCreated(t *testing.T) {
 	})
 }
 
+func (w *weChatRig) vouch(id, paidBill string) error {
+	_, err := w.node().Vouch(w.Context(), lottery.Instruction{Award: id, Actor: "kim", Detail: w.pay.Bill(paidBill).TransferNo}, paidBill)
+	return err
+}
+
+func TestWhatWeChatHasForgottenWaitsForAPerson(t *testing.T) {
+	conformWeChat(t, func(t *testing.T, w *weChatRig) {
+		skipped, paying, overtaken, recent, unpaid := w.win(), w.win(), w.win(), w.win(), w.win()
+		packageInfo, _ := w.start(paying)
+		w.start(overtaken)
+		restore := w.backUp()
+		w.pay.Confirm(packageInfo)
+		w.pass(37 * time.Hour)
+		w.pass(time.Hour)
+		for _, id := range []string{skipped, overtaken} {
+			w.retry(id)
+			w.payOut(id)
+		}
+		w.pass(31 * 24 * time.Hour)
+		w.retry(recent)
+		w.payOut(recent)
+		bills := len(w.pay.Bills())
+
+		restore()
+		w.startPayers(weChatSettings(w.pay))
+		w.pass(time.Second)
+		w.wantOrder(recent, "paid SUCCESS")
+		if order := w.wantOrder(skipped, "won"); !order.InDoubt || !strings.Contains(order.DoubtProblem, "30 days") {
+			t.Errorf("in doubt: %v, because %q", order.InDoubt, order.DoubtProblem)
+		}
+		if doubted, err := w.node().Orders(t.Context(), lottery.OrderFilter{InDoubt: true, Page: lottery.Page{Limit: 9}}); err != nil || len(doubted) != 4 {
+			t.Errorf("%d orders are in doubt (%v)", len(doubted), err)
+		}
+
+		w.changes(w.node().ReleasePayouts(t.Context(), "", "kim"))
+		w.after(time.Hour, "query query") // the two open bills, which are not sent again
+
+		w.refused(w.vouch(skipped, unpaid+"2"), "the first that can is "+skipped+"1")
+		w.refused(w.vouch(skipped, skipped+"999999"), "cannot have paid")
+		w.refused(w.vouch(recent, ""), "not in doubt")
+		w.must(w.vouch(paying, paying+"1"))
+		w.must(w.vouch(overtaken, overtaken+"2"))
+		w.wantOrder(paying, "paid SUCCESS")
+		w.wantOrder(overtaken, "paid VOID SUCCESS")
+
+		w.collect(skipped, "not_collectable", "")
+		w.must(w.vouch(skipped, skipped+"2"))
+		w.collect(skipped, "paid", "")
+		if got := len(w.pay.Bills()); got != bills {
+			t.Errorf("WeChat has %d bills, and had %d", got, bills)
+		}
+		w.must(w.vouch(unpaid, ""))
+		w.collect(unpaid, "confirm", "create")
+	})
+}
+
+func TestAFreshBackupOfAnOldCampaignNeedsNoPerson(t *testing.T) {
+	conformWeChat(t, func(t *testing.T, w *weChatRig) {
+		expired := w.win()
+		w.pass(90 * 24 * time.Hour)
+		w.backUp()()
+		w.startPayers(weChatSettings(w.pay))
+		w.after(time.Second, "query query")
+		if w.wantOrder(expired, "expired").InDoubt {
+			t.Error("the order is still in doubt")
+		}
+	})
+}
+
 func TestNodesThatRunThroughARestoreLeaveRedisBehind(t *testing.T) {
 	conform(t, sparse, func(t *testing.T, r *rig) {
 		miss := r.requestIn("air", "ann")
 		first := r.expect(miss, "missed")
 		r.exec("DELETE FROM draws")
 		r.exec("DELETE FROM tries")
-		_, err := r.node().AfterRestore(r.Context(), "kim")
+		_, err := r.node().AfterRestore(r.Context(), "kim", time.Time{})
 		r.must(err)
 		r.expect(miss, "not_live")
 		r.changes(r.node().Resume(r.Context(), "spring", ""))

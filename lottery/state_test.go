@@ -1,6 +1,9 @@
 package lottery_test
 
-import "testing"
+import (
+	"testing"
+	"time"
+)
 
 func TestANewEpochDropsWhatNodesRememberOfLostEdits(t *testing.T) {
 	for name, editAgain := range map[string]bool{"the same gate version": false, "the same revision number": true} {
@@ -17,7 +20,7 @@ func TestANewEpochDropsWhatNodesRememberOfLostEdits(t *testing.T) {
 				r.exec("DELETE FROM publications WHERE revision = 2")
 				r.exec("UPDATE gates SET version = version - 1")
 				r.revision = first
-				_, err := r.node().AfterRestore(r.Context(), "kim")
+				_, err := r.node().AfterRestore(r.Context(), "kim", time.Time{})
 				r.must(err)
 				r.changes(r.node().Resume(r.Context(), "spring", ""))
 				stock := 1

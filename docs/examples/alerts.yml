@@ -48,6 +48,11 @@ groups:
         for: 30m
         labels: {severity: ticket}
         annotations: {summary: "Payouts have been held for half an hour."}
+      - alert: OrdersInDoubt
+        expr: max(redrain_orders_in_doubt) > 0 and max(delta(redrain_orders_in_doubt[15m])) == 0
+        for: 15m
+        labels: {severity: ticket}
+        annotations: {summary: "WeChat Pay does not clear up {{ $value }} restored orders."}
       - alert: WebhooksBehind
         expr: max by (endpoint) (redrain_oldest_webhook_seconds) > 900 or max by (endpoint) (redrain_webhooks_gave_up) > 0
         for: 5m

@@ -55,7 +55,7 @@ type server struct {
 	players, addresses *limit.Limiter
 	gates              gates
 	searches           sync.Pool
-	failures           failureLog
+	failures           limit.OnceASecond
 }
 
 // New returns the router of the client API.

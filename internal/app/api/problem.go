@@ -7,7 +7,6 @@ import (
 	"math"
 	"net/http"
 	"strconv"
-	"sync/atomic"
 	"time"
 
 	"github.com/go-chi/chi/v5"
@@ -78,7 +77,7 @@ func (s *server) problemOf(w http.ResponseWriter, r *http.Request, err error) *p
 		return overloaded()
 	case errors.Is(err, lottery.ErrBehind):
 		return unavailable(err.Error())
-	case r.Context().Err() == nil && s.failures.due(s.Now()):
+	case r.Context().Err() == nil && s.failures.Due(s.Now()):
 		s.Logger.Error("a request failed", "route", chi.RouteContext(r.Context()).RoutePattern(), "request", monitor.RequestID(w), "error", err)
 	}
 	return unavailable("the server cannot answer now; send the same request again")
@@ -115,8 +114,3 @@ func (p *problem) write(w http.ResponseWriter, now time.Time) {
 	}
 	send(w, p.Status, problemType, append(body, '\n'))
 }
-
-// failureLog keeps an outage from writing a line for each of a million requests.
-type failureLog struct{ lastSecond atomic.Int64 }
-
-func (f *failureLog) due(now time.Time) bool { return f.lastSecond.Swap(now.Unix()) != now.Unix() }

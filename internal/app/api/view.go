@@ -1,9 +1,7 @@
 package api
 
 import (
-	"fmt"
 	"net/http"
-	"runtime/debug"
 	"sync/atomic"
 
 	"github.com/redrain/redrain/cache"
@@ -40,20 +38,13 @@ func LoadView(generation *cache.Generation, previous *View) (*View, error) {
 
 // inView lends the serving view to work, which must be quick: a lease that
 // waited for the ledger or a slow client would hold up the next swap.
-func (s *server) inView(work func(*View) error) (err error) {
+func (s *server) inView(work func(*View) error) error {
 	lease, ok := s.Cache.Acquire()
 	if !ok {
 		return unavailable("this node has no generation to serve yet")
 	}
 	defer lease.Release()
-	// Reading a mapped file that someone has cut short would end the process.
-	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("read a generation: %v\n%s", cause, debug.Stack())
-		}
-	}()
-	return work(lease.View())
+	return cache.Guard(func() error { return work(lease.View()) })
 }
 
 // publicAnswer is the answer of a route that needs only the view.

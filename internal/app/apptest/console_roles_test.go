@@ -15,6 +15,8 @@ import (
 	"github.com/redrain/redrain/internal/app/node"
 )
 
+const sessionCookie = "redrain_session"
+
 type reply struct {
 	status int
 	header http.Header
@@ -28,7 +30,7 @@ func browse(t *testing.T, method, target, session string, form url.Values, heade
 	apptest.Must(t, err)
 	request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
 	if session != "" {
-		request.AddCookie(&http.Cookie{Name: admin.SessionCookie, Value: session})
+		request.AddCookie(&http.Cookie{Name: sessionCookie, Value: session})
 	}
 	for _, header := range headers {
 		name, value, _ := strings.Cut(header, ": ")
@@ -44,7 +46,7 @@ func browse(t *testing.T, method, target, session string, form url.Values, heade
 
 func (r reply) session() string {
 	cookie, err := http.ParseSetCookie(r.header.Get("Set-Cookie"))
-	if err != nil || cookie.Name != admin.SessionCookie {
+	if err != nil || cookie.Name != sessionCookie {
 		return ""
 	}
 	return cookie.Value

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	mathrand "math/rand/v2"
 
+	"github.com/redrain/redrain/admin"
 	"github.com/redrain/redrain/geo"
 	"github.com/redrain/redrain/internal/app/node"
 )
@@ -78,7 +79,7 @@ func groundsOf(ctx context.Context, stores *node.Stores, campaign string) (groun
 		}
 		return grounds, err
 	}
-	revision, err := stores.Publisher.Published(ctx, campaign)
+	revision, err := stores.Desk.Terms(ctx, owner(), admin.Ref{ID: campaign})
 	if err != nil {
 		return nil, fmt.Errorf("in the local data, %w; name the server's with --data or --db, or give --around", err)
 	}

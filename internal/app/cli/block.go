@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 
+	"github.com/redrain/redrain/admin"
 	"github.com/redrain/redrain/lottery"
 )
 
@@ -12,7 +14,7 @@ type blockCommand struct {
 
 func (c *blockCommand) Run(e *env) error {
 	if len(c.Users) > 0 {
-		return e.setBlocked(c.Users, true, "Blocked")
+		return e.setBlocked(c.Users, (*admin.Desk).Block, "Blocked")
 	}
 	stores, err := e.openExisting()
 	if err != nil {
@@ -34,9 +36,11 @@ type unblockCommand struct {
 	Users []string `arg:"" sep:"none" name:"user" help:"Players' ids."`
 }
 
-func (c *unblockCommand) Run(e *env) error { return e.setBlocked(c.Users, false, "Unblocked") }
+func (c *unblockCommand) Run(e *env) error {
+	return e.setBlocked(c.Users, (*admin.Desk).Unblock, "Unblocked")
+}
 
-func (e *env) setBlocked(users []string, blocked bool, verb string) error {
+func (e *env) setBlocked(users []string, set func(*admin.Desk, context.Context, admin.Actor, admin.PlayerRef) (admin.Outcome, error), verb string) error {
 	for _, user := range users {
 		if !lottery.ValidID(user) {
 			return fmt.Errorf("%.40q cannot be a player's id, which is text of 1 to 128 bytes", user)
@@ -48,11 +52,11 @@ func (e *env) setBlocked(users []string, blocked bool, verb string) error {
 	}
 	changes := 0
 	for _, user := range users {
-		changed, err := stores.Desk.SetBlocked(e.ctx, owner(), user, blocked)
+		outcome, err := set(stores.Desk, e.ctx, owner(), admin.PlayerRef{User: user})
 		if err != nil {
 			return err
 		}
-		if changed {
+		if outcome.Changed {
 			changes++
 		}
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/goccy/go-yaml"
 
+	"github.com/redrain/redrain/admin"
 	"github.com/redrain/redrain/geo"
 	"github.com/redrain/redrain/lottery"
 	"github.com/redrain/redrain/poi"
@@ -50,7 +51,7 @@ func (c *exportCampaignCommand) Run(e *env) error {
 	if err != nil {
 		return err
 	}
-	revision, err := stores.Publisher.Published(e.ctx, c.ID)
+	revision, err := stores.Desk.Terms(e.ctx, owner(), admin.Ref{ID: c.ID})
 	if err != nil {
 		return err
 	}

@@ -61,3 +61,8 @@ func (*verifyCommand) Help() string { return examples("verify --data /srv/redrai
 func (*exportAwardsCommand) Help() string {
 	return examples("export awards --campaign spring --output awards.xlsx")
 }
+
+func (*ordersVouchCommand) Help() string {
+	return "It is for an order that WeChat Pay cannot be asked about. One that is wrongly called unpaid can be paid twice.\n\n" +
+		examples("orders vouch "+exampleOrder+" --unpaid", "orders vouch "+exampleOrder+" --bill "+exampleOrder+"1 --transfer 1330000071100999991")
+}

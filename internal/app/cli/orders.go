@@ -9,6 +9,7 @@ type ordersCommands struct {
 	Fail   ordersFailCommand   `cmd:"" help:"Record that cash has certainly not been paid."`
 	Retry  ordersRetryCommand  `cmd:"" help:"Give failed or expired cash a new attempt, or send a parked bill again."`
 	Cancel ordersCancelCommand `cmd:"" help:"Withdraw cash or a coupon for good."`
+	Vouch  ordersVouchCommand  `cmd:"" help:"End a restored order's doubt, from WeChat Pay's statement."`
 }
 
 type ordersListCommand struct {
@@ -17,11 +18,12 @@ type ordersListCommand struct {
 	Status   string `help:"Only those that are won, paying, paid, redeemed, failed, expired or cancelled."`
 	Kind     string `help:"Only cash, coupon or item."`
 	Parked   bool   `help:"Only those whose WeChat Pay bill waits for a person."`
+	InDoubt  bool   `help:"Only those that WeChat Pay may have paid since the restored backup was taken."`
 	pageFlags
 }
 
 func (c *ordersListCommand) Run(e *env) error {
-	filter := admin.OrderFilter{Campaign: c.Campaign, User: c.User, Status: c.Status, Kind: c.Kind, Parked: c.Parked, Page: c.page()}
+	filter := admin.OrderFilter{Campaign: c.Campaign, User: c.User, Status: c.Status, Kind: c.Kind, Parked: c.Parked, InDoubt: c.InDoubt, Page: c.page()}
 	return ask(e, owner(), (*admin.Desk).Orders, filter, describeOrders)
 }
 
@@ -71,4 +73,15 @@ type ordersCancelCommand struct{ decisionFlags }
 
 func (c *ordersCancelCommand) Run(e *env) error {
 	return ask(e, owner(), (*admin.Desk).CancelOrder, admin.Decision{Ref: c.ref(), Reason: c.Reason}, describeOrder)
+}
+
+type ordersVouchCommand struct {
+	orderArgument
+	Unpaid   bool   `help:"The statement shows no bill of it as paid or open."`
+	Bill     string `placeholder:"NUMBER" help:"The merchant's number of the bill that the statement shows as paid."`
+	Transfer string `placeholder:"NUMBER" help:"WeChat Pay's number of that transfer."`
+}
+
+func (c *ordersVouchCommand) Run(e *env) error {
+	return ask(e, owner(), (*admin.Desk).Vouch, admin.Verdict{Ref: c.ref(), Unpaid: c.Unpaid, Bill: c.Bill, Transfer: c.Transfer}, describeOrder)
 }

@@ -38,6 +38,9 @@ func describeOrder(t *text, o admin.OrderHistory) {
 	if o.ExpiresAt != nil && o.Status == "won" {
 		t.line("Expires at %s.", moment(*o.ExpiresAt))
 	}
+	if o.InDoubt {
+		t.line("It is in doubt since the restore: %s.", cmp.Or(o.DoubtProblem, "a server has yet to ask WeChat Pay"))
+	}
 	t.line("\nEvents:")
 	for _, event := range o.Events {
 		t.line("  %s\t%s\t%s\twebhook %s%s", moment(event.At), event.Type, event.ID, event.Delivery,

@@ -53,7 +53,7 @@ func (c *payoutsStatusCommand) Run(e *env) error {
 
 func describeHolds(t *text, list admin.HoldList) {
 	if list.Unchecked > 0 {
-		t.line("After the restore, WeChat Pay has yet to be asked about %s.", count(list.Unchecked, "order"))
+		t.line("Still in doubt after the restore: %s. `redrain orders list --in-doubt` finds them.", count(list.Unchecked, "order"))
 	}
 	if len(list.Holds) == 0 {
 		t.line("No payouts are held.")

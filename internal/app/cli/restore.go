@@ -59,15 +59,20 @@ func withSeekable(in io.Reader, use func(file io.ReaderAt, size int64) error) er
 	return errors.Join(err, copied.Close(), os.Remove(copied.Name()))
 }
 
-type afterRestoreCommand struct{}
+type afterRestoreCommand struct {
+	CopiedAt time.Time `placeholder:"TIME" help:"When the copy was taken, or earlier, in RFC 3339. By default, the time of its last win."`
+}
 
 func (*afterRestoreCommand) Help() string {
 	return "Run it before any server starts on a database that came back from a dump, a snapshot or a replica that was behind. " +
-		"It does what restore does after loading a backup.\n\n" + examples("after-restore --db mysql://redrain@db:3306/redrain")
+		"It does what restore does after loading a backup.\n\n" + examples("after-restore --db mysql://redrain@db:3306/redrain --copied-at 2026-02-03T04:00:00+08:00")
 }
 
-func (*afterRestoreCommand) Run(e *env) error {
-	return show(e, (*admin.Desk).AfterRestore, describeStandstill)
+func (c *afterRestoreCommand) Run(e *env) error {
+	if c.CopiedAt.After(e.settings().Now()) {
+		return errors.New("--copied-at lies in the future; give the time at which the copy was taken")
+	}
+	return ask(e, owner(), (*admin.Desk).AfterRestore, admin.Restoration(*c), describeStandstill)
 }
 
 func describeStandstill(t *text, s lottery.Standstill) {

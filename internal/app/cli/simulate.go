@@ -80,11 +80,7 @@ func (e *env) imported(campaign *config.Campaign) (facts config.Facts, codes map
 	if err != nil {
 		return facts, nil, err
 	}
-	if facts, err = stores.Publisher.Facts(e.ctx, campaign); err != nil {
-		return facts, nil, err
-	}
-	codes, err = stores.Publisher.Codes(e.ctx, campaign.ID)
-	return facts, codes, err
+	return stores.Desk.Imported(e.ctx, owner(), campaign)
 }
 
 func makeUpSets(campaign *config.Campaign, facts config.Facts) (warnings []string) {

@@ -66,7 +66,7 @@ func NewCrowd(ctx context.Context, n *node.Node, url string) (*Crowd, error) {
 	rain := errandOn("rain", allShops)
 	return &Crowd{
 		url: url, client: &http.Client{Transport: &http.Transport{}, Timeout: time.Minute}, stores: stores,
-		random:  mathrand.New(mathrand.NewPCG(uint64(stores.Publisher.Now().UnixNano()), 0)),
+		random:  mathrand.New(mathrand.NewPCG(uint64(n.Now().UnixNano()), 0)),
 		errands: []errand{rain, rain, rain, errandOn("coffee", "demo-cafes"), errandOn("cakes", "demo-bakeries")},
 	}, nil
 }

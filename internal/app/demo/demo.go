@@ -39,7 +39,7 @@ func Install(ctx context.Context, n *node.Node, url, consoleURL string) (Tour, e
 	if err := city.load(ctx, stores.Desk); err != nil {
 		return Tour{}, err
 	}
-	campaign, err := publish(ctx, stores.Desk)
+	campaign, err := publish(ctx, stores.Desk, n.Now())
 	if err != nil {
 		return Tour{}, err
 	}
@@ -113,9 +113,9 @@ func (c *city) load(ctx context.Context, desk *admin.Desk) error {
 	return nil
 }
 
-func publish(ctx context.Context, desk *admin.Desk) (*config.Campaign, error) {
+func publish(ctx context.Context, desk *admin.Desk, now time.Time) (*config.Campaign, error) {
 	// UTC's date is never ahead of the campaign's, so it has always started.
-	today := desk.Publisher().Now().UTC()
+	today := now.UTC()
 	dates := strings.NewReplacer("$START", today.Format(time.DateOnly), "$END", today.AddDate(0, 0, days).Format(time.DateOnly))
 	campaign, err := config.Parse([]byte(dates.Replace(campaignFile)))
 	if err != nil {

@@ -39,10 +39,8 @@ func TestTheCrowdPlaysEverywhereButOnTheTour(t *testing.T) {
 	if after := n.Get(district).Text("tasks"); after != before || n.Get("/v1/districts").Text("districts") == all {
 		t.Errorf("want others' counts to fall, and not the tour's:\n%s\n%s", before, after)
 	}
+	auditor := n.Admin(admin.Grant{Name: "auditor", Role: admin.Viewer})
 	for _, action := range []string{"districts.import", "pois.import", "account.add", "coupon.redeem"} {
-		page, err := n.Stores().Desk.Audit(t.Context(), apptest.Owner(), admin.AuditFilter{Action: action})
-		if err != nil || len(page.Entries) == 0 {
-			t.Errorf("the audit log has no %s: %v", action, err)
-		}
+		auditor.Get("/admin/api/audit?limit=1&action="+action).Want(200, `{"entries":[{"outcome":"done"}]}`)
 	}
 }

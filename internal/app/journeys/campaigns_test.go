@@ -137,15 +137,13 @@ func TestFormsKeepEveryKeyAndNobodysWork(t *testing.T) {
 
 	b.Open(draft + "prizes/1")
 	b.Survey("draft-prize")
-	desk, ref := n.Stores().Desk, admin.Ref{ID: filepath.Base(draft)}
-	theirs, err := desk.Draft(t.Context(), apptest.Owner(), ref)
-	apptest.Must(t, err)
-	file := apptest.Edit(theirs.File, "name: Latte", "name: Mocha", "prizes:\n", "prizes:\n  - {id: card, kind: item}\n")
-	_, err = desk.SaveDraft(t.Context(), apptest.Owner(), admin.DraftEdit{DraftVersion: admin.DraftVersion{Ref: ref, Version: theirs.Version}, File: file})
-	apptest.Must(t, err)
+	colleague, path := n.Admin(admin.Grant{Name: "colleague", Role: admin.Operator}), "/admin/api/drafts/"+filepath.Base(draft)
+	theirs := colleague.Get(path).Want(200, `{}`)
+	file := apptest.Edit(theirs.Text("file"), "name: Latte", "name: Mocha", "prizes:\n", "prizes:\n  - {id: card, kind: item}\n")
+	colleague.Post(path, fmt.Sprintf(`{"version":%s,"file":%q}`, theirs.Text("version"), file)).Want(200, `{}`)
 	b.Fill("name", "Tea", "id", "tea")
 	b.Follow("#save")
-	b.See(".notice", "test changed this draft")
+	b.See(".notice", "colleague changed this draft")
 	b.See("#name-note", "Mocha")
 	b.Inspect("draft-stale")
 	b.Follow("#save")
@@ -170,9 +168,8 @@ func TestADraftWithHundredsOfTasks(t *testing.T) {
 	for i := range 300 {
 		file += fmt.Sprintf("  - {id: shop-%d, pois: shops, drops: [{prize: card, chance: 1, stock: 1}]}\n", i)
 	}
-	draft, err := n.Stores().Desk.AddDraft(t.Context(), apptest.Owner(), admin.NewDraft{File: file})
-	apptest.Must(t, err)
-	b.Open(n.URL + "/admin/campaigns/drafts/" + draft.ID + "/tasks")
+	draft := n.Admin(admin.Grant{Name: "colleague", Role: admin.Operator}).Post("/admin/api/drafts", fmt.Sprintf(`{"file":%q}`, file)).Want(200, `{}`)
+	b.Open(n.URL + "/admin/campaigns/drafts/" + draft.Text("id") + "/tasks")
 	b.Follow("[rel=next]")
 	b.See("table", "shop-48")
 	b.Fill("q", "SHOP-299")

@@ -1,6 +1,7 @@
 package journeys
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"net/http"
@@ -63,7 +64,7 @@ func playAnHour(t *testing.T, n *apptest.Node) (wins int) {
 		for i := range 1 + minute/15 + dice.IntN(3) {
 			request := watchedDraw(n, fmt.Sprint(minute, "-", i), "rain", dice.IntN(1+dice.IntN(12)), float64(dice.IntN(7)/6))
 			result, err := n.Stores().Ledger.Draw(t.Context(), request)
-			if _, refused := admin.AsRefusal(err); !refused {
+			if _, refused := errors.AsType[*lottery.Refusal](err); !refused {
 				apptest.Must(t, err)
 			}
 			if result.Award != nil {

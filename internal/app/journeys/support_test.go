@@ -2,6 +2,7 @@ package journeys
 
 import (
 	"net/http"
+	"strings"
 	"testing"
 	"time"
 
@@ -65,6 +66,33 @@ func TestSupportFinanceAndTheTill(t *testing.T) {
 	s.Until(`window.saved?.includes("` + code + `")`)
 	s.erase()
 	s.workTheTill(code)
+	s.vouchAfterARestore()
+}
+
+func (s supportDesk) vouchAfterARestore() {
+	paid, unpaid := s.draw("bo", "wx").Text("award.id"), s.draw("cy", "wx").Text("award.id")
+	longAgo := admin.Restoration{CopiedAt: s.n.Now().AddDate(0, -2, 0)}
+	_, err := s.n.Stores().Desk.AfterRestore(s.t.Context(), apptest.Owner(), longAgo)
+	apptest.Must(s.t, err)
+	api := s.n.Admin(admin.Grant{Name: "books", Role: admin.Operator})
+	apptest.Eventually(s.t, "WeChat Pay is asked", func() bool { return strings.Contains(api.Get("/admin/api/orders/"+paid).Body, "30 days") })
+
+	s.Open(s.n.SignInLink(admin.Grant{Name: "vera", Role: admin.Operator}))
+	s.Open(s.n.URL + "/admin/status?lang=en")
+	s.Follow(`[href$="in_doubt"]`)
+	s.Follow(`#orders [href$="` + paid + `"]`)
+	s.See("#stage", "may have been paid")
+	s.Fill("vouch_note", unpaid+"1", "transfer", "1330001")
+	s.Follow("#do-vouch .primary")
+	s.See(".notice.bad", "Copy both numbers")
+	s.Survey("order-in-doubt")
+	s.Fill("vouch_note", paid+"1", "transfer", "1330001")
+	s.Follow("#do-vouch .primary")
+	s.See("#stage", "has been paid")
+	s.Open(s.n.URL + "/admin/orders/" + unpaid)
+	s.Follow("#do-vouch [name=unpaid]")
+	s.See("#stage", "on hold")
+	api.Get("/admin/api/audit?action=order.vouch").Want(200, `{"entries":[{"by":"vera","after":{"status":"won"}},{"before":{"in_doubt":true},"after":{"status":"paid"}}]}`)
 }
 
 func (s supportDesk) erase() {

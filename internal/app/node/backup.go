@@ -95,7 +95,7 @@ func Restore(ctx context.Context, settings Settings, actor admin.Actor, file io.
 func (s *Stores) restore(ctx context.Context, settings Settings, actor admin.Actor, file *backup.File) (restored Restored, err error) {
 	options := backup.RestoreOptions{Finish: func() (err error) {
 		if err = s.open(ctx, settings); err == nil {
-			restored.Standstill, err = s.Desk.AfterRestore(ctx, actor)
+			restored.Standstill, err = s.Desk.AfterRestore(ctx, actor, admin.Restoration{CopiedAt: file.TakenAt})
 		}
 		return err
 	}}

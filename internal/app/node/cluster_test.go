@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/redrain/redrain/admin"
 	"github.com/redrain/redrain/internal/app/api"
 	"github.com/redrain/redrain/internal/app/apptest"
 	"github.com/redrain/redrain/internal/app/node"
@@ -92,7 +93,7 @@ func TestFollowersStepBackOnlyInANewEpoch(t *testing.T) {
 		return err != nil && strings.Contains(err.Error(), "older")
 	})
 	awaitName(t, follower, "Later")
-	_, err := builder.Stores().Desk.AfterRestore(t.Context(), apptest.Owner())
+	_, err := builder.Stores().Desk.AfterRestore(t.Context(), apptest.Owner(), admin.Restoration{})
 	apptest.Must(t, err)
 	awaitName(t, follower, "春节")
 }

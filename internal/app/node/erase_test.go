@@ -49,7 +49,7 @@ func TestAnErasedPlayerIsInNoTableAndNoKey(t *testing.T) {
 		c.Post("/admin/api/players/erase", body).Refused(409, "wrong_state", cash)
 		c.Post("/admin/api/payouts/hold", `{"reason":"\"`+leaver+`\" asks"}`).Want(200, `{}`)
 		c.Post("/admin/api/orders/"+cash+"/cancel", `{"reason":"line\n`+leaver+` left"}`).Want(200, `{}`)
-		_, err := n.Stores().Desk.AfterRestore(t.Context(), apptest.Owner()) // Redis's keys are now of an earlier epoch
+		_, err := n.Stores().Desk.AfterRestore(t.Context(), apptest.Owner(), admin.Restoration{}) // Redis's keys are now of an earlier epoch
 		apptest.Must(t, err)
 		books := c.Get("/admin/api/campaigns/spring/books").Body
 		if !trace.Match(allRows(t, n)) || settings.DatabaseURL != "" && len(keys()) == 0 {

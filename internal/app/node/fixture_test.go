@@ -3,6 +3,8 @@ package node_test
 import (
 	"bytes"
 	"flag"
+	"net/http"
+	"net/url"
 	"os"
 	"path/filepath"
 	"testing"
@@ -90,8 +92,7 @@ func wantKeptAnswers(t *testing.T, n *apptest.Node, dir string) {
 	for name, path := range keptAnswers {
 		c.Get(path).Want(200, string(bytes.TrimSpace(readFile(t, dir, name))))
 	}
-	_, err := n.Stores().Desk.Door().SignIn(t.Context(), fairAccount)
-	apptest.Must(t, err)
+	wantSignIn(t, n)
 	n.Refresh()
 	n.Get("/v1/district?"+apptest.NearA).Want(200, `{"id":"east"}`)
 	n.Draw("ann", "cash", drawIn("cash")).Want(200, `{"award":{"kind":"cash"}}`)
@@ -105,4 +106,14 @@ func eachTarget(t *testing.T, prefix string, test func(*testing.T, node.Settings
 		t.Parallel() // a restore watches the database for seconds
 		test(t, node.Settings{DataDir: t.TempDir(), DatabaseURL: testrig.MySQLURL(t)})
 	})
+}
+
+func wantSignIn(t *testing.T, n *apptest.Node) {
+	browser := http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	answer, err := browser.PostForm(n.URL+"/admin/signin", url.Values{"name": {fairAccount.Name}, "password": {fairAccount.Password}})
+	apptest.Must(t, err)
+	defer answer.Body.Close()
+	if answer.StatusCode != http.StatusSeeOther || len(answer.Cookies()) == 0 {
+		t.Errorf("the kept account cannot sign in: %s", answer.Status)
+	}
 }

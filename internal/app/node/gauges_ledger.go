@@ -27,6 +27,7 @@ var (
 
 	holds           = monitor.Gauge{Name: "redrain_payout_holds", Help: "Holds on payouts that stand."}
 	parkedBills     = monitor.Gauge{Name: "redrain_parked_bills", Help: "WeChat Pay bills that wait for a person."}
+	ordersInDoubt   = monitor.Gauge{Name: "redrain_orders_in_doubt", Help: "Orders that WeChat Pay may have paid since the restored backup was taken."}
 	webhooksPending = monitor.Gauge{Name: "redrain_webhooks_pending", Help: "Events that wait for an endpoint.", Labels: []string{"endpoint"}}
 	webhooksGaveUp  = monitor.Gauge{Name: "redrain_webhooks_gave_up", Help: "Events that wait to be replayed.", Labels: []string{"endpoint"}}
 	oldestWebhook   = monitor.Gauge{Name: "redrain_oldest_webhook_seconds", Help: "Age of an endpoint's oldest pending event, or 0.", Labels: []string{"endpoint"}}
@@ -59,19 +60,21 @@ type ledgerGauges struct {
 
 func (g ledgerGauges) campaign(ctx context.Context, campaign *config.Campaign) error {
 	watcher := admin.Actor{Name: "metrics", Role: admin.Viewer}
-	board, err := g.Desk.Dashboard(ctx, watcher, admin.DashboardQuery{Ref: admin.Ref{ID: campaign.ID}})
+	prizes, err := g.Desk.Prizes(ctx, watcher, admin.Ref{ID: campaign.ID})
 	if err != nil {
 		return err
 	}
-	for _, prize := range board.Prizes {
+	var spentMinor, budgetMinor int64
+	for _, prize := range prizes {
+		spentMinor, budgetMinor = spentMinor+prize.SpentMinor, budgetMinor+prize.BudgetMinor
 		g.report(&issued, float64(prize.Issued), campaign.ID, prize.Prize)
 		g.report(&stock, float64(prize.Stock), campaign.ID, prize.Prize)
 	}
 	if campaign.Currency.Code == "" {
 		return nil
 	}
-	g.report(&spent, float64(board.SpentMinor), campaign.ID, campaign.Currency.Code)
-	g.report(&budget, float64(board.BudgetMinor), campaign.ID, campaign.Currency.Code)
+	g.report(&spent, float64(spentMinor), campaign.ID, campaign.Currency.Code)
+	g.report(&budget, float64(budgetMinor), campaign.ID, campaign.Currency.Code)
 	for _, status := range []string{"won", "paying"} {
 		wonAt, err := g.Ledger.OldestCash(ctx, campaign.ID, status)
 		if err != nil {
@@ -85,11 +88,13 @@ func (g ledgerGauges) campaign(ctx context.Context, campaign *config.Campaign) e
 func (g ledgerGauges) payouts(ctx context.Context) error {
 	standing, holdsErr := g.Ledger.Holds(ctx)
 	parked, parkedErr := g.Ledger.ParkedBills(ctx)
-	if err := errors.Join(holdsErr, parkedErr); err != nil {
+	inDoubt, doubtsErr := g.Ledger.Unchecked(ctx)
+	if err := errors.Join(holdsErr, parkedErr, doubtsErr); err != nil {
 		return err
 	}
 	g.report(&holds, float64(len(standing)))
 	g.report(&parkedBills, float64(parked))
+	g.report(&ordersInDoubt, float64(inDoubt))
 	return nil
 }
 

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/redrain/redrain/admin"
-	"github.com/redrain/redrain/admin/console"
 	"github.com/redrain/redrain/cache"
 	"github.com/redrain/redrain/collector"
 	"github.com/redrain/redrain/config"
@@ -23,8 +22,8 @@ import (
 
 // Node is one server: the builder, the collector, the ledger and the routes.
 type Node struct {
-	api, adminAPI, console, cluster http.Handler
-	play                            *play.Site
+	api, admin, cluster http.Handler
+	play                *play.Site
 	// metrics are for the admin address, and guardedMetrics for the public one.
 	metrics, guardedMetrics http.Handler
 
@@ -48,10 +47,8 @@ func Open(ctx context.Context, settings Settings) (_ *Node, err error) {
 	}
 	n := &Node{settings: settings, router: cluster.NewRouter(settings.Cluster.Advertise, settings.Cluster.Secret), stopping: ctx}
 	n.connection.join, n.pressure = n.join, pressure.New(settings.Overload.Step, settings.Logger)
-	n.console, err = console.New(console.Options{
-		Desk: n.connection.desk, Tiles: settings.Tiles, Proxies: settings.Limits.Proxies, Now: settings.Now, Logger: settings.Logger,
-	})
-	if err != nil {
+	door := admin.HandlerOptions{Desk: n.connection.desk, Tiles: settings.Tiles, Proxies: settings.Limits.Proxies, Now: settings.Now, Logger: settings.Logger}
+	if n.admin, err = admin.NewHandler(door); err != nil {
 		return nil, err
 	}
 	if n.play, err = play.New(play.Options{Tiles: settings.Tiles, Images: n.images, Logger: settings.Logger}); err != nil {
@@ -71,8 +68,8 @@ func Open(ctx context.Context, settings Settings) (_ *Node, err error) {
 		return nil, errors.Join(err, n.cache.Close())
 	}
 	n.collector = collector.New(collector.Options{Read: n.connection.counters, Layout: n.layout, Relaxed: n.servesOlderCounts, Now: settings.Now, Logger: settings.Logger})
-	door, watch := admin.HandlerOptions{Desk: n.connection.desk, Logger: settings.Logger}, monitor.New()
-	n.adminAPI, n.metrics = admin.NewHandler(door), watch.Handler()
+	watch := monitor.New()
+	n.metrics = watch.Handler()
 	n.guardedMetrics = admin.Guard(door, n.metrics)
 	watch.Watch(n.reportNode)
 	if len(settings.Cluster.Follow) == 0 {
@@ -149,6 +146,9 @@ func (n *Node) images() (urls []string) {
 	return urls
 }
 
+// Now reads the node's clock.
+func (n *Node) Now() time.Time { return n.settings.Now() }
+
 // HostDemo lets anyone play on /play as a guest.
 func (n *Node) HostDemo(demo play.Demo) { n.play.HostDemo(demo) }
 
@@ -168,7 +168,7 @@ func (n *Node) Connect(ctx context.Context) (*Stores, error) {
 // is an account or the database has not been reached.
 func (n *Node) SetUpKey(ctx context.Context) (string, error) {
 	if stores := n.connection.stores.Load(); stores != nil {
-		return stores.Desk.Door().SetUpKey(ctx)
+		return stores.Desk.SetUpKey(ctx)
 	}
 	return "", nil
 }

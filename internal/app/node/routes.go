@@ -15,7 +15,7 @@ func (n *Node) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	monitor.NameRequest(w, r)
 	switch {
 	case n.settings.AdminListener == nil && isUnder("/admin", r):
-		n.serveAdmin(w, r)
+		n.admin.ServeHTTP(w, r)
 	case n.settings.AdminListener == nil && isForMonitor(r):
 		n.guardedMetrics.ServeHTTP(w, r)
 	case isUnder("/play", r):
@@ -33,20 +33,12 @@ func (n *Node) serveAdminAddress(w http.ResponseWriter, r *http.Request) {
 	if isForMonitor(r) {
 		n.metrics.ServeHTTP(w, r)
 	} else {
-		n.serveAdmin(w, r)
+		n.admin.ServeHTTP(w, r)
 	}
 }
 
 func isForMonitor(r *http.Request) bool {
 	return r.URL.Path == "/metrics" || isUnder("/debug/pprof", r)
-}
-
-func (n *Node) serveAdmin(w http.ResponseWriter, r *http.Request) {
-	if isUnder("/admin/api", r) {
-		n.adminAPI.ServeHTTP(w, r)
-	} else {
-		n.console.ServeHTTP(w, r)
-	}
 }
 
 func isUnder(root string, r *http.Request) bool {

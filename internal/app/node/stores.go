@@ -53,7 +53,6 @@ type Stores struct {
 	Places    *poi.Store
 	Ledger    *lottery.Ledger
 	Desk      *admin.Desk
-	Publisher *admin.Publisher
 	Tokens    *token.Keyring
 	AppSecret string
 	// WeChat is nil without its settings.
@@ -123,9 +122,6 @@ func (s *Stores) open(ctx context.Context, settings Settings) (err error) {
 		DB: s.configDB, Campaigns: s.Campaigns, Places: s.Places, Ledger: s.Ledger, Now: settings.Now, Logger: settings.Logger,
 		ScratchDir: filepath.Join(settings.DataDir, "uploads"),
 	})
-	if err == nil {
-		s.Publisher = s.Desk.Publisher()
-	}
 	return err
 }
 

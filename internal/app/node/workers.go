@@ -55,7 +55,7 @@ func (n *Node) prune(ctx context.Context, stores *Stores) {
 	case <-ctx.Done():
 	}
 	n.repeat(ctx, "prune old data", pruneInterval, func(ctx context.Context) error {
-		return errors.Join(stores.Desk.Door().Prune(ctx), stores.Ledger.Prune(ctx))
+		return errors.Join(stores.Desk.Prune(ctx), stores.Ledger.Prune(ctx))
 	})
 }
 

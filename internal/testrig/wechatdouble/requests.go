@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"regexp"
+	"time"
 	"unicode/utf16"
 )
 
@@ -79,10 +80,10 @@ func (s *Server) create(_ string, body []byte) answer {
 	return answer{http.StatusOK, reply}
 }
 
-// query never gives the package. A cancellation takes effect by the next one.
+// query never gives the package, nor a bill older than 30 days. A cancellation takes effect by the next one.
 func (s *Server) query(number string, _ []byte) answer {
 	b := s.find(number)
-	if b == nil {
+	if b == nil || s.now().Sub(b.created) > 30*24*time.Hour {
 		return refusal(http.StatusNotFound, "NOT_FOUND", "no such bill")
 	}
 	if b.State == cancelling {

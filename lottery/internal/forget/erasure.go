@@ -3,6 +3,8 @@ package forget
 import (
 	"context"
 	"crypto/rand"
+	"crypto/sha256"
+	"encoding/base32"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,8 +17,19 @@ import (
 
 var aliasForm = regexp.MustCompile(`^erased-[A-Z2-7]{26,}$`)
 
-// NewAlias returns an id that owes nothing to the one that it replaces.
-func NewAlias() string { return "erased-" + rand.Text() }
+// shortestTelltale is the length from which an id does not stand in a text by
+// chance, as 12 does in the reference PAY-2027-12.
+const shortestTelltale = 8
+
+// newAlias owes nothing to the id that it replaces. It comes from the first
+// award if there is one, so that an erasure that is repeated takes the same.
+func newAlias(awards []tables.Award) string {
+	if len(awards) == 0 {
+		return "erased-" + rand.Text()
+	}
+	sum := sha256.Sum256([]byte(slices.MinFunc(awards, func(a, b tables.Award) int { return strings.Compare(a.ID, b.ID) }).ID))
+	return "erased-" + base32.StdEncoding.EncodeToString(sum[:])[:26]
+}
 
 // IsAlias reports whether an award's player has been erased.
 func IsAlias(player string) bool { return aliasForm.MatchString(player) }
@@ -30,13 +43,16 @@ type Erasure struct {
 	Known bool
 
 	player string
-	// names are their id and their openids.
+	// names are their openids, and their id unless it is short.
 	names []string
 }
 
 // Plan refuses a player who is blocked or is still owed cash. It locks their awards.
-func Plan(ctx context.Context, tx *sqldb.Tx, player, alias string) (*Erasure, error) {
-	e := &Erasure{Alias: alias, player: player, names: []string{player}}
+func Plan(ctx context.Context, tx *sqldb.Tx, player string) (*Erasure, error) {
+	e := &Erasure{player: player}
+	if len(player) >= shortestTelltale {
+		e.names = []string{player}
+	}
 	rows, err := tables.Players.Lock(ctx, tx, tables.Player{Player: player})
 	if err != nil {
 		return nil, err
@@ -66,6 +82,7 @@ func Plan(ctx context.Context, tx *sqldb.Tx, player, alias string) (*Erasure, er
 			e.names = append(e.names, award.OpenID)
 		}
 	}
+	e.Alias = newAlias(e.Awards)
 	return e, nil
 }
 
@@ -79,7 +96,7 @@ func checkSettled(ctx context.Context, tx *sqldb.Tx, award tables.Award) error {
 	return tables.RefuseInDoubt(ctx, tx, award.ID)
 }
 
-// Redact puts the alias in a text wherever the player's id or openid stands as a word of its own.
+// Redact puts the alias in a text wherever one of the player's names stands as a word of its own.
 func (e *Erasure) Redact(text string) string {
 	var out strings.Builder
 	for i := 0; i < len(text); {

@@ -25,13 +25,16 @@ func NewEdit(before, after *config.Campaign, now time.Time) *Edit {
 	return &Edit{before, after, now, map[string]error{}}
 }
 
-// Err lists the faults of the pools checked so far.
+// Err refuses the edit if the pools checked so far have faults, with a line for each.
 func (e *Edit) Err() error {
+	if len(e.faults) == 0 {
+		return nil
+	}
 	var all []error
 	for _, subject := range slices.Sorted(maps.Keys(e.faults)) {
 		all = append(all, e.faults[subject])
 	}
-	return errors.Join(all...)
+	return Refuse(EditRefused, "%v", errors.Join(all...))
 }
 
 // Check looks at one pool that has issued prizes of a kind and currency.

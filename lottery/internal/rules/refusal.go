@@ -35,6 +35,9 @@ const (
 	NotRedeemed     Code = "not_redeemed"
 )
 
+// EditRefused is the answer to a revision that would reset a counter or break a ceiling.
+const EditRefused Code = "edit_refused"
+
 // Refusal is a definite no, which has changed nothing. A draw's comes before the roll.
 type Refusal struct {
 	Code   Code

@@ -26,7 +26,7 @@ const (
 
 	// BillUnknown is ours: WeChat has not said that it has the bill.
 	BillUnknown BillState = "UNKNOWN"
-	// BillVoid is ours: WeChat never took the bill, and an operator cancelled its order.
+	// BillVoid is ours: an operator has ended a bill of which WeChat knows nothing.
 	BillVoid BillState = "VOID"
 )
 

@@ -20,6 +20,8 @@ type Doubt struct {
 	LostFrom  rules.Millis `db:"lost_from"`
 	LostUntil rules.Millis `db:"lost_until"`
 	DueAt     rules.Millis `db:"due_at"`
+	// Problem is why the last try to end it failed.
+	Problem string `db:"problem"`
 }
 
 // InDoubt reports whether an award has a Doubt.
@@ -32,7 +34,7 @@ func InDoubt(ctx context.Context, tx *sqldb.Tx, award string) (bool, error) {
 func RefuseInDoubt(ctx context.Context, tx *sqldb.Tx, award string) error {
 	doubted, err := InDoubt(ctx, tx, award)
 	if doubted {
-		return rules.Refuse(rules.WrongState, "award %s may have been paid since the restored backup was taken; wait until a server has asked WeChat Pay", award)
+		return rules.Refuse(rules.WrongState, "award %s may have been paid since the restored backup was taken; wait until a server has asked WeChat Pay, or vouch for it from WeChat Pay's statement", award)
 	}
 	return err
 }

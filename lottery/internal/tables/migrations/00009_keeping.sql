@@ -4,7 +4,8 @@ CREATE TABLE IF NOT EXISTS doubts (
   award      VARBINARY(26) NOT NULL PRIMARY KEY,
   lost_from  BIGINT NOT NULL,
   lost_until BIGINT NOT NULL,
-  due_at     BIGINT NOT NULL
+  due_at     BIGINT NOT NULL,
+  problem    TEXT NOT NULL
 ) WITHOUT ROWID;
 
 CREATE INDEX doubts_by_due ON doubts (due_at);

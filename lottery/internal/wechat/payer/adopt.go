@@ -32,7 +32,7 @@ func (p *Payer) adopt(ctx context.Context, tx *sqldb.Tx, award string, lost lost
 		return err
 	}
 	if o.bill.Number == "" {
-		if err := catchUp(ctx, tx, o, lost.attempt); err != nil {
+		if err := catchUp(ctx, tx, o.award, lost.attempt, orders.Change{Actor: actor, At: o.now}); err != nil {
 			return err
 		}
 		if err := p.openBill(ctx, tx, o); err != nil {
@@ -47,15 +47,15 @@ func (p *Payer) adopt(ctx context.Context, tx *sqldb.Tx, award string, lost lost
 	return p.save(ctx, tx, o, before)
 }
 
-// catchUp brings an order to a later attempt, as won.
-func catchUp(ctx context.Context, tx *sqldb.Tx, o *order, attempt int64) error {
-	change := orders.Change{Actor: actor, Detail: "as before the restore", At: o.now}
-	for o.award.Attempt < attempt {
+// catchUp brings an order without an open bill to a later attempt, as won.
+func catchUp(ctx context.Context, tx *sqldb.Tx, award *tables.Award, attempt int64, change orders.Change) error {
+	change.Detail = "as before the restore"
+	for award.Attempt < attempt {
 		event := tables.AwardRetried
-		if o.award.Status == tables.Won {
+		if award.Status == tables.Won {
 			event = tables.AwardExpired
 		}
-		if err := orders.Move(ctx, tx, event, change, o.award); err != nil {
+		if err := orders.Move(ctx, tx, event, change, award); err != nil {
 			return fmt.Errorf("WeChat Pay has a bill for attempt %d: %w", attempt, err)
 		}
 	}

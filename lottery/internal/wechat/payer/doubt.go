@@ -3,54 +3,72 @@ package payer
 import (
 	"context"
 	"errors"
+	"fmt"
+	"math"
 	"time"
 
 	"github.com/redrain/redrain/internal/sqldb"
 	"github.com/redrain/redrain/lottery/internal/rules"
 	"github.com/redrain/redrain/lottery/internal/tables"
-	"github.com/redrain/redrain/lottery/internal/wechat"
 )
 
-// maxGaps bounds the queries for one award. Each gap took an operator's retry.
-const maxGaps = 20
+// never is when a doubt is due that only a person can end.
+const never rules.Millis = math.MaxInt64
 
-var errInDoubt = errors.New("WeChat Pay has yet to be asked about the award")
+var (
+	errInDoubt     = errors.New("WeChat Pay has yet to be asked about the award")
+	errNeedsPerson = rules.Refuse(rules.NotCollectable, "the operator has yet to check whether the award was paid; it will not expire meanwhile")
+)
 
 // RaiseDoubts marks every award that could have had another bill since the
-// database's last win, and returns how many are in doubt.
-func RaiseDoubts(ctx context.Context, tx *sqldb.Tx, now rules.Millis) (count int64, err error) {
+// database was copied, and returns how many are in doubt. With a copiedAt of 0,
+// the last win stands for that time.
+func RaiseDoubts(ctx context.Context, tx *sqldb.Tx, copiedAt, now rules.Millis) (count int64, err error) {
+	if copiedAt == 0 {
+		if err := tx.GetContext(ctx, &copiedAt, "SELECT COALESCE((SELECT won_at FROM awards ORDER BY id DESC LIMIT 1), 0)"); err != nil {
+			return 0, err
+		}
+	}
 	// Those of an earlier restore keep their earlier start.
 	if _, err := tx.ExecContext(ctx, "UPDATE doubts SET lost_until = ?, due_at = 0", now); err != nil {
 		return 0, err
 	}
 	_, err = tx.ExecContext(ctx, `
-		INSERT INTO doubts (award, lost_from, lost_until, due_at)
-		SELECT id, (SELECT won_at FROM awards ORDER BY id DESC LIMIT 1), ?, 0 FROM awards LEFT JOIN doubts AS known ON known.award = id
-		WHERE kind = 'cash' AND status IN ('won', 'paying', 'failed', 'expired') AND payout = 'wechat' AND openid <> '' AND known.award IS NULL`, now)
+		INSERT INTO doubts (award, lost_from, lost_until, due_at, problem)
+		SELECT id, ?, ?, 0, '' FROM awards LEFT JOIN doubts AS known ON known.award = id
+		WHERE kind = 'cash' AND status IN ('won', 'paying', 'failed', 'expired') AND payout = 'wechat' AND openid <> '' AND known.award IS NULL`, copiedAt, now)
 	if err == nil {
 		err = tx.GetContext(ctx, &count, "SELECT COUNT(*) FROM doubts")
 	}
 	return count, err
 }
 
+// editDoubt changes an award's doubt under its lock, if it has one.
+func (p *Payer) editDoubt(ctx context.Context, award string, change func(*tables.Doubt)) error {
+	return p.DB.Write(ctx, func(tx *sqldb.Tx) error {
+		found, err := tables.Doubts.Lock(ctx, tx, tables.Doubt{Award: award})
+		if err != nil || len(found) == 0 {
+			return err
+		}
+		change(&found[0])
+		return tables.Doubts.Upsert(ctx, tx, found...)
+	})
+}
+
 // workOnDoubt puts a doubt off first, which keeps other nodes away and is the back-off after a failure.
 func (p *Payer) workOnDoubt(ctx context.Context, award string) error {
 	var taken bool
-	err := p.DB.Write(ctx, func(tx *sqldb.Tx) error {
-		now := p.Now()
-		found, err := tables.Doubts.Lock(ctx, tx, tables.Doubt{Award: award})
-		if taken = len(found) > 0 && found[0].DueAt <= rules.MillisOf(now); !taken {
-			return err
+	err := p.editDoubt(ctx, award, func(doubt *tables.Doubt) {
+		if taken = doubt.DueAt <= p.nowMillis(); taken {
+			doubt.DueAt = rules.MillisOf(p.Now().Add(leaseTime))
 		}
-		found[0].DueAt = rules.MillisOf(now.Add(leaseTime))
-		return tables.Doubts.Upsert(ctx, tx, found...)
 	})
 	if err != nil || !taken {
 		return err
 	}
 	err = p.resolve(ctx, award, turnTimeout)
 	if failing := p.doubtsFail.Swap(err != nil); err != nil && !failing && ctx.Err() == nil {
-		p.Logger.Warn("cannot check a restored order with WeChat Pay; trying again", "award", award, "error", err)
+		p.Logger.Warn("a restored order stays in doubt; `redrain orders list --in-doubt` finds all that do", "award", award, "error", err)
 	}
 	return nil
 }
@@ -58,63 +76,38 @@ func (p *Payer) workOnDoubt(ctx context.Context, award string) error {
 // resolve asks WeChat for an award's lost bills, and takes them into the ledger.
 // It only queries, so it also runs during a hold, and twice at once does no harm.
 func (p *Payer) resolve(ctx context.Context, award string, timeout time.Duration) error {
-	ctx, cancel := context.WithTimeout(ctx, timeout)
+	asking, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	var doubts []tables.Doubt
-	o, err := p.edit(ctx, award, func(tx *sqldb.Tx, _ *order) (err error) {
-		doubts, err = tables.Doubts.Find(ctx, tx, tables.Doubt{Award: award})
+	o, err := p.edit(asking, award, func(tx *sqldb.Tx, _ *order) (err error) {
+		doubts, err = tables.Doubts.Find(asking, tx, tables.Doubt{Award: award})
 		return err
 	})
-	if err != nil || len(doubts) == 0 {
+	switch {
+	case err != nil || len(doubts) == 0:
 		return err
+	case doubts[0].DueAt == never:
+		return errNeedsPerson
 	}
-	lost, err := p.search(ctx, o.award, gaps(o.award, doubts[0]))
+	lost, err := p.search(asking, o.award, doubts[0])
 	if err != nil {
-		return err
+		return p.keepDoubt(ctx, award, err)
 	}
-	return p.DB.Write(ctx, func(tx *sqldb.Tx) error { return p.adoptAll(ctx, tx, award, lost) })
+	return p.DB.Write(asking, func(tx *sqldb.Tx) error { return p.adoptAll(asking, tx, award, lost) })
 }
 
-// gaps returns how many attempts can have ended without a bill in the lost
-// interval. Only expiry ends one so, and each retry gives the winner their whole time again.
-func gaps(award *tables.Award, doubt tables.Doubt) int64 {
-	n := max(0, int64(doubt.LostUntil-doubt.LostFrom)) / max(1, award.CollectWithinMillis)
-	if award.ExpiresAt <= doubt.LostUntil {
-		n++
+// keepDoubt leaves the cause where an operator finds it, and returns what to tell a player.
+func (p *Payer) keepDoubt(ctx context.Context, award string, cause error) error {
+	ctx, cancel := context.WithTimeout(ctx, recordTimeout)
+	defer cancel()
+	hopeless := errors.Is(cause, errForgotten)
+	err := p.editDoubt(ctx, award, func(doubt *tables.Doubt) {
+		if doubt.Problem = fmt.Sprintf("%.500s", cause); hopeless {
+			doubt.DueAt = never
+		}
+	})
+	if err == nil && hopeless {
+		return errNeedsPerson
 	}
-	return min(n, maxGaps)
-}
-
-// lostBill is WeChat's word on one attempt.
-type lostBill struct {
-	attempt int64
-	report  wechat.Report
-}
-
-// search queries attempt after attempt, until a bill is open or paid, or more are missing than can be gaps.
-func (p *Payer) search(ctx context.Context, award *tables.Award, gaps int64) (lost []lostBill, err error) {
-	attempt := award.Attempt
-	switch award.Status {
-	case tables.Paid, tables.Cancelled:
-		return nil, nil
-	case tables.Failed, tables.Expired:
-		attempt++
-	}
-	for ; gaps >= 0; attempt++ {
-		report, err := p.Client.Query(ctx, tables.BillNumber(award.ID, attempt))
-		if failure, ok := errors.AsType[*wechat.Failure](err); ok && failure.Kind == wechat.NotFound && failure.Signed {
-			gaps--
-			continue
-		}
-		if err == nil {
-			err = p.Client.Match(report, award)
-		}
-		if err != nil {
-			return nil, err
-		}
-		if lost = append(lost, lostBill{attempt, report}); report.State.Open() || report.State == tables.BillSucceeded {
-			break
-		}
-	}
-	return lost, nil
+	return errors.Join(cause, err)
 }

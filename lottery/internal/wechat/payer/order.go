@@ -69,13 +69,19 @@ func (p *Payer) editAttempt(ctx context.Context, award string, attempt int64, ch
 
 func (p *Payer) save(ctx context.Context, tx *sqldb.Tx, o *order, before tables.Bill) error {
 	if before.State.Open() && !o.bill.State.Open() {
-		o.bill.DueAt, o.bill.LeasedUntil, o.bill.Parked, o.bill.Package = 0, 0, "", ""
+		o.bill = atRest(o.bill)
 		event, why := p.ending(o)
 		if err := orders.Move(ctx, tx, event, why, o.award); err != nil {
 			return err
 		}
 	}
 	return tables.Bills.Upsert(ctx, tx, o.bill)
+}
+
+// atRest takes all work off a bill that has closed. Whoever had its lease loses it.
+func atRest(bill tables.Bill) tables.Bill {
+	bill.DueAt, bill.LeasedUntil, bill.Parked, bill.Package = 0, 0, "", ""
+	return bill
 }
 
 func (p *Payer) lock(ctx context.Context, tx *sqldb.Tx, id string, attempt int64) (*order, error) {

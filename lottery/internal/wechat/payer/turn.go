@@ -76,11 +76,12 @@ func (t *turn) followMissing(ctx context.Context, signed bool) error {
 
 func (t *turn) resend(ctx context.Context) error {
 	var allowed bool
-	err := t.update(ctx, func(_ *sqldb.Tx, o *order) error {
-		if allowed = !o.held() && o.bill.Parked == ""; allowed {
+	err := t.update(ctx, func(tx *sqldb.Tx, o *order) error {
+		doubted, err := tables.InDoubt(ctx, tx, o.award.ID)
+		if allowed = !o.held() && o.bill.Parked == "" && !doubted; allowed {
 			o.bill.SentAt = rules.MillisOf(o.now)
 		}
-		return nil
+		return err
 	})
 	if err != nil || !allowed {
 		return err

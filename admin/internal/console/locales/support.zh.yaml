@@ -1,0 +1,220 @@
+# Players, orders, the books and the till.
+Payouts of %s are on hold.: “%s”的打款已暂停。
+All payouts are on hold.: 所有打款已暂停。
+Players can still win, but no new payment starts.: 玩家仍可中奖，但不会发起新的打款。
+Release this hold? The payments that wait will start.: 恢复打款？等待中的打款将会开始。
+Release the hold: 恢复打款
+It is in the player's collection. There is nothing more to do.: 已放入玩家的收藏，无需其他操作。
+The coupon is in the player's wallet, ready to be shown at the till.: 优惠券已在玩家的卡包中，到店出示即可使用。
+The coupon has been used.: 优惠券已使用。
+The coupon was not used in time, and cannot be used now.: 优惠券未在有效期内使用，现已失效。
+It waits for your team to pay it by hand, and then mark it paid.: 等待你的团队手动打款，并标记为已打款。
+It is about to be handed to your payment system.: 即将交给你的付款系统。
+It waits for the player to collect it in WeChat.: 等待玩家在微信中领取。
+Payouts are on hold. It can be paid after the release, and does not expire meanwhile.: 打款已暂停，恢复后即可打款，期间不会过期。
+The player is blocked, and cannot collect it until they are unblocked.: 玩家已被封禁，解封后才能领取。
+Your payment system never confirmed the request to pay. Once it works again, send the request again.: 你的付款系统一直没有确认收到打款请求。待其恢复后，请重新发送。
+Your payment system has been asked to pay, and has not yet reported the outcome.: 已请求你的付款系统打款，尚未收到结果。
+The money is ready. The player has to confirm it in WeChat.: 款项已就绪，需玩家在微信中确认收款。
+WeChat Pay is working on the transfer. Its outcome arrives by itself.: 微信支付正在处理转账，结果会自动更新。
+WeChat Pay did not take the transfer. Mend the cause and retry, or cancel the order.: 微信支付未受理这笔转账。请排除原因后重试，或取消订单。
+WeChat Pay is being asked to cancel. If the player confirms first, it is paid after all.: 正在请求微信支付撤销。若玩家先确认收款，仍会到账。
+The records were restored from a backup, and it may have been paid since. Nothing happens until that is known.: 数据已从备份恢复，这笔订单可能在备份之后已支付。核实之前不会有任何变动。
+in doubt after a restore: 恢复后待核实
+"Orders that are in doubt after a restore: %d.": 恢复后待核实的订单：%d 笔。
+Is this what WeChat Pay’s statement says? That cannot be undone.: 确认与微信支付账单一致？此操作无法撤销。
+If WeChat Pay cannot tell, look in its statement for bills whose number starts with this order’s.: 若微信支付无法查询，请在资金账单中查找以本订单号开头的商户单号。
+This bill was paid: 这笔转账已支付
+None was paid: 均未支付
+The order is no longer in doubt.: 订单已核实。
+Copy both numbers of this order’s paid bill from the statement, or leave both empty if none was paid.: 请从账单中复制本订单已支付转账的两个单号；若均未支付，请都留空。
+The money has been paid.: 款项已支付。
+The payment failed, and no money was sent. Nothing happens until an operator retries it.: 打款失败，款项未付出。需由运营人员重试。
+The money was not collected in time. An operator can retry it, which gives the player the whole time again.: 款项未按时领取。运营人员可以重试，领取期限将重新计算。
+It was withdrawn for good.: 奖品已永久撤回。
+Prize won: 中奖
+Payment started: 开始打款
+Payment made: 打款成功
+Payment failed: 打款失败
+Time ran out: 已过期
+Order cancelled: 订单已取消
+New attempt: 重试
+Ready to collect again: 可再次领取
+Coupon redeemed: 已核销
+Redemption undone: 已撤销核销
+Your system was told: 已通知你的系统
+Your system was not reached: 未能通知你的系统
+Your system is not told yet: 尚未通知你的系统
+Find out where a player's prize is, and what happens to it next.: 查看玩家的奖品在哪里，以及接下来会怎样。
+A player's ID, an order's ID or a coupon's code: 玩家 ID、订单号或券码
+Find the player: 查找玩家
+Open it as a player's ID anyway: 仍按玩家 ID 打开
+This fits more than one player: 找到多位玩家
+Blocked players: 已封禁的玩家
+Player: 玩家
+Blocked since: 封禁时间
+Unblock: 解封
+Nobody is blocked. To block a player, find them first.: 没有被封禁的玩家。如需封禁，请先查找该玩家。
+This ID has never opened a packet. Capitals and spaces count.: 该 ID 从未开过红包。注意区分大小写和空格。
+Last opened a packet: 最近一次开红包
+Block this player in all campaigns? They keep what they have won.: 在所有活动中封禁该玩家？已中的奖品会保留。
+Block this player: 封禁该玩家
+They cannot open packets or collect through WeChat, and keep what they have won.: 该玩家不能开红包，也不能通过微信领取，已中的奖品保留。
+Prizes won: 中奖记录
+Good until: 有效期至
+This player has won nothing.: 该玩家还没有中奖。
+Wins and limits: 中奖次数与上限
+Prize: 奖品
+In all: 合计
+"%s: all prizes": "%s：全部奖品"
+Swipe sideways for more columns.: 左右滑动可查看更多列。
+Today: 今天
+Cooling down: 冷却中
+Limit reached: 已达上限
+Can win again from: 可再次中奖的时间
+Recent misses: 最近未中奖记录
+These packets were empty.: 以上红包未中奖。
+No empty packets.: 没有未中奖记录。
+Tries that were turned away, such as from too far, are not kept.: 被拒绝的尝试（如距离过远）不会留下记录。
+Every prize that was won, and what has become of it.: 每一份中出的奖品及其去向。
+Hold payouts: 暂停打款
+A hold stops new payments until you release it. Players go on winning, and their money does not expire meanwhile.: 暂停后不再发起新的打款，直到你恢复。玩家仍可中奖，款项在此期间不会过期。
+Campaign: 活动
+Reason: 原因
+Any status: 全部状态
+stuck at WeChat Pay: 微信支付待处理
+Kind: 类型
+Any kind: 全部类型
+Amount: 金额
+Won at: 中奖时间
+No order matches these filters.: 没有符合筛选条件的订单。
+Show all orders: 查看全部订单
+No orders yet. Each prize that a player wins appears here.: 还没有订单。玩家每中一份奖品，都会显示在这里。
+Order: 订单
+Where: 地点
+Coupon code: 券码
+Paid through: 打款方式
+WeChat Pay: 微信支付
+Your payment system: 你的付款系统
+Your team, by hand: 团队手动打款
+Attempt: 尝试次数
+What has happened: 处理记录
+"Webhook to %s; sends: %d": Webhook 发往 %s，已发送 %d 次
+Send again: 重新发送
+WeChat Pay transfer, attempt %d: 微信支付转账（第 %d 次）
+Stuck because: 受阻原因
+Last error: 最近的错误
+Asked to cancel: 撤销申请人
+Our number: 商户单号
+WeChat's number: 微信转账单号
+Cancel this order for good?: 永久取消这笔订单？
+Mark this order paid? That cannot be undone.: 将订单标记为已打款？此操作无法撤销。
+The payment's reference: 打款流水号
+Once the money has reached the player. This is final.: 请在玩家收到款项后标记，标记后不可更改。
+Mark paid: 标记为已打款
+Why the payment failed: 打款失败的原因
+Only if you are sure that no money was sent.: 仅在确认款项没有付出时使用。
+Mark failed: 标记为失败
+Why you retry (optional): 重试原因（选填）
+Tries to pay this order again.: 为这笔订单重新发起打款。
+Retry the payment: 重试打款
+Why you cancel (optional): 取消原因（选填）
+The player loses the prize. It does not go back into the stock.: 玩家将失去该奖品，库存不会退回。
+Cancel the order: 取消订单
+not yet taken: 尚未受理
+Where every part of a campaign's budget is.: 活动预算每一部分的去向。
+Show the books: 查看账目
+The books open when you publish a campaign.: 发布活动后即可查看账目。
+The books do not balance.: 账目不平。
+The budget less its parts is %s. Hold payouts, and tell whoever runs this server.: 预算与各项之和相差 %s。请暂停打款，并通知服务器管理员。
+The books balance.: 账目已平。
+The budget equals the sum of its parts.: 预算等于各项之和。
+Budget: 预算
+Paid to players: 已付给玩家
+Still owed: 尚待支付
+Not yet won: 尚未中出
+Download the books: 下载账目
+Download every prize won: 下载中奖明细
+The list of prizes holds coupon codes, so keep it safe.: 中奖明细包含券码，请妥善保管。
+Coupon codes are left out for your role.: 你的角色下载的文件不含券码。
+Cash, in %s: 现金（%s）
+To be paid: 待打款
+Paid that day: 当日实付
+A day's line holds what was won that day, as it stands now; its budget is what was left that morning. Days are counted in %s.: 每日一行是当天中出的奖品及其当前状态，预算为当天开始时的余额。日期按 %s 时区计算。
+Prizes, in number: 奖品数量
+Cash prizes: 现金红包
+Coupons won: 中出优惠券
+Coupons used: 已核销优惠券
+Coupons expired: 已过期优惠券
+Items won: 中出道具
+By day: 按日期
+By merchant: 按商户
+Your own prizes: 自有奖品
+Redeem a coupon: 核销优惠券
+Only coupons of %s are taken here.: 此处仅核销 %s 的优惠券。
+Redeemed. Hand it over.: 核销成功，请交付。
+Good to use: 可以使用
+Already used: 已被使用
+This coupon has expired: 优惠券已过期
+Unknown code: 券码无效
+This coupon was cancelled: 优惠券已作废
+No such coupon can be used here. Check the code, and that the coupon is for this shop.: 没有可在此使用的优惠券。请核对券码，并确认是本店的优惠券。
+Redeemed by: 核销人
+Remark: 备注
+Redeem now: 立即核销
+Receipt number or remark (optional): 小票号或备注（选填）
+Undo this redemption? The coupon can then be used again.: 撤销这次核销？撤销后优惠券可再次使用。
+Undo the redemption: 撤销核销
+Next coupon's code: 下一张券码
+Check the code: 查验券码
+Stop scanning: 停止扫码
+Scan with the camera: 用相机扫码
+The camera cannot be used. Allow it in the browser, or type the code.: 无法使用相机。请在浏览器中允许，或手动输入券码。
+Checking does not use the coupon up.: 查验不会核销优惠券。
+No player, order or coupon fits this. Capitals count in a player's ID.: 没有匹配的玩家、订单或优惠券。玩家 ID 区分大小写。
+The player is blocked.: 已封禁该玩家。
+Personal data: 个人数据
+Erasing removes their ID, openid, position and misses. Their prizes stay in the books under a random ID, and their limits start again from zero.: 删除后，该玩家的 ID、openid、位置和未中奖记录都会清除。奖品以随机 ID 保留在账目中，中奖次数限制从零重新计算。
+Erase this player? Their wallet will be empty, and this cannot be undone.: 删除该玩家的数据？其卡包将被清空，且无法恢复。
+Erase this player: 删除该玩家的数据
+Nothing was erased. First unblock the player, and have all their open cash paid or cancelled.: 未删除任何数据。请先解封该玩家，并将其未结清的现金奖全部打款或取消。
+Nothing is known of this player.: 没有该玩家的任何记录。
+The player is erased. This is what the books keep, under a random ID.: 已删除该玩家的数据。以下是账目中以随机 ID 保留的内容。
+Erased a player: 删除玩家数据
+Restored the database: 恢复数据库
+The player can play again.: 已解封，玩家可以继续参与。
+All campaigns: 全部活动
+Say why, so that your colleagues know when to release it.: 请填写原因，方便同事判断何时恢复。
+These payouts were on hold already.: 这些打款此前已暂停。
+The hold is released.: 已解除这项暂停。
+The order is marked paid.: 订单已标记为已打款。
+The order is marked failed.: 订单已标记为失败。
+The payment will be tried again.: 将重新尝试打款。
+Your cancellation is recorded.: 取消操作已记录。
+It will be sent again.: 将重新发送。
+The redemption is undone.: 核销已撤销。
+
+# Values of the data.
+won: 已中奖
+paying: 打款中
+paid: 已打款
+redeemed: 已核销
+failed: 失败
+expired: 已过期
+cancelled: 已取消
+cash: 现金
+coupon: 优惠券
+item: 道具
+
+# Refusals.
+There is no such order, coupon or campaign. Check the address.: 没有这笔订单、这张优惠券或这个活动，请检查地址。
+The order has changed meanwhile, or does not allow this. Nothing was done; below is how it stands now.: 订单状态已变化，或不允许此操作。未做任何更改，下面是订单的最新状态。
+This order was marked paid already, under another reference. Check that the player was not paid twice.: 这笔订单已用另一个流水号标记为已打款，请核实是否重复打款。
+"Not redeemed now: this coupon had been used already.": 本次未核销：优惠券此前已被使用。
+"Not redeemed: this coupon has expired or was cancelled.": 未核销：优惠券已过期或已作废。
+This coupon is not redeemed, so there is nothing to undo.: 优惠券尚未核销，无需撤销。
+This must be filled in.: 此项必填。
+This is too long. Keep it under 230 characters.: 内容过长，请控制在 230 个字以内。
+This address is damaged. Start again from the menu.: 地址有误，请从菜单重新进入。
+user must be a player's id, which is text of 1 to 128 bytes: 玩家 ID 应为 1 到 128 字节的文本。
+there are more awards than a sheet of Excel holds; download them as CSV: 中奖记录超出了 Excel 工作表的行数上限，请下载 CSV。

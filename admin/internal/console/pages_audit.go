@@ -1,0 +1,71 @@
+package console
+
+import (
+	"slices"
+
+	"github.com/redrain/redrain/admin/internal/desk"
+)
+
+type auditPage struct {
+	desk.AuditPage
+	Actions []option
+	Form    *form
+	Pager   pager
+}
+
+func showAudit(v *visit) error {
+	f := v.query()
+	found, err := v.desk.Audit(v.ctx, v.actor, desk.AuditFilter{By: f.Get("by"), Action: f.Get("action"), Subject: f.Get("subject"), Page: f.page()})
+	if err != nil {
+		return err
+	}
+	return v.render("audit", auditPage{found, v.auditActions(), f, f.pager(found.NextCursor)})
+}
+
+// Word says what an action did. One that has no wording shows its name in the API.
+func (p auditPage) Word(action string) string {
+	if i := slices.IndexFunc(p.Actions, func(o option) bool { return o.Value == action }); i >= 0 {
+		return p.Actions[i].Label
+	}
+	return action
+}
+
+func (v *visit) auditActions() []option {
+	return []option{
+		{"", v.T("All actions")},
+		{"campaign.publish", v.T("Published a campaign")},
+		{"campaign.rollback", v.T("Rolled a campaign back")},
+		{"campaign.pause", v.T("Paused a campaign or task")},
+		{"campaign.resume", v.T("Resumed a campaign or task")},
+		{"draft.add", v.T("Started a draft")},
+		{"draft.save", v.T("Saved a draft")},
+		{"draft.discard", v.T("Discarded a draft")},
+		{"pois.import", v.T("Imported points")},
+		{"districts.import", v.T("Imported boundaries")},
+		{"codes.import", v.T("Imported coupon codes")},
+		{"poi.add", v.T("Added a point")},
+		{"poi.move", v.T("Moved or renamed a point")},
+		{"poi.remove", v.T("Removed a point")},
+		{"coupon.redeem", v.T("Redeemed a coupon")},
+		{"coupon.undo", v.T("Undid a redemption")},
+		{"order.paid", v.T("Marked an order paid")},
+		{"order.failed", v.T("Marked an order failed")},
+		{"order.retry", v.T("Retried an order")},
+		{"order.cancel", v.T("Cancelled an order")},
+		{"payouts.hold", v.T("Put payouts on hold")},
+		{"payouts.release", v.T("Released payouts")},
+		{"player.block", v.T("Blocked a player")},
+		{"player.unblock", v.T("Unblocked a player")},
+		{"player.erase", v.T("Erased a player")},
+		{"store.restore", v.T("Restored the database")},
+		{"webhooks.replay", v.T("Sent webhooks again")},
+		{"webhooks.enable", v.T("Turned an endpoint on")},
+		{"overload.set", v.T("Changed the overload step")},
+		{"account.add", v.T("Added an account")},
+		{"account.password", v.T("Changed a password")},
+		{"account.link", v.T("Made a sign-in link")},
+		{"account.remove", v.T("Removed an account")},
+		{"token.add", v.T("Made a token")},
+		{"token.revoke", v.T("Revoked a token")},
+	}
+}

@@ -1,0 +1,72 @@
+package payer
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/redrain/redrain/lottery/internal/rules"
+	"github.com/redrain/redrain/lottery/internal/tables"
+	"github.com/redrain/redrain/lottery/internal/wechat"
+)
+
+const (
+	// maxGaps bounds the queries for one award. Each gap took an operator's retry.
+	maxGaps = 20
+	// weChatMemory stays a day short of the 30 for which WeChat answers queries.
+	weChatMemory = 29 * 24 * time.Hour
+)
+
+var errForgotten = errors.New("the backup is older than the 30 days for which WeChat Pay answers queries")
+
+// gaps returns how many attempts can have ended without a bill in the lost
+// interval. Only expiry ends one so, and each retry gives the winner their whole time again.
+func gaps(award *tables.Award, doubt tables.Doubt) int64 {
+	n := max(0, int64(doubt.LostUntil-doubt.LostFrom)) / max(1, award.CollectWithinMillis)
+	if award.ExpiresAt <= doubt.LostUntil {
+		n++
+	}
+	return min(n, maxGaps)
+}
+
+// lostBill is WeChat's word on one attempt.
+type lostBill struct {
+	attempt int64
+	report  wechat.Report
+}
+
+// firstUnknownAttempt returns the first that may have been paid in the lost interval.
+func firstUnknownAttempt(award *tables.Award) int64 {
+	if award.Status == tables.Failed || award.Status == tables.Expired {
+		return award.Attempt + 1
+	}
+	return award.Attempt
+}
+
+// search queries attempt after attempt, until a bill is open or paid, or more
+// are missing than can be gaps. That proves nothing if WeChat may have forgotten one.
+func (p *Payer) search(ctx context.Context, award *tables.Award, doubt tables.Doubt) (lost []lostBill, err error) {
+	if award.Status == tables.Paid || award.Status == tables.Cancelled {
+		return nil, nil
+	}
+	for attempt, gapsLeft := firstUnknownAttempt(award), gaps(award, doubt); gapsLeft >= 0; attempt++ {
+		report, err := p.Client.Query(ctx, tables.BillNumber(award.ID, attempt))
+		if failure, ok := errors.AsType[*wechat.Failure](err); ok && failure.Kind == wechat.NotFound && failure.Signed {
+			gapsLeft--
+			continue
+		}
+		if err == nil {
+			err = p.Client.Match(report, award)
+		}
+		if err != nil {
+			return nil, err
+		}
+		if lost = append(lost, lostBill{attempt, report}); report.State.Open() || report.State == tables.BillSucceeded {
+			return lost, nil
+		}
+	}
+	if doubt.LostFrom < rules.MillisOf(p.Now().Add(-weChatMemory)) {
+		return nil, errForgotten
+	}
+	return lost, nil
+}
