@@ -67,6 +67,9 @@ func floodAndEase(l *lab, d *drawer, peak float64) (stretches [3]stretch, recove
 		stretches[i], err = f.watch(overloadFactor*peak, l.Duration)
 	}
 	if err == nil {
+		err = l.profileUnder(d.side, func(duration time.Duration) error { return f.offer(overloadFactor*peak, duration) })
+	}
+	if err == nil {
 		recovery, err = f.ease(peak / 2)
 	}
 	if err == nil {
