@@ -29,21 +29,22 @@ func newGates(maxWait time.Duration) gates {
 	}
 }
 
-func overloaded() *problem {
-	return &problem{Status: http.StatusServiceUnavailable, Code: "overloaded", Detail: "the server is too busy, and did nothing; send the same request again"}
-}
+// errOverloaded is encoded once, since a flood is answered with little else.
+var errOverloaded = problem{
+	Status: http.StatusServiceUnavailable, Code: "overloaded", Detail: "the server is too busy, and did nothing; send the same request again",
+}.encoded()
 
 // admitDraw drops a draw before its token or its body has cost anything.
 func (s *server) admitDraw(next handler) handler {
 	return func(w http.ResponseWriter, r *http.Request) error {
 		state := s.Pressure.State()
 		if state.Refuses() {
-			return overloaded()
+			return errOverloaded
 		}
 		if backend, err := s.Backend(); err == nil {
 			if waiting, full := backend.Ledger.Queued(); full || state.Step == pressure.Shed && waiting >= drawsWhileShedding {
 				s.Pressure.Dropped()
-				return overloaded()
+				return errOverloaded
 			}
 		}
 		return next(w, r)
@@ -62,7 +63,7 @@ func (s *server) inTurn(gate *limit.Gate, next func(http.ResponseWriter, call) e
 	})
 	return func(w http.ResponseWriter, r *http.Request) error {
 		if state := s.Pressure.State(); state.Refuses() || state.Step == pressure.Shed && gate.Waiting() >= lineWhileShedding {
-			return overloaded()
+			return errOverloaded
 		}
 		return serve(w, r)
 	}

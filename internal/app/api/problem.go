@@ -26,6 +26,19 @@ type problem struct {
 	Distance *int64    `json:"distance,omitempty"`
 	Hint     string    `json:"hint,omitempty"`
 	RetryAt  time.Time `json:"retry_at,omitzero"`
+
+	body []byte // nil until it is encoded
+}
+
+// encoded returns a copy that has its body.
+func (p problem) encoded() *problem {
+	p.Title = http.StatusText(p.Status)
+	body, err := json.Marshal(p)
+	if err != nil {
+		panic(err) // only text, integers and a time within a few centuries go in
+	}
+	p.body = append(body, '\n')
+	return &p
 }
 
 func (p *problem) Error() string { return p.Code + ": " + p.Detail }
@@ -74,7 +87,7 @@ func (s *server) problemOf(w http.ResponseWriter, r *http.Request, err error) *p
 	case errors.Is(err, lottery.ErrNoOpenID):
 		return unauthorized(err.Error())
 	case errors.Is(err, lottery.ErrOverloaded), errors.Is(err, limit.ErrBusy):
-		return overloaded()
+		return errOverloaded
 	case errors.Is(err, lottery.ErrBehind):
 		return unavailable(err.Error())
 	case r.Context().Err() == nil && s.failures.Due(s.Now()):
@@ -99,18 +112,16 @@ func refusalProblem(refusal *lottery.Refusal) *problem {
 }
 
 func (p *problem) write(w http.ResponseWriter, now time.Time) {
-	p.Title = http.StatusText(p.Status)
+	if p.body == nil {
+		p = p.encoded()
+	}
 	switch {
 	case p.Status == http.StatusUnauthorized:
 		w.Header().Set("WWW-Authenticate", "Bearer")
 	case p.Status == http.StatusServiceUnavailable:
-		w.Header().Set("Retry-After", "1")
+		w.Header()["Retry-After"] = oneSecond
 	case !p.RetryAt.IsZero():
 		w.Header().Set("Retry-After", strconv.FormatFloat(max(1, math.Ceil(p.RetryAt.Sub(now).Seconds())), 'f', 0, 64))
 	}
-	body, err := json.Marshal(p)
-	if err != nil {
-		panic(err) // only text, integers and a time within a few centuries go in
-	}
-	send(w, p.Status, problemType, append(body, '\n'))
+	send(w, p.Status, problemType, p.body)
 }

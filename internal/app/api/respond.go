@@ -15,6 +15,7 @@ var (
 	jsonType       = []string{"application/json"}
 	problemType    = []string{"application/problem+json"}
 	noCache        = []string{"no-cache"}
+	oneSecond      = []string{"1"}
 	anyOrigin      = []string{"*"}
 	exposedHeaders = []string{"ETag, Retry-After, X-Request-Id"}
 )

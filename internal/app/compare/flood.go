@@ -1,13 +1,10 @@
 package main
 
 import (
-	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
-	"net"
-	"sync"
-	"sync/atomic"
+	"slices"
 	"time"
 )
 
@@ -15,121 +12,103 @@ import (
 const floodConnections = 6000
 
 // flood sends draws at a fixed rate, whether or not earlier ones are answered.
+// It is one goroutine on bare sockets, to leave the server what it can of the cores.
 type flood struct {
-	drawer *drawer
-	tokens []string
+	drawer  *drawer
+	tokens  []string
+	sockets *sockets
 
-	sent, completed, dropped atomic.Int64
-	failure                  atomic.Pointer[error]
+	sent, completed, dropped int64
 
-	all     []net.Conn
-	readers sync.WaitGroup
-	mu      sync.Mutex
-	idle    []net.Conn // a stack, so that few are in use and those stay in the caches
+	idle    []int          // a stack, so that few are in use and those stay in the caches
+	partial map[int][]byte // answers of which only a part has come
+	request []byte
 }
 
-func (f *flood) connect() error {
+// withFlood connects, lets use offer its draws, and waits for the last answers.
+func withFlood(d *drawer, use func(*flood) error) (err error) {
+	f := &flood{drawer: d, partial: map[int][]byte{}}
+	if f.tokens, err = playerTokens(); err != nil {
+		return err
+	}
+	if f.sockets, err = openSockets(); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, f.sockets.close()) }()
 	for range floodConnections {
-		conn, err := net.Dial("tcp", f.drawer.servers[0].address)
+		socket, err := f.sockets.dial(d.servers[0].address)
 		if err != nil {
 			return err
 		}
-		f.all = append(f.all, conn)
-		f.rest(conn)
-		f.readers.Go(func() { f.read(conn) })
+		f.idle = append(f.idle, socket)
 	}
-	return nil
-}
-
-func (f *flood) close() {
-	for _, conn := range f.all {
-		_ = conn.Close() // all answers are in, or the contest has failed
+	if err := use(f); err != nil {
+		return err
 	}
-	f.readers.Wait()
-}
-
-func (f *flood) rest(conn net.Conn) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	f.idle = append(f.idle, conn)
-}
-
-func (f *flood) takeIdle() (conn net.Conn) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	if last := len(f.idle) - 1; last >= 0 {
-		conn, f.idle = f.idle[last], f.idle[:last]
-	}
-	return conn
+	return f.drain()
 }
 
 // offer skips the draws for which no connection is free, so sent tells the rate that it reached.
 func (f *flood) offer(perSecond float64, duration time.Duration) error {
-	var buffer []byte
-	for start, due := time.Now(), 0.0; time.Since(start) < duration; due++ {
-		if due > time.Since(start).Seconds()*perSecond {
-			time.Sleep(time.Millisecond)
-		}
-		conn := f.takeIdle()
-		if conn == nil {
-			continue
-		}
-		n := int(f.drawer.sent.Add(1) - 1)
-		buffer = appendDraw(buffer[:0], nthDraw(n), f.tokens[n%drawingPlayers])
-		if _, err := conn.Write(buffer); err != nil {
+	for start, due := time.Now(), 0.0; time.Since(start) < duration; time.Sleep(time.Millisecond) {
+		if err := f.sockets.receive(f.take); err != nil {
 			return err
 		}
-		f.sent.Add(1)
-	}
-	if err := f.failure.Load(); err != nil {
-		return *err
+		for now := time.Since(start).Seconds(); due < now*perSecond; due++ {
+			if err := f.send(); err != nil {
+				return err
+			}
+		}
 	}
 	return nil
 }
 
-func (f *flood) read(conn net.Conn) {
-	for answers := bufio.NewReaderSize(conn, 1024); ; f.rest(conn) {
-		dropped, err := readDrawOrDrop(answers, f.drawer.toldOfWins)
-		switch {
-		case err != nil:
-			f.failure.CompareAndSwap(nil, &err)
-			return
-		case dropped:
-			f.dropped.Add(1)
-		default:
-			f.completed.Add(1)
-		}
+func (f *flood) send() error {
+	last := len(f.idle) - 1
+	if last < 0 {
+		return nil
 	}
+	socket, n := f.idle[last], int(f.drawer.sent.Add(1)-1)
+	f.idle, f.sent = f.idle[:last], f.sent+1
+	f.request = appendDraw(f.request[:0], nthDraw(n), f.tokens[n%drawingPlayers])
+	return f.sockets.send(socket, f.request)
 }
 
-// drain waits for the last answers.
+// take counts an answer once it is whole. A 503 must say overloaded, and when to come back.
+func (f *flood) take(socket int, answer []byte) error {
+	if len(answer) == 0 { // the server has closed it, as it may one that has long been idle
+		f.idle = slices.DeleteFunc(f.idle, func(idle int) bool { return idle == socket })
+		return nil
+	}
+	if start, ok := f.partial[socket]; ok {
+		answer = append(start, answer...)
+		delete(f.partial, socket)
+	}
+	has := func(text string) bool { return bytes.Contains(answer, []byte(text)) }
+	switch {
+	case !bytes.HasSuffix(answer, []byte("}\n")):
+		f.partial[socket] = bytes.Clone(answer)
+		return nil
+	case has("HTTP/1.1 503") && has("\nRetry-After: ") && has(`"code":"overloaded"`):
+		f.dropped++
+	case has("HTTP/1.1 200") && has(`"result":"won"`):
+		f.completed++
+		f.drawer.toldOfWins.Add(1)
+	default:
+		return fmt.Errorf("answered %s", answer)
+	}
+	f.idle = append(f.idle, socket)
+	return nil
+}
+
 func (f *flood) drain() error {
-	for start := time.Now(); f.completed.Load()+f.dropped.Load() < f.sent.Load(); time.Sleep(10 * time.Millisecond) {
+	for start := time.Now(); f.completed+f.dropped < f.sent; time.Sleep(10 * time.Millisecond) {
 		if time.Since(start) > 20*time.Second {
 			return errors.New("some draws were never answered")
 		}
+		if err := f.sockets.receive(f.take); err != nil {
+			return err
+		}
 	}
 	return nil
-}
-
-// readDrawOrDrop takes a 503 only if it says overloaded, and when to come back.
-func readDrawOrDrop(r *bufio.Reader, wins *atomic.Int64) (dropped bool, err error) {
-	const status = "HTTP/1.1 503"
-	if start, _ := r.Peek(len(status)); string(start) != status { // readDraw meets the same error
-		return false, readDraw(r, wins)
-	}
-	for retryAfter := false; ; {
-		line, err := r.ReadSlice('\n')
-		if err != nil {
-			return false, err
-		}
-		retryAfter = retryAfter || bytes.HasPrefix(line, []byte("Retry-After: "))
-		if line[0] != '{' {
-			continue
-		}
-		if !retryAfter || !bytes.Contains(line, []byte(`"code":"overloaded"`)) {
-			return false, fmt.Errorf("answered %s", line)
-		}
-		return true, nil
-	}
 }
