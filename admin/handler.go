@@ -43,8 +43,8 @@ func NewHandler(o HandlerOptions) (http.Handler, error) {
 // database is away, it goes by the tokens of the last ten minutes.
 func Guard(o HandlerOptions, next http.Handler) http.Handler { return o.reception().Guard(next) }
 
-func (o HandlerOptions) reception() desk.Reception {
-	return desk.Reception{Desk: o.wholeDesk, Logger: o.Logger}
+func (o HandlerOptions) reception() *desk.Reception {
+	return &desk.Reception{Desk: o.wholeDesk, Logger: o.Logger}
 }
 
 func (o HandlerOptions) wholeDesk() (*desk.Desk, error) {

@@ -39,12 +39,15 @@ func (l *Ledger) PlanErasure(ctx context.Context, player string) (plan *Erasure,
 // alias from PlanErasure. It refuses one who is blocked or is still owed cash.
 // After an error it is safe to repeat.
 func (l *Ledger) Erase(ctx context.Context, player, alias string) (done *Erasure, err error) {
+	if !forget.IsAlias(alias) {
+		return nil, rules.Refuse(rules.Invalid, "%.60q is no alias from PlanErasure", alias)
+	}
 	err = l.change(ctx, func(tx *sqldb.Tx) error {
 		if done, err = forget.Plan(ctx, tx, player); err != nil {
 			return err
 		}
 		done.Alias = alias
-		return done.Apply(ctx, tx)
+		return forget.Apply(ctx, tx, done)
 	})
 	if err != nil || l.bulk == nil {
 		return done, err

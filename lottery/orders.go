@@ -20,7 +20,7 @@ type Order struct {
 	Events []Event
 	// Bills are its WeChat Pay transfers, oldest first. Only the last can be open or parked.
 	Bills []Bill
-	// InDoubt says that a restore may have lost a bill of it. DoubtProblem is why WeChat Pay could not tell.
+	// InDoubt says that it may have been paid without a record. DoubtProblem is why WeChat Pay could not tell.
 	InDoubt      bool
 	DoubtProblem string
 }

@@ -26,7 +26,7 @@ type OrderFilter struct {
 	Status string
 	// Parked keeps only those whose WeChat bill waits for a person.
 	Parked bool
-	// InDoubt keeps only those of which a restore may have lost a bill.
+	// InDoubt keeps only those that may have been paid without a record.
 	InDoubt bool
 	Page
 }

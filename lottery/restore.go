@@ -18,14 +18,13 @@ type Standstill struct {
 	// PausedBefore and HeldBefore had a reason of their own, which may still stand.
 	PausedBefore []string `json:"paused_before"`
 	HeldBefore   bool     `json:"held_before"`
-	// Unchecked counts the orders that WeChat Pay is to be asked about.
-	Unchecked int64 `json:"unchecked"`
+	// InDoubt counts the orders that WeChat Pay is to be asked about.
+	InDoubt int64 `json:"in_doubt"`
 }
 
 // AfterRestore is for a database that has gone back in time. In one
 // transaction it pauses every campaign, holds all payouts, starts an epoch,
 // and puts in doubt each award that WeChat Pay may have paid since copiedAt.
-// If that time is not known it is zero, and the last win stands for it.
 func (l *Ledger) AfterRestore(ctx context.Context, actor string, copiedAt time.Time) (s Standstill, err error) {
 	change := orders.Change{Actor: actor, Detail: "the database was restored", At: l.now()}
 	now := rules.MillisOf(change.At)
@@ -45,7 +44,7 @@ func (l *Ledger) AfterRestore(ctx context.Context, actor string, copiedAt time.T
 			return err
 		}
 		s.HeldBefore = !newlyHeld
-		s.Unchecked, err = payer.RaiseDoubts(ctx, tx, rules.MillisOf(copiedAt), now)
+		s.InDoubt, err = payer.RaiseDoubts(ctx, tx, rules.MillisOf(copiedAt), now)
 		return err
 	})
 	return s, err
@@ -63,22 +62,32 @@ func pauseAll(ctx context.Context, tx *sqldb.Tx, now rules.Millis) ([]string, er
 	return campaigns, tables.Pauses.Upsert(ctx, tx, pauses...)
 }
 
-// Unchecked counts the orders that are in doubt after a restore.
-func (l *Ledger) Unchecked(ctx context.Context) (count int64, err error) {
+// InDoubt counts the orders that WeChat Pay may have paid without the ledger's knowing.
+func (l *Ledger) InDoubt(ctx context.Context) (count int64, err error) {
 	err = l.db.GetContext(ctx, &count, "SELECT COUNT(*) FROM doubts")
 	return count, err
 }
 
-// Vouch ends an order's doubt on the word of a person who has read WeChat Pay's
-// statement. paidBill is the bill that it shows as paid, with the transfer's
-// number as the detail; or "" if it shows none.
-func (l *Ledger) Vouch(ctx context.Context, in Instruction, paidBill string) (order Order, err error) {
+// VouchPaid ends an order's doubt on the word of a person who has found one of
+// its bills as paid in WeChat Pay's statement. The detail is the transfer's number.
+func (l *Ledger) VouchPaid(ctx context.Context, in Instruction, bill string) (Order, error) {
+	return l.vouch(ctx, in, func(ctx context.Context, tx *sqldb.Tx, award *tables.Award, change orders.Change) error {
+		return payer.VouchPaid(ctx, tx, award, bill, change)
+	})
+}
+
+// VouchUnpaid ends an order's doubt on the word that the statement has none of its bills.
+func (l *Ledger) VouchUnpaid(ctx context.Context, in Instruction) (Order, error) {
+	return l.vouch(ctx, in, payer.VouchUnpaid)
+}
+
+func (l *Ledger) vouch(ctx context.Context, in Instruction, verdict func(context.Context, *sqldb.Tx, *tables.Award, orders.Change) error) (order Order, err error) {
 	err = l.db.Write(ctx, func(tx *sqldb.Tx) error {
 		award, err := orders.Lock(ctx, tx, in.Award)
 		if err != nil {
 			return err
 		}
-		if err := payer.Vouch(ctx, tx, award, paidBill, orders.Change{Actor: in.Actor, Detail: in.Detail, At: l.now()}); err != nil {
+		if err := verdict(ctx, tx, award, orders.Change{Actor: in.Actor, Detail: in.Detail, At: l.now()}); err != nil {
 			return err
 		}
 		order.Award = *award

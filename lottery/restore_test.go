@@ -150,7 +150,12 @@ func TestAfterARestoreABillIsQueriedBeforeItIsCreated(t *testing.T) {
 }
 
 func (w *weChatRig) vouch(id, paidBill string) error {
-	_, err := w.node().Vouch(w.Context(), lottery.Instruction{Award: id, Actor: "kim", Detail: w.pay.Bill(paidBill).TransferNo}, paidBill)
+	_, err := w.node().VouchPaid(w.Context(), lottery.Instruction{Award: id, Actor: "kim", Detail: w.pay.Bill(paidBill).TransferNo}, paidBill)
+	return err
+}
+
+func (w *weChatRig) vouchUnpaid(id string) error {
+	_, err := w.node().VouchUnpaid(w.Context(), lottery.Instruction{Award: id, Actor: "kim"})
 	return err
 }
 
@@ -159,6 +164,8 @@ func TestWhatWeChatHasForgottenWaitsForAPerson(t *testing.T) {
 		skipped, paying, overtaken, recent, unpaid := w.win(), w.win(), w.win(), w.win(), w.win()
 		packageInfo, _ := w.start(paying)
 		w.start(overtaken)
+		overtakenLately := w.win()
+		w.start(overtakenLately)
 		restore := w.backUp()
 		w.pay.Confirm(packageInfo)
 		w.pass(37 * time.Hour)
@@ -168,14 +175,18 @@ func TestWhatWeChatHasForgottenWaitsForAPerson(t *testing.T) {
 			w.payOut(id)
 		}
 		w.pass(31 * 24 * time.Hour)
-		w.retry(recent)
-		w.payOut(recent)
+		for _, id := range []string{recent, overtakenLately} {
+			w.retry(id)
+			w.payOut(id)
+		}
 		bills := len(w.pay.Bills())
 
 		restore()
 		w.startPayers(weChatSettings(w.pay))
+		w.refused(w.vouchUnpaid(recent), "yet to be asked")
 		w.pass(time.Second)
 		w.wantOrder(recent, "paid SUCCESS")
+		w.wantOrder(overtakenLately, "paid VOID SUCCESS")
 		if order := w.wantOrder(skipped, "won"); !order.InDoubt || !strings.Contains(order.DoubtProblem, "30 days") {
 			t.Errorf("in doubt: %v, because %q", order.InDoubt, order.DoubtProblem)
 		}
@@ -188,7 +199,7 @@ func TestWhatWeChatHasForgottenWaitsForAPerson(t *testing.T) {
 
 		w.refused(w.vouch(skipped, unpaid+"2"), "the first that can is "+skipped+"1")
 		w.refused(w.vouch(skipped, skipped+"999999"), "cannot have paid")
-		w.refused(w.vouch(recent, ""), "not in doubt")
+		w.refused(w.vouchUnpaid(recent), "not in doubt")
 		w.must(w.vouch(paying, paying+"1"))
 		w.must(w.vouch(overtaken, overtaken+"2"))
 		w.wantOrder(paying, "paid SUCCESS")
@@ -200,8 +211,33 @@ func TestWhatWeChatHasForgottenWaitsForAPerson(t *testing.T) {
 		if got := len(w.pay.Bills()); got != bills {
 			t.Errorf("WeChat has %d bills, and had %d", got, bills)
 		}
-		w.must(w.vouch(unpaid, ""))
+		w.must(w.vouchUnpaid(unpaid))
 		w.collect(unpaid, "confirm", "create")
+	})
+}
+
+func TestABillThatWeChatHasForgottenIsNotSentAgain(t *testing.T) {
+	conformWeChat(t, func(t *testing.T, w *weChatRig) {
+		paid, unpaid, unwanted := w.win(), w.win(), w.win()
+		w.payOut(paid)
+		w.start(unpaid)
+		w.start(unwanted)
+		_, err := w.node().Cancel(t.Context(), lottery.Instruction{Award: unwanted, Actor: "kim"})
+		w.must(err)
+		w.pay.Calls()
+
+		w.after(31*24*time.Hour, "query query query") // no server ran meanwhile
+		w.after(time.Hour, "query query query")
+		w.must(w.vouch(paid, paid+"1"))
+		w.must(w.vouchUnpaid(unpaid))
+		w.must(w.vouchUnpaid(unwanted))
+		w.after(time.Hour, "")
+		w.must(w.node().Expire(t.Context()))
+		for id, want := range map[string]string{paid: "paid SUCCESS", unpaid: "expired VOID", unwanted: "cancelled VOID"} {
+			if w.wantOrder(id, want).InDoubt {
+				t.Errorf("the order that is %s is still in doubt", want)
+			}
+		}
 	})
 }
 

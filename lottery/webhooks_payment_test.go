@@ -25,7 +25,9 @@ func TestAnOrderIsPayingBeforeItsPayerIsAsked(t *testing.T) {
 		if paying := r.number("SELECT COUNT(*) FROM awards WHERE status = 'paying'"); paying != 20 {
 			t.Errorf("%d of 20 are paying after a 200 and their deadline", paying)
 		}
-		_, err := r.node().ReplayWebhooks(r.Context(), lottery.Replay{Event: "evt_" + ids[0] + "_2"})
+		order, err := r.node().Order(r.Context(), ids[0])
+		r.must(err)
+		_, err = r.node().ReplayWebhooks(r.Context(), lottery.Replay{Event: order.Events[1].ID()})
 		r.refused(err, "never sent")
 	})
 }

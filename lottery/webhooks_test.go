@@ -31,9 +31,9 @@ func TestWebhooksGoToTheirPrizesEndpoint(t *testing.T) {
 		const where, money = `"user":"ann","campaign":"spring","task":"paid","poi":"a","district":"north","prize":"paid","kind":"cash","name":"Cash",`,
 			`"amount":1000,"currency":"CNY","payout":"webhook","won_at":"2027-02-01T04:00:00Z",`
 		for i, want := range []string{
-			`_1 {"type":"award.won","timestamp":"2027-02-01T04:00:00Z","data":{"id":"` + id + `","sequence":1,"status":"won","attempt":1,"pay":true,` +
+			`_1_1801454400000 {"type":"award.won","timestamp":"2027-02-01T04:00:00Z","data":{"id":"` + id + `","sequence":1,"status":"won","attempt":1,"pay":true,` +
 				where + money + `"expires_at":"2027-02-02T04:00:00Z"}}`,
-			`_3 {"type":"award.paid","timestamp":"2027-02-01T04:02:00Z","data":{"id":"` + id + `","sequence":3,"status":"paid","attempt":1,"pay":false,` +
+			`_3_1801454520000 {"type":"award.paid","timestamp":"2027-02-01T04:02:00Z","data":{"id":"` + id + `","sequence":3,"status":"paid","attempt":1,"pay":false,` +
 				where + money + `"reference":"T1"}}`,
 		} {
 			if got := wantHooks(t, own, 2)[i]; got.id+" "+got.body != "evt_"+id+want {
@@ -99,7 +99,8 @@ func TestWebhooksArePagedAndReplayedInBulk(t *testing.T) {
 		r.replays(lottery.Replay{Endpoint: "default"}, 304)
 		for replay, words := range map[lottery.Replay]string{
 			{}: "either", {Event: ids[0], Endpoint: "default"}: "either", {Endpoint: "\xff"}: "no server",
-			{Event: "evt_\xff_1"}: "no event's id", {Event: "evt_A_01"}: "no event's id", {Event: "evt_A_1"}: "there is no event",
+			{Event: "evt_\xff_1_1"}: "no event's id", {Event: "evt_A_01_1"}: "no event's id", {Event: "evt_A_1_1"}: "there is no event",
+			{Event: ids[0] + "0"}: "there is no event",
 		} {
 			_, err := r.node().ReplayWebhooks(r.Context(), replay)
 			r.refused(err, words)

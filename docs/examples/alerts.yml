@@ -30,12 +30,19 @@ groups:
         for: 1m
         labels: {severity: page}
         annotations: {summary: "{{ $labels.instance }} cannot read the ledger's counters."}
+      - alert: LedgerUnread
+        expr: max(redrain_ledger_up) == 0
+        for: 10m
+        labels: {severity: ticket}
+        annotations: {summary: "The alerts on money and webhooks have nothing to go by."}
       - alert: BuildFailing
         expr: redrain_build_failing_seconds > 60
         labels: {severity: page}
         annotations: {summary: "{{ $labels.instance }} serves old {{ $labels.part }}."}
       - alert: BudgetNearlySpent
-        expr: max by (campaign) (redrain_spent_minor) / max by (campaign) (redrain_budget_minor) > 0.9
+        expr: |
+          max by (campaign) (redrain_spent_minor) / max by (campaign) (redrain_budget_minor) > 0.9
+            and max by (campaign) (delta(redrain_spent_minor[1d])) > 0
         labels: {severity: ticket}
         annotations: {summary: "{{ $labels.campaign }} has given away {{ $value | humanizePercentage }} of its cash."}
       - alert: PayoutStuck
@@ -52,7 +59,7 @@ groups:
         expr: max(redrain_orders_in_doubt) > 0 and max(delta(redrain_orders_in_doubt[15m])) == 0
         for: 15m
         labels: {severity: ticket}
-        annotations: {summary: "WeChat Pay does not clear up {{ $value }} restored orders."}
+        annotations: {summary: "WeChat Pay does not clear up {{ $value }} orders."}
       - alert: WebhooksBehind
         expr: max by (endpoint) (redrain_oldest_webhook_seconds) > 900 or max by (endpoint) (redrain_webhooks_gave_up) > 0
         for: 5m

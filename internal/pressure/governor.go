@@ -128,7 +128,7 @@ func (g *Governor) publish() {
 	} else if step, forced := g.operator.Step(); forced {
 		next.Step, next.By = step, ByOperator
 	}
-	if last := g.state.Swap(next); last.Step != next.Step {
+	if last := g.state.Swap(next); last.Step != next.Step || last.By != next.By {
 		level := slog.LevelInfo
 		if next.Step > last.Step {
 			level = slog.LevelWarn

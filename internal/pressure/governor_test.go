@@ -91,6 +91,9 @@ func TestTheProbeTimesEachByteAndOneThatIsStuck(t *testing.T) {
 	for p.Wait(); p.sentAt.Load() != nil; {
 		time.Sleep(time.Millisecond)
 	}
+	if p.took.Load() <= 0 {
+		t.Error("a byte that has arrived was not timed")
+	}
 	if p.sentAt.Store(new(time.Now().Add(-time.Hour))); p.Wait() < time.Hour {
 		t.Error("a byte that has not arrived does not count")
 	}

@@ -20,6 +20,9 @@ var plainOrigin = regexp.MustCompile(`^https?://[A-Za-z0-9.:\[\]-]+$`)
 
 // Check refuses an address that no map could use.
 func (t Tiles) Check() error {
+	if t.URL == "" && (t.Attribution != "" || t.Datum == "gcj02") {
+		return errors.New("--tiles-datum and --tiles-attribution describe the tiles of --tiles, which is missing")
+	}
 	if t.URL == "" {
 		return nil
 	}

@@ -40,6 +40,7 @@ type console struct {
 	languages *web.Languages
 	templates templates
 	signIns   *limit.Limiter
+	failures  limit.OnceASecond
 }
 
 // page is one method on one path under /admin.

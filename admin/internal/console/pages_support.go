@@ -36,7 +36,7 @@ func supportPages() []page {
 
 // supportBackdrop is what the pages about orders share: the campaigns, and the holds that stand.
 type supportBackdrop struct {
-	desk.HoldList
+	Holds     []desk.Hold
 	Campaigns []option
 	Names     namesByID
 	// latest is the campaign that started last, or the first if none has.
@@ -50,7 +50,8 @@ func (n namesByID) Of(id string) string { return cmp.Or(n[id], id) }
 
 // backdrop keeps to the holds that stop one campaign, unless that is "".
 func (v *visit) backdrop(campaign string) (b supportBackdrop, err error) {
-	if b.HoldList, err = v.desk.Holds(v.ctx, v.actor, desk.HoldFilter{Campaign: campaign}); err != nil {
+	standing, err := v.desk.Holds(v.ctx, v.actor, desk.HoldFilter{Campaign: campaign})
+	if b.Holds = standing.Holds; err != nil {
 		return b, err
 	}
 	list, err := v.desk.Campaigns(v.ctx, v.actor)

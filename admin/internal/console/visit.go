@@ -59,7 +59,7 @@ func (v *visit) fail(err error) {
 		return
 	case refused:
 		status, text = refusal.Status(), v.sentence(refusal.Detail)
-	case v.ctx.Err() == nil:
+	case v.ctx.Err() == nil && v.failures.Due(v.Now()):
 		v.Logger.Error("a page failed", "route", v.r.Pattern, "request", v.w.Header().Get("X-Request-Id"), "error", err)
 	}
 	if err := v.renderAs(status, "error", text); err != nil {

@@ -49,6 +49,8 @@ type Desk struct {
 	uploads  *uploadShelf
 	// guessing bounds the passwords that wait to be checked.
 	guessing *limit.Gate
+	// strangers bounds the queries of those who are not yet known.
+	strangers *limit.Gate
 }
 
 // Schema describes the desk's own tables, for backups.
@@ -66,6 +68,7 @@ func Open(ctx context.Context, o Options) (*Desk, error) {
 		uploads:   newUploadShelf(o.ScratchDir),
 		publisher: newPublisher(o),
 		guessing:  limit.NewGate(2, 64, 5*time.Second),
+		strangers: limit.NewGate(4, 1024, 0),
 	}, nil
 }
 

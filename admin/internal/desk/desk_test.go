@@ -108,9 +108,9 @@ func TestATokenIsKeptNowhere(t *testing.T) {
 		d.must(err)
 		var seen bytes.Buffer
 		var outage error
-		handler := desk.Reception{
+		handler := (&desk.Reception{
 			Desk: func() (*desk.Desk, error) { return front, outage }, Logger: slog.New(slog.NewTextHandler(&seen, nil)),
-		}.API()
+		}).API()
 		get := func(want int) {
 			t.Helper()
 			request, answer := httptest.NewRequest(http.MethodGet, "/admin/api/me", nil), httptest.NewRecorder()

@@ -17,7 +17,10 @@ const SessionCookie = "redrain_session"
 // SessionLifetime is how long a sign-in lasts.
 const SessionLifetime = 12 * time.Hour
 
-const linkLifetime = 24 * time.Hour
+const (
+	linkLifetime  = 24 * time.Hour
+	lookUpTimeout = 5 * time.Second
+)
 
 // The kinds of passes.
 const (
@@ -26,7 +29,11 @@ const (
 	passLink    = "link"
 )
 
-var passes = sqldb.NewTable[passRow]("admin_passes")
+var (
+	passes = sqldb.NewTable[passRow]("admin_passes")
+
+	errSignedOut = refuse(codeUnauthorized, "the sign-in has ended; sign in again")
+)
 
 type passRow struct {
 	Hash            string `db:"hash,key"`
@@ -61,13 +68,27 @@ func (o Door) SignIn(ctx context.Context, c Credentials) (session string, err er
 
 // Identify returns whose session this is.
 func (o Door) Identify(ctx context.Context, session string) (Actor, error) {
+	if session == "" {
+		return Actor{}, errSignedOut
+	}
 	var row accountRow
-	err := o.desk.db.GetContext(ctx, &row, "SELECT name, role, merchant FROM admin_accounts JOIN admin_passes ON account = name "+
+	err := o.lookUp(ctx, &row, "SELECT name, role, merchant FROM admin_accounts JOIN admin_passes ON account = name "+
 		"WHERE hash = ? AND kind = ? AND expires_at > ?", hashToken(session), passSession, o.desk.now().UnixMilli())
 	if errors.Is(err, sql.ErrNoRows) {
-		return Actor{}, refuse(codeUnauthorized, "the sign-in has ended; sign in again")
+		return Actor{}, errSignedOut
 	}
 	return row.actor(), err
+}
+
+// lookUp reads one row for a stranger. However many knock, they hold only a few of the database's connections.
+func (o Door) lookUp(ctx context.Context, row any, query string, args ...any) error {
+	ctx, cancel := context.WithTimeout(ctx, lookUpTimeout)
+	defer cancel()
+	if err := o.desk.strangers.Enter(ctx); err != nil {
+		return err
+	}
+	defer o.desk.strangers.Leave()
+	return o.desk.db.GetContext(ctx, row, query, args...)
 }
 
 // SignOut ends one session.

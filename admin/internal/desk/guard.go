@@ -17,10 +17,10 @@ const (
 // Guard lets through to next only those who may view campaigns. While the
 // database is away, which is when metrics matter most, it lets through the
 // tokens that it has let through in the last ten minutes.
-func (h Reception) Guard(next http.Handler) http.Handler { return &guard{Reception: h, next: next} }
+func (h *Reception) Guard(next http.Handler) http.Handler { return &guard{Reception: h, next: next} }
 
 type guard struct {
-	Reception
+	*Reception
 	next     http.Handler
 	accepted sync.Map // the hash of a token → when it was last let through
 }

@@ -5,8 +5,10 @@ import (
 	"log/slog"
 	"net/http"
 	"strings"
+	"time"
 
 	"github.com/redrain/redrain/admin/internal/rest"
+	"github.com/redrain/redrain/internal/limit"
 )
 
 // Reception tells who has sent a request to the API.
@@ -14,10 +16,12 @@ type Reception struct {
 	// Desk fails while the database is away, which is answered with 503.
 	Desk   func() (*Desk, error)
 	Logger *slog.Logger
+
+	failures limit.OnceASecond
 }
 
 // API serves every path under /admin/api. It expects whole paths.
-func (h Reception) API() http.Handler {
+func (h *Reception) API() http.Handler {
 	router := rest.NewRouter(apiRoot, apiRoutes())
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Cache-Control", "no-store")
@@ -33,7 +37,7 @@ func (h Reception) API() http.Handler {
 }
 
 // identify comes before routing, so that a stranger learns nothing of the paths.
-func (h Reception) identify(r *http.Request) (c caller, err error) {
+func (h *Reception) identify(r *http.Request) (c caller, err error) {
 	if session, err := r.Cookie(SessionCookie); err == nil && r.Header.Get("Authorization") == "" {
 		return h.identifySession(r, session.Value)
 	}
@@ -58,7 +62,7 @@ func tokenOf(r *http.Request) string {
 }
 
 // identifySession serves the console's scripts. A browser sends its cookie for any site that asks.
-func (h Reception) identifySession(r *http.Request, session string) (c caller, err error) {
+func (h *Reception) identifySession(r *http.Request, session string) (c caller, err error) {
 	if new(http.CrossOriginProtection).Check(r) != nil {
 		return c, refuse(codeForbidden, "a sign-in serves only this server's own pages; others need a token")
 	}
@@ -71,14 +75,14 @@ func (h Reception) identifySession(r *http.Request, session string) (c caller, e
 
 // problemOf is the one place where errors become HTTP. What it does not know
 // is logged, and never shown.
-func (h Reception) problemOf(w http.ResponseWriter, r *http.Request, route string, err error) rest.Problem {
+func (h *Reception) problemOf(w http.ResponseWriter, r *http.Request, route string, err error) rest.Problem {
 	if p, ok := errors.AsType[rest.Problem](err); ok {
 		return p
 	}
 	if refusal, ok := AsRefusal(err); ok {
 		return rest.Problem{Status: refusal.Status(), Code: refusal.Code, Detail: refusal.Detail, Field: refusal.Field}
 	}
-	if r.Context().Err() == nil {
+	if r.Context().Err() == nil && h.failures.Due(time.Now()) {
 		h.Logger.Error("an admin request failed", "method", r.Method, "route", route, "request", w.Header().Get("X-Request-Id"), "error", err)
 	}
 	return rest.Problem{Status: http.StatusServiceUnavailable, Code: "unavailable", Detail: "the server cannot answer now; send the same request again"}

@@ -12,7 +12,7 @@ type OrderHistory struct {
 	Order
 	Events       []Event `json:"events"`
 	Bills        []Bill  `json:"bills" doc:"Its WeChat Pay transfers."`
-	InDoubt      bool    `json:"in_doubt,omitempty" doc:"WeChat Pay may have paid it since the restored backup was taken."`
+	InDoubt      bool    `json:"in_doubt,omitempty" doc:"WeChat Pay may have paid it without a record here."`
 	DoubtProblem string  `json:"doubt_problem,omitempty" doc:"Why WeChat Pay could not tell."`
 }
 

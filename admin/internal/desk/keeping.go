@@ -12,7 +12,7 @@ import (
 
 // Restoration describes a copy of the database that has come back.
 type Restoration struct {
-	// CopiedAt is zero if it is not known. It must not be later than the truth.
+	// CopiedAt must not be later than the truth.
 	CopiedAt time.Time
 }
 
@@ -60,6 +60,9 @@ func (d *Desk) Vouch(ctx context.Context, actor Actor, in Verdict) (OrderHistory
 	}
 	return d.settle(ctx, actor, deed{operate, "order.vouch", in.ID}, lottery.Instruction{Detail: in.Transfer},
 		func(ctx context.Context, word lottery.Instruction) (lottery.Order, error) {
-			return d.ledger.Vouch(ctx, word, in.Bill)
+			if in.Unpaid {
+				return d.ledger.VouchUnpaid(ctx, word)
+			}
+			return d.ledger.VouchPaid(ctx, word, in.Bill)
 		})
 }

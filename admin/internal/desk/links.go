@@ -11,7 +11,7 @@ var errLinkSpent = refuse(codeUnauthorized, "this link has been used or has expi
 
 // NeedsSetUp reports whether there is no account yet.
 func (o Door) NeedsSetUp(ctx context.Context) (needed bool, err error) {
-	err = o.desk.db.GetContext(ctx, &needed, "SELECT NOT EXISTS (SELECT 1 FROM admin_accounts)")
+	err = o.lookUp(ctx, &needed, "SELECT NOT EXISTS (SELECT 1 FROM admin_accounts)")
 	return needed, err
 }
 
@@ -30,11 +30,8 @@ func (o Door) SetUpKey(ctx context.Context) (key string, err error) {
 // SetUp makes the first owner, and signs them in. It ends the keys of all nodes.
 func (o Door) SetUp(ctx context.Context, key string, c Credentials) (session string, err error) {
 	c.Name = accountName(c.Name)
-	// A stranger must cost neither a hash nor an audit entry.
-	var known bool
-	err = o.desk.db.GetContext(ctx, &known, "SELECT EXISTS (SELECT 1 FROM admin_passes WHERE hash = ?)", hashToken(key))
-	if !known {
-		return "", cmp.Or(err, errLinkSpent)
+	if err := o.checkKey(ctx, key); err != nil {
+		return "", err
 	}
 	if err := checkAccountName(c.Name); err != nil {
 		return "", err
@@ -57,6 +54,15 @@ func (o Door) SetUp(ctx context.Context, key string, c Credentials) (session str
 	return session, err
 }
 
+// checkKey keeps a made-up key from costing a write, a password's hash or an audit entry.
+func (o Door) checkKey(ctx context.Context, key string) error {
+	var known bool
+	if err := o.lookUp(ctx, &known, "SELECT EXISTS (SELECT 1 FROM admin_passes WHERE hash = ?)", hashToken(key)); !known {
+		return cmp.Or(err, errLinkSpent)
+	}
+	return nil
+}
+
 // LinkKey returns a key that signs an account in, once.
 func (d *Desk) LinkKey(ctx context.Context, actor Actor, account Ref) (key string, err error) {
 	name := accountName(account.ID)
@@ -74,6 +80,9 @@ func (d *Desk) LinkKey(ctx context.Context, actor Actor, account Ref) (key strin
 
 // Enter trades a key of LinkKey for a session.
 func (o Door) Enter(ctx context.Context, key string) (session string, err error) {
+	if err := o.checkKey(ctx, key); err != nil {
+		return "", err
+	}
 	err = o.desk.db.Write(ctx, func(tx *sqldb.Tx) error {
 		account, err := o.spend(ctx, tx, passLink, key)
 		if err == nil {

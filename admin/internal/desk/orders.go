@@ -39,7 +39,7 @@ type OrderFilter struct {
 	Status   string `query:"status" doc:"won, paying, paid, redeemed, failed, expired or cancelled."`
 	Kind     string `query:"kind" doc:"cash, coupon or item."`
 	Parked   bool   `query:"parked" doc:"If true, only orders whose WeChat Pay bill waits for a person."`
-	InDoubt  bool   `query:"in_doubt" doc:"If true, only orders that WeChat Pay may have paid since the restored backup was taken."`
+	InDoubt  bool   `query:"in_doubt" doc:"If true, only orders that WeChat Pay may have paid without a record here."`
 	Page
 }
 

@@ -19,8 +19,8 @@ type Hold struct {
 
 // HoldList is the holds that stand.
 type HoldList struct {
-	Holds     []Hold `json:"holds"`
-	Unchecked int64  `json:"unchecked,omitempty" doc:"After a restore, the orders of all campaigns that are still in doubt."`
+	Holds   []Hold `json:"holds"`
+	InDoubt int64  `json:"in_doubt" doc:"How many orders, of all campaigns, are in doubt."`
 }
 
 // HoldRequest names a hold to set or to lift.
@@ -48,13 +48,13 @@ func (d *Desk) Holds(ctx context.Context, actor Actor, f HoldFilter) (HoldList, 
 	if err := d.checkCampaign(ctx, f.Campaign); err != nil {
 		return HoldList{}, err
 	}
-	unchecked, err := d.ledger.Unchecked(ctx)
+	inDoubt, err := d.ledger.InDoubt(ctx)
 	if err != nil {
 		return HoldList{}, err
 	}
 	holds, err := d.ledger.Holds(ctx)
 	holds = slices.DeleteFunc(holds, func(h lottery.Hold) bool { return f.Campaign != "" && h.Campaign != "" && h.Campaign != f.Campaign })
-	return HoldList{describeAll(holds, describeHold), unchecked}, err
+	return HoldList{describeAll(holds, describeHold), inDoubt}, err
 }
 
 func describeHold(h lottery.Hold) Hold {

@@ -91,8 +91,11 @@ func (o OrderHistory) lastBill() Bill {
 
 // actions foretells what the ledger would take. The ledger decides, under its lock.
 func (o OrderHistory) actions() []string {
-	if o.InDoubt {
+	switch {
+	case o.DoubtProblem != "":
 		return []string{"vouch"}
+	case o.InDoubt:
+		return []string{}
 	}
 	actions := []string{}
 	allow := func(action string, applies bool, statuses ...string) {

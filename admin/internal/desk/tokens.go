@@ -114,7 +114,7 @@ func (d *Desk) RevokeToken(ctx context.Context, actor Actor, token Ref) (revoked
 // bearerOf returns the actor that a token stands for.
 func (d *Desk) bearerOf(ctx context.Context, secret string) (Actor, error) {
 	var row tokenRow
-	err := d.db.GetContext(ctx, &row, tokens.Select()+" WHERE hash = ?", hashToken(secret))
+	err := d.Door().lookUp(ctx, &row, tokens.Select()+" WHERE hash = ?", hashToken(secret))
 	if errors.Is(err, sql.ErrNoRows) {
 		return Actor{}, refuse(codeUnauthorized, "the token is unknown or has been revoked")
 	}

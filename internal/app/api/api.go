@@ -6,6 +6,7 @@ package api
 import (
 	"context"
 	_ "embed" // for the description
+	"errors"
 	"log/slog"
 	"net/http"
 	"sync"
@@ -52,10 +53,10 @@ type Backend struct {
 
 type server struct {
 	Options
-	players, addresses *limit.Limiter
-	gates              gates
-	searches           sync.Pool
-	failures           limit.OnceASecond
+	players, addresses         *limit.Limiter
+	gates                      gates
+	searches                   sync.Pool
+	failures, refusedCallbacks limit.OnceASecond
 }
 
 // New returns the router of the client API.
@@ -102,13 +103,18 @@ func (s *server) handle(pattern string, h handler) http.HandlerFunc {
 	route, logEach := s.Monitor.Route(pattern), s.Logger.Enabled(context.Background(), slog.LevelDebug)
 	return func(w http.ResponseWriter, r *http.Request) {
 		start, outcome := time.Now(), "ok"
-		if err := h(w, r); err != nil {
+		switch err := h(w, r); {
+		case err == nil:
+			route.Answered(start)
+		case errors.Is(err, errPassedOn):
+			outcome = "passed_on"
+		default:
 			p := s.problemOf(w, r, err)
 			outcome = p.Code
 			route.Refused(p.Code)
 			p.write(w, s.Now())
+			route.Answered(start)
 		}
-		route.Answered(start)
 		if logEach { // by its pattern and code: the query and the detail may tell where a player is
 			s.Logger.Debug("answered", "route", pattern, "request", monitor.RequestID(w), "outcome", outcome, "ms", time.Since(start).Seconds()*1000)
 		}

@@ -78,7 +78,7 @@ func (s *server) weChatCallback(w http.ResponseWriter, r *http.Request) error {
 	defer s.gates.callbacks.Leave()
 	err = backend.WeChat.Callback(ctx, r.Header, body)
 	if refusal, ok := errors.AsType[*lottery.Refusal](err); ok && refusal.Code == "invalid_request" {
-		if s.failures.Due(s.Now()) {
+		if s.refusedCallbacks.Due(s.Now()) {
 			s.Logger.Warn("a WeChat callback was refused", "error", err)
 		}
 		return &problem{Status: http.StatusBadRequest, Code: "invalid_request", Field: "body", Detail: refusal.Detail}

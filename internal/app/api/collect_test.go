@@ -12,7 +12,6 @@ import (
 	"github.com/redrain/redrain/internal/app/token"
 	"github.com/redrain/redrain/internal/limit"
 	double "github.com/redrain/redrain/internal/testrig/wechatdouble"
-	"github.com/redrain/redrain/lottery"
 )
 
 // winWeChatCash returns the path of Ann's new award, and her token.
@@ -29,10 +28,7 @@ func TestCollectingThroughWeChat(t *testing.T) {
 	pay := double.Start(t, func() time.Time { return apptest.Time(t, apptest.FirstRound) })
 	var addresses limit.Rate
 	apptest.Must(t, addresses.UnmarshalText([]byte("10/h")))
-	n := apptest.Start(t, node.Settings{Limits: api.Limits{Address: addresses}, WeChat: &lottery.WeChatSettings{
-		MerchantID: double.MerchantID, AppID: double.AppID, Serial: double.Serial, APIv3Key: double.APIv3Key, BaseURL: pay.URL,
-		PrivateKeyFile: pay.PrivateKeyFile, PublicKeyFiles: map[string]string{double.PublicKeyID: pay.PublicKeyFile},
-	}})
+	n := apptest.Start(t, node.Settings{Limits: api.Limits{Address: addresses}, WeChat: apptest.PayThrough(pay)})
 	award, ann := winWeChatCash(t, n)
 	n.Do(http.MethodPost, award+"/collect", "").Refused(401, "unauthorized", "token")
 	n.Do(http.MethodPost, award+"/collect", "", apptest.Bearer("bo")).Refused(404, "not_found", "no award")

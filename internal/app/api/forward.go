@@ -2,10 +2,14 @@ package api
 
 import (
 	"context"
+	"errors"
 	"net/http"
 )
 
 const drawsPath = "/v1/draws"
+
+// errPassedOn says that another node has answered a draw, and counted it.
+var errPassedOn = errors.New("passed on")
 
 type forwardedKey struct{}
 

@@ -20,7 +20,8 @@ var refreshAfterSeconds = [...]int64{pressure.Normal: 5, pressure.SlowRefresh: 1
 // gates bound all that waits for the database, other than draws in the ledger's queue.
 type gates struct{ reads, pictures, collections, callbacks, catchingUp *limit.Gate }
 
-// newGates keeps reads below the size of the pool, so that the console and the collector find a connection.
+// newGates keeps reads below the size of the pool, so that draws and the collector find a connection.
+// Collections may outnumber it, since they hold none while they wait for WeChat.
 func newGates(maxWait time.Duration) gates {
 	return gates{
 		reads: limit.NewGate(10, 1024, maxWait), pictures: limit.NewGate(2, 256, maxWait),

@@ -39,7 +39,7 @@ func (s *server) withPlayer(next func(http.ResponseWriter, call) error) handler 
 		}
 		answered, inDoubt := s.passOn(w, r, player.ID)
 		if answered {
-			return nil
+			return errPassedOn
 		}
 		if err := s.take(s.players, player.ID, "player"); err != nil {
 			return err

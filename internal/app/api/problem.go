@@ -37,7 +37,8 @@ func (p problem) encoded() *problem {
 	if err != nil {
 		panic(err) // only text, integers and a time within a few centuries go in
 	}
-	p.body = append(body, '\n')
+	body = append(body, '\n')
+	p.body = body
 	return &p
 }
 

@@ -3,6 +3,7 @@ package cli_test
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"math/rand/v2"
@@ -217,12 +218,18 @@ func TestTheReceiverInTheDocsPaysAndReports(t *testing.T) {
 		t.Errorf("the transfers are %v", transfers)
 	}
 
-	// A repeat that were handled would make this transfer again.
-	apptest.Must(t, os.Remove(files("*.transfer")[0]))
-	body, err := os.ReadFile(files("evt_" + cash + "_1.json")[0])
+	stored := files("evt_" + cash + "_1_*.json")[0]
+	body, err := os.ReadFile(stored)
 	apptest.Must(t, err)
+	afterARestore := bytes.Replace(body, []byte(`"attempt":1`), []byte(`"attempt":2`), 1)
+	if got := postSigned(t, "http://"+address, deliveryKey, "evt_other", afterARestore); got != http.StatusOK || len(files("*.transfer")) != 1 {
+		t.Errorf("another attempt at a paid award got %d, and left the transfers %v", got, files("*.transfer"))
+	}
+
+	// A repeat that were handled would make this transfer again.
+	apptest.Must(t, errors.Join(os.Remove(files("*.transfer")[0]), os.Remove(files("*.paid")[0])))
 	for key, want := range map[string]int{deliveryKey: http.StatusOK, "b3RoZXI=": http.StatusUnauthorized} {
-		if got := postSigned(t, "http://"+address, key, "evt_"+cash+"_1", body); got != want || len(files("*.transfer")) > 0 {
+		if got := postSigned(t, "http://"+address, key, strings.TrimSuffix(filepath.Base(stored), ".json"), body); got != want || len(files("*.transfer")) > 0 {
 			t.Errorf("a repeat got %d, want %d, and made the transfers %v", got, want, files("*.transfer"))
 		}
 	}

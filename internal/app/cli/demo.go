@@ -20,6 +20,8 @@ func (*demoCommand) Help() string {
 
 func (c *demoCommand) Run(e *env) (err error) {
 	settings := e.settings()
+	settings.Logger = c.logger(e.stderr)
+	c.warnOfRealSettings(settings)
 	if e.Data == "" {
 		if settings.DataDir, err = os.MkdirTemp("", "redrain-demo-"); err != nil {
 			return err
@@ -53,4 +55,14 @@ func (c *demoCommand) Run(e *env) (err error) {
 			}
 		})
 	})
+}
+
+// warnOfRealSettings is for a shell that still has a real server's variables.
+func (c *demoCommand) warnOfRealSettings(settings node.Settings) {
+	if settings.AppSecret != "" {
+		settings.Logger.Warn("the demo gives anyone a player's token under --app-secret, which every server with that secret accepts")
+	}
+	if c.WebhookURL != "" || c.Settings != "" {
+		settings.Logger.Warn("the demo sends its made-up wins to the receivers of --webhook-url and --settings")
+	}
 }

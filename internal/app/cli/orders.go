@@ -9,7 +9,7 @@ type ordersCommands struct {
 	Fail   ordersFailCommand   `cmd:"" help:"Record that cash has certainly not been paid."`
 	Retry  ordersRetryCommand  `cmd:"" help:"Give failed or expired cash a new attempt, or send a parked bill again."`
 	Cancel ordersCancelCommand `cmd:"" help:"Withdraw cash or a coupon for good."`
-	Vouch  ordersVouchCommand  `cmd:"" help:"End a restored order's doubt, from WeChat Pay's statement."`
+	Vouch  ordersVouchCommand  `cmd:"" help:"End an order's doubt, from WeChat Pay's statement."`
 }
 
 type ordersListCommand struct {
@@ -18,7 +18,7 @@ type ordersListCommand struct {
 	Status   string `help:"Only those that are won, paying, paid, redeemed, failed, expired or cancelled."`
 	Kind     string `help:"Only cash, coupon or item."`
 	Parked   bool   `help:"Only those whose WeChat Pay bill waits for a person."`
-	InDoubt  bool   `help:"Only those that WeChat Pay may have paid since the restored backup was taken."`
+	InDoubt  bool   `help:"Only those that WeChat Pay may have paid without a record here."`
 	pageFlags
 }
 

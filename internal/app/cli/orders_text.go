@@ -39,7 +39,7 @@ func describeOrder(t *text, o admin.OrderHistory) {
 		t.line("Expires at %s.", moment(*o.ExpiresAt))
 	}
 	if o.InDoubt {
-		t.line("It is in doubt since the restore: %s.", cmp.Or(o.DoubtProblem, "a server has yet to ask WeChat Pay"))
+		t.line("It is in doubt: %s.", cmp.Or(o.DoubtProblem, "a server has yet to ask WeChat Pay"))
 	}
 	t.line("\nEvents:")
 	for _, event := range o.Events {

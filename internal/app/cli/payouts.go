@@ -52,8 +52,8 @@ func (c *payoutsStatusCommand) Run(e *env) error {
 }
 
 func describeHolds(t *text, list admin.HoldList) {
-	if list.Unchecked > 0 {
-		t.line("Still in doubt after the restore: %s. `redrain orders list --in-doubt` finds them.", count(list.Unchecked, "order"))
+	if list.InDoubt > 0 {
+		t.line("In doubt: %s. `redrain orders list --in-doubt` finds them.", count(list.InDoubt, "order"))
 	}
 	if len(list.Holds) == 0 {
 		t.line("No payouts are held.")

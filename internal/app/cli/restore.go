@@ -60,7 +60,7 @@ func withSeekable(in io.Reader, use func(file io.ReaderAt, size int64) error) er
 }
 
 type afterRestoreCommand struct {
-	CopiedAt time.Time `placeholder:"TIME" help:"When the copy was taken, or earlier, in RFC 3339. By default, the time of its last win."`
+	CopiedAt time.Time `required:"" placeholder:"TIME" help:"When the copy was taken, or a little earlier, in RFC 3339."`
 }
 
 func (*afterRestoreCommand) Help() string {
@@ -77,8 +77,8 @@ func (c *afterRestoreCommand) Run(e *env) error {
 
 func describeStandstill(t *text, s lottery.Standstill) {
 	t.line("Every campaign is paused, and payouts are held. What was won, paid or redeemed since the backup is not in the ledger.")
-	if s.Unchecked > 0 {
-		t.line("A server will ask WeChat Pay about %s; `redrain payouts status` shows how many are left.", count(s.Unchecked, "order"))
+	if s.InDoubt > 0 {
+		t.line("A server will ask WeChat Pay about %s; `redrain payouts status` shows how many are left.", count(s.InDoubt, "order"))
 	}
 	t.line("Once you have accounted for that interval, as docs/keeping.md describes:")
 	t.line("  redrain verify")

@@ -52,7 +52,9 @@ type addresses struct {
 
 func (c *serveCommand) Run(e *env) error {
 	settings := e.settings()
-	settings.DrainDelay = c.DrainDelay
+	if settings.Logger, settings.DrainDelay = c.logger(e.stderr), c.DrainDelay; c.DrainDelay < 0 {
+		return errors.New("--drain-delay must not be negative")
+	}
 	if err := errors.Join(c.join(&settings), c.secure(&settings)); err != nil {
 		return err
 	}
@@ -74,7 +76,6 @@ func (c *serveCommand) Run(e *env) error {
 
 // serve opens a node, lets announce prepare it and say where it is, and runs it.
 func (f *serverFlags) serve(e *env, settings node.Settings, announce func(*node.Node, addresses) error) (err error) {
-	settings.Logger = f.logger(e.stderr)
 	settings.Limits = api.Limits{Player: f.RateLimit, Address: f.AddressRateLimit, Proxies: f.TrustedProxies}
 	settings.Tiles = web.Tiles{URL: f.Tiles, Datum: f.TilesDatum, Attribution: f.TilesAttribution}
 	if err := errors.Join(settings.Tiles.Check(), f.bound(&settings), f.configure(&settings)); err != nil {
@@ -90,6 +91,9 @@ func (f *serverFlags) serve(e *env, settings node.Settings, announce func(*node.
 			return fmt.Errorf("--admin-listen: %w", err)
 		}
 		defer func() { _ = settings.AdminListener.Close() }()
+		if ip := settings.AdminListener.Addr().(*net.TCPAddr).IP; !ip.IsLoopback() && !ip.IsPrivate() {
+			settings.Logger.Warn("--admin-listen serves /metrics and /debug/pprof without a token; keep that address from the public")
+		}
 	}
 	n, err := node.Open(e.ctx, settings)
 	if err != nil {

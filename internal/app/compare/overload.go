@@ -37,7 +37,7 @@ func overloadContest(l *lab) ([]row, error) {
 	if err != nil {
 		return nil, err
 	}
-	waves := make([]wave, l.Rounds)
+	waves := make([]wave, max(l.Rounds, 2)) // one would show no growth of memory
 	for i := range waves {
 		if waves[i], peak, err = floodOnce(l, d, peak); err != nil {
 			return nil, err

@@ -11,15 +11,11 @@ import (
 	"github.com/redrain/redrain/internal/app/token"
 	"github.com/redrain/redrain/internal/testrig/browser"
 	double "github.com/redrain/redrain/internal/testrig/wechatdouble"
-	"github.com/redrain/redrain/lottery"
 )
 
 func TestAPlayerCollectsCashInWeChat(t *testing.T) {
 	pay := double.Start(t, func() time.Time { return apptest.Time(t, apptest.FirstRound) })
-	n := apptest.Start(t, node.Settings{WeChat: &lottery.WeChatSettings{
-		MerchantID: double.MerchantID, AppID: double.AppID, Serial: double.Serial, APIv3Key: double.APIv3Key, BaseURL: pay.URL,
-		PrivateKeyFile: pay.PrivateKeyFile, PublicKeyFiles: map[string]string{double.PublicKeyID: pay.PublicKeyFile},
-	}})
+	n := apptest.Start(t, node.Settings{WeChat: apptest.PayThrough(pay)})
 	n.OpenTown("prizes:", "currency: CNY\nprizes:", "kind: item", "kind: cash, min: 1.5, max: 1.5, payout: wechat", "stock: 3", "stock: 2, budget: 3")
 	ann, err := n.Stores().Tokens.Sign(token.Player{ID: "ann", OpenID: "oAnn"}, time.Hour)
 	apptest.Must(t, err)

@@ -12,7 +12,6 @@ import (
 	"github.com/redrain/redrain/internal/app/token"
 	"github.com/redrain/redrain/internal/testrig/browser"
 	double "github.com/redrain/redrain/internal/testrig/wechatdouble"
-	"github.com/redrain/redrain/lottery"
 )
 
 const (
@@ -41,10 +40,7 @@ type supportDesk struct {
 
 func TestSupportFinanceAndTheTill(t *testing.T) {
 	pay := double.Start(t, func() time.Time { return apptest.Time(t, apptest.FirstRound) })
-	n := apptest.Start(t, node.Settings{WeChat: &lottery.WeChatSettings{
-		MerchantID: double.MerchantID, AppID: double.AppID, Serial: double.Serial, APIv3Key: double.APIv3Key, BaseURL: pay.URL,
-		PrivateKeyFile: pay.PrivateKeyFile, PublicKeyFiles: map[string]string{double.PublicKeyID: pay.PublicKeyFile},
-	}})
+	n := apptest.Start(t, node.Settings{WeChat: apptest.PayThrough(pay)})
 	s := supportDesk{browser.Start(t), t, n, pay}
 	s.Open(n.SignInLink(admin.Grant{Name: "olga", Role: admin.Operator}))
 	s.Open(n.URL + "/admin/books")

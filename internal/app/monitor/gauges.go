@@ -1,10 +1,6 @@
 package monitor
 
-import (
-	"sync"
-
-	"github.com/prometheus/client_golang/prometheus"
-)
+import "github.com/prometheus/client_golang/prometheus"
 
 // Gauge describes a value that is read when Prometheus asks.
 type Gauge struct {
@@ -15,22 +11,17 @@ type Gauge struct {
 // Report takes one value of a gauge, with its labels in their order.
 type Report func(g *Gauge, value float64, labels ...string)
 
-// Watch has read report its gauges at every scrape, one scrape at a time.
+// Watch has read report its gauges at every scrape.
 // A gauge that it leaves out is absent from that scrape.
-func (m *Monitor) Watch(read func(Report)) { m.registry.MustRegister(&watcher{read: read}) }
+func (m *Monitor) Watch(read func(Report)) { m.registry.MustRegister(watcher(read)) }
 
-type watcher struct {
-	mu   sync.Mutex
-	read func(Report)
-}
+type watcher func(Report)
 
 // Describe says nothing, which tells Prometheus that the gauges vary.
-func (*watcher) Describe(chan<- *prometheus.Desc) {}
+func (watcher) Describe(chan<- *prometheus.Desc) {}
 
-func (w *watcher) Collect(metrics chan<- prometheus.Metric) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.read(func(g *Gauge, value float64, labels ...string) {
+func (read watcher) Collect(metrics chan<- prometheus.Metric) {
+	read(func(g *Gauge, value float64, labels ...string) {
 		metrics <- prometheus.MustNewConstMetric(prometheus.NewDesc(g.Name, g.Help, g.Labels, nil), prometheus.GaugeValue, value, labels...)
 	})
 }

@@ -53,10 +53,11 @@ func (r Route) Answered(start time.Time) { r.seconds.Observe(time.Since(start).S
 // Refused counts a problem by its code.
 func (r Route) Refused(code string) { r.refusals.WithLabelValues(code).Inc() }
 
-// Handler serves /metrics and /debug/pprof, to anyone.
+// Handler serves /metrics and /debug/pprof, to anyone. Scrapes that overlap share
+// one reading, so they do not queue up behind a database that hangs.
 func (m *Monitor) Handler() http.Handler {
 	routes := http.NewServeMux()
-	routes.Handle("GET /metrics", promhttp.HandlerFor(m.registry, promhttp.HandlerOpts{}))
+	routes.Handle("GET /metrics", promhttp.HandlerFor(m.registry, promhttp.HandlerOpts{CoalesceGather: true, MaxRequestsInFlight: 16}))
 	routes.HandleFunc("GET /debug/pprof/", pprof.Index) // but no cmdline, which may hold secrets
 	routes.HandleFunc("GET /debug/pprof/profile", pprof.Profile)
 	routes.HandleFunc("GET /debug/pprof/trace", pprof.Trace)

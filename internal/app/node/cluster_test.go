@@ -143,4 +143,8 @@ func TestAForwardedDrawIsNotForwardedAgain(t *testing.T) {
 	if got := line.Connections(); got != 1 {
 		t.Errorf("one draw took %d connections", got)
 	}
+	metrics := fetch(t, n.URL+"/metrics", n.AdminToken(admin.Grant{Name: "scraper", Role: admin.Viewer}), 200)
+	if want := fmt.Sprintf(`redrain_request_duration_seconds_count{route="/v1/draws"} %d`+"\n", players); !strings.Contains(metrics, want) {
+		t.Errorf("a forwarded draw does not count once: want %s", want)
+	}
 }

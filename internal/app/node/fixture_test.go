@@ -23,6 +23,9 @@ var keep = flag.String("keep", "", "write a store of this version to testdata/st
 // keptAnswers names the files of a kept store. Later releases may add fields to these answers, and change none.
 var keptAnswers = map[string]string{
 	"books.json":  "/admin/api/campaigns/spring/books",
+	"bills.json":  "/admin/api/players/timeline?user=wei",
+	"drafts.json": "/admin/api/drafts",
+	"holds.json":  "/admin/api/payouts/holds",
 	"orders.json": "/admin/api/orders",
 	"player.json": "/admin/api/players/timeline?user=ann",
 	"points.json": "/admin/api/sets/shops/points",
@@ -42,7 +45,8 @@ func TestKeepAStoreOfThisVersion(t *testing.T) {
 	save := func(name string, content []byte) {
 		apptest.Must(t, os.WriteFile(filepath.Join(dir, name), content, 0o600))
 	}
-	n := openFair(t, node.Settings{})
+	n := openRestoredFair(t)
+	save("secret.txt", []byte(ownSecret(t, n)))
 	save("store.backup", backUp(t, n.Settings))
 	c := n.Admin(admin.Grant{Name: "keeper", Role: admin.Operator})
 	for name, path := range keptAnswers {
@@ -56,6 +60,13 @@ func TestKeepAStoreOfThisVersion(t *testing.T) {
 	for _, name := range []string{"config.db", "ledger.db"} {
 		save(name, readFile(t, n.Settings.DataDir, name))
 	}
+}
+
+// ownSecret is the app secret that the database makes for a node that is given none.
+func ownSecret(t *testing.T, n *apptest.Node) string {
+	secret, err := n.Stores().Campaigns.Secret(t.Context(), "app")
+	apptest.Must(t, err)
+	return secret
 }
 
 func readFile(t *testing.T, dir, name string) []byte {
@@ -92,8 +103,12 @@ func wantKeptAnswers(t *testing.T, n *apptest.Node, dir string) {
 	for name, path := range keptAnswers {
 		c.Get(path).Want(200, string(bytes.TrimSpace(readFile(t, dir, name))))
 	}
+	if ownSecret(t, n) != string(readFile(t, dir, "secret.txt")) {
+		t.Error("the app secret has changed")
+	}
 	wantSignIn(t, n)
 	n.Refresh()
+	n.Do(http.MethodPost, "/v1/draws", drawInAutumn, bearerOfWei(t, n), "Idempotency-Key: new").Refused(409, "not_live", "paused")
 	n.Get("/v1/district?"+apptest.NearA).Want(200, `{"id":"east"}`)
 	n.Draw("ann", "cash", drawIn("cash")).Want(200, `{"award":{"kind":"cash"}}`)
 	n.Draw("newcomer", "k", drawIn("gifts")).Want(200, `{"award":{"code":"GIFT-4"}}`)

@@ -27,7 +27,7 @@ var (
 
 	holds           = monitor.Gauge{Name: "redrain_payout_holds", Help: "Holds on payouts that stand."}
 	parkedBills     = monitor.Gauge{Name: "redrain_parked_bills", Help: "WeChat Pay bills that wait for a person."}
-	ordersInDoubt   = monitor.Gauge{Name: "redrain_orders_in_doubt", Help: "Orders that WeChat Pay may have paid since the restored backup was taken."}
+	ordersInDoubt   = monitor.Gauge{Name: "redrain_orders_in_doubt", Help: "Orders that WeChat Pay may have paid without a record here."}
 	webhooksPending = monitor.Gauge{Name: "redrain_webhooks_pending", Help: "Events that wait for an endpoint.", Labels: []string{"endpoint"}}
 	webhooksGaveUp  = monitor.Gauge{Name: "redrain_webhooks_gave_up", Help: "Events that wait to be replayed.", Labels: []string{"endpoint"}}
 	oldestWebhook   = monitor.Gauge{Name: "redrain_oldest_webhook_seconds", Help: "Age of an endpoint's oldest pending event, or 0.", Labels: []string{"endpoint"}}
@@ -48,6 +48,9 @@ func (n *Node) reportLedger(report monitor.Report) {
 		if len(n.settings.Endpoints) > 0 { // without one, every award waits, and counting them is slow
 			err = errors.Join(err, g.webhooks(ctx))
 		}
+	}
+	if before := n.ledgerUnread.Swap(err != nil); err != nil && !before {
+		n.settings.Logger.Warn("cannot read the ledger's gauges", "error", err)
 	}
 	report(&ledgerUp, monitor.OneIf(err == nil))
 }
@@ -88,7 +91,7 @@ func (g ledgerGauges) campaign(ctx context.Context, campaign *config.Campaign) e
 func (g ledgerGauges) payouts(ctx context.Context) error {
 	standing, holdsErr := g.Ledger.Holds(ctx)
 	parked, parkedErr := g.Ledger.ParkedBills(ctx)
-	inDoubt, doubtsErr := g.Ledger.Unchecked(ctx)
+	inDoubt, doubtsErr := g.Ledger.InDoubt(ctx)
 	if err := errors.Join(holdsErr, parkedErr, doubtsErr); err != nil {
 		return err
 	}

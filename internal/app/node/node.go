@@ -1,3 +1,5 @@
+// Package node wires the packages into one running server, and opens the same
+// stores for commands.
 package node
 
 import (
@@ -35,8 +37,8 @@ type Node struct {
 	router     *cluster.Router
 	pressure   *pressure.Governor
 	// stopping ends when Serve starts to shut down.
-	stopping context.Context
-	draining atomic.Bool
+	stopping               context.Context
+	draining, ledgerUnread atomic.Bool
 }
 
 // Open maps the last generation. Only a node without one needs its database
@@ -75,7 +77,6 @@ func Open(ctx context.Context, settings Settings) (_ *Node, err error) {
 	if len(settings.Cluster.Follow) == 0 {
 		watch.Watch(n.reportLedger)
 	}
-	watch.WatchPressure(n.pressure)
 	options := api.Options{
 		Cache: n.cache, Collector: n.collector, Backend: n.connection.backend, Limits: settings.Limits,
 		Pressure: n.pressure, Monitor: watch, Now: settings.Now, Logger: settings.Logger,

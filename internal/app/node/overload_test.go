@@ -1,6 +1,7 @@
 package node_test
 
 import (
+	"errors"
 	"fmt"
 	"net/http"
 	"strings"
@@ -65,17 +66,24 @@ func TestAFlagForcesAStepOnOneNode(t *testing.T) {
 	n.Get(nearA).Want(200, `{"refresh_after":30,"points":[{},{}]}`)
 }
 
+func stallLedger(t *testing.T, url string) (db *sqldb.DB, resume func()) {
+	db, err := sqldb.OpenMySQL(url)
+	apptest.Must(t, err)
+	stall, err := db.Conn(t.Context())
+	apptest.Must(t, err)
+	t.Cleanup(func() { apptest.Must(t, errors.Join(stall.Close(), db.Close())) })
+	_, err = stall.ExecContext(t.Context(), "LOCK TABLES players WRITE, draws WRITE, awards WRITE")
+	apptest.Must(t, err)
+	return db, func() {
+		_, err := stall.ExecContext(t.Context(), "UNLOCK TABLES")
+		apptest.Must(t, err)
+	}
+}
+
 func TestAStalledLedgerDegradesTheNodeAndDropsWhatWaits(t *testing.T) {
 	settings := node.Settings{DatabaseURL: testrig.MySQLURL(t), Limits: api.Limits{MaxWait: 200 * time.Millisecond}, Overload: node.OverloadSettings{Step: "auto"}}
 	n := apptest.Start(t, settings).OpenTown("stock: 3", "stock: 99")
-	db, err := sqldb.OpenMySQL(settings.DatabaseURL)
-	apptest.Must(t, err)
-	defer db.Close()
-	stall, err := db.Conn(t.Context())
-	apptest.Must(t, err)
-	defer stall.Close()
-	_, err = stall.ExecContext(t.Context(), "LOCK TABLES players WRITE, draws WRITE, awards WRITE")
-	apptest.Must(t, err)
+	db, resume := stallLedger(t, settings.DatabaseURL)
 
 	var requests sync.WaitGroup
 	draws, reads := make(chan apptest.Answer, 20), make(chan apptest.Answer, 20)
@@ -87,8 +95,7 @@ func TestAStalledLedgerDegradesTheNodeAndDropsWhatWaits(t *testing.T) {
 	n.Draw("late", "k", apptest.DrawA).Refused(503, "overloaded", "busy")
 	awaitText(t, n.Client, nearA, "refresh_after", "30")
 
-	_, err = stall.ExecContext(t.Context(), "UNLOCK TABLES")
-	apptest.Must(t, err)
+	resume()
 	requests.Wait()
 	awaitText(t, n.Client, nearA, "refresh_after", "5")
 	told, held := 0, 0
@@ -99,5 +106,28 @@ func TestAStalledLedgerDegradesTheNodeAndDropsWhatWaits(t *testing.T) {
 	}
 	if apptest.Must(t, db.Get(&held, "SELECT COUNT(*) FROM draws")); held != told || told == 0 {
 		t.Errorf("%d draws were answered, and %d made", told, held)
+	}
+}
+
+func TestSheddingCutsTheLinesShort(t *testing.T) {
+	settings := node.Settings{DatabaseURL: testrig.MySQLURL(t), Overload: node.OverloadSettings{Step: "auto"}} // and no wait is too long
+	n := apptest.Start(t, settings).OpenTown()
+	_, resume := stallLedger(t, settings.DatabaseURL)
+	var requests sync.WaitGroup
+	defer requests.Wait()
+	defer resume()
+	for _, kind := range []struct {
+		fullLine int
+		ask      func(player string) apptest.Answer
+	}{
+		{4096, func(player string) apptest.Answer { return n.Draw(player, "k", apptest.DrawA) }},
+		{1024, func(player string) apptest.Answer { return n.Get("/v1/me/awards", apptest.Bearer(player)) }},
+	} {
+		answers := make(chan apptest.Answer, kind.fullLine)
+		for i := 0; i < kind.fullLine && len(answers) == 0; i++ {
+			requests.Go(func() { answers <- kind.ask(fmt.Sprint(i)) })
+			time.Sleep(2 * time.Millisecond)
+		}
+		(<-answers).Refused(503, "overloaded", "busy")
 	}
 }

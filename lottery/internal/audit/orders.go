@@ -30,7 +30,7 @@ func (a *auditor) checkOrders(ctx context.Context) error {
 			case s.IsAward && (s.Status != last.Status || s.Attempt != last.Attempt):
 				a.fault("order", "award %s is %s at attempt %d, but its events leave it %q at attempt %d", s.Award, s.Status, s.Attempt, last.Status, last.Attempt)
 			case !s.IsAward && !follows(last, s.Event):
-				a.fault("order", "event %s, of type %s, cannot follow event %d, which left the award %q", s.ID(), s.Type, last.Seq, last.Status)
+				a.fault("order", "event %d of award %s, of type %s, cannot follow event %d, which left the award %q", s.Seq, s.Award, s.Type, last.Seq, last.Status)
 			}
 			last = s.Event
 		})

@@ -9,7 +9,7 @@ import (
 )
 
 // Apply erases the player in the transaction that made the plan, while no draw runs.
-func (e *Erasure) Apply(ctx context.Context, tx *sqldb.Tx) error {
+func Apply(ctx context.Context, tx *sqldb.Tx, e *Erasure) error {
 	for _, step := range []func(context.Context, *sqldb.Tx) error{e.dropMisses, e.moveWins, e.moveAwards, e.redactEvents, e.redactBills, e.redactHolds} {
 		if err := step(ctx, tx); err != nil {
 			return err

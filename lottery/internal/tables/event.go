@@ -1,7 +1,7 @@
 package tables
 
 import (
-	"strconv"
+	"fmt"
 
 	"github.com/redrain/redrain/lottery/internal/rules"
 )
@@ -73,8 +73,9 @@ type Event struct {
 	LastError string       `db:"last_error"`
 }
 
-// ID names the event, at every retry of its webhook.
-func (e Event) ID() string { return "evt_" + e.Award + "_" + strconv.FormatInt(e.Seq, 10) }
+// ID names the event, at every retry of its webhook. The time sets it apart
+// from one that a restore has lost, and whose number it has taken.
+func (e Event) ID() string { return fmt.Sprintf("evt_%s_%d_%d", e.Award, e.Seq, e.HappenedAt) }
 
 // Hold stops the payouts of a campaign, or with an empty Campaign of all.
 type Hold struct {

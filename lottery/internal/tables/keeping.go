@@ -13,7 +13,7 @@ var (
 	Prunings = sqldb.NewTable[Pruning]("prunings")
 )
 
-// Doubt says that WeChat may hold bills of an award that a restore has lost.
+// Doubt says that WeChat may hold bills of an award that a restore has lost, or may have paid one and forgotten it.
 // While it stands, the award gets no new bill, and neither expires nor takes instructions.
 type Doubt struct {
 	Award     string       `db:"award,key"`
@@ -34,7 +34,7 @@ func InDoubt(ctx context.Context, tx *sqldb.Tx, award string) (bool, error) {
 func RefuseInDoubt(ctx context.Context, tx *sqldb.Tx, award string) error {
 	doubted, err := InDoubt(ctx, tx, award)
 	if doubted {
-		return rules.Refuse(rules.WrongState, "award %s may have been paid since the restored backup was taken; wait until a server has asked WeChat Pay, or vouch for it from WeChat Pay's statement", award)
+		return rules.Refuse(rules.WrongState, "award %s may have been paid without a record here; wait until a server has asked WeChat Pay, or vouch for it from WeChat Pay's statement", award)
 	}
 	return err
 }

@@ -3,8 +3,8 @@ package webhook
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/redrain/redrain/lottery/internal/rules"
@@ -54,13 +54,11 @@ func (f Filter) check() (key tables.Event, err error) {
 	return parseID(f.Before)
 }
 
-// parseID returns the key of the event with an id.
-func parseID(id string) (tables.Event, error) {
-	award, number, _ := strings.Cut(strings.TrimPrefix(id, "evt_"), "_")
-	seq, err := strconv.ParseInt(number, 10, 64)
-	key := tables.Event{Award: award, Seq: seq}
-	if err != nil || !namePattern.MatchString(award) || key.ID() != id {
-		return key, rules.Refuse(rules.Invalid, "%.60q is no event's id, which looks like evt_AWARD_1", id)
+// parseID returns the key and the time of the event with an id.
+func parseID(id string) (key tables.Event, _ error) {
+	_, err := fmt.Sscanf(strings.ReplaceAll(id, "_", " "), "evt %s %d %d", &key.Award, &key.Seq, &key.HappenedAt)
+	if err != nil || !namePattern.MatchString(key.Award) || key.ID() != id {
+		return key, rules.Refuse(rules.Invalid, "%.60q is no event's id; copy one from `redrain webhooks list` or `orders show`", id)
 	}
 	return key, nil
 }

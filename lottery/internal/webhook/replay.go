@@ -32,7 +32,7 @@ func (o Outbox) replayOne(ctx context.Context, id string) error {
 		switch {
 		case err != nil:
 			return err
-		case len(found) == 0:
+		case len(found) == 0 || found[0].ID() != id:
 			return rules.Refuse(rules.NotFound, "there is no event %s", id)
 		case found[0].Type == tables.AwardPaying || found[0].Type == tables.AwardReopened:
 			return rules.Refuse(rules.WrongState, "event %s is an %s, which is only for the record and is never sent", id, found[0].Type)

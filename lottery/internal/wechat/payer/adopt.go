@@ -1,6 +1,7 @@
 package payer
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -47,8 +48,18 @@ func (p *Payer) adopt(ctx context.Context, tx *sqldb.Tx, award string, lost lost
 	return p.save(ctx, tx, o, before)
 }
 
-// catchUp brings an order without an open bill to a later attempt, as won.
+// catchUp brings an order to a later attempt, as won. That attempt has a bill,
+// so one that the ledger still has as open must have closed unpaid.
 func catchUp(ctx context.Context, tx *sqldb.Tx, award *tables.Award, attempt int64, change orders.Change) error {
+	if award.Status == tables.Paying && award.Attempt < attempt {
+		bill, err := currentBill(ctx, tx, award)
+		if change.Detail = "a later bill exists"; err == nil {
+			err = void(ctx, tx, award, bill, change)
+		}
+		if err != nil {
+			return err
+		}
+	}
 	change.Detail = "as before the restore"
 	for award.Attempt < attempt {
 		event := tables.AwardRetried
@@ -60,4 +71,22 @@ func catchUp(ctx context.Context, tx *sqldb.Tx, award *tables.Award, attempt int
 		}
 	}
 	return nil
+}
+
+// currentBill returns the bill of an award that is paying.
+func currentBill(ctx context.Context, tx *sqldb.Tx, award *tables.Award) (tables.Bill, error) {
+	found, err := tables.Bills.Find(ctx, tx, tables.Bill{Award: award.ID, Attempt: award.Attempt})
+	if err != nil || len(found) == 0 {
+		return tables.Bill{}, cmp.Or[error](err, rules.Refuse(rules.WrongState, "award %s is paying without a bill; run `redrain verify`", award.ID))
+	}
+	return found[0], nil
+}
+
+// void ends a bill of which WeChat will never tell, and opens the next attempt.
+func void(ctx context.Context, tx *sqldb.Tx, award *tables.Award, bill tables.Bill, change orders.Change) error {
+	bill.State = tables.BillVoid
+	if err := tables.Bills.Upsert(ctx, tx, atRest(bill)); err != nil {
+		return err
+	}
+	return orders.Move(ctx, tx, tables.AwardReopened, change, award)
 }

@@ -21,16 +21,10 @@ var (
 )
 
 // RaiseDoubts marks every award that could have had another bill since the
-// database was copied, and returns how many are in doubt. With a copiedAt of 0,
-// the last win stands for that time.
+// database was copied, and returns how many are in doubt.
 func RaiseDoubts(ctx context.Context, tx *sqldb.Tx, copiedAt, now rules.Millis) (count int64, err error) {
-	if copiedAt == 0 {
-		if err := tx.GetContext(ctx, &copiedAt, "SELECT COALESCE((SELECT won_at FROM awards ORDER BY id DESC LIMIT 1), 0)"); err != nil {
-			return 0, err
-		}
-	}
 	// Those of an earlier restore keep their earlier start.
-	if _, err := tx.ExecContext(ctx, "UPDATE doubts SET lost_until = ?, due_at = 0", now); err != nil {
+	if _, err := tx.ExecContext(ctx, "UPDATE doubts SET lost_until = ?, due_at = 0, problem = ''", now); err != nil {
 		return 0, err
 	}
 	_, err = tx.ExecContext(ctx, `
@@ -41,6 +35,17 @@ func RaiseDoubts(ctx context.Context, tx *sqldb.Tx, copiedAt, now rules.Millis) 
 		err = tx.GetContext(ctx, &count, "SELECT COUNT(*) FROM doubts")
 	}
 	return count, err
+}
+
+// doubtForgottenBill leaves to a person an old bill that WeChat does not know. A doubt
+// from a restore stays as it is, since its search may yet find a later bill.
+func (o *order) doubtForgottenBill(ctx context.Context, tx *sqldb.Tx) error {
+	if doubted, err := tables.InDoubt(ctx, tx, o.award.ID); err != nil || doubted {
+		return err
+	}
+	return tables.Doubts.Insert(ctx, tx, tables.Doubt{
+		Award: o.award.ID, LostFrom: o.bill.CreatedAt, LostUntil: rules.MillisOf(o.now), DueAt: never, Problem: errForgotten.Error(),
+	})
 }
 
 // editDoubt changes an award's doubt under its lock, if it has one.
@@ -90,10 +95,13 @@ func (p *Payer) resolve(ctx context.Context, award string, timeout time.Duration
 		return errNeedsPerson
 	}
 	lost, err := p.search(asking, o.award, doubts[0])
+	if err == nil {
+		err = p.DB.Write(asking, func(tx *sqldb.Tx) error { return p.adoptAll(asking, tx, award, lost) })
+	}
 	if err != nil {
 		return p.keepDoubt(ctx, award, err)
 	}
-	return p.DB.Write(asking, func(tx *sqldb.Tx) error { return p.adoptAll(asking, tx, award, lost) })
+	return nil
 }
 
 // keepDoubt leaves the cause where an operator finds it, and returns what to tell a player.

@@ -17,7 +17,12 @@ const (
 	weChatMemory = 29 * 24 * time.Hour
 )
 
-var errForgotten = errors.New("the backup is older than the 30 days for which WeChat Pay answers queries")
+var errForgotten = errors.New("a bill of it may be older than the 30 days for which WeChat Pay answers queries")
+
+// forgettable reports whether WeChat may deny a bill of that time, though it has paid it.
+func forgettable(made rules.Millis, now time.Time) bool {
+	return made < rules.MillisOf(now.Add(-weChatMemory))
+}
 
 // gaps returns how many attempts can have ended without a bill in the lost
 // interval. Only expiry ends one so, and each retry gives the winner their whole time again.
@@ -65,7 +70,7 @@ func (p *Payer) search(ctx context.Context, award *tables.Award, doubt tables.Do
 			return lost, nil
 		}
 	}
-	if doubt.LostFrom < rules.MillisOf(p.Now().Add(-weChatMemory)) {
+	if forgettable(doubt.LostFrom, p.Now()) {
 		return nil, errForgotten
 	}
 	return lost, nil

@@ -63,6 +63,9 @@ func (t *turn) follow(ctx context.Context) error {
 // be closed for certain. A parked one cannot be sent, so an operator's
 // cancellation ends it once every send is too old to be accepted.
 func (t *turn) followMissing(ctx context.Context, signed bool) error {
+	if forgettable(t.bill.CreatedAt, t.now) {
+		return t.update(ctx, func(tx *sqldb.Tx, o *order) error { return o.doubtForgottenBill(ctx, tx) })
+	}
 	if !signed || !t.voidable() {
 		return t.resend(ctx)
 	}

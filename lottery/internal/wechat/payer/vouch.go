@@ -1,7 +1,6 @@
 package payer
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/redrain/redrain/internal/sqldb"
@@ -13,42 +12,37 @@ import (
 // maxVouchedAttempts keeps a mistyped number from writing millions of events.
 const maxVouchedAttempts = 100
 
-// Vouch ends the doubt of a locked award on a person's word. With the number of
-// a bill that was paid, the order is paid under the change's detail.
-func Vouch(ctx context.Context, tx *sqldb.Tx, award *tables.Award, paidBill string, change orders.Change) error {
-	switch doubted, err := tables.InDoubt(ctx, tx, award.ID); {
-	case err != nil:
+// VouchUnpaid ends the doubt of a locked award on a person's word that no bill of it was paid.
+func VouchUnpaid(ctx context.Context, tx *sqldb.Tx, award *tables.Award, change orders.Change) error {
+	if err := endDoubt(ctx, tx, award.ID); err != nil || award.Status != tables.Paying {
 		return err
-	case !doubted:
-		return rules.Refuse(rules.WrongState, "award %s is not in doubt, so there is nothing to vouch for", award.ID)
 	}
-	if paidBill != "" {
-		if err := takeAsPaid(ctx, tx, award, paidBill, change); err != nil {
-			return err
-		}
+	bill, err := currentBill(ctx, tx, award)
+	if err != nil || !forgettable(bill.CreatedAt, change.At) {
+		return err // WeChat can still tell how this one ends
 	}
-	return tables.Doubts.Delete(ctx, tx, tables.Doubt{Award: award.ID})
+	change.Detail = "the bill is not on the statement"
+	if err := void(ctx, tx, award, bill, change); err != nil || bill.CancelActor == "" {
+		return err
+	}
+	return orders.Move(ctx, tx, tables.AwardCancelled, orders.Change{Actor: bill.CancelActor, Detail: bill.CancelReason, At: change.At}, award)
 }
 
-func takeAsPaid(ctx context.Context, tx *sqldb.Tx, award *tables.Award, number string, change orders.Change) error {
+// VouchPaid is for a bill that the statement shows as paid. The change's detail is the transfer's number.
+func VouchPaid(ctx context.Context, tx *sqldb.Tx, award *tables.Award, number string, change orders.Change) error {
+	if err := endDoubt(ctx, tx, award.ID); err != nil {
+		return err
+	}
 	_, attempt, _ := tables.SplitBillNumber(number)
 	if first := firstUnknownAttempt(award); number != tables.BillNumber(award.ID, attempt) || attempt < first || attempt >= first+maxVouchedAttempts {
 		return rules.Refuse(rules.Invalid, "bill %.40q cannot have paid this order; the first that can is %s", number, tables.BillNumber(award.ID, first))
 	}
-	now := rules.MillisOf(change.At)
-	bill := tables.Bill{Award: award.ID, Attempt: attempt, Number: number, CreatedAt: now}
-	if award.Status == tables.Paying {
-		open, err := tables.Bills.Find(ctx, tx, tables.Bill{Award: award.ID, Attempt: award.Attempt})
-		if err != nil || len(open) == 0 {
-			return cmp.Or[error](err, rules.Refuse(rules.WrongState, "award %s is paying without a bill; run `redrain verify`", award.ID))
-		}
-		if attempt == award.Attempt {
-			bill = open[0]
-		} else if err := supersede(ctx, tx, award, open[0], change); err != nil {
-			return err
-		}
+	bill := tables.Bill{Award: award.ID, Attempt: attempt, Number: number, CreatedAt: rules.MillisOf(change.At)}
+	err := catchUp(ctx, tx, award, attempt, change)
+	if err == nil && award.Status == tables.Paying {
+		bill, err = currentBill(ctx, tx, award)
 	}
-	if err := catchUp(ctx, tx, award, attempt, change); err != nil {
+	if err != nil {
 		return err
 	}
 	bill.State, bill.TransferNo = tables.BillSucceeded, change.Detail
@@ -58,11 +52,16 @@ func takeAsPaid(ctx context.Context, tx *sqldb.Tx, award *tables.Award, number s
 	return orders.Move(ctx, tx, tables.AwardPaid, change, award)
 }
 
-// supersede ends a bill that must have closed unpaid, since a later one exists.
-func supersede(ctx context.Context, tx *sqldb.Tx, award *tables.Award, bill tables.Bill, change orders.Change) error {
-	bill.State, change.Detail = tables.BillVoid, "a later bill was paid"
-	if err := tables.Bills.Upsert(ctx, tx, atRest(bill)); err != nil {
+// endDoubt lets a person speak only after WeChat has failed to, since a statement lags behind it.
+func endDoubt(ctx context.Context, tx *sqldb.Tx, award string) error {
+	found, err := tables.Doubts.Find(ctx, tx, tables.Doubt{Award: award})
+	switch {
+	case err != nil:
 		return err
+	case len(found) == 0:
+		return rules.Refuse(rules.WrongState, "award %s is not in doubt, so there is nothing to vouch for", award)
+	case found[0].Problem == "":
+		return rules.Refuse(rules.WrongState, "WeChat Pay has yet to be asked about award %s; a server with its settings does that", award)
 	}
-	return orders.Move(ctx, tx, tables.AwardReopened, change, award)
+	return tables.Doubts.Delete(ctx, tx, found...)
 }
