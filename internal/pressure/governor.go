@@ -57,7 +57,7 @@ type Governor struct {
 // New returns a governor on which flag, unless it is Auto, overrules all else.
 func New(flag Choice, logger *slog.Logger) *Governor {
 	g := &Governor{flag: flag, logger: logger}
-	g.state.Store(&State{})
+	g.state.Store(&State{By: ByLoad})
 	g.publish()
 	return g
 }

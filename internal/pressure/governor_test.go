@@ -98,3 +98,14 @@ func TestTheProbeTimesEachByteAndOneThatIsStuck(t *testing.T) {
 		t.Error("a byte that has not arrived does not count")
 	}
 }
+
+func TestTheLogTellsWhoHoldsTheStep(t *testing.T) {
+	var log strings.Builder
+	g := New(Auto, slog.New(slog.NewTextHandler(&log, nil)))
+	if log.Len() > 0 {
+		t.Errorf("a calm start logs %s", &log)
+	}
+	if g.Force("normal"); !strings.Contains(log.String(), "step=normal by=operator") {
+		t.Errorf("forcing the step in force logs %q", &log)
+	}
+}

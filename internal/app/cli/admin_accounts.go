@@ -50,7 +50,7 @@ func (c *accountAddCommand) Run(e *env) error {
 	if err != nil {
 		return err
 	}
-	stores, err := e.open()
+	stores, err := e.openWarily()
 	if err != nil {
 		return err
 	}

@@ -22,7 +22,7 @@ type adminTokenAddCommand struct {
 }
 
 func (c *adminTokenAddCommand) Run(e *env) error {
-	if _, err := e.open(); err != nil { // a token may be the first thing in a new store
+	if _, err := e.openWarily(); err != nil {
 		return err
 	}
 	grant := admin.Grant{Name: c.Name, Role: admin.Role(c.Role), Merchant: c.Merchant}

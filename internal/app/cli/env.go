@@ -77,6 +77,19 @@ func (e *env) openExisting() (*node.Stores, error) {
 	return e.open()
 }
 
+// openWarily is for commands whose result may be the first thing in a store, and is worthless in the wrong one.
+func (e *env) openWarily() (*node.Stores, error) {
+	existed, err := node.Exists(e.ctx, e.settings())
+	if err != nil {
+		return nil, err
+	}
+	stores, err := e.open()
+	if err == nil && !existed {
+		e.note("warning: there was no redrain data here, so this store is new; for that of a running server, name its --data or --db")
+	}
+	return stores, err
+}
+
 func (e *env) requireData() error {
 	switch exists, err := node.Exists(e.ctx, e.settings()); {
 	case err != nil || exists:

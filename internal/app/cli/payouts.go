@@ -11,7 +11,7 @@ const allCampaigns = "all campaigns"
 type payoutsCommands struct {
 	Hold    payoutsHoldCommand    `cmd:"" help:"Keep new payouts from starting, while draws go on."`
 	Release payoutsReleaseCommand `cmd:"" help:"Lift a hold."`
-	Status  payoutsStatusCommand  `cmd:"" help:"List the holds that stand."`
+	Status  payoutsStatusCommand  `cmd:"" help:"List the holds that stand, and count the orders in doubt."`
 }
 
 type holdFlags struct {

@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/redrain/redrain/admin"
@@ -37,7 +38,7 @@ func (c *restoreCommand) Run(e *env) error {
 	}
 	return e.print(restored, func(t *text) {
 		t.line("Restored %s, as of %s.", count(restored.Rows, "row"), restored.TakenAt.Format(time.RFC3339))
-		describeStandstill(t, restored.Standstill)
+		e.describeStandstill(t, restored.Standstill)
 	})
 }
 
@@ -72,26 +73,39 @@ func (c *afterRestoreCommand) Run(e *env) error {
 	if c.CopiedAt.After(e.settings().Now()) {
 		return errors.New("--copied-at lies in the future; give the time at which the copy was taken")
 	}
-	return ask(e, owner(), (*admin.Desk).AfterRestore, admin.Restoration(*c), describeStandstill)
+	return ask(e, owner(), (*admin.Desk).AfterRestore, admin.Restoration(*c), e.describeStandstill)
 }
 
-func describeStandstill(t *text, s lottery.Standstill) {
+// describeStandstill names the store in each command, since the old one would answer them without an error.
+func (e *env) describeStandstill(t *text, s lottery.Standstill) {
+	store := e.storeFlag()
 	t.line("Every campaign is paused, and payouts are held. What was won, paid or redeemed since the backup is not in the ledger.")
 	if s.InDoubt > 0 {
 		t.line("A server will ask WeChat Pay about %s; `redrain payouts status` shows how many are left.", count(s.InDoubt, "order"))
 	}
 	t.line("Once you have accounted for that interval, as docs/keeping.md describes:")
-	t.line("  redrain verify")
+	t.line("  redrain verify%s", store)
 	for _, campaign := range s.Paused {
 		if slices.Contains(s.PausedBefore, campaign) {
 			t.line("  # %s was paused already; the audit log says by whom", campaign)
 		} else {
-			t.line("  redrain resume %s", campaign)
+			t.line("  redrain resume %s%s", campaign, store)
 		}
 	}
 	if s.HeldBefore {
 		t.line("  # payouts were held already; `redrain payouts status` says why")
 	} else {
-		t.line("  redrain payouts release")
+		t.line("  redrain payouts release%s", store)
 	}
+}
+
+// storeFlag leaves out the database's address, which may hold a password.
+func (e *env) storeFlag() string {
+	switch {
+	case e.DB != "":
+		return " --db THE_SAME_URL"
+	case e.Data == "":
+		return ""
+	}
+	return " --data '" + strings.ReplaceAll(e.Data, "'", `'\''`) + "'"
 }

@@ -20,7 +20,7 @@ const heapBallastBytes = 64 << 20
 // serverFlags are those of every command that serves.
 type serverFlags struct {
 	Listen      string `default:"127.0.0.1:8080" placeholder:"ADDR" help:"Address to listen on; ${default} by default."`
-	AdminListen string `placeholder:"ADDR" help:"Move /admin and /metrics to an address of its own."`
+	AdminListen string `placeholder:"ADDR" help:"Move /admin, /metrics and /debug/pprof to an address of their own, where the last two need no token."`
 
 	RateLimit        limit.Rate    `default:"20/s" placeholder:"RATE" help:"Requests for each player, as N/s, N/m or N/h; ${default} by default, and off for load tests."`
 	AddressRateLimit limit.Rate    `placeholder:"RATE" help:"Requests for each address; none by default, since carriers share addresses."`

@@ -66,7 +66,7 @@ func (f *deliveryFlags) configure(settings *node.Settings) error {
 func (f *deliveryFlags) addDefault(endpoints map[string]endpointSettings) error {
 	switch _, inFile := endpoints[defaultEndpoint]; {
 	case f.WebhookURL == "" && (f.WebhookSecret != "" || f.WebhookRate != 0 || f.WebhookConcurrency != 0):
-		return errors.New("the other --webhook flags need --webhook-url")
+		return errors.New("the other --webhook flags, and their REDRAIN_WEBHOOK_… variables, need --webhook-url")
 	case f.WebhookURL == "":
 		return nil
 	case f.WebhookSecret == "":

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"time"
 
-	"github.com/redrain/redrain/internal/app/node"
 	"github.com/redrain/redrain/internal/app/token"
 )
 
@@ -44,16 +43,9 @@ func (e *env) appSecret() (string, error) {
 	if e.AppSecret != "" {
 		return e.AppSecret, nil
 	}
-	existed, err := node.Exists(e.ctx, e.settings())
+	stores, err := e.openWarily()
 	if err != nil {
 		return "", err
-	}
-	stores, err := e.open()
-	if err != nil {
-		return "", err
-	}
-	if !existed {
-		e.note("warning: there was no redrain data here, so this secret is new; for that of a running server, name its --data or --db")
 	}
 	return stores.AppSecret, nil
 }

@@ -56,6 +56,7 @@ func (n *Node) Serve(ctx context.Context, listener net.Listener) error {
 		return nil
 	})
 
+	n.settings.Logger.Info("serving", "node", n.name, "address", listener.Addr().String())
 	n.listen(ctx, group, listener, n)
 	if n.settings.AdminListener != nil {
 		n.listen(ctx, group, n.settings.AdminListener, http.HandlerFunc(n.serveAdminAddress))
