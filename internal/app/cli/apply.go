@@ -67,6 +67,9 @@ func (e *env) readCampaignIn(path, encoding string) (*config.Campaign, error) {
 
 // refused lists an error's reasons under what was refused.
 func refused(subject string, err error) error {
+	if subject == "-" {
+		subject = "standard input"
+	}
 	return errors.New(subject + " was refused, and nothing has changed:\n  " + strings.ReplaceAll(err.Error(), "\n", "\n  "))
 }
 
