@@ -46,6 +46,8 @@ type Options struct {
 	Around []geo.Point
 	// Secret is the app secret.
 	Secret string
+	// Audience, if set, is the aud of the tokens that are signed with it.
+	Audience string
 	// Local, if set, is asked for what Around and Secret leave open, unless the server is a demo.
 	Local Local
 

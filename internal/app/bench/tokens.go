@@ -29,7 +29,9 @@ func (r *Rehearsal) arrangeTokens(ctx context.Context, c *connection, serverTime
 	switch {
 	case secret != "":
 		r.Prefix = newPrefix()
-		r.signIn = signWith(secret, r.Prefix, serverTime, r.options.Duration+r.options.Timeout+time.Hour)
+		// Tokens are dated by the server's clock, which need not agree with ours.
+		keyring := token.NewKeyring(secret, "", func() time.Time { return serverTime }).WithAudience(r.options.Audience)
+		r.signIn = signWith(keyring, r.Prefix, r.options.Duration+r.options.Timeout+time.Hour)
 	case isDemo:
 		r.Prefix, r.signIn = guestPrefix, signInAsGuest
 	default:
@@ -44,7 +46,7 @@ func (r *Rehearsal) arrangeTokens(ctx context.Context, c *connection, serverTime
 		return err
 	})
 	if refused := refusedWith(err, http.StatusUnauthorized); refused != nil {
-		return fmt.Errorf("the server does not accept the secret %s (%.200s); `redrain secret` prints the right one where the server runs", origin, refused.Detail)
+		return fmt.Errorf("the server does not accept the secret %s, or the audience (%.200s); `redrain secret` prints the right secret where the server runs, and --token-audience must be the server's", origin, refused.Detail)
 	}
 	if refused := refusedWith(err, http.StatusTooManyRequests); refused != nil && refused.limitsPlayer() {
 		r.warn(playerLimitAdvice)
@@ -53,9 +55,7 @@ func (r *Rehearsal) arrangeTokens(ctx context.Context, c *connection, serverTime
 	return err
 }
 
-// signWith dates tokens by the server's clock, which need not agree with ours.
-func signWith(secret, prefix string, serverTime time.Time, lifetime time.Duration) signIn {
-	keyring := token.NewKeyring(secret, "", func() time.Time { return serverTime })
+func signWith(keyring *token.Keyring, prefix string, lifetime time.Duration) signIn {
 	var players atomic.Int64
 	return func(context.Context, *connection) (string, error) {
 		id := prefix + strconv.FormatInt(players.Add(1), 10)

@@ -62,7 +62,8 @@ func (c *benchCommand) Validate() error {
 
 func (c *benchCommand) Run(e *env) error {
 	options := c.options()
-	options.Secret, options.Local, options.EachSecond = e.AppSecret, localData{e}, benchProgress(e)
+	options.Secret, options.Audience = e.AppSecret, e.TokenAudience
+	options.Local, options.EachSecond = localData{e}, benchProgress(e)
 	rehearsal, err := bench.Prepare(e.ctx, options)
 	var report *bench.Report
 	if err == nil {

@@ -24,6 +24,7 @@ type globals struct {
 	Redis             string `placeholder:"URL" help:"Keep tries, misses and a copy of the counters in Redis or Valkey: redis://host:6379. A cluster is detected."`
 	AppSecret         string `placeholder:"TEXT" help:"Signs players' tokens; at least 32 bytes. By default one is made and kept in the database."`
 	PreviousAppSecret string `placeholder:"TEXT" help:"An older app secret whose tokens are still accepted during a rotation."`
+	TokenAudience     string `placeholder:"NAME" help:"Accept only players' tokens whose aud names this, and write it into the tokens that redrain makes. By default aud is ignored."`
 	JSON              bool   `name:"json" help:"Print the result as one JSON object."`
 }
 
@@ -36,6 +37,9 @@ func (g *globals) Validate() error {
 		if err := token.CheckSecret(secret); secret != "" && err != nil {
 			return fmt.Errorf("%s: %w", flag, err)
 		}
+	}
+	if err := token.CheckAudience(g.TokenAudience); err != nil {
+		return fmt.Errorf("--token-audience: %w", err)
 	}
 	return nil
 }
@@ -55,7 +59,7 @@ type env struct {
 func (e *env) settings() node.Settings {
 	return node.Settings{
 		DataDir: cmp.Or(e.Data, defaultDataDir), DatabaseURL: e.DB, Cluster: node.ClusterSettings{RedisURL: e.Redis},
-		AppSecret: e.AppSecret, PreviousAppSecret: e.PreviousAppSecret,
+		AppSecret: e.AppSecret, PreviousAppSecret: e.PreviousAppSecret, TokenAudience: e.TokenAudience,
 		Now: e.now, Logger: slog.New(slog.NewTextHandler(e.stderr, nil)),
 	}
 }

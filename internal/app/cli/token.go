@@ -21,7 +21,7 @@ func (c *tokenCommand) Run(e *env) error {
 	if err != nil {
 		return err
 	}
-	signed, err := token.NewKeyring(secret, "", e.now).Sign(token.Player{ID: c.User, OpenID: c.OpenID}, c.Lifetime)
+	signed, err := token.NewKeyring(secret, "", e.now).WithAudience(e.TokenAudience).Sign(token.Player{ID: c.User, OpenID: c.OpenID}, c.Lifetime)
 	if err != nil {
 		return err
 	}

@@ -18,8 +18,10 @@ type Settings struct {
 	DatabaseURL string
 	// AppSecret is the database's own if empty.
 	AppSecret, PreviousAppSecret string
-	Limits                       api.Limits
-	Overload                     OverloadSettings
+	// TokenAudience, if set, must be named in the aud of players' tokens.
+	TokenAudience string
+	Limits        api.Limits
+	Overload      OverloadSettings
 	// AdminListener, if set, takes /admin off the public address. Serve closes it.
 	AdminListener net.Listener
 	Cluster       ClusterSettings

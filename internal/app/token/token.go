@@ -4,6 +4,7 @@ package token
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -38,12 +39,21 @@ type Keyring struct {
 	accepted jwt.VerificationKeySet
 	parser   *jwt.Parser
 	now      func() time.Time
+	audience string
 }
 
 // CheckSecret refuses a secret that is short enough to guess.
 func CheckSecret(secret string) error {
 	if len(secret) < minSecretBytes {
 		return fmt.Errorf("it has %d bytes and needs at least %d; `openssl rand -hex 32` makes one", len(secret), minSecretBytes)
+	}
+	return nil
+}
+
+// CheckAudience refuses a name that was probably mistyped, or that JSON cannot carry.
+func CheckAudience(audience string) error {
+	if audience != strings.TrimSpace(audience) || !utf8.ValidString(audience) {
+		return fmt.Errorf("%q must be UTF-8 text without spaces around it", audience)
 	}
 	return nil
 }
@@ -59,6 +69,14 @@ func NewKeyring(current, previous string, now func() time.Time) *Keyring {
 	return k
 }
 
+// WithAudience returns a keyring that writes an audience into aud, and accepts only
+// tokens that name it there. With an empty one, aud is neither written nor checked.
+func (k *Keyring) WithAudience(audience string) *Keyring {
+	bound := *k
+	bound.audience = audience
+	return &bound
+}
+
 // Sign returns a token for a player that lasts for a while.
 func (k *Keyring) Sign(player Player, lifetime time.Duration) (string, error) {
 	if err := player.check(); err != nil {
@@ -66,6 +84,9 @@ func (k *Keyring) Sign(player Player, lifetime time.Duration) (string, error) {
 	}
 	expires := jwt.NewNumericDate(k.now().Add(lifetime))
 	c := claims{jwt.RegisteredClaims{Subject: player.ID, ExpiresAt: expires}, player.OpenID}
+	if k.audience != "" {
+		c.Audience = jwt.ClaimStrings{k.audience}
+	}
 	return jwt.NewWithClaims(jwt.SigningMethodHS256, c).SignedString(k.current)
 }
 
@@ -81,6 +102,9 @@ func (k *Keyring) Verify(token string) (Player, error) {
 	}
 	if c.ExpiresAt.Year() > 9999 {
 		return Player{}, errors.New("the token's exp must be in seconds since 1970, not milliseconds")
+	}
+	if k.audience != "" && !slices.Contains(c.Audience, k.audience) {
+		return Player{}, fmt.Errorf("the token's aud must name %q, which is this server's --token-audience", k.audience)
 	}
 	player := Player{c.Subject, c.OpenID}
 	return player, player.check()
@@ -100,7 +124,7 @@ func (p Player) check() error {
 func explain(token *jwt.Token, err error) error {
 	switch {
 	case token == nil || errors.Is(err, jwt.ErrTokenMalformed):
-		return errors.New("the token is not a JWT with sub and any openid as text, and exp as a number")
+		return errors.New("the token is not a JWT with sub and any openid as text, exp as a number, and any aud as text or a list of texts")
 	case token.Method != jwt.SigningMethodHS256:
 		return errors.New("the token must be signed with HS256")
 	case errors.Is(err, jwt.ErrTokenExpired):

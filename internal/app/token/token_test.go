@@ -1,6 +1,7 @@
 package token
 
 import (
+	"encoding/json"
 	"strings"
 	"testing"
 	"time"
@@ -32,6 +33,7 @@ func TestVerify(t *testing.T) {
 		{current, jwt.MapClaims{"sub": 7, "exp": soon}, "as text"},
 		{current, jwt.MapClaims{"sub": strings.Repeat("a", 129), "exp": soon}, "128 bytes"},
 		{current, jwt.MapClaims{"sub": "ann", "exp": soon, "openid": strings.Repeat("o", 129)}, "openid"},
+		{current, jwt.MapClaims{"sub": "ann", "exp": soon, "aud": 7}, "aud as text"},
 		{current + "!", jwt.MapClaims{"sub": "ann", "exp": past}, "signature"},
 	} {
 		signed, err := jwt.NewWithClaims(jwt.SigningMethodHS256, c.claims).SignedString([]byte(c.secret))
@@ -62,5 +64,28 @@ func TestSignUsesTheCurrentSecret(t *testing.T) {
 func TestASecretHas32Bytes(t *testing.T) {
 	if CheckSecret(current[:31]) == nil || CheckSecret(current[:32]) != nil {
 		t.Error("the edge is not at 32 bytes")
+	}
+}
+
+func TestAnAudienceIsRequiredOnlyWhenSet(t *testing.T) {
+	lenient := NewKeyring(current, previous, now)
+	strict := lenient.WithAudience("redrain")
+	for aud, ours := range map[string]bool{
+		`"redrain"`: true, `["redrain"]`: true, `["shop","redrain"]`: true,
+		`"shop"`: false, `["shop","bank"]`: false, `"Redrain"`: false, `"shop redrain"`: false, `""`: false, `[]`: false, `null`: false,
+	} {
+		for _, secret := range []string{current, previous} {
+			claims := jwt.MapClaims{"sub": "ann", "exp": now().Unix() + 1, "aud": json.RawMessage(aud)}
+			signed, err := jwt.NewWithClaims(jwt.SigningMethodHS256, claims).SignedString([]byte(secret))
+			if err != nil {
+				t.Fatal(err)
+			}
+			if _, err := strict.Verify(signed); (err == nil) != ours || err != nil && !strings.Contains(err.Error(), `aud must name "redrain"`) {
+				t.Errorf("aud %s: got %v", aud, err)
+			}
+			if _, err := lenient.Verify(signed); err != nil {
+				t.Errorf("aud %s, with no audience set: %v", aud, err)
+			}
+		}
 	}
 }
