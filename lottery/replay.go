@@ -2,6 +2,8 @@ package lottery
 
 import (
 	"context"
+	"database/sql"
+	"errors"
 	"fmt"
 
 	"github.com/redrain/redrain/internal/sqldb"
@@ -35,4 +37,37 @@ func (b *batch) replay(r *Request, first tables.Draw) (Result, error) {
 		return Result{}, fmt.Errorf("award %s is missing from the ledger; run `redrain verify`", first.ID)
 	}
 	return Result{ID: first.ID, Award: award}, nil
+}
+
+// FindDraw returns the answer that a player's key already has, with the award as
+// it stands now. It never rolls. A draw that is still being committed is not found.
+func (l *Ledger) FindDraw(ctx context.Context, player, key string) (result Result, found bool, err error) {
+	draw, err := l.readDraw(ctx, tables.DrawKey{Player: player, Key: key})
+	if err != nil || draw.ID == "" {
+		return Result{}, false, err
+	}
+	if !draw.Won {
+		return Result{ID: draw.ID}, true, nil
+	}
+	award, err := l.Award(ctx, player, draw.ID)
+	if err != nil {
+		return Result{}, false, err
+	}
+	return Result{ID: draw.ID, Award: &award}, true, nil
+}
+
+// readDraw returns a draw without an id if the key has none. Redis holds only misses, which a win outranks.
+func (l *Ledger) readDraw(ctx context.Context, key tables.DrawKey) (draw tables.Draw, err error) {
+	err = l.db.GetContext(ctx, &draw, tables.Draws.Select()+" WHERE player = ? AND draw_key = ?", key.Player, key.Key)
+	if !errors.Is(err, sql.ErrNoRows) {
+		return draw, err
+	}
+	if l.bulk == nil {
+		return tables.Draw{}, nil
+	}
+	inRedis, err := l.bulk.Read(ctx, []tables.DrawKey{key}, nil)
+	if err != nil {
+		return tables.Draw{}, err
+	}
+	return inRedis.Misses[key], nil
 }

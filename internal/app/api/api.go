@@ -86,6 +86,7 @@ func New(options Options) *chi.Mux {
 	read("/v1/campaigns", s.withView(s.campaigns))
 
 	post(drawsPath, s.admitDraw(s.withPlayer(s.draw)))
+	read("/v1/me/draw", s.inTurn(s.gates.reads, drawByKey))
 	read("/v1/me/awards", s.inTurn(s.gates.reads, awards))
 	read("/v1/me/awards/{id}", s.inTurn(s.gates.reads, award))
 	read("/v1/me/awards/{id}/qr", s.inTurn(s.gates.pictures, couponQR))

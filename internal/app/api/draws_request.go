@@ -57,12 +57,16 @@ func idempotencyKey(header http.Header) (string, error) {
 	if len(keys) != 1 {
 		return "", invalid(name, "is required, once: make a new one for each draw, and send it again with each retry")
 	}
-	key := keys[0]
+	return parseKey(name, keys[0])
+}
+
+// parseKey takes a draw's key with or without quotes.
+func parseKey(field, key string) (string, error) {
 	if len(key) >= 2 && key[0] == '"' && key[len(key)-1] == '"' {
 		key = key[1 : len(key)-1]
 	}
 	if !lottery.ValidID(key) || strings.ContainsFunc(key, func(r rune) bool { return r <= ' ' || r > '~' }) {
-		return "", invalid(name, "must be 1 to 128 visible ASCII characters")
+		return "", invalid(field, "must be 1 to 128 visible ASCII characters")
 	}
 	return key, nil
 }

@@ -3,7 +3,9 @@ package api_test
 import (
 	"encoding/json"
 	"fmt"
+	"net/url"
 	"strconv"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -145,4 +147,23 @@ func TestAwardsComeInPagesNewestFirst(t *testing.T) {
 		n.Get("/v1/me/items", ann).Want(200, `{"items":[{"campaign":"spring","prize":"card","count":5}]}`)
 		n.Get("/v1/me/tries?campaign=spring", ann).Want(200, `{"tries":[{"left":4}]}`)
 	})
+}
+
+func TestAKeyIsLookedUpWithoutARoll(t *testing.T) {
+	n, ann := town(t, "tasks:", "tasks:\n  - {id: air, pois: shops, drops: [{prize: card, chance: 0.000000001, stock: 1}]}"), apptest.Bearer("ann")
+	const key, none = "../a+b&c%", `{"draw":null}`
+	lookUp := "/v1/me/draw?key=" + url.QueryEscape(key)
+	n.Get(lookUp, ann).Want(200, none)
+	n.Get("/v1/me/tries?campaign=spring", ann).Want(200, `{"tries":[]}`)
+
+	win, miss := n.Draw("ann", key, apptest.DrawA).Want(200, won), n.Draw("ann", "m", drawWith("rain", "air")).Want(200, `{"result":"missed"}`)
+	n.SetTime("2027-02-04T00:00:00+08:00") // the campaign is over
+	n.Get(lookUp, ann).Want(200, `{"draw":`+win.Body+`}`)
+	n.Get("/v1/me/draw?key=%22m%22", ann).Want(200, `{"draw":`+miss.Body+`}`)
+	n.Get(lookUp, apptest.Bearer("bo")).Want(200, none)
+
+	n.Get(lookUp).Refused(401, "unauthorized", "token")
+	for query, cause := range map[string]string{"": "1 to 128", "key=a+b": "visible ASCII", "key=a&key=b": "2 times", "key=" + strings.Repeat("k", 129): "1 to 128"} {
+		n.Get("/v1/me/draw?"+query, ann).Refused(400, "invalid_request", cause)
+	}
 }

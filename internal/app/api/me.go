@@ -64,6 +64,28 @@ func describeAward(a lottery.Award) awardJSON {
 	return out
 }
 
+// drawByKey says what became of a key, for a client that lost the answer. A key without a
+// draw is no 404, which a client could not tell from that of a proxy or an older node.
+func drawByKey(w http.ResponseWriter, c call) error {
+	q := queryOf(c.Request)
+	key, err := parseKey("key", q.text("key"))
+	if q.fail(err); q.err != nil {
+		return q.err
+	}
+	result, found, err := c.ledger.FindDraw(c.ctx, c.player.ID, key)
+	if err != nil {
+		return err
+	}
+	var draw *drawJSON
+	switch {
+	case result.Award != nil:
+		draw = &drawJSON{result.ID, "won", new(describeAward(*result.Award))}
+	case found:
+		draw = &drawJSON{ID: result.ID, Result: "missed"}
+	}
+	return writeJSON(w, map[string]*drawJSON{"draw": draw})
+}
+
 func awards(w http.ResponseWriter, c call) error {
 	q := queryOf(c.Request)
 	limit, cursor := q.limit(defaultAwards, maxAwards), q.text("cursor")
