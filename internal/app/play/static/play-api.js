@@ -1,8 +1,9 @@
-// The client API, and the protocol that makes a draw safe to send again.
+// The client API, and the player's token.
 
 /** @typedef {import("./map-projection.js").Position} Position */
 /** @typedef {Position & {accuracy?: number}} Fix */
-/** @typedef {Position & {campaign: string, task: string, poi: string, name: string}} Packet */
+/** @typedef {{campaign: string, task: string, poi: string, name: string}} Point */
+/** @typedef {Position & Point} Packet */
 /** @typedef {{start: string, end: string}} Round */
 /** @typedef {{name: string, remaining: number, next_round: Round | null}} District */
 /**
@@ -36,7 +37,6 @@
  */
 
 const TIMEOUT_MILLIS = 20_000;
-const MOST_SENDS = 5;
 
 /** A refusal, or with the status 0, no answer at all. */
 export class Problem extends Error {
@@ -67,6 +67,16 @@ export function takeToken() {
 
 export function isSignedIn() { return Boolean(sessionStorage.getItem("token")); }
 
+/** The token's sub, which stays when the token is renewed; "" without a readable token. @returns {string} */
+export function playerId() {
+  try {
+    const claims = atob((sessionStorage.getItem("token") ?? "").split(".")[1].replaceAll("-", "+").replaceAll("_", "/"));
+    return JSON.parse(new TextDecoder().decode(Uint8Array.from(claims, (byte) => byte.charCodeAt(0)))).sub ?? "";
+  } catch {
+    return "";
+  }
+}
+
 /** Only the demo has this route. */
 export async function signInAsGuest() {
   sessionStorage.setItem("token", (await call("/play/demo/guest", { method: "POST" })).token);
@@ -86,32 +96,6 @@ export async function call(...request) { return (await send(...request)).json();
 
 /** @param {{campaign: string, task: string, poi: string}} packet */
 export function idOf({ campaign, task, poi }) { return `${campaign}/${task}/${poi}`; }
-
-/**
- * Opens a packet. Its key is kept until a roll is seen, also over a reload, so
- * that no retry and no second tap can use another try.
- * @param {Packet} packet
- * @param {Fix} fix
- * @returns {Promise<{award?: Award}>}
- */
-export async function draw(packet, fix) {
-  const { campaign, task, poi } = packet, slot = `key:${idOf(packet)}`;
-  const key = sessionStorage.getItem(slot) ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
-  sessionStorage.setItem(slot, key);
-  const request = { method: "POST", headers: { "Idempotency-Key": key, "Content-Type": "application/json" }, body: JSON.stringify({ campaign, task, poi, ...fix }) };
-  for (let sends = 1; ; sends++) {
-    try {
-      const answer = await call("/v1/draws", request);
-      sessionStorage.removeItem(slot);
-      return answer;
-    } catch (error) {
-      const problem = Problem.of(error);
-      if (!problem.leavesDoubt || sends === MOST_SENDS) throw problem;
-      // The jitter keeps a crowd from coming back all at once.
-      await pause(1000 * Math.max(problem.waitSeconds, 2 ** sends / 4) * (1 + Math.random() / 2));
-    }
-  }
-}
 
 /** @param {number} millis */
 export function pause(millis) { return new Promise((done) => setTimeout(done, millis)); }

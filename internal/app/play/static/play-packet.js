@@ -1,26 +1,32 @@
 // The packet in the player's hand.
-import { draw, isSignedIn, pause, Problem } from "./play-api.js";
+import { idOf, isSignedIn, pause, Problem } from "./play-api.js";
+import { Draws, forget } from "./play-draws.js";
 import { metersBetween } from "./play-position.js";
-import { byId, explain, length, money, picture, say, write } from "./play-text.js";
+import { byId, explain, length, moment, money, picture, say, write } from "./play-text.js";
 
 /** @typedef {import("./play-api.js").Award} Award */
 /** @typedef {import("./play-api.js").Fix} Fix */
 /** @typedef {import("./play-api.js").Packet} Packet */
+/** @typedef {import("./play-api.js").Point} Point */
 
 // The seal turns once, however quick the answer.
 const SUSPENSE_MILLIS = 600;
 
 export class Envelope {
-  /** A draw has ended, in whatever way. @type {(packet: Packet) => void} */ onDrawn = () => {};
+  /** A draw has ended, in whatever way. @type {(point: Point) => void} */ onDrawn = () => {};
 
   #dialog = /** @type {HTMLDialogElement} */ (byId("packet"));
   /** @type {Packet | undefined} */ #packet;
   /** @type {Fix | undefined} */ #fix;
+  #draws;
+  #isRecovering = false;
 
   /** @param {import("./play-world.js").World} world */
   constructor(world) {
     this.world = world;
+    this.#draws = new Draws(world);
     byId("open").onclick = () => this.#open();
+    this.#dialog.onclose = () => this.recover();
   }
 
   get #state() { return this.#dialog.dataset.state ?? ""; }
@@ -34,14 +40,38 @@ export class Envelope {
   /** One packet is opened at a time. @param {Packet} packet */
   show(packet) {
     if (this.#state !== "opening") {
-      const { taskName, merchant } = this.world.about(packet);
       this.#packet = packet;
-      write("packet-task", taskName);
-      write("packet-place", packet.name);
-      picture("packet-logo", merchant?.logo);
+      this.#label(packet);
       this.#offer();
     }
     this.#dialog.showModal();
+  }
+
+  /** Shows a result that was lost on the way, if there is one. It never throws. */
+  async recover() {
+    if (this.#isRecovering) return;
+    this.#isRecovering = true;
+    const result = await this.#draws.recover((point) => this.#isFreeFor(point)).catch(() => undefined); // the next refresh asks again
+    this.#isRecovering = false;
+    if (!result || !this.#isFreeFor(result.pending.point)) return;
+    this.#label(result.pending.point);
+    this.#reveal(result);
+    this.onDrawn(result.pending.point);
+  }
+
+  /** An earlier result interrupts nothing but the news that its own packet did not open. @param {Point} point */
+  #isFreeFor(point) {
+    if (document.hidden || this.#state === "opening") return false;
+    if (!this.#dialog.open) return !document.querySelector("dialog[open]");
+    return this.#state === "refused" && this.#packet !== undefined && idOf(this.#packet) === idOf(point);
+  }
+
+  /** @param {Point} point */
+  #label(point) {
+    const { taskName, merchant } = this.world.about(point);
+    write("packet-task", taskName);
+    write("packet-place", point.name);
+    picture("packet-logo", merchant?.logo);
   }
 
   /** The seal appears as the player comes within reach. @param {Fix} fix */
@@ -63,32 +93,39 @@ export class Envelope {
     if (!packet || !this.#fix || this.#state === "opening") return;
     this.#enter("opening", say("opening"));
     try {
-      const [{ award }] = await Promise.all([draw(packet, this.#fix), pause(SUSPENSE_MILLIS)]);
-      this.#reveal(award);
+      const [result] = await Promise.all([this.#draws.open(packet, this.#fix), pause(SUSPENSE_MILLIS)]);
+      this.#reveal(result);
     } catch (error) {
       const problem = Problem.of(error);
       this.#enter("refused", problem.leavesDoubt ? say("unknown") : explain(problem, this.world.now));
+      if (!this.#dialog.open) this.#dialog.showModal();
     }
-    if (!this.#dialog.open) this.#dialog.showModal();
     this.onDrawn(packet);
   }
 
-  /** @param {Award} [award] */
-  #reveal(award) {
-    const [lead, name, detail] = award ? [say("won"), ...this.#describe(award)] : ["", say("missed"), say("missed_more")];
+  /** @param {import("./play-draws.js").Result} result */
+  #reveal({ pending, award, isEarlier }) {
+    const [lead, name, detail] = award ? this.#describe(award, isEarlier) : ["", say(isEarlier ? "missed_earlier" : "missed"), say("missed_more")];
     this.#enter(award ? "won" : "missed");
     this.#dialog.dataset.kind = award?.kind ?? "";
     write("prize-lead", lead);
     write("prize-name", name);
     write("prize-detail", detail);
     picture("prize-image", award && this.world.prize(award)?.image);
+    if (!this.#dialog.open) this.#dialog.showModal();
     byId("go-on").focus();
+    forget(pending);
   }
 
-  /** @param {Award} award */
-  #describe(award) {
-    if (award.kind === "cash") return [money(award), award.name];
-    if (award.count) return [award.name, say("you_hold", { count: award.count })];
-    return [award.name, this.world.merchant(award)?.name ?? ""];
+  /** Since an earlier win, its stack may have grown and its status changed. @param {Award} award @param {boolean} isEarlier */
+  #describe(award, isEarlier) {
+    const isCash = award.kind === "cash";
+    const details = [
+      isCash ? award.name : this.world.merchant(award)?.name,
+      award.count && !isEarlier && say("you_hold", { count: award.count }),
+      !["won", "paying"].includes(award.status) && say(`status_${award.status}`),
+    ];
+    const lead = isEarlier ? say("won_earlier", { time: moment(award.won_at) }) : say("won");
+    return [lead, isCash ? money(award) : award.name, details.filter(Boolean).join(" · ")];
   }
 }

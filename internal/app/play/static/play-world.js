@@ -37,7 +37,12 @@ export class World {
   /** @param {string} id */
   campaign(id) { return this.campaigns.find((campaign) => campaign.id === id); }
 
-  /** @param {Packet} packet */
+  /** Names a campaign's open round by its start; "" between rounds. @param {string} id */
+  round(id) {
+    return this.campaign(id)?.rounds.find(({ start, end }) => Date.parse(start) <= this.now && this.now < Date.parse(end))?.start ?? "";
+  }
+
+  /** @param {import("./play-api.js").Point} packet */
   about(packet) {
     const campaign = this.campaign(packet.campaign), task = campaign?.tasks.find(({ id }) => id === packet.task);
     return { taskName: task?.name ?? "", merchant: campaign?.merchants.find(({ id }) => id === task?.merchant), reachMeters: campaign?.claim_radius ?? 0 };
@@ -51,13 +56,14 @@ export class World {
 
   /** Returns the seconds to wait before asking again. @param {Position} [position] @returns {Promise<number>} */
   async refresh(position) {
-    if (this.now >= this.#campaignsDue) await this.#readCampaigns();
+    const dueInMillis = this.#campaignsDue - this.now; // too long if the phone's clock was set back
+    if (dueInMillis <= 0 || dueInMillis > CAMPAIGNS_MILLIS) await this.readCampaigns();
     if (!position) return 5;
     const here = `lat=${position.lat.toFixed(6)}&lng=${position.lng.toFixed(6)}`;
     /** @type {[{points: Packet[], refresh_after: number}, void]} */
     const [nearby] = await Promise.all([call(`/v1/nearby?${here}&radius=${SEARCH_METERS}&limit=${MOST_PACKETS}`), this.#readDistrict(position, here)]);
     const campaigns = [...new Set(nearby.points.map((packet) => packet.campaign))];
-    if (campaigns.some((id) => !this.campaign(id)?.live)) await this.#readCampaigns();
+    if (campaigns.some((id) => !this.campaign(id)?.live)) await this.readCampaigns();
     await Promise.all(campaigns.filter((id) => !this.#opened.has(id)).map((id) => this.readTries(id)));
     this.#packets = nearby.points;
     return nearby.refresh_after;
@@ -76,7 +82,8 @@ export class World {
     }
   }
 
-  async #readCampaigns() {
+  /** Also sets the clock. */
+  async readCampaigns() {
     const { campaigns, server_time: time } = await call("/v1/campaigns");
     this.#clockAheadMillis = Date.parse(time) - Date.now();
     for (const id of this.#opened.keys()) {

@@ -1,5 +1,6 @@
 // The players' page. It knows the server only through the client API.
 import { isSignedIn, pause, Problem, signInAsGuest, takeToken } from "./play-api.js";
+import { adoptBareKeys } from "./play-draws.js";
 import { Nearby } from "./play-nearby.js";
 import { Envelope } from "./play-packet.js";
 import { followDevice, metersBetween, Walker } from "./play-position.js";
@@ -13,12 +14,12 @@ const { demoLat, demoLng } = document.body.dataset;
 const world = new World(), nearby = new Nearby(world), envelope = new Envelope(world), wallet = new Wallet(world);
 /** @type {import("./play-api.js").Fix | undefined} */
 let fix;
-/** Ends the wait for the first position. */
-let located = () => {};
+/** Ends the wait for the next refresh. */
+let refreshNow = () => {};
 
 /** @param {import("./play-api.js").Fix} next */
 function moveTo(next) {
-  if (!fix) located();
+  if (!fix) refreshNow();
   fix = next;
   write("position-note", "");
   if (fix.accuracy !== undefined) write("fix", say("accuracy", { distance: length(fix.accuracy) }));
@@ -74,6 +75,7 @@ async function refresh() {
     if (demoLat && (!isSignedIn() || world.triesProblem?.status === 401)) await signInAsGuest();
     const seconds = await world.refresh(fix);
     write("server-note", "");
+    envelope.recover();
     return seconds;
   } catch (error) {
     write("server-note", say("offline"));
@@ -82,12 +84,17 @@ async function refresh() {
 }
 
 function start() {
-  takeToken();
+  adoptBareKeys(); // before a link's token replaces that of their player
+  if (takeToken()) adoptBareKeys();
+  addEventListener("online", () => refreshNow());
   addEventListener("hashchange", () => takeToken() && location.reload());
   byId("nearby-tab").onclick = () => showWallet(false);
   byId("wallet-tab").onclick = byId("to-wallet").onclick = () => showWallet(true);
   nearby.onPacket = (packet) => envelope.show(packet);
-  envelope.onDrawn = ({ campaign }) => world.readTries(campaign).then(show);
+  envelope.onDrawn = ({ campaign }) => {
+    world.readTries(campaign).then(show);
+    if (!byId("wallet").hidden) wallet.load();
+  };
   if (demoLat) walkByClicking();
   else followDevice(moveTo, (trouble) => write("position-note", say(trouble)));
   setInterval(tick, 250);
@@ -95,10 +102,10 @@ function start() {
 }
 
 async function keepFresh() {
-  const firstFix = fix ? [] : [new Promise((done) => { located = () => done(undefined); })];
+  const woken = new Promise((done) => { refreshNow = () => done(undefined); });
   const seconds = document.hidden ? 1 : await refresh();
   show();
-  Promise.race([pause(1000 * seconds), ...firstFix]).then(keepFresh);
+  Promise.race([pause(1000 * seconds), woken]).then(keepFresh);
 }
 
 start();

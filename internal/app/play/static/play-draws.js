@@ -1,0 +1,126 @@
+// Opens packets so that a lost answer costs neither a prize nor a second try.
+//
+// A draw is pending from its first send until the player has seen its result. Its
+// key is sent only after a tap, and only in its own round. Otherwise it is looked
+// up, which never rolls.
+import { call, idOf, pause, playerId, Problem } from "./play-api.js";
+
+/** @typedef {import("./play-api.js").Award} Award */
+/** @typedef {import("./play-api.js").Point} Point */
+/**
+ * @typedef {object} Pending
+ * @property {string} key
+ * @property {string} player
+ * @property {Point} point
+ * @property {string | null} round As World names it, or null if it is not known.
+ * @property {number} sentAt The last send, by the server's clock.
+ */
+/** @typedef {{pending: Pending, award?: Award, isEarlier: boolean}} Result */
+
+const MOST_SENDS = 5;
+// A draw that the server does not know this long after it was sent is no longer under way.
+const UNDER_WAY_MILLIS = 60_000;
+// How long a draw waits for a player who has left the phone to someone else.
+const KEPT_MILLIS = 7 * 86_400_000;
+const PREFIX = "draw:";
+
+// It outlasts the tab, which a phone may close at any time. Some web views have none.
+const storage = localStorage ?? sessionStorage;
+
+/** @param {string} key @returns {Pending | null} */
+function read(key) { return JSON.parse(storage.getItem(PREFIX + key) ?? "null"); }
+
+/** Those of every player on this phone, oldest first. */
+function readAll() {
+  return Object.keys(storage).filter((slot) => slot.startsWith(PREFIX))
+    .flatMap((slot) => read(slot.slice(PREFIX.length)) ?? []).sort((a, b) => a.sentAt - b.sentAt);
+}
+
+/** @param {Pending} pending */
+function save(pending) { storage.setItem(PREFIX + pending.key, JSON.stringify(pending)); }
+
+/** @param {Pending} pending */
+export function forget({ key }) { storage.removeItem(PREFIX + key); }
+
+/** The first release kept a bare key for each packet in the tab. They are taken as the signed-in player's. */
+export function adoptBareKeys() {
+  for (const [slot, key] of playerId() ? Object.entries(sessionStorage) : []) {
+    const [, campaign, task, poi] = /^key:([^/]*)\/([^/]*)\/(.*)$/s.exec(slot) ?? [];
+    if (!campaign) continue;
+    save({ key, player: playerId(), point: { campaign, task, poi, name: "" }, round: null, sentAt: 0 });
+    sessionStorage.removeItem(slot);
+  }
+}
+
+/** @param {Pending} pending @returns {Promise<Result | undefined>} */
+async function lookUp(pending) {
+  const { draw } = await call(`/v1/me/draw?key=${encodeURIComponent(pending.key)}`);
+  return draw ? { pending, award: draw.award, isEarlier: true } : undefined;
+}
+
+export class Draws {
+  /** @param {import("./play-world.js").World} world */
+  constructor(world) { this.world = world; }
+
+  /**
+   * Answers a tap. The draw stays pending until the caller has shown it, and forgets it.
+   * @param {Point} point @param {import("./play-api.js").Fix} fix @returns {Promise<Result>}
+   */
+  async open({ campaign, task, poi, name }, fix) {
+    const point = { campaign, task, poi, name }, player = playerId();
+    const unanswered = readAll().filter((pending) => pending.player === player && idOf(pending.point) === idOf(point));
+    if (unanswered.length) await this.world.readCampaigns();
+    const round = this.world.round(campaign), resumed = unanswered.find((pending) => pending.round === round);
+    if (resumed) return await lookUp(resumed) ?? this.#send(resumed, fix);
+    return this.#send({ key: crypto.getRandomValues(new Uint32Array(4)).join("-"), player, point, round, sentAt: 0 }, fix);
+  }
+
+  /** @param {Pending} pending @param {import("./play-api.js").Fix} fix @returns {Promise<Result>} */
+  async #send(pending, fix) {
+    const { campaign, task, poi } = pending.point, isNew = !read(pending.key);
+    const headers = { "Idempotency-Key": pending.key, "Content-Type": "application/json" };
+    for (let sends = 1; sends <= MOST_SENDS; sends++) {
+      try {
+        if (sends > 1 && !await this.#maySendAgain(pending)) break;
+        save({ ...pending, sentAt: this.world.now });
+        const { award } = await call("/v1/draws", { method: "POST", headers, body: JSON.stringify({ campaign, task, poi, ...fix }) });
+        return { pending, award, isEarlier: false };
+      } catch (error) {
+        const problem = Problem.of(error);
+        // A refusal says nothing about an earlier send of the same key.
+        if (!problem.leavesDoubt && isNew && sends === 1) forget(pending);
+        if (!problem.leavesDoubt) throw problem;
+        // The jitter keeps a crowd from coming back all at once.
+        if (sends < MOST_SENDS) await pause(1000 * Math.max(problem.waitSeconds, 2 ** sends / 4) * (1 + Math.random() / 2));
+      }
+    }
+    const result = await lookUp(pending).catch(() => undefined);
+    if (!result) throw new Problem(0);
+    return result;
+  }
+
+  /** Meanwhile the round may have ended, the player changed, or another tab shown the result. @param {Pending} pending */
+  async #maySendAgain({ key, player, point, round }) {
+    await this.world.readCampaigns();
+    return round === this.world.round(point.campaign) && player === playerId() && Boolean(read(key));
+  }
+
+  /**
+   * Returns the result of the player's oldest pending draw that was rolled, and forgets those that never will be.
+   * @param {(point: Point) => boolean} isWanted
+   */
+  async recover(isWanted) {
+    for (const pending of readAll()) {
+      const askedAt = this.world.now;
+      if (pending.player !== playerId()) {
+        if (askedAt - pending.sentAt > KEPT_MILLIS) forget(pending);
+      } else if (isWanted(pending.point)) {
+        const result = await lookUp(pending);
+        const latest = read(pending.key); // a tap or another tab may have taken it up
+        if (latest && result) return result;
+        if (latest && Math.abs(askedAt - latest.sentAt) > UNDER_WAY_MILLIS) forget(pending);
+      }
+    }
+    return undefined;
+  }
+}
