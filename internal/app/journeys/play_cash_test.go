@@ -1,6 +1,7 @@
 package journeys
 
 import (
+	"slices"
 	"testing"
 	"time"
 
@@ -39,12 +40,88 @@ func TestAPlayerCollectsCashInWeChat(t *testing.T) {
 	b.Text(`window.WeixinJSBridge = {invoke: (method, transfer, done) => Object.assign(window, {method, transfer, done})}; ""`)
 	b.press("#cash button")
 	b.Until(`method == "requestMerchantTransfer"`)
-	header, body := pay.Callback(pay.Confirm(b.Text("transfer.package")), double.Fault{}, nil)
+	winner{b, n, pay}.notify(pay.Confirm(b.Text("transfer.package")))
+	b.Text(`done(); ""`)
+	b.See("#cash .badge", "Paid")
+}
+
+// weChatBridge keeps each request for a confirmation, for the test to answer.
+const weChatBridge = `window.asked = []; window.WeixinJSBridge = {invoke: (_, transfer, done) => asked.push({...transfer, done})}`
+
+// winner is a player in WeChat, with one cash award in the open wallet.
+type winner struct {
+	playTab
+	n   *apptest.Node
+	pay *double.Server
+}
+
+func (w winner) enter(t *testing.T, player string) {
+	signed, err := w.n.Stores().Tokens.Sign(token.Player{ID: player, OpenID: "o" + player}, 48*time.Hour)
+	apptest.Must(t, err)
+	w.n.Do("POST", "/v1/draws", apptest.DrawA, "Authorization: Bearer "+signed, "Idempotency-Key: k").Want(200, `{"result":"won"}`)
+	w.Open("about:blank")
+	w.Open(w.n.URL + "/play#token=" + signed)
+	w.press("#wallet-tab")
+}
+
+// collect taps twice, and returns the package that WeChat is asked to confirm.
+func (w winner) collect() string {
+	w.See("#cash button", "")
+	w.Text(`asked.length = 0; for (const tap of [1, 2]) document.querySelector("#cash button").click(); ""`)
+	w.Until(`asked.length == 1`)
+	return w.Text(`asked[0].package`)
+}
+
+func (w winner) answer(errMsg, note string) {
+	w.Text(`asked.pop().done({err_msg: "` + errMsg + `"}); ""`)
+	w.See("#wallet-note", note)
+	w.Until(`!asked.length`)
+}
+
+func (w winner) notify(bill string) {
+	header, body := w.pay.Callback(bill, double.Fault{}, nil)
 	var signature []string
 	for name := range header {
 		signature = append(signature, name+": "+header.Get(name))
 	}
-	n.Do("POST", "/v1/wechat/notify", string(body), signature...)
-	b.Text(`done(); ""`)
-	b.See("#cash .badge", "Paid")
+	w.n.Do("POST", "/v1/wechat/notify", string(body), signature...)
+}
+
+func TestTheWalletSaysOnlyWhatIsKnownOfAPayment(t *testing.T) {
+	pay := double.Start(t, func() time.Time { return apptest.Time(t, apptest.FirstRound) })
+	n := apptest.Start(t, node.Settings{WeChat: apptest.PayThrough(pay)})
+	n.OpenTown("prizes:", "currency: CNY\nprizes:", "kind: item", "kind: cash, min: 1.5, max: 1.5, payout: wechat", "stock: 3", "stock: 4, budget: 6")
+	w := winner{playTab{browser.Start(t)}, n, pay}
+	w.onEveryPage(weChatBridge)
+
+	w.enter(t, "ann")
+	w.collect()
+	w.answer("requestMerchantTransfer:cancel", "was cancelled. Tap Collect")
+	w.collect()
+	w.answer("requestMerchantTransfer:fail", "could not complete")
+	w.inspect("play-confirm-failed")
+	w.collect()
+	w.answer("system:access_denied", "could not complete")
+	confirmation := w.collect()
+	w.answer("requestMerchantTransfer:ok", "not reported a payment yet")
+	w.notify(pay.Confirm(confirmation))
+	w.See("#cash .badge", "Paid") // without another tap
+	w.See("#wallet-note", "has been paid")
+
+	w.enter(t, "bo")
+	w.collect()
+	pay.Fail(w.billOf("bo"), "ACCOUNT_FROZEN")
+	w.notify(w.billOf("bo"))
+	w.answer("requestMerchantTransfer:ok", "could not pay")
+	w.See("#cash .badge", "Payment failed")
+
+	w.enter(t, "cy")
+	pay.Linger()
+	w.press("#cash button")
+	w.See("#wallet-note", "nothing to confirm")
+}
+
+func (w winner) billOf(player string) string {
+	bills := w.pay.Bills()
+	return bills[slices.IndexFunc(bills, func(b double.Bill) bool { return b.OpenID == "o"+player })].Number
 }

@@ -1,18 +1,23 @@
 // What the player has won.
-import { call, isSignedIn, Problem, send } from "./play-api.js";
+import { call, isSignedIn, pause, Problem, send } from "./play-api.js";
 import { byId, element, entry, explain, moment, money, picture, say, write } from "./play-text.js";
 
 /** @typedef {import("./play-api.js").Award} Award */
 /** @typedef {{campaign: string, prize: string, count: number}} Stack */
-/** @typedef {{invoke: (method: string, argument: object, done: () => void) => void}} WeChatBridge */
+/** @typedef {{invoke: (method: string, argument: object, done: (reply?: {err_msg?: string}) => void) => void}} WeChatBridge */
 
 /** @type {Record<string, string | undefined>} */
 const TONES = { paid: "good", won: "warn", paying: "warn", failed: "bad" };
+const COLLECTABLE = ["won", "paying"];
+// The waits between looks at an award that its winner may have confirmed.
+const WATCH_SECONDS = [0, 2, 3, 5, 10, 20, 40];
 
 export class Wallet {
   /** @type {Award[]} */ #awards = [];
   /** @type {string | null} */ #cursor = null;
   #qrURL = "";
+  #isCollecting = false;
+  /** Counts the taps on Collect, of which only the last may write the note. */ #attempts = 0;
 
   /** @param {import("./play-world.js").World} world */
   constructor(world) {
@@ -42,10 +47,14 @@ export class Wallet {
   /** @param {Stack[]} stacks */
   #show(stacks) {
     byId("coupons").replaceChildren(...this.#awards.filter(({ kind }) => kind === "coupon").map((award) => this.#coupon(award)));
-    byId("cash").replaceChildren(...this.#awards.filter(({ kind }) => kind === "cash").map((award) => this.#cash(award)));
+    this.#showCash();
     byId("stacks").replaceChildren(...stacks.map((stack) => this.#stack(stack)));
     byId("older").hidden = !this.#cursor;
     write("no-awards", this.#awards.length ? "" : say("wallet_empty"));
+  }
+
+  #showCash() {
+    byId("cash").replaceChildren(...this.#awards.filter(({ kind }) => kind === "cash").map((award) => this.#cash(award)));
   }
 
   /** @param {Award} award */
@@ -58,7 +67,7 @@ export class Wallet {
 
   /** @param {Award} award */
   #cash(award) {
-    const collectable = award.payout === "wechat" && ["won", "paying"].includes(award.status);
+    const collectable = award.payout === "wechat" && COLLECTABLE.includes(award.status);
     const when = collectable && award.expires_at ? say("collect_by", { time: moment(award.expires_at) }) : moment(award.won_at);
     const end = collectable ? action("collect", () => this.#collect(award)) : badge(award.status);
     return element("li", "entry", ...entry("coin", money(award), `${award.name} · ${when}`), end);
@@ -89,14 +98,60 @@ export class Wallet {
   async #collect(award) {
     /** @type {WeChatBridge | undefined} */
     const bridge = Reflect.get(window, "WeixinJSBridge");
-    if (!bridge) return write("wallet-note", say("collect_in_wechat"));
-    await this.#try(async () => {
-      const { status, wechat } = await call(`/v1/me/awards/${award.id}/collect`, { method: "POST" });
-      if (wechat) await new Promise((done) => bridge.invoke("requestMerchantTransfer", wechat, () => done(undefined)));
-      await this.load();
-      if (status !== "paid" && this.#awards.find(({ id }) => id === award.id)?.status !== "paid") write("wallet-note", say("collecting"));
-    });
+    if (!bridge) return this.#tell(say("collect_in_wechat"));
+    if (this.#isCollecting) return;
+    this.#isCollecting = true;
+    const attempt = ++this.#attempts;
+    write("wallet-note", "");
+    const { note, transfer } = await requestTransfer(award, this.world.now);
+    this.#isCollecting = false; // WeChat may never call back
+    const outcome = transfer && await confirmTransfer(bridge, transfer);
+    const tell = (/** @type {string} */ text) => { if (attempt === this.#attempts) this.#tell(text); };
+    tell(outcome ? say(`confirm_${outcome}`) : note);
+    // Only the server knows what became of the money.
+    for (const seconds of outcome === "ok" ? WATCH_SECONDS : [0]) {
+      await pause(1000 * seconds);
+      const status = await this.#reread(award.id);
+      if (status === "won" && transfer) return tell(say("transfer_closed"));
+      if (status && !COLLECTABLE.includes(status)) return tell(say(`transfer_${status}`));
+    }
   }
+
+  /** Brings one cash award up to date. Returns its status, or "" if the server does not say. @param {string} id */
+  async #reread(id) {
+    /** @type {Award | undefined} */
+    const fresh = await call(`/v1/me/awards/${id}`).catch(() => undefined);
+    const i = this.#awards.findIndex((award) => award.id === id);
+    if (fresh && i >= 0 && JSON.stringify(fresh) !== JSON.stringify(this.#awards[i])) {
+      this.#awards[i] = fresh;
+      this.#showCash();
+    }
+    return fresh?.status ?? "";
+  }
+
+  /** The button may lie far below the note. @param {string} text */
+  #tell(text) {
+    write("wallet-note", text);
+    byId("wallet-note").scrollIntoView({ block: "nearest" });
+  }
+}
+
+/** Returns what the winner must confirm in WeChat, or a note on why there is nothing. @param {Award} award @param {number} now */
+async function requestTransfer(award, now) {
+  try {
+    /** @type {{status: string, wechat?: object}} */
+    const { status, wechat } = await call(`/v1/me/awards/${award.id}/collect`, { method: "POST" });
+    return { transfer: wechat, note: say(COLLECTABLE.includes(status) ? "transfer_not_ready" : `transfer_${status}`) };
+  } catch (error) {
+    const problem = Problem.of(error), isOverQuota = problem.code === "not_collectable" && problem.waitSeconds > 0;
+    return { note: isOverQuota ? say("over_quota", { time: moment(now + 1000 * problem.waitSeconds) }) : explain(problem, now) };
+  }
+}
+
+/** Even "ok" proves no payment. @param {WeChatBridge} bridge @param {object} transfer @returns {Promise<string>} "ok", "cancel" or "fail". */
+async function confirmTransfer(bridge, transfer) {
+  const reply = await new Promise((done) => bridge.invoke("requestMerchantTransfer", transfer, done)).catch(() => undefined);
+  return /:(ok|cancel)$/.exec(reply?.err_msg ?? "")?.[1] ?? "fail";
 }
 
 /** @param {string} status */
