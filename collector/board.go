@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/redrain/redrain/config"
+	"github.com/redrain/redrain/geo"
 )
 
 // Board is how all tasks stand under one snapshot, until a round opens or
@@ -13,8 +14,9 @@ type Board struct {
 	layout      *Layout
 	snapshot    *snapshot
 	from, until time.Time
-	tasks       []standing // by number
-	reaches     []reach    // likewise
+	tasks       []standing               // by number
+	reaches     []reach                  // likewise
+	liveSets    map[string]func() []bool // by campaign, and under "" for all
 
 	answers sync.Map // district id → func() Answer
 	list    func() Answer
@@ -62,6 +64,10 @@ func newBoard(layout *Layout, counts *snapshot, now time.Time) *Board {
 		b.tasks[i] = s
 		b.reaches = append(b.reaches, b.reachOf(&b.tasks[i]))
 	}
+	b.liveSets = map[string]func() []bool{"": sync.OnceValue(func() []bool { return b.findLiveSets("") })}
+	for _, revision := range layout.catalog.All() {
+		b.liveSets[revision.Campaign.ID] = sync.OnceValue(func() []bool { return b.findLiveSets(revision.Campaign.ID) })
+	}
 	return b
 }
 
@@ -89,26 +95,59 @@ func (b *Board) Paused(campaign, task string) bool {
 	return paused[""] || paused[task]
 }
 
-// AppendLive appends the numbers of the tasks that are live at a set's points
-// in a district. The set is given by its number in the layout's places. A
-// campaign other than "" leaves out the rest.
+// LiveSets says, by their numbers in the layout's places, which sets may have a
+// live task. It ends with the last of them, is never nil, and must not be
+// changed. A campaign other than "" leaves out the rest.
+func (b *Board) LiveSets(campaign string) []bool {
+	if find, known := b.liveSets[campaign]; known {
+		return find()
+	}
+	return []bool{}
+}
+
+func (b *Board) findLiveSets(campaign string) []bool {
+	live, end := make([]bool, len(b.layout.bySet)), 0
+	for set, numbers := range b.layout.bySet {
+		for _, number := range numbers {
+			if b.reaches[number] != nowhere && b.isOf(number, campaign) {
+				live[set], end = true, set+1
+			}
+		}
+	}
+	return live[:end]
+}
+
+func (b *Board) isOf(number int32, campaign string) bool {
+	own, _ := b.layout.Task(number)
+	return campaign == "" || campaign == own
+}
+
+// AppendLive is [Board.AppendLiveIn] for points that lie in one district alone.
 func (b *Board) AppendLive(numbers []int32, set int, district, campaign string) []int32 {
+	return b.AppendLiveIn(numbers, set, geo.DistrictChain(district), campaign)
+}
+
+// AppendLiveIn appends the numbers of the tasks that are live at those of a
+// set's points that lie in these districts. The set is given by its number in
+// the layout's places. A campaign other than "" leaves out the rest.
+func (b *Board) AppendLiveIn(numbers []int32, set int, districts geo.DistrictChain, campaign string) []int32 {
 	if set >= len(b.layout.bySet) {
 		return numbers
 	}
 	for _, number := range b.layout.bySet[set] {
-		if own, _ := b.layout.Task(number); campaign != "" && campaign != own {
+		if !b.isOf(number, campaign) {
 			continue
 		}
-		if reach := b.reaches[number]; reach == everywhere || reach == byDistrict && b.hasStock(&b.tasks[number], district) {
+		if reach := b.reaches[number]; reach == everywhere || reach == byDistrict && b.hasStock(&b.tasks[number], districts) {
 			numbers = append(numbers, number)
 		}
 	}
 	return numbers
 }
 
-func (b *Board) hasStock(task *standing, district string) bool {
-	if !task.revision.Covers(task.Task, district) {
+func (b *Board) hasStock(task *standing, districts geo.DistrictChain) bool {
+	district, live := task.revision.DistrictFor(task.Task, districts)
+	if !live {
 		return false
 	}
 	for i := range task.Drops {
@@ -119,13 +158,15 @@ func (b *Board) hasStock(task *standing, district string) bool {
 	return false
 }
 
-// remaining returns how many of a drop can still be won in a district in this round.
-func (b *Board) remaining(task *standing, drop *config.Drop, district string) int64 {
+// remaining returns how many of a drop can still be won from some districts' pools in this round.
+func (b *Board) remaining(task *standing, drop *config.Drop, districts ...string) (left int64) {
 	prize, _ := task.revision.Campaign.Prize(drop.Prize)
 	if !task.open || !prize.Expires.IsZero() && !b.from.Before(prize.Expires) {
 		return 0
 	}
-	left := drop.Stock - task.counters.Issued[task.Pool(drop.Prize, task.round, district)]
+	for _, district := range districts {
+		left += max(0, drop.Stock-task.counters.Issued[task.Pool(drop.Prize, task.round, district)])
+	}
 	if prize.ImportedCodes {
 		left = min(left, task.counters.CodesLeft[prize.ID])
 	}

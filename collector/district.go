@@ -74,12 +74,12 @@ func (b *Board) count(id, name string) districtDetail {
 		return detail
 	}
 	detail.Tasks = make([]taskCount, 0, len(district.tasks))
-	for _, number := range district.tasks {
-		task := &b.tasks[number]
+	for _, here := range district.tasks {
+		task := &b.tasks[here.number]
 		if task.ended {
 			continue
 		}
-		count := b.countTask(task, id)
+		count := b.countTask(task, id, here.pools)
 		detail.Tasks, detail.Remaining = append(detail.Tasks, count), detail.Remaining+count.Remaining
 		if start := task.next.Start; !start.IsZero() && (detail.NextRound == nil || start.Before(detail.NextRound.Start)) {
 			zone := task.revision.Campaign.Zone
@@ -89,11 +89,12 @@ func (b *Board) count(id, name string) districtDetail {
 	return detail
 }
 
-func (b *Board) countTask(task *standing, district string) taskCount {
+func (b *Board) countTask(task *standing, district string, pools []string) taskCount {
 	count := taskCount{Campaign: task.revision.Campaign.ID, Task: task.ID, Drops: make([]dropCount, len(task.Drops))}
+	shared := len(pools) > 1 || pools[0] != district
 	for i := range task.Drops {
 		drop := &task.Drops[i]
-		count.Drops[i] = dropCount{drop.Prize, b.remaining(task, drop, district), !task.PerDistrict}
+		count.Drops[i] = dropCount{drop.Prize, b.remaining(task, drop, pools...), shared}
 		count.Remaining += count.Drops[i].Remaining
 	}
 	return count

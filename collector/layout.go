@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"github.com/redrain/redrain/config"
+	"github.com/redrain/redrain/geo"
 )
 
 // places is what a layout needs to know of the POIs. A *poi.Index has it.
@@ -14,6 +15,21 @@ type places interface {
 	SetNumber(set string) (int, bool)
 	DistrictsOf(set string) []string
 	DistrictName(id string) (string, bool)
+}
+
+// nestedPlaces also know the larger districts around each point. A *poi.Index does.
+type nestedPlaces interface {
+	ChainsOf(set string) []geo.DistrictChain
+}
+
+func chainsOf(p places, set string) (chains []geo.DistrictChain) {
+	if nested, ok := p.(nestedPlaces); ok {
+		return nested.ChainsOf(set)
+	}
+	for _, id := range p.DistrictsOf(set) {
+		chains = append(chains, geo.DistrictChain(id))
+	}
+	return chains
 }
 
 // Layout says which tasks lie on which sets and in which districts, in one
@@ -58,7 +74,15 @@ func packIDs(tasks []placedTask) packedIDs {
 
 type district struct {
 	name  string
-	tasks []int32
+	tasks []districtTask // by number
+}
+
+// districtTask is a task that is live on some points of a district.
+type districtTask struct {
+	number int32
+	// pools names the districts whose pools those points draw from: the district
+	// itself, or larger ones. It is "" alone for a task without pools per district.
+	pools []string
 }
 
 // NewLayout joins a catalog's tasks to the places, which a *poi.Index gives.
@@ -91,15 +115,33 @@ func (l *Layout) add(task placedTask, set string, places places) {
 		l.bySet = append(l.bySet, make([][]int32, max(0, i+1-len(l.bySet)))...)
 		l.bySet[i] = append(l.bySet[i], number)
 	}
-	for _, id := range places.DistrictsOf(set) {
-		if !task.revision.Covers(task.Task, id) {
+	for _, chain := range chainsOf(places, set) {
+		listed, live := task.revision.DistrictFor(task.Task, chain)
+		if !live {
 			continue
 		}
-		if l.districts[id] == nil {
-			name, _ := places.DistrictName(id)
-			l.districts[id] = &district{name: name}
+		pool := task.Pool("", config.Round{}, listed).District
+		l.district(chain.Smallest(), places).add(number, pool)
+		if listed != "" { // a listed district keeps its answer when finer ones are imported
+			l.district(listed, places).add(number, pool)
 		}
-		l.districts[id].tasks = append(l.districts[id].tasks, number)
+	}
+}
+
+func (l *Layout) district(id string, places places) *district {
+	if l.districts[id] == nil {
+		name, _ := places.DistrictName(id)
+		l.districts[id] = &district{name: name}
+	}
+	return l.districts[id]
+}
+
+func (d *district) add(number int32, pool string) {
+	if len(d.tasks) == 0 || d.tasks[len(d.tasks)-1].number != number {
+		d.tasks = append(d.tasks, districtTask{number: number})
+	}
+	if task := &d.tasks[len(d.tasks)-1]; !slices.Contains(task.pools, pool) {
+		task.pools = append(task.pools, pool)
 	}
 }
 

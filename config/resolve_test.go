@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/redrain/redrain/config"
+	"github.com/redrain/redrain/geo"
 )
 
 func imported() config.Facts {
@@ -126,6 +127,59 @@ func TestEncodingIsStable(t *testing.T) {
 	} {
 		if _, err := config.DecodeRevision([]byte(strings.Replace(string(stored), damage[0], damage[1], 1))); !strings.Contains(fmt.Sprint(err), damage[2]) {
 			t.Errorf("want %q, got %v", damage[2], err)
+		}
+	}
+}
+
+// nestedFacts has two points in a district of a city, one elsewhere in the city, and one in no district.
+func nestedFacts() config.Facts {
+	return config.Facts{
+		Districts: map[string]bool{"city": true, "bay": true, "land": true},
+		Sets: map[string]config.SetFacts{"stores": {
+			Points: 4, Districts: map[string]int64{"bay": 2, "city": 1, "": 1},
+			Chains: map[geo.DistrictChain]int64{geo.NewDistrictChain("bay", "city", "land"): 2, geo.NewDistrictChain("city", "land"): 1, "": 1},
+		}},
+	}
+}
+
+func TestResolveAmongDistrictsThatNest(t *testing.T) {
+	resolve := func(keys string, current *config.Revision) (*config.Revision, []config.Problem) {
+		campaign, err := config.Parse([]byte(`{id: c, name: C, time_zone: UTC, start: 2027-01-01 00:00, end: 2027-01-02 00:00, prizes: [{id: p, kind: item}],
+tasks: [{id: t, pois: stores, ` + keys + `, drops: [{prize: p, chance: 1, stock: 1}]}]}`))
+		if err != nil {
+			t.Fatal(err)
+		}
+		revision, warnings, err := campaign.ResolveKeeping(nestedFacts(), current)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return revision, warnings
+	}
+	found, _ := resolve("per: [district]", nil)
+	found.Districts["t"] = []string{"bay"}
+	listed, _ := resolve("per: [district], districts: [bay]", nil)
+	for _, c := range []struct {
+		keys     string
+		current  *config.Revision
+		pools    string
+		warnings []string
+	}{
+		{"districts: [land, bay]", nil, "[]", []string{"1 of the 4 points"}},
+		{"per: [district], districts: [land, bay]", nil, "[bay land]", []string{"1 of the 4 points"}},
+		{"per: [district], districts: [land, city]", nil, "[city land]", []string{"1 of the 4 points", `district "land" lies in a smaller`}},
+		{"per: [district]", nil, "[bay city]", []string{"1 of the 4 points"}},
+		{"per: [district]", found, "[bay]", []string{"2 of the 4 points"}},
+		{"per: [district], districts: [city]", found, "[city]", []string{"1 of the 4 points"}},
+		{"per: [district]", listed, "[bay city]", []string{"1 of the 4 points"}}, // taking the list away asks for all
+	} {
+		revision, warnings := resolve(c.keys, c.current)
+		if fmt.Sprint(revision.Districts["t"]) != c.pools || len(warnings) != len(c.warnings) {
+			t.Errorf("%s: pools in %v with %v, want %s with %q", c.keys, revision.Districts["t"], warnings, c.pools, c.warnings)
+		}
+		for _, words := range c.warnings {
+			if !strings.Contains(fmt.Sprint(warnings), words) {
+				t.Errorf("%s: %v lacks %q", c.keys, warnings, words)
+			}
 		}
 	}
 }

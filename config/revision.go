@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"time"
+
+	"github.com/redrain/redrain/geo"
 )
 
 // Revision is a campaign with its pools fixed.
@@ -21,17 +23,35 @@ type Revision struct {
 	CreatedAt time.Time
 }
 
-// Covers reports whether the task's points in a district are live.
+// Covers reports whether all of the task's points in a district are live.
 // The district of a point that has none is "".
 func (r *Revision) Covers(task *Task, district string) bool {
-	districts := task.Districts
+	_, live := r.DistrictFor(task, geo.DistrictChain(district))
+	return live
+}
+
+// DistrictFor reports whether the task is live on a point in these districts,
+// and returns the smallest of them that the task lists or has pools for. With
+// pools per district, the point draws from those of that one. A task that takes
+// its whole set is live everywhere, by the district "".
+func (r *Revision) DistrictFor(task *Task, districts geo.DistrictChain) (district string, live bool) {
+	listed := task.Districts
 	if task.PerDistrict {
-		districts = r.Districts[task.ID]
-	} else if len(districts) == 0 {
-		return true
+		listed = r.Districts[task.ID]
+	} else if len(listed) == 0 {
+		return "", true
 	}
-	_, found := slices.BinarySearch(districts, district)
-	return found
+	return smallestListed(districts, listed)
+}
+
+// smallestListed takes a sorted list.
+func smallestListed(districts geo.DistrictChain, listed []string) (district string, found bool) {
+	for id := range districts.All() {
+		if _, found := slices.BinarySearch(listed, id); found {
+			return id, true
+		}
+	}
+	return "", false
 }
 
 // Pools returns how many pools each drop of the task has.

@@ -68,6 +68,20 @@ func (o *Origin) Window(radiusMeters float64) Window {
 	return w
 }
 
+// LeastDistance returns a little less than the metres to the nearest point of a cell.
+func (o *Origin) LeastDistance(row Row, column int) float64 {
+	const halfRow = 0.5 * rowHeightE7 / e7PerDegree * radiansPerDegree
+	width := 360 / float64(row.Columns)
+	north := (float64(row.SouthE7())/e7PerDegree-o.point.Lat)*radiansPerDegree + halfRow // to the cell's middle
+	east := wrapDegrees((float64(column)+0.5)*width - 180 - o.point.Lng)
+	// The haversine formula, with each term at its least within the cell. A
+	// cosine changes no faster than its angle, and x - x³/6 stays below sin x.
+	cosLat := max(0, o.cosLat-math.Abs(north)-halfRow)
+	halfNorth, halfEast := max(0, math.Abs(north)-halfRow)/2, max(0, math.Abs(east)-width/2)*radiansPerDegree/2
+	halfNorth, halfEast = halfNorth*(1-halfNorth*halfNorth/6), halfEast*(1-halfEast*halfEast/6)
+	return 2*earthRadiusMeters*math.Sqrt(halfNorth*halfNorth+o.cosLat*cosLat*halfEast*halfEast) - 0.01 // a centimetre covers all rounding
+}
+
 // Span is a run of cells in a row, from First to Last. It is empty when Last is the lesser.
 type Span struct {
 	First, Last int

@@ -16,7 +16,7 @@ type District struct {
 	Shape    orb.MultiPolygon
 }
 
-// Districts finds the district of a point.
+// Districts finds the districts that hold a point.
 //
 // It takes boundaries as they are. Rings may run either way, be left open and
 // cross themselves: a point is in a polygon when an odd number of its edges
@@ -57,16 +57,31 @@ func NewDistricts(districts []District) *Districts {
 // Locate returns the smallest district that holds p, as an index into the
 // slice that [NewDistricts] was given.
 func (d *Districts) Locate(p Point) (index int, ok bool) {
-	// Shapes hold their western and southern edges only, and nothing lies beyond these two.
+	for shape := range d.tree.Holding(onMap(p)) {
+		return d.owner[shape], true
+	}
+	return 0, false
+}
+
+// LocateAll appends the index of every district that holds p, smallest first.
+func (d *Districts) LocateAll(indexes []int, p Point) []int {
+	last := -1
+	for shape := range d.tree.Holding(onMap(p)) {
+		if owner := d.owner[shape]; owner != last { // the polygons of one district may overlap
+			indexes, last = append(indexes, owner), owner
+		}
+	}
+	return indexes
+}
+
+// onMap moves a point off the two edges beyond which nothing lies, since
+// shapes hold only their western and southern edges.
+func onMap(p Point) (x, y float64) {
 	if p.Lng == 180 {
 		p.Lng = -180
 	}
 	if p.Lat == 90 {
 		p.Lat = math.Nextafter(90, 0)
 	}
-	first, ok := d.tree.First(p.Lng, p.Lat)
-	if !ok {
-		return 0, false
-	}
-	return d.owner[first], true
+	return p.Lng, p.Lat
 }

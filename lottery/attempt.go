@@ -43,7 +43,7 @@ func (a *attempt) resolve(published *publication, now time.Time) error {
 	case a.OpenID == "" && paysThroughWeChat(campaign, task):
 		return ErrNoOpenID
 	}
-	a.draw = rules.Draw{Revision: published.terms, Task: task, Point: a.Place.Point, District: a.Place.District, Fix: a.Fix, Now: now}
+	a.draw = rules.Draw{Revision: published.terms, Task: task, Point: a.Place.Point, Districts: a.Place.districts(), Fix: a.Fix, Now: now}
 	a.round, _ = campaign.RoundAt(now) // the rules refuse a draw between rounds
 	return nil
 }
@@ -66,7 +66,8 @@ func (a *attempt) standingKey(prize string) tables.StandingKey {
 }
 
 func (a *attempt) poolKey(prize string) tables.PoolKey {
-	return tables.PoolKey{Campaign: a.Campaign, Pool: a.draw.Task.Pool(prize, a.round, a.draw.District)}
+	district, _ := a.draw.Revision.DistrictFor(a.draw.Task, a.draw.Districts) // the rules refuse a point that is not live
+	return tables.PoolKey{Campaign: a.Campaign, Pool: a.draw.Task.Pool(prize, a.round, district)}
 }
 
 func (a *attempt) supplyKey(prize string) tables.SupplyKey {

@@ -1,6 +1,7 @@
 package lottery
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -49,8 +50,15 @@ type Request struct {
 
 // Place says where a POI lies.
 type Place struct {
+	// District is the smallest that holds it.
 	District string
 	Point    geo.Point
+	// Districts holds all of them. It may be empty where districts do not nest.
+	Districts geo.DistrictChain
+}
+
+func (p *Place) districts() geo.DistrictChain {
+	return cmp.Or(p.Districts, geo.DistrictChain(p.District))
 }
 
 // Result is the answer to one key, and is the same however often it is asked for.

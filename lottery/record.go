@@ -56,7 +56,7 @@ func newAward(id string, a *attempt, win *rules.Win) *Award {
 	prize, pool := win.Prize, a.poolKey(win.Prize.ID)
 	award := Award{
 		ID: id, Player: a.Player, Campaign: a.Campaign, Revision: a.draw.Revision.Number,
-		Round: a.round.Key, Task: a.Task, POI: a.POI, District: a.draw.District,
+		Round: a.round.Key, Task: a.Task, POI: a.POI, District: a.Place.District,
 		PoolRound: pool.Round, PoolDistrict: pool.District,
 		Prize: prize.ID, Kind: prize.Kind, Name: prize.Name, Merchant: cmp.Or(prize.Merchant, a.draw.Task.Merchant),
 		NthOfPrize: win.After.Standing.Wins, NthWin: win.Standing.Wins,

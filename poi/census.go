@@ -4,20 +4,36 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/redrain/redrain/geo"
 	"github.com/redrain/redrain/internal/sqldb"
+	"github.com/redrain/redrain/poi/internal/chains"
 	"github.com/redrain/redrain/poi/internal/chunk"
 )
 
 type censusRow struct {
-	Version           int64  `db:"version,key"`
-	District          string `db:"district,key"`
-	DistrictsRevision int64  `db:"districts_revision"`
-	Points            int64  `db:"points"`
+	Version           int64             `db:"version,key"`
+	Seq               int64             `db:"seq,key"`
+	DistrictsRevision int64             `db:"districts_revision"`
+	Districts         geo.DistrictChain `db:"districts"`
+	Points            int64             `db:"points"`
 }
 
-// Census counts the points of a set in each district, and under "" those in
-// none. The answer is kept until the set or any boundary changes.
+// Census counts the points of a set by the smallest of their districts, and under "" those in none.
 func (s *Store) Census(ctx context.Context, set string) (map[string]int64, error) {
+	byChain, err := s.CensusByChain(ctx, set)
+	if err != nil {
+		return nil, err
+	}
+	counts := map[string]int64{}
+	for chain, points := range byChain {
+		counts[chain.Smallest()] += points
+	}
+	return counts, nil
+}
+
+// CensusByChain counts the points of a set by all of their districts. The
+// answer is kept until the set or any boundary changes.
+func (s *Store) CensusByChain(ctx context.Context, set string) (map[geo.DistrictChain]int64, error) {
 	version, err := s.versionOf(ctx, set)
 	if err != nil {
 		return nil, err
@@ -32,16 +48,16 @@ func (s *Store) Census(ctx context.Context, set string) (map[string]int64, error
 	return counts, nil
 }
 
-func (s *Store) keptCensus(ctx context.Context, version int64) (map[string]int64, error) {
-	counts := map[string]int64{}
+func (s *Store) keptCensus(ctx context.Context, version int64) (map[geo.DistrictChain]int64, error) {
+	counts := map[geo.DistrictChain]int64{}
 	return counts, sqldb.Each(ctx, s.db, func(row censusRow) error {
-		counts[row.District] = row.Points
+		counts[row.Districts] = row.Points
 		return nil
-	}, `SELECT district, points FROM poi_census
+	}, `SELECT districts, points FROM poi_census
 		WHERE version = ? AND districts_revision = (SELECT districts_revision FROM poi_state WHERE id = 1)`, version)
 }
 
-func (s *Store) takeCensus(ctx context.Context, version int64) (map[string]int64, error) {
+func (s *Store) takeCensus(ctx context.Context, version int64) (map[geo.DistrictChain]int64, error) {
 	c, err := s.newCensus(ctx, version)
 	if err != nil {
 		return nil, err
@@ -73,38 +89,32 @@ func (s *Store) keepCensus(ctx context.Context, c *census) error {
 
 // census counts the points of a version under one revision of the boundaries.
 type census struct {
-	*resolver
-	version    int64
-	inBoundary []int64
-	elsewhere  map[string]*int64 // by the file's own column
+	version, districtsRevision int64
+	finder                     *chains.Finder
+	points                     []int64 // by the finder's number
 }
 
 func (s *Store) newCensus(ctx context.Context, version int64) (*census, error) {
-	districts, err := s.newResolver(ctx)
+	districts, revision, err := s.districtsAndRevision(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return &census{districts, version, make([]int64, len(districts.ids)), map[string]*int64{}}, nil
+	return &census{version: version, districtsRevision: revision, finder: chains.Among(districts), points: []int64{0}}, nil
 }
 
 func (c *census) count(r chunk.Record) {
-	if i, ok := c.shapes.Locate(r.Point()); ok {
-		c.inBoundary[i]++
-	} else if points := c.elsewhere[string(r.District)]; points != nil {
-		*points++
-	} else {
-		c.elsewhere[string(r.District)] = new(int64(1))
+	number := int(c.finder.Number(r))
+	if number == len(c.points) {
+		c.points = append(c.points, 0)
 	}
+	c.points[number]++
 }
 
-func (c *census) counts() map[string]int64 {
-	counts := map[string]int64{}
-	for district, points := range c.elsewhere {
-		counts[district] = *points
-	}
-	for i, points := range c.inBoundary {
+func (c *census) counts() map[geo.DistrictChain]int64 {
+	counts := map[geo.DistrictChain]int64{}
+	for number, points := range c.points {
 		if points > 0 {
-			counts[string(c.ids[i])] += points
+			counts[c.finder.Chains[number]] = points
 		}
 	}
 	return counts
@@ -112,8 +122,8 @@ func (c *census) counts() map[string]int64 {
 
 func (c *census) insert(ctx context.Context, tx *sqldb.Tx) error {
 	var rows []censusRow
-	for district, points := range c.counts() {
-		rows = append(rows, censusRow{c.version, district, c.revision, points})
+	for chain, points := range c.counts() {
+		rows = append(rows, censusRow{c.version, int64(len(rows)), c.districtsRevision, chain, points})
 	}
 	return sqldb.NewTable[censusRow]("poi_census").Insert(ctx, tx, rows...)
 }

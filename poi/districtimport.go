@@ -35,6 +35,7 @@ type DistrictReport struct {
 	IDProperty   string   `json:"id_property"`
 	NameProperty string   `json:"name_property"`
 	Warnings     []string `json:"warnings"`
+	Effects      []Effect `json:"effects,omitempty"` // on campaigns; each is also a warning
 }
 
 // ImportDistricts adds the boundaries in a GeoJSON file, or replaces those
@@ -44,6 +45,14 @@ func (s *Store) ImportDistricts(ctx context.Context, file io.Reader, options Dis
 	if err != nil {
 		return DistrictReport{}, err
 	}
+	var effects []Effect
+	if slices.ContainsFunc(s.uses, func(use Use) bool { return use.Pool != nil }) {
+		districts, err := decodeDistricts(read)
+		if err == nil {
+			effects, err = s.effectsOfBoundaries(ctx, districts)
+		}
+		read.Warnings = append(effectWarnings(effects, err), read.Warnings...)
+	}
 	replaced, err := s.storeDistricts(ctx, read.Districts, options.DryRun)
 	if err != nil {
 		return DistrictReport{}, fmt.Errorf("store the districts: %w", err)
@@ -51,7 +60,7 @@ func (s *Store) ImportDistricts(ctx context.Context, file io.Reader, options Dis
 	return DistrictReport{
 		Imported: len(read.Districts), Skipped: read.Skipped, Added: len(read.Districts) - replaced, Replaced: replaced,
 		DryRun: options.DryRun, IDProperty: read.IDProperty, NameProperty: read.NameProperty,
-		Warnings: read.Warnings,
+		Warnings: read.Warnings, Effects: effects,
 	}, nil
 }
 
@@ -61,6 +70,10 @@ func ReadDistricts(ctx context.Context, file io.Reader, options DistrictOptions)
 	if err != nil {
 		return nil, err
 	}
+	return decodeDistricts(read)
+}
+
+func decodeDistricts(read boundary.File) ([]geo.District, error) {
 	districts := make([]geo.District, len(read.Districts))
 	for i, district := range read.Districts {
 		shape, err := chunk.DecodeShape(district.Shape)

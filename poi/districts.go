@@ -6,6 +6,7 @@ import (
 
 	"github.com/redrain/redrain/geo"
 	"github.com/redrain/redrain/internal/sqldb"
+	"github.com/redrain/redrain/poi/internal/chains"
 	"github.com/redrain/redrain/poi/internal/chunk"
 )
 
@@ -54,6 +55,15 @@ func (s *Store) DistrictsRevision(ctx context.Context) (revision int64, err erro
 		return 0, fmt.Errorf("read the revision of the districts: %w", err)
 	}
 	return revision, nil
+}
+
+// newFinder tells the districts of POIs under the boundaries as they are now.
+func (s *Store) newFinder(ctx context.Context) (*chains.Finder, error) {
+	districts, err := s.Districts(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return chains.Among(districts), nil
 }
 
 // districtsAndRevision reads both from one snapshot.

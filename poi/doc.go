@@ -6,9 +6,9 @@
 // set whole, and a file that cannot be read for certain is refused. Everything
 // is kept in WGS-84, to about a centimetre.
 //
-// A POI's district is the smallest boundary that holds it, or else the one its
-// file named. That is settled on reading, so it makes no difference whether
-// districts or POIs are imported first.
+// A POI lies in every boundary that holds it or, outside all of them, in the
+// district that its file named. That is worked out on reading, so it makes no
+// difference whether districts or POIs are imported first.
 //
 // Requests never read the database. [Store.Part] builds the places into a
 // cache's segments, an [Index] reads those, and a [Searcher] finds what is near.

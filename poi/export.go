@@ -26,7 +26,7 @@ func (s *Store) ExportPOIs(ctx context.Context, out io.Writer, options ExportOpt
 	if err != nil {
 		return err
 	}
-	districts, err := s.newResolver(ctx)
+	districts, err := s.newFinder(ctx)
 	if err != nil {
 		return err
 	}
@@ -41,7 +41,7 @@ func (s *Store) ExportPOIs(ctx context.Context, out io.Writer, options ExportOpt
 		rows.Bytes(r.Name)
 		rows.Float(chunk.Degrees(chunk.Units(p.Lat)))
 		rows.Float(chunk.Degrees(chunk.Units(p.Lng)))
-		rows.Bytes(districts.resolve(r))
+		rows.Text(districts.Chain(r).Smallest())
 		return rows.EndRow()
 	})
 	if err != nil {

@@ -74,9 +74,18 @@ func (s *Store) importIntake(ctx context.Context, in *intake, usedBy []string) (
 	compare := true
 	for range maxAttempts {
 		m := newMerge(in, usedBy)
+		var unknown error // why the effects cannot be told
+		if m.changes, unknown = s.watchSet(ctx, in.options.Set); m.changes != nil && !compare {
+			unknown = chunk.ErrDamaged
+		}
 		err := s.attempt(ctx, m, compare)
 		if err == nil {
-			return m.report(), nil
+			report := m.report()
+			if m.changes != nil && unknown == nil {
+				report.Effects, unknown = s.effectsOf(ctx, map[string]transitions{in.options.Set: m.changes.counts})
+			}
+			report.Warnings = append(effectWarnings(report.Effects, unknown), report.Warnings...)
+			return report, nil
 		}
 		if errors.Is(err, chunk.ErrDamaged) && compare && !in.options.Append { // replacing a set is what mends it
 			compare = false

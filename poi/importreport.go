@@ -30,6 +30,7 @@ type ImportReport struct {
 	Encoding string            `json:"encoding,omitempty"`
 	Sheet    string            `json:"sheet,omitempty"`
 	Warnings []string          `json:"warnings"`
+	Effects  []Effect          `json:"effects,omitempty"` // on campaigns; each is also a warning
 	Preview  *Preview          `json:"preview,omitempty"` // in a dry run
 }
 

@@ -33,8 +33,8 @@ type indexedSet struct {
 	id    string
 	table *settable.Table
 	// These are the table's. With thousands of sets, a search would wait for each table's memory.
-	records   settable.Records
-	districts []string
+	records settable.Records
+	chains  []geo.DistrictChain
 }
 
 type gridLayer struct {
@@ -55,17 +55,28 @@ func (ix *Index) SetNumber(set string) (int, bool) {
 	return slices.BinarySearchFunc(ix.sets, set, func(s indexedSet, id string) int { return strings.Compare(s.id, id) })
 }
 
-// Find returns a POI. Its strings are copies, and may outlive the lease.
+// Find returns a POI, with the smallest of its districts. Its strings are copies, and may outlive the lease.
 func (ix *Index) Find(set, id string) (POI, bool) {
+	row, districts, ok := ix.row(set, id)
+	if !ok {
+		return POI{}, false
+	}
+	return POI{ID: id, Name: string(row.Name), District: districts.Smallest(), Point: row.Point()}, true
+}
+
+// Locate returns where a POI lies, and all its districts, which may outlive the lease.
+func (ix *Index) Locate(set, id string) (geo.Point, geo.DistrictChain, bool) {
+	row, districts, ok := ix.row(set, id)
+	return row.Point(), districts, ok
+}
+
+func (ix *Index) row(set, id string) (row settable.Row, districts geo.DistrictChain, ok bool) {
 	table, ok := ix.setsByID[set]
 	if !ok {
-		return POI{}, false
+		return row, "", false
 	}
-	row, ok := table.Get(id)
-	if !ok {
-		return POI{}, false
-	}
-	return POI{ID: id, Name: string(row.Name), District: table.Districts[row.District], Point: row.Point()}, true
+	row, ok = table.Get(id)
+	return row, table.Chains[row.Chain], ok
 }
 
 // DistrictAt returns the smallest boundary that holds p. The first call after
@@ -100,14 +111,24 @@ func (ix *Index) DistrictName(id string) (name string, ok bool) {
 	return "", false
 }
 
-// DistrictsOf returns the sorted ids of the districts that hold POIs of a set.
+// DistrictsOf returns the sorted ids of the districts that are the smallest of a POI of a set.
 // The slice may outlive the lease, but is shared and must not be changed.
 func (ix *Index) DistrictsOf(set string) []string {
 	table, ok := ix.setsByID[set]
 	if !ok {
 		return nil
 	}
-	return table.SortedDistricts()
+	return table.SmallestDistricts()
+}
+
+// ChainsOf returns the different chains of districts that the POIs of a set
+// have, but for the empty one. The slice is like that of [Index.DistrictsOf].
+func (ix *Index) ChainsOf(set string) []geo.DistrictChain {
+	table, ok := ix.setsByID[set]
+	if !ok {
+		return nil
+	}
+	return table.Chains[1:]
 }
 
 // TableStats tells how well the prefix hash suits the ids of a set.
@@ -122,7 +143,7 @@ func (ix *Index) TableStats(set string) (cache.TableStats, bool) {
 func (ix *Index) collectDistricts() map[string]bool {
 	ids := map[string]bool{}
 	for _, set := range ix.sets {
-		for _, id := range set.table.Districts[1:] {
+		for _, id := range set.table.SmallestDistricts() {
 			ids[id] = true
 		}
 	}

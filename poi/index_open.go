@@ -54,7 +54,7 @@ func (ix *Index) openSet(id string, segment *cache.Segment, previous *Index) (er
 			return err
 		}
 	}
-	ix.sets, ix.setsByID[id] = append(ix.sets, indexedSet{id, table, table.Records(), table.Districts}), table
+	ix.sets, ix.setsByID[id] = append(ix.sets, indexedSet{id, table, table.Records(), table.Chains}), table
 	return nil
 }
 

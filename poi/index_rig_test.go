@@ -2,14 +2,17 @@ package poi
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"log/slog"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/paulmach/orb"
+	"github.com/paulmach/orb/planar"
 
 	"github.com/redrain/redrain/cache"
 	"github.com/redrain/redrain/geo"
@@ -101,25 +104,30 @@ func (r *placesRig) importSet(set string, pois []POI) {
 func (r *placesRig) importBox(id string, west, south, east, north float64) {
 	r.t.Helper()
 	r.boxes[id] = orb.Bound{Min: orb.Point{west, south}, Max: orb.Point{east, north}}
-	rings, err := json.Marshal(r.boxes[id].ToPolygon())
-	r.must(err)
-	file := fmt.Sprintf(`{"type":"FeatureCollection","features":[{"type":"Feature",
-		"properties":{"id":%q,"name":"Name of %s"},"geometry":{"type":"Polygon","coordinates":%s}}]}`, id, id, rings)
-	_, err = r.store.ImportDistricts(r.t.Context(), strings.NewReader(file), DistrictOptions{})
+	_, err := r.store.ImportDistricts(r.t.Context(), strings.NewReader(boxFile(id, west, south, east, north)), DistrictOptions{})
 	r.must(err)
 }
 
-// district is the plain rule: the smallest box that holds p, or else its column.
-func (r *placesRig) district(p POI) string {
-	district, least := p.District, 0.0
+func boxFile(id string, west, south, east, north float64) string {
+	rings, _ := json.Marshal(orb.Bound{Min: orb.Point{west, south}, Max: orb.Point{east, north}}.ToPolygon())
+	return fmt.Sprintf(`{"type":"FeatureCollection","features":[{"type":"Feature",
+		"properties":{"id":%q,"name":"Name of %s"},"geometry":{"type":"Polygon","coordinates":%s}}]}`, id, id, rings)
+}
+
+// districts is the plain rule: the boxes that hold p, smallest first, or else its column.
+func (r *placesRig) districts(p POI) geo.DistrictChain {
+	var ids []string
 	for id, box := range r.boxes {
-		holds := box.Left() <= p.Point.Lng && p.Point.Lng < box.Right() && box.Bottom() <= p.Point.Lat && p.Point.Lat < box.Top()
-		if area := (box.Right() - box.Left()) * (box.Top() - box.Bottom()); holds && (least == 0 || area < least) {
-			district, least = id, area
+		if box.Left() <= p.Point.Lng && p.Point.Lng < box.Right() && box.Bottom() <= p.Point.Lat && p.Point.Lat < box.Top() {
+			ids = append(ids, id)
 		}
 	}
-	return district
+	area := func(id string) float64 { return planar.Area(r.boxes[id]) }
+	slices.SortFunc(ids, func(a, b string) int { return cmp.Compare(area(a), area(b)) })
+	return cmp.Or(geo.NewDistrictChain(ids...), geo.DistrictChain(p.District))
 }
+
+func (r *placesRig) district(p POI) string { return r.districts(p).Smallest() }
 
 // scatterPOIs returns POIs around the centres, at positions that the store keeps exactly.
 func scatterPOIs(random *rand.Rand, count int, spreadMeters float64, centers ...geo.Point) []POI {

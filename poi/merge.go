@@ -23,13 +23,15 @@ const (
 // join. Of all that share an id, an appended set's point or else the first row counts.
 type merge struct {
 	*intake
-	old    int64 // the set's version, 0 for a new set
-	usedBy []string
-	put    putter
-	bad    badRows
+	old     int64 // the set's version, 0 for a new set
+	usedBy  []string
+	put     putter
+	bad     badRows
+	changes *setChanges // nil unless a task uses the set
 
 	rows                                 *extsort.Cursor
 	hasRow                               bool
+	replaced                             placement // of the stored point that the next row replaces, if there is one
 	last                                 sortedRow // only its id, place and line
 	imported, duplicates, clashes, total int64
 	stayed, removed, moved               int64 // of a replaced set's points; those that moved have stayed
@@ -74,7 +76,9 @@ func (m *merge) takeStored(stored chunk.Record) error {
 	if err := m.takeRowsBefore(stored.ID); err != nil {
 		return err
 	}
+	was := m.changes.place(stored)
 	if m.options.Append {
+		m.changes.count(was, was)
 		return m.keep(sortedRow{stored, lineInSet})
 	}
 	var next sortedRow
@@ -83,7 +87,12 @@ func (m *merge) takeStored(stored chunk.Record) error {
 	}
 	if !bytes.Equal(next.ID, stored.ID) {
 		m.removed++
-	} else if m.stayed++; next.Point() != stored.Point() && geo.Distance(next.Point(), stored.Point()) > movedMeters {
+		m.changes.count(was, placement{})
+		return nil
+	}
+	m.stayed++
+	m.replaced = was
+	if next.Point() != stored.Point() && geo.Distance(next.Point(), stored.Point()) > movedMeters {
 		m.moved++
 	}
 	return nil
@@ -110,6 +119,8 @@ func (m *merge) takeRow(row sortedRow) error {
 	switch {
 	case !bytes.Equal(row.ID, m.last.ID):
 		m.imported++
+		m.changes.count(m.replaced, m.changes.place(row.Record))
+		m.replaced = placement{}
 		return m.keep(row)
 	case row.Lat == m.last.Lat && row.Lng == m.last.Lng:
 		m.duplicates++

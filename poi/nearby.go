@@ -2,6 +2,7 @@ package poi
 
 import (
 	"math"
+	"math/bits"
 
 	"github.com/redrain/redrain/geo"
 	"github.com/redrain/redrain/poi/internal/chunk"
@@ -15,6 +16,8 @@ const (
 	cellMeters                       = 200
 	// antipodeMeters is beyond every point, and so bounds the number of rings.
 	antipodeMeters = 20_016_000
+	// shortRun is how many entries are quicker to measure than to look up in a summary.
+	shortRun = 64
 )
 
 // Query asks for the task points around a player.
@@ -23,10 +26,15 @@ type Query struct {
 	RadiusMeters float64
 	Limit        int
 	// Tasks returns the caller's numbers for the tasks that are live on a set's
-	// POIs in a district, which is "" for those in none. The set is given by its
-	// [Index.SetNumber]. The slice need last only until the next call. A query asks
-	// once for each of up to 256 pairs.
+	// POIs whose smallest district is the one given, which is "" for those in none.
+	// The set is given by its [Index.SetNumber]. The slice need last only until the
+	// next call. A query asks once for each of up to 256 pairs of set and chain.
 	Tasks func(set int, district string) []int32
+	// TasksIn, if set, is asked instead of Tasks, and is told all of the POIs' districts.
+	TasksIn func(set int, districts geo.DistrictChain) []int32
+	// LiveSets, unless nil, says by number which sets may have a live task.
+	// All others are passed over, also those beyond its end.
+	LiveSets []bool
 }
 
 // Hit is a task at a POI. ID and Name are mapped, and live as long as the lease.
@@ -40,10 +48,12 @@ type Hit struct {
 // Searcher is the scratch memory of [Searcher.Nearby], for one goroutine at a
 // time. The zero value is ready, and one that is used again allocates nothing.
 type Searcher struct {
+	index       *Index
 	origin      geo.Origin
 	innerMeters float64 // earlier rings have dealt with everything this near
 	meters      [64]float64
 	best        nearest.Ranking
+	cells       nearest.Cells
 	tasks       nearest.Memo
 	hits        []Hit
 	touched     byte // keeps the compiler from dropping the loads
@@ -54,18 +64,19 @@ type Searcher struct {
 // and task. A centre that is not on Earth, or a radius that is negative or NaN,
 // finds nothing. The slice is valid until the next call.
 func (s *Searcher) Nearby(ix *Index, q Query) []Hit {
-	if q.Limit <= 0 || !(q.RadiusMeters >= 0) || q.Center.Check() != nil {
+	if q.Limit <= 0 || !(q.RadiusMeters >= 0) || q.Center.Check() != nil || q.LiveSets != nil && len(q.LiveSets) == 0 {
 		return nil
 	}
-	s.origin, s.innerMeters = geo.NewOrigin(q.Center), -1
+	s.index, s.origin, s.innerMeters = ix, geo.NewOrigin(q.Center), -1
 	s.best.Reset(q.Limit)
 	s.tasks.Reset()
 	radius, middleRow := min(q.RadiusMeters, antipodeMeters), geo.RowAt(chunk.Units(q.Center.Lat)).Number
 	for ring := s.firstRing(ix, middleRow, radius, q.Limit); s.innerMeters < radius && !s.best.Full(); ring *= 2 {
 		s.best.Widen(min(ring, radius))
-		s.searchRing(ix, middleRow, q.Tasks)
+		s.searchRing(&q, middleRow)
 		s.innerMeters = min(ring, radius)
 	}
+	s.index = nil // an idle searcher must not keep a generation's heap alive
 	return s.readHits(ix)
 }
 
@@ -90,64 +101,119 @@ func (s *Searcher) firstRing(ix *Index, middleRow int, radiusMeters float64, lim
 	return min(max(math.Sqrt(1.5*float64(limit)*squareMetersPerPoint/math.Pi), leastRingMeters), usualRingMeters)
 }
 
-// searchRing reads rows from the middle outwards. Once the limit is reached,
-// the window shrinks to the farthest hit, so a crowd costs little more than a village.
-func (s *Searcher) searchRing(ix *Index, middleRow int, tasks func(set int, district string) []int32) {
+// searchRing reads rows from the middle outwards, and then the cells that it
+// has queued in crowded ones, nearest first. Once the limit is reached, the
+// reach shrinks to the farthest hit, so a crowd costs little more than a village.
+func (s *Searcher) searchRing(q *Query, middleRow int) {
+	s.cells.Reset()
 	window := s.origin.Window(s.best.ReachMeters())
 	for step := 0; middleRow+step <= window.LastRow || middleRow-step-1 >= window.FirstRow; step++ {
 		for _, number := range [2]int{middleRow + step, middleRow - step - 1} {
 			if number < window.FirstRow || number > window.LastRow {
 				continue
 			}
-			s.searchRow(ix, window, geo.NewRow(number), tasks)
+			s.searchRow(q, window, geo.NewRow(number))
 			if s.best.Full() {
 				window = s.origin.Window(s.best.ReachMeters())
 			}
 		}
 	}
+	for {
+		cell, ok := s.cells.TakeNearest(s.best.ReachMeters())
+		if !ok {
+			return
+		}
+		layer := &s.index.layers[cell.Layer]
+		s.searchRun(q, layer, layer.grid.GroupRun(cell.Row, cell.Column, cell.Group))
+	}
 }
 
-func (s *Searcher) searchRow(ix *Index, window geo.Window, row geo.Row, tasks func(set int, district string) []int32) {
+func (s *Searcher) searchRow(q *Query, window geo.Window, row geo.Row) {
 	span, beyond180 := window.Spans(row)
-	for i := range ix.layers {
-		layer := &ix.layers[i]
-		s.searchRun(ix, layer, layer.grid.Run(row, span), tasks)
+	for layer := range s.index.layers {
+		s.searchSpan(q, layer, row, span)
 		if beyond180.First <= beyond180.Last {
-			s.searchRun(ix, layer, layer.grid.Run(row, beyond180), tasks)
+			s.searchSpan(q, layer, row, beyond180)
+		}
+	}
+}
+
+// searchSpan measures a short run outright. Of a long one it asks the summaries
+// first, so that points that are not live cost nothing, however many they are.
+func (s *Searcher) searchSpan(q *Query, layerNumber int, row geo.Row, span geo.Span) {
+	layer := &s.index.layers[layerNumber]
+	if s.innerMeters < 0 {
+		if run := layer.grid.Run(row, span); run.Len() <= shortRun {
+			s.searchRun(q, layer, run)
+			return
+		}
+	}
+	for strip := span.First / grid.StripCells; strip <= span.Last/grid.StripCells; strip++ {
+		west := strip * grid.StripCells
+		part := geo.Span{First: max(span.First, west), Last: min(span.Last, west+grid.StripCells-1)}
+		summary := layer.grid.Summary(row, strip)
+		if summary.Len() == 0 {
+			s.searchRun(q, layer, layer.grid.Run(row, part))
+		}
+		inPart := uint64(2)<<(part.Last-west) - uint64(1)<<(part.First-west)
+		for i := range summary.Len() {
+			group, cells := summary.At(i)
+			if cells &= inPart; cells == 0 || !q.mayBeLive(layer, group) || len(s.tasksOn(q, layer, group)) == 0 {
+				continue
+			}
+			for ; cells != 0; cells &= cells - 1 {
+				column := west + bits.TrailingZeros64(cells)
+				if least := s.origin.LeastDistance(row, column); least <= s.best.ReachMeters() {
+					s.cells.Add(nearest.Cell{LeastMeters: least, Row: row, Column: column, Group: group, Layer: layerNumber})
+				}
+			}
 		}
 	}
 }
 
 // searchRun measures a batch before it judges any of it, so that the processor
 // works on many square roots at once instead of guessing at each one's outcome.
-func (s *Searcher) searchRun(ix *Index, layer *gridLayer, run grid.Run, tasks func(set int, district string) []int32) {
+func (s *Searcher) searchRun(q *Query, layer *gridLayer, run grid.Run) {
 	for first := 0; first < run.Len(); first += len(s.meters) {
 		batch := s.meters[:min(len(s.meters), run.Len()-first)]
 		for i := range batch {
-			lat, lng := run.Position(first + i)
-			batch[i] = s.origin.Distance(geo.Point{Lat: chunk.Degrees(lat), Lng: chunk.Degrees(lng)})
+			if batch[i] = math.Inf(1); q.mayBeLive(layer, run.Group(first+i)) {
+				lat, lng := run.Position(first + i)
+				batch[i] = s.origin.Distance(geo.Point{Lat: chunk.Degrees(lat), Lng: chunk.Degrees(lng)})
+			}
 		}
 		for i, meters := range batch {
 			if meters > s.best.ReachMeters() || meters <= s.innerMeters {
 				continue
 			}
-			if member, district, offset := run.Reference(first + i); layer.sets[member] != replacedSet {
-				s.offer(ix, nearest.Candidate{Meters: meters, Set: layer.sets[member], Offset: offset}, district, tasks)
+			group := run.Group(first + i)
+			candidate := nearest.Candidate{Meters: meters, Set: layer.sets[group.Member()], Offset: run.Offset(first + i)}
+			for _, candidate.Task = range s.tasksOn(q, layer, group) {
+				s.best.Offer(candidate)
 			}
 		}
 	}
 }
 
-// offer ranks a POI once for each task that is live on it.
-func (s *Searcher) offer(ix *Index, c nearest.Candidate, district uint32, tasks func(set int, district string) []int32) {
-	live, known := s.tasks.Get(c.Set, district)
-	if !known {
-		live = tasks(int(c.Set), ix.sets[c.Set].districts[district])
-		s.tasks.Put(c.Set, district, live)
+// mayBeLive looks at the group's set alone, which takes no call.
+func (q *Query) mayBeLive(layer *gridLayer, group grid.Group) bool {
+	set, live := layer.sets[group.Member()], q.LiveSets
+	return set != replacedSet && (live == nil || int(set) < len(live) && live[set])
+}
+
+func (s *Searcher) tasksOn(q *Query, layer *gridLayer, group grid.Group) []int32 {
+	set := layer.sets[group.Member()]
+	tasks, known := s.tasks.Get(set, group.Chain())
+	if known {
+		return tasks
 	}
-	for _, c.Task = range live {
-		s.best.Offer(c)
+	if districts := s.index.sets[set].chains[group.Chain()]; q.TasksIn != nil {
+		tasks = q.TasksIn(int(set), districts)
+	} else {
+		tasks = q.Tasks(int(set), districts.Smallest())
 	}
+	s.tasks.Put(set, group.Chain(), tasks)
+	return tasks
 }
 
 // readHits goes to the tables only for the points that made the cut.

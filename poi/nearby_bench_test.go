@@ -1,6 +1,7 @@
 package poi
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -63,5 +64,52 @@ func BenchmarkBuildAMillionPlaces(b *testing.B) {
 		r.dir = b.TempDir()
 		r.start(r.store.Part())
 		r.build()
+	}
+}
+
+// BenchmarkNearbyWhereLittleIsLive searches 5 km around a player among a million
+// points on 100 km², and reports each case as a multiple of a search in which all are live.
+func BenchmarkNearbyWhereLittleIsLive(b *testing.B) {
+	r, random, center := newPlacesRig(b), rand.New(rand.NewPCG(1, 1)), geo.Point{Lat: 22.54, Lng: 113.93}
+	crowd := scatterPOIs(random, benchPoints, 0, center)
+	for i := range crowd {
+		north, east := 10_000*random.Float64()-5000, 10_000*random.Float64()-5000
+		crowd[i].Point, crowd[i].District = geo.Move(center, north, east), fmt.Sprint(int(north+5000)/2500, "-", int(east+5000)/2500)
+	}
+	r.importSet("crowd", crowd)
+	r.importSet("lone", scatterPOIs(random, 1, 0, geo.Move(center, 3200, 3200)))
+	r.importSet("thin", scatterPOIs(random, 300, 3000, center))
+	ix, searcher, one := r.build().index, new(Searcher), []int32{0}
+	players := scatterPOIs(random, 1024, 150, center)
+	var live float64
+	for _, c := range []struct {
+		name     string
+		liveSets []bool
+		inCrowd  func(geo.DistrictChain) bool
+		hits     int
+	}{
+		{"all live", []bool{true}, func(geo.DistrictChain) bool { return true }, 50},
+		{"nothing live", []bool{}, nil, 0},
+		{"sold out here", []bool{true}, func(geo.DistrictChain) bool { return false }, 0},
+		{"one live point far out", []bool{true, true}, func(geo.DistrictChain) bool { return false }, 1},
+		{"one live district far out", []bool{true}, func(d geo.DistrictChain) bool { return d == "3-3" }, 50},
+		{"another set thinly spread", []bool{true, false, true}, func(geo.DistrictChain) bool { return false }, 50},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			q := Query{RadiusMeters: 5000, Limit: 50, LiveSets: c.liveSets, TasksIn: func(set int, districts geo.DistrictChain) []int32 {
+				return one[:countIf(set > 0 || c.inCrowd(districts))]
+			}}
+			hits := 0
+			for i := 0; b.Loop(); i++ {
+				q.Center = players[i%len(players)].Point
+				hits += len(searcher.Nearby(ix, q))
+			}
+			if got := math.Round(float64(hits) / float64(b.N)); got != float64(c.hits) {
+				b.Errorf("%v hits a search, want %d", got, c.hits)
+			}
+			each := b.Elapsed().Seconds() / float64(b.N)
+			live = cmp.Or(live, each)
+			b.ReportMetric(each/live, "x-live")
+		})
 	}
 }

@@ -12,6 +12,8 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/redrain/redrain/geo"
+	"github.com/redrain/redrain/poi/internal/chunk"
+	"github.com/redrain/redrain/poi/internal/grid"
 )
 
 type plainHit struct {
@@ -35,8 +37,14 @@ func (r *placesRig) bruteForce(q Query) []plainHit {
 	var hits []plainHit
 	for number, set := range slices.Sorted(maps.Keys(r.sets)) {
 		for _, p := range r.sets[set] {
-			if meters := geo.Distance(q.Center, p.Point); meters <= q.RadiusMeters {
-				for _, task := range q.Tasks(number, r.district(p)) {
+			if meters := geo.Distance(q.Center, p.Point); meters <= q.RadiusMeters && (q.LiveSets == nil || number < len(q.LiveSets) && q.LiveSets[number]) {
+				var tasks []int32
+				if q.TasksIn != nil {
+					tasks = q.TasksIn(number, r.districts(p))
+				} else {
+					tasks = q.Tasks(number, r.district(p))
+				}
+				for _, task := range tasks {
 					hits = append(hits, plainHit{set, p.ID, p.Name, task, p.Point, meters})
 				}
 			}
@@ -110,6 +118,60 @@ func TestNearbyAgreesWithBruteForce(t *testing.T) {
 	}
 	if found < 10_000 || deltas == 0 || replaced == 0 || merges == 0 {
 		t.Errorf("the test is too weak: %d hits, %d deltas, %d replaced sets, %d merges", found, deltas, replaced, merges)
+	}
+}
+
+// Crowds get summaries, and are searched cell by cell.
+func TestNearbyInCrowdsAgreesWithBruteForce(t *testing.T) {
+	r, random := newPlacesRig(t), rand.New(rand.NewPCG(3, 2017))
+	for i, count := range []int{12_000, 6000, 300} {
+		pois := scatterPOIs(random, count, []float64{200, 600, 2000}[i], awkwardCenters()...)
+		for j := range pois {
+			pois[j].District = fmt.Sprint("own", random.IntN(3))
+		}
+		r.importSet(fmt.Sprint("set", i), pois)
+	}
+	r.importBox("town", 4.8, 45.7, 4.9, 45.8)
+	r.importBox("quarter", 4.85, 45.74, 4.86, 45.76)
+	r.importBox("lane", 4.845, 45.749, 4.855, 45.751)
+	ix, searcher, found, summarized := r.build().index, new(Searcher), 0, 0
+	for _, center := range awkwardCenters() {
+		row := geo.RowAt(chunk.Units(center.Lat))
+		summarized += countIf(ix.layers[0].grid.Summary(row, row.Column(chunk.Units(center.Lng))/grid.StripCells).Len() > 0)
+	}
+	for i := range 300 {
+		q, tasks := randomQuery(random), someTasks()
+		q.LiveSets = [][]bool{nil, {}, {true}, {false, true, true}, {true, false, true}}[random.IntN(5)]
+		q.TasksIn = func(set int, districts geo.DistrictChain) []int32 { return tasks(set, fmt.Sprint(districts, i)) }
+		found += r.checkNearby(searcher, ix, q)
+	}
+	if found < 5000 || summarized < len(awkwardCenters()) {
+		t.Errorf("the test is too weak: %d hits, %d centres with summaries", found, summarized)
+	}
+}
+
+// The crowd has more districts than a search remembers, so one that went point by point would ask for each.
+func TestNearbyPassesOverACrowdThatIsNotLive(t *testing.T) {
+	r, random, center := newPlacesRig(t), rand.New(rand.NewPCG(1, 1)), geo.Point{Lat: 22.54, Lng: 113.93}
+	crowd := scatterPOIs(random, 6000, 0, center)
+	for i := range crowd {
+		crowd[i].Point, crowd[i].District = geo.Move(center, 2000, 1000*random.Float64()), fmt.Sprint("own", i%300)
+	}
+	r.importSet("crowd", crowd)
+	r.importSet("lone", scatterPOIs(random, 1, 0, geo.Move(center, 0, 4900)))
+	ix, tasks := r.build().index, []int32{1}
+	for _, c := range []struct {
+		liveSets []bool
+		most     int
+	}{{[]bool{false, true}, 1}, {nil, 1000}} {
+		asked := 0
+		hits := new(Searcher).Nearby(ix, Query{Center: center, RadiusMeters: 5000, Limit: 50, LiveSets: c.liveSets, Tasks: func(set int, _ string) []int32 {
+			asked++
+			return tasks[:set]
+		}})
+		if len(hits) != 1 || asked > c.most {
+			t.Errorf("with the live sets %v: %d hits, after asking for tasks %d times", c.liveSets, len(hits), asked)
+		}
 	}
 }
 

@@ -12,7 +12,7 @@ import (
 // Names and revisions carry the layout's version, so that a new layout keeps nothing old.
 const (
 	placesPrefix     = "places/"
-	placesLayout     = placesPrefix + "v1/"
+	placesLayout     = placesPrefix + "v2/"
 	sourcesSegment   = placesLayout + "sources"
 	districtsSegment = placesLayout + "districts"
 	baseSegment      = placesLayout + "base"
@@ -36,7 +36,7 @@ func (p placesPart) Revision(ctx context.Context) (string, error) {
 	return placesRevision(revision), err
 }
 
-func placesRevision(revision int64) string { return fmt.Sprintf("v1:%d", revision) }
+func placesRevision(revision int64) string { return fmt.Sprintf("v2:%d", revision) }
 
 func (p placesPart) Build(ctx context.Context, build *cache.Build) (revision string, err error) {
 	b := &placesBuild{store: p.store, build: build}

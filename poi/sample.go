@@ -11,9 +11,10 @@ import (
 // sampledChunks is how many chunks are enough for a sample, however large the set.
 const sampledChunks = 64
 
-// Sample returns up to size positions of a set, picked at random among those whose district is wanted.
+// Sample returns up to size positions of a set, picked at random among those
+// that lie in a wanted district. For a point in none, wanted is asked about "".
 func (s *Store) Sample(ctx context.Context, set string, size int, random *rand.Rand, wanted func(district string) bool) (sample []geo.Point, err error) {
-	districts, err := s.newResolver(ctx)
+	districts, err := s.newFinder(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -23,7 +24,7 @@ func (s *Store) Sample(ctx context.Context, set string, size int, random *rand.R
 	}
 	var seen int
 	offer := func(r chunk.Record) {
-		if !wanted(string(districts.resolve(r))) {
+		if !anyWanted(districts.Chain(r), wanted) {
 			return
 		}
 		if seen++; seen <= size {
@@ -53,4 +54,13 @@ func (s *Store) Sample(ctx context.Context, set string, size int, random *rand.R
 		return nil
 	})
 	return sample, err
+}
+
+func anyWanted(districts geo.DistrictChain, wanted func(district string) bool) bool {
+	for id := range districts.All() {
+		if wanted(id) {
+			return true
+		}
+	}
+	return districts == "" && wanted("")
 }

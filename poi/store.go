@@ -20,8 +20,9 @@ var ErrNoSet = errors.New("no such POI set")
 // Store holds sets and districts. Any number of goroutines and processes may
 // use the same database at once.
 type Store struct {
-	db  *sqldb.DB
-	now func() time.Time
+	db   *sqldb.DB
+	now  func() time.Time
+	uses []Use
 }
 
 // Set describes a set of POIs.

@@ -27,6 +27,7 @@ type draftPage struct {
 	Simulation *simulationPart
 	Review     *reviewPart
 	Overtaken  *desk.HistoryEntry
+	Refresh    *desk.DistrictRefresh
 	v          *visit
 }
 

@@ -60,6 +60,8 @@ var problemWordings = []problemWording{
 	reword("there is no prize *;", "The prize {1} is not in this draft. Choose another."),
 	reword("there is no merchant *;", "The merchant {1} is not in this draft. Choose another."),
 	reword("the task has pools per district", "No place of this set lies in a district. Upload boundaries under Places, or untick “Each district”."),
+	reword("* of the * points of * lie outside the districts that have pools", "{1} of the {2} places lie outside the districts that have stock and are left out. To give theirs stock, edit the campaign and tick that in the review."),
+	reword("every point in district * lies in a smaller", "Every place in district {1} lies in a smaller ticked district too, so nobody wins its own stock."),
 	reword("* of the * points of * lie outside", "{1} of the {2} places lie outside the task's districts and are left out."),
 	reword("* of the * points of * lie in no district", "{1} of the {2} places lie in no district and are left out."),
 	reword("the set * has no point in district *,", "The set has no place in district {2}, so nothing can be won there."),

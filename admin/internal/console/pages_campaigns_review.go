@@ -53,20 +53,25 @@ func showDraftReview(v *visit, p *draftPage) error {
 	if p.Tab = "review"; len(p.Problems) > 0 {
 		return v.render("draft-review", p)
 	}
-	review, err := v.desk.ReviewDraft(v.ctx, v.actor, p.ref())
+	review, err := v.desk.ReviewDraft(v.ctx, v.actor, desk.DraftQuery{Ref: p.ref(), RefreshDistricts: p.Form.Get("refresh_districts") != ""})
 	if err == nil {
-		p.Review, p.Overtaken = v.reviewPart(review.Review), review.Overtaken
+		p.Review, p.Overtaken, p.Refresh = v.reviewPart(review.Review), review.Overtaken, review.Refresh
 	} else if err := v.noteRefusal(err, p.Form); err != nil {
 		return err
 	}
 	if p.Overtaken != nil {
 		p.Overtaken.Changes = v.wordChanges(review.Terms, p.Overtaken.Changes)
 	}
+	if p.Refresh != nil {
+		p.Refresh.Changes = v.wordChanges(review.Terms, p.Refresh.Changes)
+	}
 	return v.render("draft-review", p)
 }
 
 func publishDraft(v *visit, p *draftPage) error {
-	done, err := v.desk.PublishDraft(v.ctx, v.actor, desk.DraftApproval{Ref: p.ref(), Digest: p.Form.Get("digest"), Overwrite: p.Form.Values.Has("overwrite")})
+	done, err := v.desk.PublishDraft(v.ctx, v.actor, desk.DraftApproval{
+		Ref: p.ref(), Digest: p.Form.Get("digest"), Overwrite: p.Form.Values.Has("overwrite"), RefreshDistricts: p.Form.Get("refresh_districts") != "",
+	})
 	if err == nil {
 		return v.published(done.Review)
 	}

@@ -2,6 +2,7 @@ package console
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
 
 	"github.com/redrain/redrain/admin/internal/desk"
@@ -62,6 +63,13 @@ func nameInTerms(terms *config.Campaign, list, id string) string {
 func (v *visit) wordSetting(key, value string) string {
 	if chance, err := config.ParseChance(value); err == nil && key == "chance" {
 		return chanceInPercent(chance)
+	}
+	var districts int
+	if _, err := fmt.Sscanf(value, "districts: %d", &districts); err == nil && key == "pools" {
+		if _, some, named := strings.Cut(value, ", with "); named {
+			return v.T("Districts: %d, with %s", districts, some)
+		}
+		return v.T("Districts: %d", districts)
 	}
 	return cmp.Or(v.Lookup(choiceLabels[key+": "+value]), strings.Trim(value, `"`))
 }

@@ -18,6 +18,7 @@ type uploadPage struct {
 	// Problem and Warnings are worded for a page.
 	Problem  string
 	Warnings []string
+	Effects  []poi.Effect
 	Columns  []field
 	Sample   []poi.SamplePoint
 }
@@ -28,6 +29,7 @@ func (v *visit) uploadPage(f *form) (p uploadPage, err error) {
 		return p, err
 	}
 	p.Form, p.Problem, p.Warnings = cmp.Or(f, settingsForm(p.Settings)), v.uploadProblem(p.UploadDetail), v.uploadWarnings(p.Findings)
+	p.Effects = effectsOf(p.Findings)
 	if preview := p.Findings.Preview; preview != nil {
 		p.Sample = preview.Sample[:min(len(preview.Sample), sampleRowsListed)]
 		p.Columns = v.columnFields(p.Form, preview.Headers, p.Findings.Columns)

@@ -2,9 +2,11 @@ package console
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/redrain/redrain/admin/internal/desk"
+	"github.com/redrain/redrain/poi"
 )
 
 // importFlag finds what the readers of files say to someone at a terminal.
@@ -34,8 +36,19 @@ func (v *visit) uploadProblem(u desk.UploadDetail) string {
 	return v.withoutFlags(u.Problem)
 }
 
+func effectsOf(found desk.UploadFindings) []poi.Effect {
+	switch {
+	case found.POIs != nil:
+		return found.POIs.Effects
+	case found.Districts != nil:
+		return found.Districts.Effects
+	}
+	return nil
+}
+
 func (v *visit) uploadWarnings(found desk.UploadFindings) (worded []string) {
 	var warnings []string
+	effects := effectsOf(found)
 	switch {
 	case found.POIs != nil:
 		warnings = found.POIs.Warnings
@@ -46,6 +59,7 @@ func (v *visit) uploadWarnings(found desk.UploadFindings) (worded []string) {
 	}
 	for _, warning := range warnings {
 		switch {
+		case slices.ContainsFunc(effects, func(e poi.Effect) bool { return e.String() == warning }): // they have their own table
 		case found.POIs != nil && strings.HasPrefix(warning, "skipped "):
 		case strings.Contains(warning, "in China and no datum"):
 			worded = append(worded, v.T("These places are in China, and were read as GPS coordinates. If they come from Amap, Tencent or Baidu, choose that coordinate system below, or they will lie 500 m or more off."))

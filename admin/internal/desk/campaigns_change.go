@@ -19,7 +19,7 @@ func (d *Desk) Apply(ctx context.Context, actor Actor, in CampaignFile) (Review,
 	if err := actor.require(operate); err != nil {
 		return Review{}, err
 	}
-	plan, err := d.planFile(ctx, []byte(in.File))
+	plan, err := d.planFile(ctx, []byte(in.File), refreshDistricts)
 	if err != nil {
 		return Review{}, err
 	}
@@ -67,7 +67,7 @@ func (d *Desk) TopUp(ctx context.Context, actor Actor, in TopUp) (Review, error)
 	if err != nil {
 		return Review{}, asRefusedEdit(err)
 	}
-	plan, err := d.publisher.planOver(ctx, current, campaign)
+	plan, err := d.publisher.planOver(ctx, current, campaign, keepDistricts)
 	if err != nil {
 		return Review{}, asRefusedEdit(err)
 	}

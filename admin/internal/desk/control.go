@@ -12,7 +12,7 @@ func (d *Desk) Plan(ctx context.Context, actor Actor, campaign *config.Campaign)
 	if err := actor.require(view); err != nil {
 		return nil, err
 	}
-	return d.publisher.plan(ctx, campaign)
+	return d.publisher.plan(ctx, campaign, refreshDistricts)
 }
 
 // PlanRollback says what publishing the previous revision again would do.

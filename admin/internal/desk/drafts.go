@@ -81,7 +81,7 @@ func (d *Desk) Draft(ctx context.Context, actor Actor, ref Ref) (Draft, error) {
 	}
 	campaign, err := config.Parse(row.Content)
 	if err == nil {
-		_, _, err = d.publisher.resolve(ctx, campaign)
+		err = d.publisher.checkDraft(ctx, campaign)
 	}
 	problems, refused := errors.AsType[config.Problems](err)
 	if err != nil && !refused {

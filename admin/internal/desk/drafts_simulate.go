@@ -61,7 +61,11 @@ func (d *Desk) SimulateDraft(ctx context.Context, actor Actor, crowd Crowd) (Dra
 		return DraftSimulation{}, err
 	}
 	madeUp := append([]string{}, facts.MakeUpSets(campaign)...)
-	revision, _, err := campaign.Resolve(facts)
+	current, err := d.publisher.current(ctx, campaign.ID)
+	if err != nil {
+		return DraftSimulation{}, err
+	}
+	revision, _, err := campaign.ResolveKeeping(facts, current)
 	if err != nil {
 		return DraftSimulation{}, asRefusedEdit(err)
 	}

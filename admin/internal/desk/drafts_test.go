@@ -55,7 +55,7 @@ func TestOnlyWhatWasReviewedIsPublished(t *testing.T) {
 		d.must(err)
 		ref := desk.Ref{ID: draft.ID}
 		review := func() desk.DraftReview {
-			r, err := front.ReviewDraft(ctx, ann, ref)
+			r, err := front.ReviewDraft(ctx, ann, desk.DraftQuery{Ref: ref})
 			d.must(err)
 			return r
 		}

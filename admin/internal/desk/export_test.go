@@ -11,7 +11,7 @@ import (
 func NewPublisher(o Options) *Publisher { return newPublisher(o) }
 
 func (p *Publisher) Plan(ctx context.Context, campaign *config.Campaign) (*Plan, error) {
-	return p.plan(ctx, campaign)
+	return p.plan(ctx, campaign, refreshDistricts)
 }
 
 func (p *Publisher) PlanRollback(ctx context.Context, campaignID string) (*Plan, error) {

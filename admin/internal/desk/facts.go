@@ -6,13 +6,18 @@ import (
 	"github.com/redrain/redrain/config"
 )
 
-// resolve holds a campaign against the imported places, and fixes its pools.
-func (p *Publisher) resolve(ctx context.Context, campaign *config.Campaign) (_ *config.Revision, warnings []config.Problem, err error) {
+// checkDraft holds a campaign against the imported places, as its review will.
+func (p *Publisher) checkDraft(ctx context.Context, campaign *config.Campaign) error {
+	current, err := p.current(ctx, campaign.ID)
+	if err != nil {
+		return err
+	}
 	facts, err := p.facts(ctx, campaign)
 	if err != nil {
-		return nil, nil, err
+		return err
 	}
-	return campaign.Resolve(facts)
+	_, _, err = campaign.ResolveKeeping(facts, current)
+	return err
 }
 
 // Imported tells what a simulation of a campaign would find: places, and unused codes by prize.
@@ -46,8 +51,12 @@ func (p *Publisher) facts(ctx context.Context, campaign *config.Campaign) (confi
 	}
 	for _, id := range campaign.Sets() {
 		if set, ok := facts.Sets[id]; ok {
-			if set.Districts, err = p.places.Census(ctx, id); err != nil {
+			if set.Chains, err = p.places.CensusByChain(ctx, id); err != nil {
 				return facts, err
+			}
+			set.Districts = map[string]int64{}
+			for chain, points := range set.Chains {
+				set.Districts[chain.Smallest()] += points
 			}
 			facts.Sets[id] = set
 		}

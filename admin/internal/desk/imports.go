@@ -1,11 +1,14 @@
 package desk
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
 	"slices"
 
+	"github.com/redrain/redrain/config"
+	"github.com/redrain/redrain/geo"
 	"github.com/redrain/redrain/lottery"
 	"github.com/redrain/redrain/poi"
 )
@@ -13,7 +16,10 @@ import (
 // ImportDistricts adds or replaces boundaries.
 func (d *Desk) ImportDistricts(ctx context.Context, actor Actor, file io.Reader, o poi.DistrictOptions) (report poi.DistrictReport, err error) {
 	err = d.recordImport(ctx, actor, deed{operate, "districts.import", "districts"}, o.DryRun, func() (effect, error) {
-		report, err = d.places.ImportDistricts(ctx, file, o)
+		uses, err := d.usesOfPlaces(ctx)
+		if err == nil {
+			report, err = d.places.WithUses(uses).ImportDistricts(ctx, file, o)
+		}
 		return effect{report.Imported > 0, nil, map[string]int{"added": report.Added, "replaced": report.Replaced}}, err
 	})
 	return report, err
@@ -51,11 +57,34 @@ func (d *Desk) storePOIs(ctx context.Context, read func() (*poi.Upload, error)) 
 	if err != nil {
 		return poi.ImportReport{}, err
 	}
-	usedBy, err := d.campaignsOn(ctx, upload.Set())
-	if err != nil {
+	usedBy, usedByErr := d.campaignsOn(ctx, upload.Set())
+	uses, usesErr := d.usesOfPlaces(ctx)
+	if err := cmp.Or(usedByErr, usesErr); err != nil {
 		return poi.ImportReport{}, errors.Join(err, upload.Close())
 	}
-	return d.places.Import(ctx, upload, usedBy)
+	return d.places.WithUses(uses).Import(ctx, upload, usedBy)
+}
+
+// usesOfPlaces returns the published tasks that have not ended. A paused one counts, since it may resume.
+func (d *Desk) usesOfPlaces(ctx context.Context) (uses []poi.Use, err error) {
+	revisions, err := d.publishedRevisions(ctx)
+	for _, revision := range revisions {
+		for i := range revision.Campaign.Tasks {
+			task := &revision.Campaign.Tasks[i]
+			if !d.now().Before(revision.Campaign.End) || !d.now().Before(task.End) {
+				continue
+			}
+			use := poi.Use{Campaign: revision.Campaign.ID, Task: task.ID, Set: task.Set}
+			if task.PerDistrict || len(task.Districts) > 0 {
+				use.Pool = func(districts geo.DistrictChain) (string, bool) {
+					district, live := revision.DistrictFor(task, districts)
+					return task.Pool("", config.Round{}, district).District, live
+				}
+			}
+			uses = append(uses, use)
+		}
+	}
+	return uses, err
 }
 
 // campaignsOn returns the published campaigns that use a set and have not ended.

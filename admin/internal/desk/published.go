@@ -16,8 +16,8 @@ func (d *Desk) Terms(ctx context.Context, actor Actor, campaign Ref) (*config.Re
 	return d.publisher.Published(ctx, campaign.ID)
 }
 
-// publishedCampaigns returns the terms in force, by id.
-func (d *Desk) publishedCampaigns(ctx context.Context) (campaigns []*config.Campaign, err error) {
+// publishedRevisions returns those in force, by their campaigns' ids.
+func (d *Desk) publishedRevisions(ctx context.Context) (revisions []*config.Revision, err error) {
 	published, err := d.ledger.Published(ctx)
 	if err != nil {
 		return nil, err
@@ -27,9 +27,18 @@ func (d *Desk) publishedCampaigns(ctx context.Context) (campaigns []*config.Camp
 		if err != nil {
 			return nil, err
 		}
+		revisions = append(revisions, revision)
+	}
+	return revisions, nil
+}
+
+// publishedCampaigns returns the terms in force, by id.
+func (d *Desk) publishedCampaigns(ctx context.Context) (campaigns []*config.Campaign, err error) {
+	revisions, err := d.publishedRevisions(ctx)
+	for _, revision := range revisions {
 		campaigns = append(campaigns, revision.Campaign)
 	}
-	return campaigns, nil
+	return campaigns, err
 }
 
 // MerchantNames returns the names of the published campaigns' merchants, by id.

@@ -44,18 +44,35 @@ type Plan struct {
 // Unchanged reports whether publishing would make no difference.
 func (p *Plan) Unchanged() bool { return p.Current != nil && p.Current.SameTerms(p.Revision) }
 
+// districtPolicy says which districts get pools, where a task lists none.
+type districtPolicy bool
+
+const (
+	// refreshDistricts takes those in which the set has points now. That can raise the cost, so it is done only on request.
+	refreshDistricts districtPolicy = true
+	keepDistricts    districtPolicy = false
+)
+
 // plan holds a campaign against the imported places and against what it has
 // issued so far. It changes nothing.
-func (p *Publisher) plan(ctx context.Context, campaign *config.Campaign) (*Plan, error) {
+func (p *Publisher) plan(ctx context.Context, campaign *config.Campaign, policy districtPolicy) (*Plan, error) {
 	current, err := p.current(ctx, campaign.ID)
 	if err != nil {
 		return nil, err
 	}
-	return p.planOver(ctx, current, campaign)
+	return p.planOver(ctx, current, campaign, policy)
 }
 
-func (p *Publisher) planOver(ctx context.Context, current *config.Revision, campaign *config.Campaign) (*Plan, error) {
-	revision, doubts, err := p.resolve(ctx, campaign)
+func (p *Publisher) planOver(ctx context.Context, current *config.Revision, campaign *config.Campaign, policy districtPolicy) (*Plan, error) {
+	facts, err := p.facts(ctx, campaign)
+	if err != nil {
+		return nil, err
+	}
+	kept := current
+	if policy == refreshDistricts {
+		kept = nil
+	}
+	revision, doubts, err := campaign.ResolveKeeping(facts, kept)
 	if err != nil {
 		return nil, err
 	}

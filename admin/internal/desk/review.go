@@ -72,12 +72,12 @@ func (d *Desk) carryOut(ctx context.Context, actor Actor, plan *Plan, approval A
 	return review, nil
 }
 
-func (d *Desk) planFile(ctx context.Context, file []byte) (*Plan, error) {
+func (d *Desk) planFile(ctx context.Context, file []byte, policy districtPolicy) (*Plan, error) {
 	campaign, err := config.Parse(file)
 	if err != nil {
 		return nil, asRefusedEdit(err)
 	}
-	plan, err := d.publisher.plan(ctx, campaign)
+	plan, err := d.publisher.plan(ctx, campaign, policy)
 	return plan, asRefusedEdit(err)
 }
 

@@ -1,6 +1,10 @@
 package shape
 
-import "github.com/paulmach/orb"
+import (
+	"iter"
+
+	"github.com/paulmach/orb"
+)
 
 const (
 	maxDepth      = 20 // squares of 38 m
@@ -45,7 +49,7 @@ func NewTree(shapes []*Shape) *Tree {
 // fill splits a square while it holds several shapes that are small beside it.
 // Large ones do not count, or a heap of them would be split without end.
 func (t *Tree) fill(at int32, center orb.Point, half float64, candidates []placement, depth int) {
-	square := center.Bound().Pad(half + 1e-9) // First may round a point into the next square
+	square := center.Bound().Pad(half + 1e-9) // leafAt may round a point into the next square
 	var inside []placement
 	smalls := 0
 	for _, p := range candidates {
@@ -74,8 +78,20 @@ func quarterCenter(center orb.Point, half float64, quarter int32) orb.Point {
 	return orb.Point{center[0] + (float64(quarter&1)-0.5)*half, center[1] + (float64(quarter>>1)-0.5)*half}
 }
 
-// First returns the index of the first shape that holds the point.
-func (t *Tree) First(x, y float64) (index int, ok bool) {
+// Holding yields the index of each shape that holds the point, in order.
+func (t *Tree) Holding(x, y float64) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		candidates := t.leafAt(x, y)
+		for i := range candidates {
+			p := &candidates[i]
+			if holds(p.bound, x, y) && t.shapes[p.shape].Contains(x+360*float64(p.turns), y) && !yield(int(p.shape)) {
+				return
+			}
+		}
+	}
+}
+
+func (t *Tree) leafAt(x, y float64) []placement {
 	// One bit of each coordinate picks the quarter at each depth, without a branch.
 	const cellsPerDegree = (1 << maxDepth) / 360.0
 	column, row := min(int32((x+180)*cellsPerDegree), 1<<maxDepth-1), int32((y+180)*cellsPerDegree)
@@ -83,11 +99,5 @@ func (t *Tree) First(x, y float64) (index int, ok bool) {
 	for bit := maxDepth - 1; n.children != 0; bit-- {
 		n = t.nodes[n.children+(column>>bit&1)+2*(row>>bit&1)]
 	}
-	for i := n.first; i < n.end; i++ {
-		p := &t.leaves[i]
-		if holds(p.bound, x, y) && t.shapes[p.shape].Contains(x+360*float64(p.turns), y) {
-			return int(p.shape), true
-		}
-	}
-	return 0, false
+	return t.leaves[n.first:n.end]
 }

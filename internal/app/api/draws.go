@@ -74,7 +74,7 @@ func (v *View) locate(r *lottery.Request) {
 	if published, ok := v.Catalog.Campaign(r.Campaign); ok {
 		r.Revision = published.Number
 	}
-	if found, ok := v.Places.Find(r.Set, r.POI); ok {
-		r.Place = &lottery.Place{District: found.District, Point: found.Point}
+	if point, districts, ok := v.Places.Locate(r.Set, r.POI); ok {
+		r.Place = &lottery.Place{District: districts.Smallest(), Districts: districts, Point: point}
 	}
 }

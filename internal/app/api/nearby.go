@@ -28,8 +28,8 @@ type search struct {
 
 func newSearch() *search {
 	s := &search{}
-	s.query.Tasks = func(set int, district string) []int32 {
-		s.live = s.board.AppendLive(s.live[:0], set, district, s.campaign)
+	s.query.TasksIn = func(set int, districts geo.DistrictChain) []int32 {
+		s.live = s.board.AppendLiveIn(s.live[:0], set, districts, s.campaign)
 		return s.live
 	}
 	return s
@@ -43,6 +43,7 @@ func (s *server) nearby(w http.ResponseWriter, r *http.Request) error {
 	}
 	err := s.inView(func(view *View) error {
 		search.board = s.Collector.Board(view.Layout)
+		search.query.LiveSets = search.board.LiveSets(search.campaign)
 		hits := search.searcher.Nearby(view.Places, search.query)
 		search.body = appendNearby(search.body[:0], hits, view.Layout.Task, search.datum, refreshAfterSeconds[s.Pressure.State().Step])
 		return nil

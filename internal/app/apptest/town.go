@@ -1,6 +1,9 @@
 package apptest
 
-import "strings"
+import (
+	"fmt"
+	"strings"
+)
 
 // A small town in Shanghai, which most tests share.
 const (
@@ -8,6 +11,9 @@ const (
 	Districts = `{"type":"FeatureCollection","features":[
 {"type":"Feature","properties":{"id":"01001","name":"West"},"geometry":{"type":"Polygon","coordinates":[[[121.4,31.1],[121.5,31.1],[121.5,31.3],[121.4,31.3],[121.4,31.1]]]}},
 {"type":"Feature","properties":{"id":"east","name":"东区"},"geometry":{"type":"Polygon","coordinates":[[[121.5,31.1],[121.6,31.1],[121.6,31.3],[121.5,31.3],[121.5,31.1]]]}}]}`
+	// City holds both districts.
+	City = `{"type":"FeatureCollection","features":[
+{"type":"Feature","properties":{"id":"city","name":"Shanghai"},"geometry":{"type":"Polygon","coordinates":[[[121,31],[122,31],[122,32],[121,32],[121,31]]]}}]}`
 	// Shops has a and b in the east, 111 m apart, and c in the west.
 	Shops = "id,name,lat,lng\na,Tea,31.1774276,121.5272106\nb,Books,31.1784276,121.5272106\nc,Toys,31.2,121.45\n"
 	// Campaign lets every roll win a card, of which each district has three a round.
@@ -33,6 +39,12 @@ tasks:
 	// DrawA is the body of that player's draw.
 	DrawA = `{"campaign":"spring","task":"rain","poi":"a","lat":31.1774276,"lng":121.5272106}`
 )
+
+// Box returns a boundary file with one district, whose name is its id.
+func Box(id string, west, south, east, north float64) string {
+	return fmt.Sprintf(`{"type":"FeatureCollection","features":[{"type":"Feature","properties":{"id":%[1]q,"name":%[1]q},
+"geometry":{"type":"Polygon","coordinates":[[[%[2]v,%[3]v],[%[4]v,%[3]v],[%[4]v,%[5]v],[%[2]v,%[5]v],[%[2]v,%[3]v]]]}}]}`, id, west, south, east, north)
+}
 
 // Edit replaces each old text with the new one that follows it.
 func Edit(text string, oldNew ...string) string {

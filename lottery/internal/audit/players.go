@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/redrain/redrain/config"
+	"github.com/redrain/redrain/geo"
 	"github.com/redrain/redrain/lottery/internal/rules"
 	"github.com/redrain/redrain/lottery/internal/tables"
 )
@@ -73,8 +74,16 @@ func (a *auditor) checkGrant(award tables.Award) (*config.Campaign, *config.Priz
 	campaign := revision.Campaign
 	task, _ := campaign.Task(award.Task)
 	prize, _ := campaign.Prize(award.Prize)
-	pool := task.Pool(prize.ID, config.Round{Key: award.Round}, award.District)
-	if award.Kind != prize.Kind || !revision.Covers(task, award.District) || !campaign.StartsRound(award.Round) ||
+	// An award keeps only its point's smallest district and its pool's. Whether
+	// the one lay in the other, or in a listed one, depends on boundaries that may be gone.
+	district, covered := revision.DistrictFor(task, geo.NewDistrictChain(award.District, award.PoolDistrict))
+	if award.District == "" {
+		covered = revision.Covers(task, "")
+	} else if !task.PerDistrict {
+		covered = true
+	}
+	pool := task.Pool(prize.ID, config.Round{Key: award.Round}, district)
+	if award.Kind != prize.Kind || !covered || !campaign.StartsRound(award.Round) ||
 		pool.Round != award.PoolRound || pool.District != award.PoolDistrict {
 		a.fault("terms", "award %s has a kind, district or round that revision %d does not offer", award.ID, award.Revision)
 	}

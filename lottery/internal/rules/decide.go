@@ -11,11 +11,11 @@ import (
 type Draw struct {
 	Revision *config.Revision
 	Task     *config.Task
-	// Point and District are the POI's.
-	Point    geo.Point
-	District string
-	Fix      Fix
-	Now      time.Time
+	// Point and Districts are the POI's.
+	Point     geo.Point
+	Districts geo.DistrictChain
+	Fix       Fix
+	Now       time.Time
 }
 
 // Dice yield uniform numbers from 0 up to but not including n.
@@ -65,12 +65,13 @@ func Decide(d Draw, s State, dice Dice) (Roll, *Refusal) {
 
 func (d Draw) checkLive(s State) (config.Round, *Refusal) {
 	round, open := d.Revision.Campaign.OpenRound(d.Task, d.Now)
+	_, covered := d.Revision.DistrictFor(d.Task, d.Districts)
 	switch {
 	case s.Blocked:
 		return round, Refuse(Blocked, "this player is blocked")
 	case s.Paused:
 		return round, Refuse(NotLive, "task %q or its campaign is paused", d.Task.ID)
-	case !d.Revision.Covers(d.Task, d.District):
+	case !covered:
 		return round, Refuse(NotLive, "this point lies outside the districts of task %q", d.Task.ID)
 	case !open:
 		return round, Refuse(NotLive, "task %q has no open round", d.Task.ID).until(d.nextRound())

@@ -13,7 +13,7 @@ func (g *game) draw(l *line) {
 	if v.round != g.roundNumber {
 		*v = visitor{player: v.player, points: v.points, round: g.roundNumber}
 	}
-	d := rules.Draw{Revision: g.revision, Task: s.task, District: s.district, Fix: g.fix, Now: g.round.Start.Add(g.now)}
+	d := rules.Draw{Revision: g.revision, Task: s.task, Districts: s.districts, Fix: g.fix, Now: g.round.Start.Add(g.now)}
 	state := g.stateOf(s, v)
 	roll, refusal := rules.Decide(d, state, g.dice)
 	if refusal != nil {

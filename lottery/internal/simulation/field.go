@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/redrain/redrain/config"
+	"github.com/redrain/redrain/geo"
 	"github.com/redrain/redrain/lottery/internal/rules"
 )
 
@@ -25,9 +26,9 @@ type field struct {
 	playing int
 }
 
-// place is a task's points in one district, and the players who live there.
+// place is a task's points that lie in the same districts, and the players who live there.
 type place struct {
-	district             string
+	districts            geo.DistrictChain
 	points               int64
 	firstPlayer, players int
 	site                 *site
@@ -43,10 +44,10 @@ func (g *game) layFields() {
 			p.report.BudgetMinor += drop.BudgetMinor * g.revision.Pools(f.task)
 			f.prizes = append(f.prizes, p)
 		}
-		census := g.options.Sets[f.task.Set].Districts
-		for _, district := range slices.Sorted(maps.Keys(census)) {
-			if census[district] > 0 && g.revision.Covers(f.task, district) {
-				f.places = append(f.places, place{district: district, points: census[district]})
+		census := g.options.Sets[f.task.Set].ByChain()
+		for _, districts := range slices.Sorted(maps.Keys(census)) {
+			if _, live := g.revision.DistrictFor(f.task, districts); live && census[districts] > 0 {
+				f.places = append(f.places, place{districts: districts, points: census[districts]})
 			}
 		}
 		g.fields = append(g.fields, f)
@@ -54,12 +55,12 @@ func (g *game) layFields() {
 }
 
 // pointsOf sums by district the points of the fields that count.
-func (g *game) pointsOf(counts func(*field) bool) (byDistrict map[string]int64, all int64) {
-	byDistrict = map[string]int64{}
+func (g *game) pointsOf(counts func(*field) bool) (byDistrict map[geo.DistrictChain]int64, all int64) {
+	byDistrict = map[geo.DistrictChain]int64{}
 	for _, f := range g.fields {
 		if counts(f) {
 			for _, p := range f.places {
-				byDistrict[p.district] += p.points
+				byDistrict[p.districts] += p.points
 				all += p.points
 			}
 		}
@@ -71,20 +72,21 @@ func (g *game) pointsOf(counts func(*field) bool) (byDistrict map[string]int64, 
 func (g *game) settlePlayers() {
 	points, all := g.pointsOf(func(*field) bool { return true })
 	type run struct{ first, count int }
-	runs := map[string]run{}
+	runs, settledIn := map[geo.DistrictChain]run{}, map[string]bool{}
 	settled, passed := 0, int64(0)
 	for _, district := range slices.Sorted(maps.Keys(points)) {
 		passed += points[district]
 		end := int(math.Round(float64(passed) / float64(all) * float64(g.options.Players)))
 		if end > settled {
 			runs[district], settled = run{settled, end - settled}, end
+			settledIn[district.Smallest()] = true
 		}
 	}
-	g.report.Districts = len(runs)
+	g.report.Districts = len(settledIn)
 	for _, f := range g.fields {
 		for i := range f.places {
 			p := &f.places[i]
-			p.firstPlayer, p.players = runs[p.district].first, runs[p.district].count
+			p.firstPlayer, p.players = runs[p.districts].first, runs[p.districts].count
 		}
 	}
 }
@@ -95,14 +97,15 @@ func (g *game) laySites(f *field) {
 	if f.task.PerDistrict {
 		districts = g.revision.Districts[f.task.ID]
 	}
-	for _, district := range districts {
-		f.sites = append(f.sites, &site{field: f, district: district, stocks: make([]rules.Stock, len(f.task.Drops))})
+	for range districts {
+		f.sites = append(f.sites, &site{field: f, stocks: make([]rules.Stock, len(f.task.Drops))})
 	}
 	for i := range f.places {
 		p := &f.places[i]
-		index, _ := slices.BinarySearch(districts, p.district)
+		district, _ := g.revision.DistrictFor(f.task, p.districts)
+		index, _ := slices.BinarySearch(districts, district)
 		p.site = f.sites[min(index, len(f.sites)-1)]
-		p.site.district = p.district
+		p.site.districts = p.districts
 		p.site.settled += p.players
 		p.site.away = slices.Grow(p.site.away, p.players)
 		for player := range p.players {
@@ -120,7 +123,7 @@ func (g *game) shareDraws() {
 		}
 		for _, p := range f.places {
 			if f.open && p.players > 0 {
-				p.site.share += float64(p.points) / float64(points[p.district]) * float64(p.players) / float64(p.site.settled)
+				p.site.share += float64(p.points) / float64(points[p.districts]) * float64(p.players) / float64(p.site.settled)
 			}
 		}
 	}

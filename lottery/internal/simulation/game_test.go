@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/redrain/redrain/config"
+	"github.com/redrain/redrain/geo"
 )
 
 // Four rounds of an hour.
@@ -192,5 +193,16 @@ func BenchmarkRun(b *testing.B) {
 				play(b, strings.Replace(text, "2027-02-03", c.end, 1), crowd(c.players, many(c.districts)...))
 			}
 		})
+	}
+}
+
+func TestPointsInFinerDistrictsShareTheListedOnesPool(t *testing.T) {
+	options := crowd(300)
+	options.Sets["shops"] = config.SetFacts{Points: 300, Chains: map[geo.DistrictChain]int64{
+		geo.NewDistrictChain("bay", "city"): 100, geo.NewDistrictChain("hill", "city"): 100, geo.NewDistrictChain("port", "city"): 100, "afar": 100,
+	}}
+	r := play(t, file("{id: card, kind: item}", "per: [district], districts: [city, port]", "{prize: card, chance: 1, stock: 7}"), options)
+	if r.Wins != 14 || r.Districts != 3 {
+		t.Errorf("%d wins in %d districts, want two pools of 7 won in three", r.Wins, r.Districts)
 	}
 }

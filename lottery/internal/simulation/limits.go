@@ -35,7 +35,7 @@ func checkSize(revision *config.Revision, options Options, rounds int) error {
 	var places, openings, taskRounds float64
 	for i := range c.Tasks {
 		task := &c.Tasks[i]
-		districts := max(1, len(options.Sets[task.Set].Districts), len(revision.Districts[task.ID]))
+		districts := max(1, len(options.Sets[task.Set].Districts), len(options.Sets[task.Set].Chains), len(revision.Districts[task.ID]))
 		places += float64(districts * len(task.Drops))
 		open := float64(len(c.RoundsOf(task)))
 		taskRounds += open

@@ -3,6 +3,7 @@ package simulation
 import (
 	"time"
 
+	"github.com/redrain/redrain/geo"
 	"github.com/redrain/redrain/lottery/internal/rules"
 )
 
@@ -16,9 +17,9 @@ type visitor struct {
 // site is one pool of each of a task's drops, and the players who draw from them.
 type site struct {
 	*field
-	// district is one that the site covers.
-	district string
-	stocks   []rules.Stock
+	// districts are those of one of the site's points.
+	districts geo.DistrictChain
+	stocks    []rules.Stock
 	// share is the part of its players' draws that the site gets.
 	share   float64
 	settled int

@@ -46,8 +46,8 @@ type Districts struct {
 
 // Open opens a segment that [Write] filled.
 func Open(segment *cache.Segment) (*Districts, error) {
-	ids, idsErr := textlist.Read(segment.Section(idsSection))
-	names, namesErr := textlist.Read(segment.Section(namesSection))
+	ids, idsErr := textlist.Read[string](segment.Section(idsSection))
+	names, namesErr := textlist.Read[string](segment.Section(namesSection))
 	if err := errors.Join(idsErr, namesErr); err != nil {
 		return nil, fmt.Errorf("open the districts: %w", err)
 	}
@@ -69,7 +69,7 @@ func (d *Districts) Name(id string) (name string, ok bool) {
 }
 
 func (d *Districts) indexShapes() (*geo.Districts, error) {
-	shapes, err := textlist.Read(d.Segment.Section(shapesSection))
+	shapes, err := textlist.Read[string](d.Segment.Section(shapesSection))
 	if err != nil {
 		return nil, fmt.Errorf("read the districts' shapes: %w", err)
 	}

@@ -43,15 +43,15 @@ func (b *Builder) Add(member Member, table *settable.Table) error {
 	number := uint16(len(b.members))
 	b.members = append(b.members, member)
 	for offset, row := range table.All() {
-		if err := b.add(Entry{Lat: row.Lat, Lng: row.Lng, Member: number, District: row.District, Offset: offset}); err != nil {
+		if err := b.add(entry{newGroup(number, row.Chain), offset, row.Lat, row.Lng}); err != nil {
 			return fmt.Errorf("set %s: %w", member.Set, err)
 		}
 	}
 	return nil
 }
 
-func (b *Builder) add(e Entry) error {
-	if e.Offset > maxOffset || b.sorter.Len() == maxEntries {
+func (b *Builder) add(e entry) error {
+	if e.offset > maxOffset || b.sorter.Len() == maxEntries {
 		return errors.New("a set holds up to 64 GiB, and all sets up to 4 billion points")
 	}
 	if b.sorter.Len()%entriesPerCheck == 0 {
@@ -59,8 +59,8 @@ func (b *Builder) add(e Entry) error {
 			return err
 		}
 	}
-	row := geo.RowAt(e.Lat)
-	cell := uint64(row.Number)<<columnBits | uint64(row.Column(e.Lng))
+	row := geo.RowAt(e.lat)
+	cell := uint64(row.Number)<<columnBits | uint64(row.Column(e.lng))
 	b.record = binary.BigEndian.AppendUint64(b.record[:0], cell<<(64-8*cellBytes))
 	b.record = appendEntry(b.record[:cellBytes], e, row)
 	return b.sorter.Add(b.record)
@@ -71,11 +71,11 @@ func (b *Builder) Write(ctx context.Context, out *cache.SegmentWriter) error {
 	if err := json.NewEncoder(out.Section(membersSection)).Encode(b.members); err != nil {
 		return err
 	}
-	var directory directory
+	directory := newDirectory()
 	entries := out.Section(entriesSection)
 	err := b.sorter.Each(ctx, func(record []byte) error {
 		cell := binary.BigEndian.Uint64(record) >> (64 - 8*cellBytes)
-		directory.add(uint32(cell>>columnBits), uint32(cell&(1<<columnBits-1)))
+		directory.add(uint32(cell>>columnBits), uint32(cell&(1<<columnBits-1)), groupOf(record[cellBytes:]))
 		_, err := entries.Write(record[cellBytes:])
 		return err
 	})

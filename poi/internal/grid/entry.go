@@ -7,32 +7,49 @@ import (
 )
 
 const (
-	entryBytes   = 15
-	districtBits = 20
+	entryBytes = 15
+	chainBits  = 20
+	offsetBits = 36
 
 	maxMembers = 1 << 16
-	maxOffset  = 1<<36 - 1
+	maxOffset  = 1<<offsetBits - 1
 	maxEntries = 1<<32 - 1
 )
 
-// Entry is a POI in a grid.
-type Entry struct {
-	Lat, Lng int32  // in 1e-7 degrees
-	Member   uint16 // its set, as an index into Grid.Members
-	District uint32 // as its set numbers it
-	Offset   uint64 // in its set's table
+// Group names the POIs of one set that lie in the same districts. A task is
+// live on all of a group or on none of it.
+type Group uint64
+
+func newGroup(member uint16, chain uint32) Group { return Group(member)<<chainBits | Group(chain) }
+
+// Member returns the set, as an index into Grid.Members.
+func (g Group) Member() uint16 { return uint16(g >> chainBits) }
+
+// Chain returns the districts, as the set's table numbers them.
+func (g Group) Chain() uint32 { return uint32(g & (1<<chainBits - 1)) }
+
+// entry is a POI in a grid.
+type entry struct {
+	group    Group
+	offset   uint64 // in its set's table
+	lat, lng int32  // in 1e-7 degrees
 }
 
-// appendEntry stores the latitude as the distance from the row's edge, in half the bytes.
-func appendEntry(data []byte, e Entry, row geo.Row) []byte {
-	data = binary.LittleEndian.AppendUint32(data, uint32(e.Lng))
-	data = binary.LittleEndian.AppendUint16(data, uint16(e.Lat-row.SouthE7()))
-	data = binary.LittleEndian.AppendUint16(data, e.Member)
-	data = binary.LittleEndian.AppendUint64(data, e.Offset<<districtBits|uint64(e.District))
-	return data[:len(data)-1] // the last number has 56 bits
+// appendEntry puts the group first and big-endian, so that sorting the bytes
+// brings a cell's entries together by group. The latitude is stored as the
+// distance from the row's edge, in half the bytes.
+func appendEntry(data []byte, e entry, row geo.Row) []byte {
+	data = binary.BigEndian.AppendUint64(data, uint64(e.group)<<(offsetBits-8)|e.offset>>8)
+	data = append(data, byte(e.offset))
+	data = binary.LittleEndian.AppendUint32(data, uint32(e.lng))
+	return binary.LittleEndian.AppendUint16(data, uint16(e.lat-row.SouthE7()))
 }
 
-// Run is the entries of neighbouring cells in one row.
+func groupOf(entry []byte) Group { return Group(binary.BigEndian.Uint64(entry) >> (offsetBits - 8)) }
+
+func longitudeOf(entry []byte) int32 { return int32(binary.LittleEndian.Uint32(entry[9:])) }
+
+// Run is entries that follow each other in one row.
 type Run struct {
 	data    []byte
 	southE7 int32
@@ -43,13 +60,14 @@ func (r Run) Len() int { return len(r.data) / entryBytes }
 
 // Position returns an entry's coordinates in 1e-7 degrees.
 func (r Run) Position(i int) (lat, lng int32) {
-	word := binary.LittleEndian.Uint64(r.data[i*entryBytes:])
-	return r.southE7 + int32(uint16(word>>32)), int32(word)
+	word := binary.LittleEndian.Uint64(r.data[i*entryBytes+7:])
+	return r.southE7 + int32(word>>48), int32(word >> 16)
 }
 
-// Reference returns the rest of an entry, as [Entry] describes it.
-func (r Run) Reference(i int) (member uint16, district uint32, offset uint64) {
-	entry := r.data[i*entryBytes:][:entryBytes]
-	word := binary.LittleEndian.Uint64(entry[7:]) >> 8
-	return binary.LittleEndian.Uint16(entry[6:]), uint32(word & (1<<districtBits - 1)), word >> districtBits
+// Group returns an entry's set and districts.
+func (r Run) Group(i int) Group { return groupOf(r.data[i*entryBytes:]) }
+
+// Offset returns where an entry's record starts in its set's table.
+func (r Run) Offset(i int) uint64 {
+	return binary.BigEndian.Uint64(r.data[i*entryBytes+1:]) & maxOffset
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"sort"
 
 	"github.com/redrain/redrain/cache"
 	"github.com/redrain/redrain/geo"
@@ -15,6 +16,9 @@ const (
 	entriesSection = "entries"
 	fencesSection  = "fences"
 	rowsSection    = "rows"
+
+	summariesSection   = "summaries"
+	summaryRowsSection = "summary-rows"
 
 	// fenceEvery is how many entries share one fence, the column of their first.
 	fenceEvery = 16
@@ -34,6 +38,9 @@ type Grid struct {
 	fences    numbers
 	firstRow  int
 	rowStarts numbers // each row's first entry, and last the number of entries
+
+	summaries     []byte
+	summaryStarts numbers // likewise for the summaries' records
 }
 
 // numbers is an array of little-endian uint32.
@@ -53,20 +60,44 @@ func Open(segment *cache.Segment) (*Grid, error) {
 		return nil, errors.New("the grid's directory does not match its entries")
 	}
 	g.firstRow, g.rowStarts = rows.at(0), rows[4:]
+	g.summaries, g.summaryStarts = segment.Section(summariesSection), segment.Section(summaryRowsSection)
+	if g.summaryStarts.len() != g.rowStarts.len() {
+		return nil, errors.New("the grid's summaries do not match its rows")
+	}
 	return g, nil
 }
 
 // Run returns the entries of a span of cells.
 func (g *Grid) Run(row geo.Row, span geo.Span) Run {
-	i := row.Number - g.firstRow
-	if i < 0 || i+1 >= g.rowStarts.len() || span.Last < span.First {
+	start, rowEnd := g.seek(row, span.First)
+	if span.Last < span.First {
 		return Run{}
 	}
-	rowEnd := g.rowStarts.at(i + 1)
-	start := g.leap(g.rowStarts.at(i), rowEnd, span.First)
-	start = g.step(row, start, rowEnd, span.First)
-	end := g.step(row, start, rowEnd, span.Last+1)
+	// Most runs end within a few steps. The fences find the end of a long one.
+	near := min(start+2*fenceEvery, rowEnd)
+	end := g.step(row, start, near, span.Last+1)
+	if end == near {
+		end = g.step(row, g.leap(near, rowEnd, span.Last+1), rowEnd, span.Last+1)
+	}
 	return Run{data: g.entries[start*entryBytes : end*entryBytes], southE7: row.SouthE7()}
+}
+
+// GroupRun returns the entries of one group in one cell.
+func (g *Grid) GroupRun(row geo.Row, column int, group Group) Run {
+	cell := g.Run(row, geo.Span{First: column, Last: column})
+	start := sort.Search(cell.Len(), func(i int) bool { return cell.Group(i) >= group })
+	end := start + sort.Search(cell.Len()-start, func(i int) bool { return cell.Group(start+i) > group })
+	return Run{data: cell.data[start*entryBytes : end*entryBytes], southE7: cell.southE7}
+}
+
+// seek returns a row's first entry that is not west of column, and the row's end.
+func (g *Grid) seek(row geo.Row, column int) (start, rowEnd int) {
+	i := row.Number - g.firstRow
+	if i < 0 || i+1 >= g.rowStarts.len() {
+		return 0, 0
+	}
+	rowEnd = g.rowStarts.at(i + 1)
+	return g.step(row, g.leap(g.rowStarts.at(i), rowEnd, column), rowEnd, column), rowEnd
 }
 
 // Touch loads the memory where a span's entries start, and returns a byte that
@@ -98,7 +129,7 @@ func (g *Grid) leap(from, to, column int) int {
 
 // step returns the first of entries [from, to) that is not west of column, or to.
 func (g *Grid) step(row geo.Row, from, to, column int) int {
-	for from < to && row.Column(int32(binary.LittleEndian.Uint32(g.entries[from*entryBytes:]))) < column {
+	for from < to && row.Column(longitudeOf(g.entries[from*entryBytes:])) < column {
 		from++
 	}
 	return from

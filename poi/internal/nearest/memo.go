@@ -6,7 +6,7 @@ const (
 	memoPairs = memoSlots / 2 // a table half empty keeps probes short, and always ends them
 )
 
-// Memo remembers the tasks of up to 256 pairs of set and district, and starts
+// Memo remembers the tasks of up to 256 pairs of set and chain, and starts
 // afresh at the next. Unlike a map, it is emptied in the time it took to fill.
 type Memo struct {
 	slots [memoSlots]memoSlot
@@ -28,8 +28,8 @@ func (m *Memo) Reset() {
 }
 
 // Get returns what was put for a pair.
-func (m *Memo) Get(set int32, district uint32) (tasks []int32, ok bool) {
-	slot := &m.slots[m.find(pairOf(set, district))]
+func (m *Memo) Get(set int32, chain uint32) (tasks []int32, ok bool) {
+	slot := &m.slots[m.find(pairOf(set, chain))]
 	if slot.pair == 0 {
 		return nil, false
 	}
@@ -37,11 +37,11 @@ func (m *Memo) Get(set int32, district uint32) (tasks []int32, ok bool) {
 }
 
 // Put keeps a copy of the tasks of a new pair.
-func (m *Memo) Put(set int32, district uint32, tasks []int32) {
+func (m *Memo) Put(set int32, chain uint32, tasks []int32) {
 	if len(m.used) == memoPairs {
 		m.Reset()
 	}
-	pair, start := pairOf(set, district), len(m.tasks)
+	pair, start := pairOf(set, chain), len(m.tasks)
 	i := m.find(pair)
 	m.used, m.tasks = append(m.used, i), append(m.tasks, tasks...)
 	m.slots[i] = memoSlot{pair: pair, start: uint32(start), end: uint32(len(m.tasks))}
@@ -57,4 +57,4 @@ func (m *Memo) find(pair uint64) uint16 {
 	return i
 }
 
-func pairOf(set int32, district uint32) uint64 { return uint64(set+1)<<32 | uint64(district) }
+func pairOf(set int32, chain uint32) uint64 { return uint64(set+1)<<32 | uint64(chain) }

@@ -1,5 +1,5 @@
 // Package settable is the POI table: one segment for each set, sorted by id,
-// with each POI's position, district and name.
+// with each POI's position, districts and name.
 package settable
 
 import (
@@ -15,12 +15,12 @@ import (
 	"github.com/redrain/redrain/poi/internal/textlist"
 )
 
-const districtsSection = "districts"
+const chainsSection = "chains"
 
 // Row is what a table holds for an id. Its name is mapped memory.
 type Row struct {
 	Lat, Lng int32  // in 1e-7 degrees
-	District uint32 // an index into Table.Districts
+	Chain    uint32 // an index into Table.Chains
 	Name     []byte
 }
 
@@ -32,27 +32,27 @@ func (r Row) Point() geo.Point {
 func appendRow(value []byte, r Row) []byte {
 	value = binary.LittleEndian.AppendUint32(value, uint32(r.Lat))
 	value = binary.LittleEndian.AppendUint32(value, uint32(r.Lng))
-	return append(binary.AppendUvarint(value, uint64(r.District)), r.Name...)
+	return append(binary.AppendUvarint(value, uint64(r.Chain)), r.Name...)
 }
 
 func decodeRow(value []byte) Row {
-	district, width := binary.Uvarint(value[8:])
+	chain, width := binary.Uvarint(value[8:])
 	return Row{
-		Lat:      int32(binary.LittleEndian.Uint32(value)),
-		Lng:      int32(binary.LittleEndian.Uint32(value[4:])),
-		District: uint32(district),
-		Name:     value[8+width:],
+		Lat:   int32(binary.LittleEndian.Uint32(value)),
+		Lng:   int32(binary.LittleEndian.Uint32(value[4:])),
+		Chain: uint32(chain),
+		Name:  value[8+width:],
 	}
 }
 
 // Table is an open segment. It is safe for concurrent use.
 type Table struct {
 	Segment *cache.Segment
-	// Districts holds "" and then the ids of the set's districts, on the heap.
-	Districts []string
-	// SortedDistricts returns those ids in order, without "".
-	SortedDistricts func() []string
-	rows            *cache.Table
+	// Chains holds "" and then the other chains of districts that the set's POIs have, on the heap.
+	Chains []geo.DistrictChain
+	// SmallestDistricts returns, in order, each id that is the first of a chain.
+	SmallestDistricts func() []string
+	rows              *cache.Table
 }
 
 // Open opens a segment that a [Writer] filled.
@@ -61,16 +61,24 @@ func Open(segment *cache.Segment) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	districts, err := textlist.Read(segment.Section(districtsSection))
+	chains, err := textlist.Read[geo.DistrictChain](segment.Section(chainsSection))
 	if err != nil {
 		return nil, fmt.Errorf("read the set's districts: %w", err)
 	}
 	return &Table{
-		Segment:         segment,
-		Districts:       append([]string{""}, districts...),
-		SortedDistricts: sync.OnceValue(func() []string { return slices.Sorted(slices.Values(districts)) }),
-		rows:            rows,
+		Segment:           segment,
+		Chains:            append([]geo.DistrictChain{""}, chains...),
+		SmallestDistricts: sync.OnceValue(func() []string { return smallestOf(chains) }),
+		rows:              rows,
 	}, nil
+}
+
+func smallestOf(chains []geo.DistrictChain) (ids []string) {
+	for _, chain := range chains {
+		ids = append(ids, chain.Smallest())
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids)
 }
 
 // Get returns the row of an id.

@@ -9,7 +9,7 @@ import (
 )
 
 // Write writes texts to out.
-func Write(out io.Writer, texts []string) error {
+func Write[Text ~string](out io.Writer, texts []Text) error {
 	var data []byte
 	for _, text := range texts {
 		data = append(binary.AppendUvarint(data, uint64(len(text))), text...)
@@ -19,9 +19,9 @@ func Write(out io.Writer, texts []string) error {
 }
 
 // Read returns copies of the texts in data, which may outlive it.
-func Read(data []byte) ([]string, error) {
-	var texts []string
-	all := string(data) // one allocation for them all
+func Read[Text ~string](data []byte) ([]Text, error) {
+	var texts []Text
+	all := Text(data) // one allocation for them all
 	for at := 0; at < len(data); {
 		length, width := binary.Uvarint(data[at:])
 		if width <= 0 || length > uint64(len(data)-at-width) {

@@ -256,3 +256,10 @@ Cash spent: 现金支出
 Runs out: 是否发完
 A clerk redeems for this ID in every campaign. Use the same ID again only for the same merchant.: 店员可核销此 ID 在所有活动中的优惠券。只有同一商户才应沿用相同的 ID。
 stock or budget must be above 0, and neither below: 库存和预算至少有一项要大于 0，且都不能为负数。
+The places now lie in other districts: 点位所在的区域已有变化
+Places or boundaries were uploaded after the districts got their stock. The campaign keeps those districts unless you tick this.: 各区域分到库存之后，又上传过点位或边界。若不勾选，活动沿用原来的区域。
+Give stock to the districts as they are now: 按现在的区域分配库存
+With the tick, the campaign can give away up to %s.: 勾选后，活动最多可发放 %s。
+"{1} of the {2} places lie outside the districts that have stock and are left out. To give theirs stock, edit the campaign and tick that in the review.": "{2} 个点位中有 {1} 个不在有库存的区域内，不会参与。要给它们所在的区域分配库存，请编辑活动，并在“审核发布”中勾选。"
+Every place in district {1} lies in a smaller ticked district too, so nobody wins its own stock.: 区域 {1} 内的点位都同时位于更小的已选区域内，因此没有人能抽中它自己的库存。
+"Districts: %d, with %s": "%d 个区域，含 %s"

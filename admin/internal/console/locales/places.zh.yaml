@@ -146,3 +146,10 @@ the file waited for two hours and was discarded; upload it again: 文件等待�
 the server could not finish; try again in a moment: 服务器未能完成，请稍后重试。
 These places are in China, and were read as GPS coordinates. If they come from Amap, Tencent or Baidu, choose that coordinate system below, or they will lie 500 m or more off.: 这些位置在中国境内，目前按 GPS 坐标读取。如果数据来自高德、腾讯或百度，请在下方选择对应的坐标系，否则会偏移 500 米以上。
 Rows without an ID got one from their name and position, which changes when those do. If the file has IDs, choose their column below.: 没有编号的行已按名称和位置生成编号，名称或位置变化时编号也会改变。如果文件中有编号，请在下方选择对应的列。
+This import changes the points of published campaigns.: 这次导入会改变已发布活动的点位。
+This import has changed the points of published campaigns.: 这次导入已改变已发布活动的点位。
+"Live points: %s before, %s after": 参与的点位：导入前 %s 个，导入后 %s 个
+"Taken off the map: %s": 从地图上消失：%s
+"Put on the map: %s": 出现在地图上：%s
+"Moved to another district's stock: %s": 改用其他区域的库存：%s
+"New, but outside the campaign's districts and left out: %s": 新增但不在活动的区域内，不会参与：%s

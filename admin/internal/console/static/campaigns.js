@@ -37,6 +37,14 @@ for (const form of document.forms) {
   form.addEventListener("input", () => document.getElementById(form.dataset.voids ?? "")?.remove());
 }
 
+// A tick that changes the figures asks for them at once. Going back restores
+// a tick as it was left, which is not what the figures were made for.
+for (const form of document.forms) {
+  if (!("submits" in form.dataset)) continue;
+  form.addEventListener("change", () => form.requestSubmit());
+  addEventListener("pageshow", (event) => (event.persisted ? location.reload() : form.reset()));
+}
+
 // A double click must not look like a second, refused change.
 const publish = document.querySelector("#publish");
 if (publish instanceof HTMLButtonElement) {

@@ -1,0 +1,80 @@
+package grid
+
+import (
+	"encoding/binary"
+	"maps"
+	"slices"
+	"sort"
+
+	"github.com/redrain/redrain/geo"
+)
+
+// A strip is StripCells cells of one row. A crowded strip has a summary, which
+// lists for each group the cells that hold its entries. With that, a search
+// passes over a million points that are not live without reading one.
+const (
+	StripCells = 64
+
+	presenceBytes = 16
+	groupBits     = 16 + chainBits
+	// crowdedEntries is how many entries a strip needs for each of its groups to get
+	// a summary. So summaries take at most a byte a point.
+	crowdedEntries = 16
+)
+
+// Summary lists the groups of one strip.
+type Summary []byte
+
+// Len returns the number of groups. It is 0 for a strip that is not crowded.
+func (s Summary) Len() int { return len(s) / presenceBytes }
+
+// At returns a group, and a bit for each cell that holds some of it. Bit 0 is the westernmost.
+func (s Summary) At(i int) (group Group, cells uint64) {
+	record := s[i*presenceBytes:][:presenceBytes]
+	return Group(binary.LittleEndian.Uint64(record) & (1<<groupBits - 1)), binary.LittleEndian.Uint64(record[8:])
+}
+
+func (s Summary) stripAt(i int) int {
+	return int(binary.LittleEndian.Uint64(s[i*presenceBytes:]) >> groupBits)
+}
+
+// Summary returns that of a row's strip, counted from 0 at 180°.
+func (g *Grid) Summary(row geo.Row, strip int) Summary {
+	i := row.Number - g.firstRow
+	if i < 0 || i+1 >= g.summaryStarts.len() {
+		return nil
+	}
+	inRow := Summary(g.summaries[g.summaryStarts.at(i)*presenceBytes : g.summaryStarts.at(i+1)*presenceBytes])
+	start := sort.Search(inRow.Len(), func(i int) bool { return inRow.stripAt(i) >= strip })
+	end := sort.Search(inRow.Len(), func(i int) bool { return inRow.stripAt(i) > strip })
+	return inRow[start*presenceBytes : max(start, end)*presenceBytes]
+}
+
+// summarizer collects the summaries of sorted entries.
+type summarizer struct {
+	data []byte
+
+	strip   uint32
+	entries int
+	cells   map[Group]uint64
+}
+
+func (s *summarizer) add(column uint32, group Group) {
+	if strip := column / StripCells; strip != s.strip {
+		s.endStrip()
+		s.strip = strip
+	}
+	s.entries++
+	s.cells[group] |= 1 << (column % StripCells)
+}
+
+func (s *summarizer) endStrip() {
+	if s.entries >= crowdedEntries*len(s.cells) {
+		for _, group := range slices.Sorted(maps.Keys(s.cells)) {
+			s.data = binary.LittleEndian.AppendUint64(s.data, uint64(s.strip)<<groupBits|uint64(group))
+			s.data = binary.LittleEndian.AppendUint64(s.data, s.cells[group])
+		}
+	}
+	s.entries = 0
+	clear(s.cells)
+}
