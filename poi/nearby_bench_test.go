@@ -1,7 +1,6 @@
 package poi
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -82,7 +81,7 @@ func BenchmarkNearbyWhereLittleIsLive(b *testing.B) {
 	ix, searcher, one := r.build().index, new(Searcher), []int32{0}
 	players := scatterPOIs(random, 1024, 150, center)
 	var live float64
-	for _, c := range []struct {
+	for number, c := range []struct {
 		name     string
 		liveSets []bool
 		inCrowd  func(geo.DistrictChain) bool
@@ -108,8 +107,12 @@ func BenchmarkNearbyWhereLittleIsLive(b *testing.B) {
 				b.Errorf("%v hits a search, want %d", got, c.hits)
 			}
 			each := b.Elapsed().Seconds() / float64(b.N)
-			live = cmp.Or(live, each)
-			b.ReportMetric(each/live, "x-live")
+			if number == 0 {
+				live = each
+			}
+			if live > 0 { // unless -bench has left that case out
+				b.ReportMetric(each/live, "x-live")
+			}
 		})
 	}
 }

@@ -1,7 +1,6 @@
 package api_test
 
 import (
-	"cmp"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -65,7 +64,7 @@ func BenchmarkNearbyBetweenRounds(b *testing.B) {
 		apptest.Must(b, err)
 	}
 	var live float64
-	for _, c := range []struct {
+	for number, c := range []struct {
 		name, query string
 		prepare     func()
 		points      int
@@ -88,8 +87,12 @@ func BenchmarkNearbyBetweenRounds(b *testing.B) {
 				n.Server.ServeHTTP(w, request)
 			}
 			each := b.Elapsed().Seconds() / float64(b.N)
-			live = cmp.Or(live, each)
-			b.ReportMetric(each/live, "x-live")
+			if number == 0 {
+				live = each
+			}
+			if live > 0 { // unless -bench has left that case out
+				b.ReportMetric(each/live, "x-live")
+			}
 		})
 	}
 }

@@ -1,6 +1,7 @@
 package grid
 
 import (
+	"cmp"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
@@ -69,10 +70,11 @@ func Open(segment *cache.Segment) (*Grid, error) {
 
 // Run returns the entries of a span of cells.
 func (g *Grid) Run(row geo.Row, span geo.Span) Run {
-	start, rowEnd := g.seek(row, span.First)
+	rowStart, rowEnd := g.rowBounds(row)
 	if span.Last < span.First {
 		return Run{}
 	}
+	start := g.step(row, g.leap(rowStart, rowEnd, span.First), rowEnd, span.First)
 	// Most runs end within a few steps. The fences find the end of a long one.
 	near := min(start+2*fenceEvery, rowEnd)
 	end := g.step(row, start, near, span.Last+1)
@@ -82,33 +84,36 @@ func (g *Grid) Run(row geo.Row, span geo.Span) Run {
 	return Run{data: g.entries[start*entryBytes : end*entryBytes], southE7: row.SouthE7()}
 }
 
-// GroupRun returns the entries of one group in one cell.
+// GroupRun returns the entries of one group in one cell. It reads few others,
+// since in a crowded cell each is a wait for memory.
 func (g *Grid) GroupRun(row geo.Row, column int, group Group) Run {
-	cell := g.Run(row, geo.Span{First: column, Last: column})
-	start := sort.Search(cell.Len(), func(i int) bool { return cell.Group(i) >= group })
-	end := start + sort.Search(cell.Len()-start, func(i int) bool { return cell.Group(start+i) > group })
-	return Run{data: cell.data[start*entryBytes : end*entryBytes], southE7: cell.southE7}
+	rowStart, rowEnd := g.rowBounds(row)
+	from := g.leap(rowStart, rowEnd, column)
+	to := min(g.leap(from, rowEnd, column+1)+fenceEvery, rowEnd)
+	compare := func(i int) int {
+		entry := g.entries[i*entryBytes:]
+		return cmp.Or(cmp.Compare(row.Column(longitudeOf(entry)), column), cmp.Compare(groupOf(entry), group))
+	}
+	start := from + sort.Search(to-from, func(i int) bool { return compare(from+i) >= 0 })
+	end := start + sort.Search(to-start, func(i int) bool { return compare(start+i) > 0 })
+	return Run{data: g.entries[start*entryBytes : end*entryBytes], southE7: row.SouthE7()}
 }
 
-// seek returns a row's first entry that is not west of column, and the row's end.
-func (g *Grid) seek(row geo.Row, column int) (start, rowEnd int) {
+// rowBounds returns a row's first entry and the one after its last.
+func (g *Grid) rowBounds(row geo.Row) (start, end int) {
 	i := row.Number - g.firstRow
 	if i < 0 || i+1 >= g.rowStarts.len() {
 		return 0, 0
 	}
-	rowEnd = g.rowStarts.at(i + 1)
-	return g.step(row, g.leap(g.rowStarts.at(i), rowEnd, column), rowEnd, column), rowEnd
+	return g.rowStarts.at(i), g.rowStarts.at(i + 1)
 }
 
 // Touch loads the memory where a span's entries start, and returns a byte that
 // means nothing. The processor waits for the loads of many rows at once.
 func (g *Grid) Touch(row geo.Row, span geo.Span) (sum byte) {
 	const lineBytes, lines = 64, 6
-	i := row.Number - g.firstRow
-	if i < 0 || i+1 >= g.rowStarts.len() {
-		return 0
-	}
-	start := g.leap(g.rowStarts.at(i), g.rowStarts.at(i+1), span.First) * entryBytes
+	rowStart, rowEnd := g.rowBounds(row)
+	start := g.leap(rowStart, rowEnd, span.First) * entryBytes
 	for at := start; at < min(start+lines*lineBytes, len(g.entries)); at += lineBytes {
 		sum += g.entries[at]
 	}
