@@ -48,10 +48,10 @@ func (d *Desk) reviewDraft(ctx context.Context, in DraftQuery) (DraftReview, *Pl
 	if err != nil {
 		return DraftReview{}, nil, err
 	}
-	review := DraftReview{Review: reviewOf(plan), Version: row.Version}
-	if review.Refresh, err = d.districtRefresh(ctx, plan, districtPolicy(in.RefreshDistricts)); err != nil {
+	if plan.refresh, err = d.districtRefresh(ctx, plan, districtPolicy(in.RefreshDistricts)); err != nil {
 		return DraftReview{}, nil, err
 	}
+	review := DraftReview{Review: reviewOf(plan), Version: row.Version, Refresh: plan.refresh}
 	if base := row.baseOf(review.Campaign); plan.Current != nil && plan.Current.Number != base && !review.Unchanged {
 		entry, _, err := d.historyEntry(ctx, plan.Current, base)
 		if review.Overtaken = &entry; err != nil {

@@ -39,6 +39,7 @@ type Plan struct {
 
 	doubts   []config.Problem // the warnings, with their paths
 	rollback bool
+	refresh  *DistrictRefresh // what the review of a draft offers
 }
 
 // Unchanged reports whether publishing would make no difference.

@@ -47,7 +47,11 @@ func (a Approval) require() error {
 
 func reviewOf(plan *Plan) Review {
 	r := plan.Revision
-	digest := sha256.Sum256(fmt.Appendf(nil, "%d %q %q", r.Base, r.Campaign.YAML(), r.Districts))
+	reviewed := fmt.Appendf(nil, "%d %q %q", r.Base, r.Campaign.YAML(), r.Districts)
+	if plan.refresh != nil { // nobody should pass up a choice that they were not shown
+		reviewed = fmt.Appendf(reviewed, " %q", plan.refresh.Changes)
+	}
+	digest := sha256.Sum256(reviewed)
 	return Review{
 		Campaign: r.Campaign.ID, Revision: r.Base, Unchanged: plan.Unchanged(), Digest: fmt.Sprintf("%x", digest[:16]),
 		Changes: plan.Changes, WorstCase: plan.Cost, Warnings: append([]config.Problem{}, plan.doubts...), Terms: r.Campaign,

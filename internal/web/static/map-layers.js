@@ -52,6 +52,11 @@ export class Outline {
     if (!camera.shows(at, this.reach * camera.scale + 1)) return;
     pen.save();
     pen.transform(scale, 0, 0, scale, at.x, at.y);
+    if (shade !== undefined) { // an empty district must not take the colour of a full province around it
+      Object.assign(pen, { globalCompositeOperation: "destination-out", fillStyle: "#000" });
+      pen.fill(this.path, "evenodd");
+      pen.globalCompositeOperation = "source-over";
+    }
     pen.fillStyle = shade === undefined ? "rgb(255 255 255 / 45%)" : `rgb(${BRAND} / ${4 + shade * 61}%)`;
     pen.fill(this.path, "evenodd");
     pen.strokeStyle = "rgb(90 70 60 / 45%)";

@@ -95,8 +95,10 @@ export class MapView {
     pen.save();
     pen.scale(devicePixelRatio, devicePixelRatio);
     Object.assign(pen, { font: `500 12px ${getComputedStyle(this.#canvas).fontFamily}`, textAlign: "center", textBaseline: "middle", lineJoin: "round" });
-    this.#tiles?.draw(pen, camera);
     for (const outline of this.#outlines) outline.draw(pen, camera, this.shades.get(outline.district.id));
+    pen.globalCompositeOperation = "destination-over"; // the tiles go underneath afterwards, since a shade erases what lies below it
+    this.#tiles?.draw(pen, camera);
+    pen.globalCompositeOperation = "source-over";
     drawDensity(pen, camera, this.density);
     drawPoints(pen, camera, this.points);
     for (const outline of this.#outlines) outline.label(pen, camera);
