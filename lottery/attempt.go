@@ -20,6 +20,8 @@ type attempt struct {
 	round config.Round
 	// obstacle is why it cannot come before the rules at all.
 	obstacle error
+	// prizeWon is empty until the roll, and after a miss.
+	prizeWon string
 }
 
 // resolve takes the rules from the ledger, and from the caller only the POI.

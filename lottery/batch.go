@@ -1,6 +1,7 @@
 package lottery
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -20,6 +21,11 @@ type batch struct {
 	tx     *sqldb.Tx
 	now    time.Time
 
+	tickets []*ticket
+	// attempts follows the order of tickets.
+	attempts   []attempt
+	quarantine quarantine
+
 	players   *sheet[string, tables.Player]
 	draws     *sheet[tables.DrawKey, tables.Draw]
 	tries     *sheet[tables.TryKey, tables.Try]
@@ -37,9 +43,10 @@ type batch struct {
 	codeless map[tables.Code]*Award
 }
 
-func newBatch(l *Ledger, tx *sqldb.Tx, draws int) *batch {
+func newBatch(l *Ledger, tx *sqldb.Tx, tickets []*ticket, known quarantine) *batch {
+	draws := len(tickets)
 	return &batch{
-		ledger: l, tx: tx,
+		ledger: l, tx: tx, tickets: tickets, attempts: make([]attempt, draws), quarantine: known,
 		players:   playerSheet(draws),
 		draws:     newSheet(tables.Draws, draws, func(r *tables.Draw) *tables.DrawKey { return &r.DrawKey }),
 		tries:     newSheet(tables.Tries, draws, func(r *tables.Try) *tables.TryKey { return &r.TryKey }),
@@ -59,47 +66,64 @@ func supplySheet() *sheet[tables.SupplyKey, tables.Supply] {
 	return newSheet(tables.Supplies, 0, func(r *tables.Supply) *tables.SupplyKey { return &r.SupplyKey })
 }
 
-func (b *batch) run(ctx context.Context, tickets []*ticket) error {
-	for _, t := range tickets {
-		b.players.want(t.Player)
-		b.draws.want(t.drawKey())
-	}
-	if err := inOrder(ctx, b.tx, b.ledger.control.enter, b.lockSeats, b.players.lock, b.draws.read, b.readReplayedAwards); err != nil {
-		return err
-	}
-	b.now = b.ledger.now()
-	attempts := make([]attempt, len(tickets))
-	for i, t := range tickets {
-		var err error
-		if attempts[i], err = b.prepare(ctx, t); err != nil {
-			return err
+func (b *batch) run(ctx context.Context) error {
+	for i, t := range b.tickets {
+		a := &b.attempts[i]
+		a.Request = &t.Request
+		if a.obstacle = b.quarantine.check(a, ofPlayer, ofKey); a.obstacle == nil {
+			b.players.want(a.Player)
+			b.draws.want(a.drawKey())
 		}
 	}
-	if err := inOrder(ctx, b.tx, b.tries.read, b.standings.read, b.readBulk, b.pools.lock, b.supplies.lock); err != nil {
+	err := inOrder(ctx, b.tx,
+		b.ledger.control.enter,
+		b.onRows(ofPlayer, b.lockSeats, b.players.lock),
+		b.onRows(ofKey, b.draws.read, b.readReplayedAwards),
+		b.onRows(ofCampaign, b.prepare),
+		b.onRows(ofPlayerInCampaign, b.tries.read, b.standings.read),
+		b.readBulk,
+		b.onRows(ofPools, b.pools.lock),
+		b.onRows(ofTask, b.supplies.lock),
+	)
+	if err != nil {
 		return err
 	}
-	for i, t := range tickets {
+	for i, t := range b.tickets {
 		t.replayed = b.firstAnswer(t.drawKey()).ID != ""
-		t.result, t.err = b.answer(&attempts[i])
+		t.result, t.err = b.answer(&b.attempts[i])
 	}
-	return inOrder(ctx, b.tx, b.players.confirmMissing, b.players.save, b.pools.save, b.supplies.save,
-		b.draws.save, b.tries.save, b.standings.save, b.takeCodes, b.saveAwards, b.saveBulk)
+	return inOrder(ctx, b.tx,
+		b.onRows(ofPlayer, b.players.confirmMissing, b.players.save),
+		b.onRows(ofPools, b.pools.save),
+		b.onRows(ofPrizeWon, b.supplies.save, b.takeCodes, b.saveCoupons),
+		b.onRows(ofPlayerInCampaign, b.draws.save, b.tries.save, b.standings.save, b.saveAwards),
+		b.saveBulk,
+	)
 }
 
-// prepare finds a ticket's campaign and task, and asks for the rows that its draw needs.
-func (b *batch) prepare(ctx context.Context, t *ticket) (attempt, error) {
-	a := attempt{Request: &t.Request}
-	if b.draws.get(t.drawKey()).ID != "" {
-		return a, nil
+// prepare finds each new draw's campaign and task, and asks for the rows that it needs.
+func (b *batch) prepare(ctx context.Context, tx *sqldb.Tx) error {
+	b.now = b.ledger.now()
+	for i := range b.attempts {
+		a := &b.attempts[i]
+		if a.obstacle != nil || b.draws.get(a.drawKey()).ID != "" {
+			continue
+		}
+		if a.obstacle = b.quarantine.check(a, ofCampaign, ofTask, ofPlayerInCampaign); a.obstacle != nil {
+			continue
+		}
+		published, err := b.ledger.control.campaign(ctx, tx, a.Campaign)
+		if err != nil {
+			return err
+		}
+		if a.obstacle = a.resolve(published, b.now); a.obstacle != nil {
+			continue
+		}
+		if a.obstacle = b.quarantine.check(a, ofPools); a.obstacle == nil {
+			b.wantRows(a)
+		}
 	}
-	published, err := b.ledger.control.campaign(ctx, b.tx, t.Campaign)
-	if err != nil {
-		return a, err
-	}
-	if a.obstacle = a.resolve(published, b.now); a.obstacle == nil {
-		b.wantRows(&a)
-	}
-	return a, nil
+	return nil
 }
 
 func (b *batch) wantRows(a *attempt) {
@@ -121,12 +145,18 @@ func (b *batch) answer(a *attempt) (Result, error) {
 	if first := b.firstAnswer(a.drawKey()); first.ID != "" {
 		return b.replay(a.Request, first)
 	}
-	if a.obstacle != nil {
-		return Result{}, a.obstacle
+	if err := cmp.Or(a.obstacle, b.bulk.Faults[a.Player]); err != nil {
+		return Result{}, err
 	}
 	roll, refusal := rules.Decide(a.draw, b.state(a), b.ledger.dice)
 	if refusal != nil {
 		return Result{}, refusal
+	}
+	if roll.Win != nil {
+		a.prizeWon = roll.Win.Prize.ID
+		if err := b.quarantine.check(a, ofPrizeWon); err != nil {
+			return Result{}, err
+		}
 	}
 	return b.record(a, roll), nil
 }

@@ -2,6 +2,7 @@ package lottery
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -35,11 +36,35 @@ func (l *Ledger) commit(ctx context.Context, tickets []*ticket) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, batchTimeout)
 	defer cancel()
-	err := l.db.Write(ctx, func(tx *sqldb.Tx) error { return newBatch(l, tx, len(tickets)).run(ctx, tickets) })
+	l.quarantine.expire(l.now())
+	known := l.quarantine
+	if len(tickets) == 1 {
+		known = nil // it has no other draws to spoil, so it may see whether the fault is repaired
+	}
+	l.commitOrSplit(ctx, tickets, known)
+}
+
+// commitOrSplit halves a batch that fails on some draws' rows until one fails
+// alone. The owner of that draw's rows goes into quarantine, which spares the
+// remaining halves and later batches the same search.
+func (l *Ledger) commitOrSplit(ctx context.Context, tickets []*ticket, known quarantine) {
+	err := l.db.Write(ctx, func(tx *sqldb.Tx) error { return newBatch(l, tx, tickets, known).run(ctx) })
+	fault, ofRows := errors.AsType[*rowFault](err)
+	if half := len(tickets) / 2; ofRows && half > 0 {
+		l.commitOrSplit(ctx, tickets[:half], known)
+		l.commitOrSplit(ctx, tickets[half:], known)
+		return
+	}
 	now := l.now()
+	if ofRows {
+		err = fmt.Errorf("draw of player %q in campaign %q, task %q: %w", tickets[0].Player, tickets[0].Campaign, tickets[0].Task, err)
+		l.quarantine[fault.owner] = quarantined{fmt.Errorf("the same rows failed an earlier %w", err), now}
+	} else if err != nil {
+		err = fmt.Errorf("commit draws: %w", err)
+	}
 	for _, t := range tickets {
 		if err != nil {
-			t.result, t.err = Result{}, fmt.Errorf("commit draws: %w", err)
+			t.result, t.err = Result{}, err
 		}
 		l.count(t, now)
 		close(t.answered)

@@ -134,11 +134,22 @@ func (c *control) paused(campaign, task string) bool {
 }
 
 // campaign returns nil for a campaign that was never published.
-func (c *control) campaign(ctx context.Context, tx *sqldb.Tx, id string) (p *publication, err error) {
-	if p = c.campaigns[id]; p != nil && p.terms == nil {
-		p.terms, err = tables.ReadTerms(ctx, tx, id, p.revision())
+func (c *control) campaign(ctx context.Context, tx *sqldb.Tx, id string) (*publication, error) {
+	p := c.campaigns[id]
+	if p == nil || p.terms != nil {
+		return p, nil
 	}
-	return p, err
+	found, err := tables.Publications.Find(ctx, tx, tables.Publication{Campaign: id, Revision: p.revision()})
+	if err != nil {
+		return nil, err
+	}
+	if len(found) == 0 {
+		return nil, fmt.Errorf("revision %d is missing: %w", p.revision(), errDamaged)
+	}
+	if p.terms, err = config.DecodeRevision(found[0].Terms); err != nil {
+		return nil, fmt.Errorf("revision %d cannot be read (%w): %w", p.revision(), err, errDamaged)
+	}
+	return p, nil
 }
 
 func (p *publication) revision() int64 { return p.history[len(p.history)-1].Revision }

@@ -41,9 +41,10 @@ type Ledger struct {
 	readings lastReadings
 
 	// Only the goroutine that commits draws uses these.
-	dice    *rand.Rand
-	ids     idSequence
-	control control
+	dice       *rand.Rand
+	ids        idSequence
+	control    control
+	quarantine quarantine
 }
 
 // Schema describes the ledger's tables, for backups.
@@ -79,7 +80,7 @@ func Open(ctx context.Context, db *sqldb.DB, options Options) (*Ledger, error) {
 	l := &Ledger{
 		db: db, bulk: store, now: options.Now,
 		queue: make(chan *ticket, queueLength), maxWait: options.MaxWait, stop: stop, stopped: make(chan struct{}),
-		dice: rand.New(options.Source), control: control{gate: rand.N(gateCount), bulk: store},
+		dice: rand.New(options.Source), control: control{gate: rand.N(gateCount), bulk: store}, quarantine: quarantine{},
 	}
 	go l.commitDraws(running)
 	return l, nil

@@ -3,7 +3,7 @@ package lottery
 import (
 	"cmp"
 	"context"
-	"errors"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -79,31 +79,42 @@ func (b *batch) takeCodes(ctx context.Context, tx *sqldb.Tx) error {
 	if err != nil {
 		return err
 	}
-	if len(codes) != len(b.codeless) {
-		return errors.New("imported codes are missing from the ledger; run `redrain verify`")
-	}
 	for _, code := range codes {
 		b.codeless[tables.Code{SupplyKey: code.SupplyKey, Position: code.Position}].Code = code.Code
 	}
+	for code, award := range b.codeless {
+		if award.Code == "" {
+			return fmt.Errorf("imported code number %d of prize %q is missing: %w", code.Position, code.Prize, errDamaged)
+		}
+	}
 	return nil
+}
+
+func (b *batch) saveCoupons(ctx context.Context, tx *sqldb.Tx) error {
+	var coupons []tables.Coupon
+	for _, award := range b.won {
+		if award.Code != "" {
+			coupons = append(coupons, tables.Coupon{Code: award.Code, Award: award.ID})
+		}
+	}
+	err := tables.Coupons.Insert(ctx, tx, coupons...)
+	// No other node can be racing for the code, so running again would only keep
+	// draws waiting. The database's own error would put the code in the log.
+	if sqldb.IsDuplicate(err) {
+		return fmt.Errorf("the next code of prize %q was given out before: %w", b.won[0].Prize, errDamaged)
+	}
+	return err
 }
 
 // saveAwards also opens their orders, so that no award is without one.
 func (b *batch) saveAwards(ctx context.Context, tx *sqldb.Tx) error {
 	awards, events := make([]Award, len(b.won)), make([]Event, len(b.won))
-	var coupons []tables.Coupon
 	for i, award := range b.won {
 		awards[i], events[i] = *award, orders.Opening(award)
 		events[i].DueAt = rules.MillisOf(b.now) // WonAt lies ahead after the clock has stepped back
-		if award.Code != "" {
-			coupons = append(coupons, tables.Coupon{Code: award.Code, Award: award.ID})
-		}
 	}
 	if err := tables.Awards.Insert(ctx, tx, awards...); err != nil {
 		return err
 	}
-	if err := tables.Events.Insert(ctx, tx, events...); err != nil {
-		return err
-	}
-	return tables.Coupons.Insert(ctx, tx, coupons...)
+	return tables.Events.Insert(ctx, tx, events...)
 }

@@ -2,6 +2,7 @@ package lottery
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -39,7 +40,7 @@ func (b *batch) lockSeats(ctx context.Context, tx *sqldb.Tx) error {
 	}
 	locked, err := tables.Seats.Lock(ctx, tx, slices.Collect(maps.Keys(wanted))...)
 	if err == nil && len(locked) != len(wanted) {
-		return fmt.Errorf("%d seats are missing from the ledger", len(wanted)-len(locked))
+		return fmt.Errorf("a row of the table seats is missing: %w", errDamaged)
 	}
 	return err
 }
@@ -53,7 +54,18 @@ func (b *batch) readBulk(ctx context.Context, _ *sqldb.Tx) (err error) {
 
 // saveBulk comes last, while the seats are held. If the commit then fails, the
 // misses stand and are replayed; if this fails, no win of the batch is committed.
-func (b *batch) saveBulk(ctx context.Context, _ *sqldb.Tx) error { return b.bulk.Save(ctx) }
+//
+// A fault of one player's keys must not run the batch again: the others' misses
+// would stand while their wins were rolled anew, which lowers their odds.
+func (b *batch) saveBulk(ctx context.Context, _ *sqldb.Tx) error {
+	err := b.bulk.Save(ctx)
+	for _, t := range b.tickets {
+		if fault := b.bulk.Faults[t.Player]; fault != nil && t.result.Award == nil {
+			t.result, t.err = Result{}, fault
+		}
+	}
+	return err
+}
 
 // firstAnswer returns a key's draw, without an id if it has none. A win outranks a miss.
 func (b *batch) firstAnswer(key tables.DrawKey) tables.Draw {
@@ -81,10 +93,12 @@ func (l *Ledger) prolongMisses(ctx context.Context) error {
 		return nil
 	}
 	earliest, last, movedBy := map[string]time.Time{}, map[string]time.Time{}, map[string]int64{}
+	var unreadable error
 	err := sqldb.Each(ctx, l.db, func(row tables.Publication) error {
 		terms, err := config.DecodeRevision(row.Terms)
 		if err != nil {
-			return err
+			unreadable = errors.Join(unreadable, fmt.Errorf("read revision %d of campaign %q: %w", row.Revision, row.Campaign, err))
+			return nil
 		}
 		end := terms.Campaign.End
 		if first, ok := earliest[row.Campaign]; !ok || end.Before(first) {
@@ -100,5 +114,5 @@ func (l *Ledger) prolongMisses(ctx context.Context) error {
 			err = l.bulk.Prolong(ctx, campaign, movedBy[campaign], keep)
 		}
 	}
-	return err
+	return errors.Join(err, unreadable)
 }

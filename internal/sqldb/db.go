@@ -5,6 +5,8 @@ package sqldb
 
 import (
 	"context"
+	"database/sql"
+	"database/sql/driver"
 	"errors"
 
 	"github.com/jmoiron/sqlx"
@@ -14,6 +16,16 @@ import (
 type DB struct {
 	*sqlx.DB
 	dialect dialect
+}
+
+// A Wrapper stands between a pool and its driver, where a test can see every statement.
+type Wrapper func(driver.Connector) driver.Connector
+
+func newPool(engine string, connector driver.Connector, wrappers []Wrapper) *sqlx.DB {
+	for _, wrap := range wrappers {
+		connector = wrap(connector)
+	}
+	return sqlx.NewDb(sql.OpenDB(connector), engine)
 }
 
 // Close closes all connections.

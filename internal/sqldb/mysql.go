@@ -28,7 +28,7 @@ const (
 
 // OpenMySQL returns a pool for the database at a mysql:// URL, whose query
 // holds the driver's options, such as tls=true. It connects at first use.
-func OpenMySQL(address string) (*DB, error) {
+func OpenMySQL(address string, wrappers ...Wrapper) (*DB, error) {
 	settings, err := parseMySQL(address)
 	if err != nil {
 		return nil, err
@@ -37,7 +37,7 @@ func OpenMySQL(address string) (*DB, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the database URL: %w", err)
 	}
-	pool := sqlx.NewDb(sql.OpenDB(timedConnector{connector, settings.Timeout}), "mysql")
+	pool := newPool("mysql", timedConnector{connector, settings.Timeout}, wrappers)
 	pool.SetMaxOpenConns(mysqlConnections)
 	pool.SetMaxIdleConns(mysqlConnections)
 	pool.SetConnMaxIdleTime(abandonedAfter / 2)

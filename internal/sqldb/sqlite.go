@@ -61,10 +61,7 @@ func (*sqliteDialect) finish(_ context.Context, end func() error) error { return
 
 func (*sqliteDialect) doubts(context.Context, *sqlx.DB) ([]string, error) { return nil, nil }
 
-func (*sqliteDialect) lostRace(err error) bool {
-	e, ok := errors.AsType[*sqlite.Error](err)
-	return ok && (e.Code() == sqlitelib.SQLITE_CONSTRAINT_PRIMARYKEY || e.Code() == sqlitelib.SQLITE_CONSTRAINT_UNIQUE)
-}
+func (*sqliteDialect) lostRace(err error) bool { return IsDuplicate(err) }
 
 // IsDiskFull reports whether err comes from a disk that has no room for SQLite's files.
 func IsDiskFull(err error) bool {

@@ -25,16 +25,16 @@ const (
 )
 
 // OpenSQLite opens the database in a file, and makes it and its folder if need be.
-func OpenSQLite(ctx context.Context, path string) (*DB, error) {
+func OpenSQLite(ctx context.Context, path string, wrappers ...Wrapper) (*DB, error) {
 	_, _ = sqlite.Fdatasync(true) // as durable as fsync, which remains where there is no choice
-	db, err := openSQLite(ctx, path)
+	db, err := openSQLite(ctx, path, wrappers)
 	if err != nil {
 		return nil, fmt.Errorf("open %s: %w", path, err)
 	}
 	return db, nil
 }
 
-func openSQLite(ctx context.Context, path string) (*DB, error) {
+func openSQLite(ctx context.Context, path string, wrappers []Wrapper) (*DB, error) {
 	path, err := filepath.Abs(path)
 	if err != nil {
 		return nil, err
@@ -46,18 +46,17 @@ func openSQLite(ctx context.Context, path string) (*DB, error) {
 		return nil, err
 	}
 	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: sqliteSettings}
-	pool, err := sqlx.Open("sqlite", address.String()+readerSettings)
-	if err != nil {
+	readers, readersErr := sqlite.NewConnector(address.String() + readerSettings)
+	writer, writerErr := sqlite.NewConnector(address.String() + writerSettings)
+	if err := errors.Join(readersErr, writerErr); err != nil {
 		return nil, err
 	}
+	pool := newPool("sqlite", readers, wrappers)
 	pool.SetMaxOpenConns(sqliteConnections)
 	pool.SetMaxIdleConns(sqliteConnections)
 	// The writer keeps to one connection, since another's commit would empty its
 	// cache of pages. The second one only serves to prepare statements.
-	writing, err := sqlx.Open("sqlite", address.String()+writerSettings)
-	if err != nil {
-		return nil, errors.Join(err, pool.Close())
-	}
+	writing := newPool("sqlite", writer, wrappers)
 	writing.SetMaxOpenConns(2)
 	d := &sqliteDialect{path: path, writer: make(chan struct{}, 1), statements: statements{writing, map[string]*sqlx.Stmt{}}}
 	db := &DB{pool, d}

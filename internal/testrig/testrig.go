@@ -38,7 +38,7 @@ func Corpus(t testing.TB, name string) string {
 }
 
 // Opener returns a new pool on one test database, as another process would have.
-type Opener func() *sqldb.DB
+type Opener func(...sqldb.Wrapper) *sqldb.DB
 
 // EachDatabase runs test on an empty SQLite database and on an empty MySQL one.
 func EachDatabase(t *testing.T, test func(t *testing.T, db *sqldb.DB)) {
@@ -57,20 +57,20 @@ func EachEngine(t *testing.T, test func(t *testing.T, open Opener)) {
 func SQLite(t testing.TB) Opener {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "test.db")
-	return opener(t, func() (*sqldb.DB, error) { return sqldb.OpenSQLite(t.Context(), path) })
+	return opener(t, func(w []sqldb.Wrapper) (*sqldb.DB, error) { return sqldb.OpenSQLite(t.Context(), path, w...) })
 }
 
 // MySQL makes an empty database on the package's MariaDB.
 func MySQL(t testing.TB) Opener {
 	t.Helper()
 	address := MySQLURL(t)
-	return opener(t, func() (*sqldb.DB, error) { return sqldb.OpenMySQL(address) })
+	return opener(t, func(w []sqldb.Wrapper) (*sqldb.DB, error) { return sqldb.OpenMySQL(address, w...) })
 }
 
-func opener(t testing.TB, open func() (*sqldb.DB, error)) Opener {
-	return func() *sqldb.DB {
+func opener(t testing.TB, open func([]sqldb.Wrapper) (*sqldb.DB, error)) Opener {
+	return func(wrappers ...sqldb.Wrapper) *sqldb.DB {
 		t.Helper()
-		db, err := open()
+		db, err := open(wrappers)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -46,11 +46,15 @@ func (s *Store) prolong(ctx context.Context, keys []string, campaign string, kee
 			}
 		}
 	})
-	if err != nil {
+	if err != nil && !isKeyFault(err) {
 		return err
 	}
 	for key, value := range draws {
-		if m, err := decode[miss](value); err == nil && m.Campaign == campaign {
+		m, err := decode[miss](value)
+		if err != nil && !isKeyFault(err) {
+			return err
+		}
+		if m.Campaign == campaign {
 			ours = append(ours, key)
 		}
 	}

@@ -1,9 +1,12 @@
 package bulk
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
+	"strings"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -12,6 +15,8 @@ import (
 	"github.com/redrain/redrain/lottery/internal/tables"
 )
 
+const answeredMeanwhile = "this key has been answered meanwhile"
+
 // storeMiss writes a miss's key, try and position together, and keeps it among
 // the player's last 20, which sort by their ids. It is sent whole each time,
 // since a promoted replica may not have cached it.
@@ -19,7 +24,7 @@ import (
 // so a key keeps its first answer and a count never falls.
 const storeMiss = `local first = redis.call('GET', KEYS[1])
 if first == ARGV[2] then return 0 end
-if first then return redis.error_reply('ERR this key has been answered meanwhile') end
+if first then return redis.error_reply('ERR ` + answeredMeanwhile + `') end
 redis.call('SET', KEYS[1], ARGV[2], 'PX', ARGV[1])
 if tonumber(ARGV[5]) > tonumber(redis.call('HGET', KEYS[3], ARGV[4]) or 0) then
   redis.call('SET', KEYS[2], ARGV[3], 'PX', ARGV[1])
@@ -38,9 +43,18 @@ type Sheet struct {
 	// Tries counts only misses.
 	Tries map[tables.TryKey]int64
 	Seen  map[string]rules.Sighting
+	// Faults says, by player, why one of their keys could not be read or written.
+	// That fails neither Read nor Save.
+	Faults map[string]error
 
 	store  *Store
-	writes []func(context.Context, redis.Pipeliner)
+	writes []write
+}
+
+// write is a command on one player's keys.
+type write struct {
+	player string
+	queue  func(context.Context, redis.Pipeliner) redis.Cmder
 }
 
 // miss is the value of a key.
@@ -62,28 +76,58 @@ func (s *Store) Read(ctx context.Context, keys []tables.DrawKey, tries []tables.
 			used = append(used, pipe.HGet(ctx, s.triesKey(key), key.Task+":"+key.POI))
 		}
 	})
-	if err != nil {
+	if err != nil && !isKeyFault(err) {
 		return nil, err
 	}
-	sheet := &Sheet{store: s, Misses: map[tables.DrawKey]tables.Draw{}, Tries: map[tables.TryKey]int64{}, Seen: map[string]rules.Sighting{}}
+	sheet := &Sheet{
+		store: s, Misses: map[tables.DrawKey]tables.Draw{}, Tries: map[tables.TryKey]int64{},
+		Seen: map[string]rules.Sighting{}, Faults: map[string]error{},
+	}
+	var outage error
 	for i, key := range keys {
 		m, missErr := decode[miss](misses[i])
 		seen, seenErr := decode[rules.Sighting](sightings[i])
 		sheet.Misses[key], sheet.Seen[key.Player] = tables.Draw{DrawKey: key, ID: m.ID, Campaign: m.Campaign, Task: m.Task, POI: m.POI}, seen
-		err = errors.Join(err, missErr, seenErr)
+		outage = cmp.Or(outage, sheet.note(key.Player, missErr), sheet.note(key.Player, seenErr))
 	}
 	for i, key := range tries {
 		n, tryErr := decode[int64](used[i])
-		sheet.Tries[key], err = n, errors.Join(err, tryErr)
+		sheet.Tries[key], outage = n, cmp.Or(outage, sheet.note(key.Player, tryErr))
 	}
-	return sheet, err
+	return sheet, outage
 }
 
-func decode[T any](reply *redis.StringCmd) (value T, err error) {
-	if reply.Val() != "" {
-		err = json.Unmarshal([]byte(reply.Val()), &value)
+// note keeps the error of a command on a player's key if it is theirs alone, and else returns it.
+func (s *Sheet) note(player string, err error) error {
+	switch {
+	case err == nil:
+		return nil
+	case isKeyFault(err):
+		s.Faults[player] = fmt.Errorf("the keys %q in Redis: %w", s.store.playerKey(player, "*"), err)
+		return nil
 	}
-	return value, err
+	return fmt.Errorf("ask Redis: %w", err)
+}
+
+var errUndecodable = errors.New("a value cannot be read")
+
+// isKeyFault tells what one key holds from a fault of the server. Older servers wrap a script's error in other words.
+func isKeyFault(err error) bool {
+	reply, ok := errors.AsType[redis.Error](err)
+	return errors.Is(err, errUndecodable) || ok && (strings.Contains(reply.Error(), "WRONGTYPE") || strings.Contains(reply.Error(), answeredMeanwhile))
+}
+
+func decode[T miss | rules.Sighting | int64](reply *redis.StringCmd) (T, error) {
+	var value, none T
+	switch text, err := reply.Result(); {
+	case err != nil && !errors.Is(err, redis.Nil):
+		return none, err
+	case text != "":
+		if err := json.Unmarshal([]byte(text), &value); err != nil {
+			return none, fmt.Errorf("%w: %w", errUndecodable, err)
+		}
+	}
+	return value, nil
 }
 
 func encode[T miss | rules.Sighting](value T) []byte {
@@ -95,19 +139,19 @@ func encode[T miss | rules.Sighting](value T) []byte {
 func (s *Sheet) PutMiss(draw tables.Draw, try tables.TryKey, seen rules.Sighting, keep time.Duration) {
 	used := s.Tries[try] + 1
 	s.Misses[draw.DrawKey], s.Tries[try], s.Seen[draw.Player] = draw, used, seen
-	s.writes = append(s.writes, func(ctx context.Context, pipe redis.Pipeliner) {
+	s.writes = append(s.writes, write{draw.Player, func(ctx context.Context, pipe redis.Pipeliner) redis.Cmder {
 		keys := []string{s.store.drawKey(draw.DrawKey), s.store.seenKey(draw.Player), s.store.triesKey(try), s.store.recentKey(draw.Player)}
-		pipe.Eval(ctx, storeMiss, keys,
+		return pipe.Eval(ctx, storeMiss, keys,
 			keep.Milliseconds(), encode(miss{draw.ID, draw.Campaign, draw.Task, draw.POI}), encode(seen), try.Task+":"+try.POI, used)
-	})
+	}})
 }
 
 // PutSighting records where a player won.
 func (s *Sheet) PutSighting(player string, seen rules.Sighting, keep time.Duration) {
 	s.Seen[player] = seen
-	s.writes = append(s.writes, func(ctx context.Context, pipe redis.Pipeliner) {
-		pipe.Set(ctx, s.store.seenKey(player), encode(seen), keep)
-	})
+	s.writes = append(s.writes, write{player, func(ctx context.Context, pipe redis.Pipeliner) redis.Cmder {
+		return pipe.Set(ctx, s.store.seenKey(player), encode(seen), keep)
+	}})
 }
 
 // Save writes what was put, in one round trip.
@@ -115,9 +159,19 @@ func (s *Sheet) Save(ctx context.Context) error {
 	if len(s.writes) == 0 {
 		return nil
 	}
-	return s.store.pipeline(ctx, func(pipe redis.Pipeliner) {
-		for _, write := range s.writes {
-			write(ctx, pipe)
+	replies := make([]redis.Cmder, len(s.writes))
+	err := s.store.pipeline(ctx, func(pipe redis.Pipeliner) {
+		for i, write := range s.writes {
+			replies[i] = write.queue(ctx, pipe)
 		}
 	})
+	if err == nil || !isKeyFault(err) {
+		return err
+	}
+	for i, write := range s.writes {
+		if err := s.note(write.player, replies[i].Err()); err != nil {
+			return err
+		}
+	}
+	return nil
 }

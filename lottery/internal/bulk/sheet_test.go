@@ -1,6 +1,7 @@
 package bulk
 
 import (
+	"errors"
 	"testing"
 	"time"
 
@@ -27,7 +28,7 @@ func TestALateWriteChangesNoAnswerAndReturnsNoTry(t *testing.T) {
 	}
 	miss := func(sheet *Sheet, key, id string, at rules.Millis) error {
 		sheet.PutMiss(tables.Draw{DrawKey: keyOf(key), ID: id}, try, rules.Sighting{SeenAt: at}, time.Hour)
-		return sheet.Save(t.Context())
+		return errors.Join(sheet.Save(t.Context()), sheet.Faults["ann"])
 	}
 	sameKey, otherKey := read(), read()
 	if miss(read(), "a", "first", 2) != nil || miss(read(), "b", "second", 3) != nil || miss(otherKey, "c", "late", 1) != nil {

@@ -5,6 +5,7 @@ package forget
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -38,14 +39,23 @@ func inSteps(ctx context.Context, step func() (rows int, err error)) error {
 
 // Misses deletes the keys and tries of misses in the campaigns that ended
 // before a time. No index leads from a campaign to them, so it walks all draws,
-// but only when a campaign is newly due.
+// but only when a campaign is newly due. A campaign that cannot be read is
+// reported, and stops no other.
 func Misses(ctx context.Context, db *sqldb.DB, endedBefore time.Time) error {
-	due, err := dueCampaigns(ctx, db, endedBefore)
-	if err != nil || len(due) == 0 {
-		return err
+	due, unreadable := dueCampaigns(ctx, db, endedBefore)
+	if len(due) == 0 {
+		return unreadable
 	}
+	err := missesOf(ctx, db, due)
+	if errors.Is(err, errRepublished) {
+		return Misses(ctx, db, endedBefore)
+	}
+	return errors.Join(unreadable, err)
+}
+
+func missesOf(ctx context.Context, db *sqldb.DB, due map[string]int64) error {
 	var last tables.DrawKey
-	err = inSteps(ctx, func() (int, error) {
+	err := inSteps(ctx, func() (int, error) {
 		var window, misses []tables.Draw
 		err := db.SelectContext(ctx, &window, tables.Draws.Select()+" WHERE player >= ? AND (player > ? OR draw_key > ?) ORDER BY player, draw_key LIMIT ?",
 			last.Player, last.Player, last.Key, rowsAtOnce)
@@ -59,9 +69,6 @@ func Misses(ctx context.Context, db *sqldb.DB, endedBefore time.Time) error {
 		}
 		return len(window), err
 	})
-	if errors.Is(err, errRepublished) {
-		return Misses(ctx, db, endedBefore)
-	}
 	if err != nil {
 		return err
 	}
@@ -72,7 +79,7 @@ func Misses(ctx context.Context, db *sqldb.DB, endedBefore time.Time) error {
 	return db.Write(ctx, func(tx *sqldb.Tx) error { return tables.Prunings.Upsert(ctx, tx, done...) })
 }
 
-// dueCampaigns returns the revision under which each has ended.
+// dueCampaigns returns the revision under which each has ended, also beside an error.
 func dueCampaigns(ctx context.Context, db *sqldb.DB, endedBefore time.Time) (map[string]int64, error) {
 	due := map[string]int64{}
 	return due, db.Read(ctx, func(tx *sqldb.Tx) error {
@@ -82,16 +89,16 @@ func dueCampaigns(ctx context.Context, db *sqldb.DB, endedBefore time.Time) (map
 		if err != nil {
 			return err
 		}
+		var unreadable error
 		for _, campaign := range unpruned {
 			terms, err := tables.ReadCurrentTerms(ctx, tx, campaign)
 			if err != nil {
-				return err
-			}
-			if terms.Campaign.End.Before(endedBefore) {
+				unreadable = errors.Join(unreadable, fmt.Errorf("prune campaign %q: %w", campaign, err))
+			} else if terms.Campaign.End.Before(endedBefore) {
 				due[campaign] = terms.Number
 			}
 		}
-		return nil
+		return unreadable
 	})
 }
 
