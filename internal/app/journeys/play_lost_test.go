@@ -181,8 +181,9 @@ func (p lossy) aLostRequestIsNeverRolledLater() {
 	p.want(`sent.length == 1`)
 	p.wantCards(p.player, 0)
 
+	p.setTime("20:30")
 	p.Text(`slowMillis *= 2; ""`)
-	p.Until(`/^1[45]:\d\d:\d\d$/.test(countdown.textContent)`) // the page has asked for the time again
+	p.Until(`countdown.textContent.startsWith("14:")`) // the page has asked for the time again
 }
 
 // The request is still under way when the page first asks.
