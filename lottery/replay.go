@@ -34,9 +34,13 @@ func (b *batch) replay(r *Request, first tables.Draw) (Result, error) {
 	}
 	award := b.awards[first.ID]
 	if first.Won && award == nil {
-		return Result{}, fmt.Errorf("award %s is missing from the ledger; run `redrain verify`", first.ID)
+		return Result{}, missingAward(first.ID)
 	}
 	return Result{ID: first.ID, Award: award}, nil
+}
+
+func missingAward(id string) error {
+	return fmt.Errorf("award %s is missing from the ledger; run `redrain verify`", id)
 }
 
 // FindDraw returns the answer that a player's key already has, with the award as
@@ -50,6 +54,9 @@ func (l *Ledger) FindDraw(ctx context.Context, player, key string) (result Resul
 		return Result{ID: draw.ID}, true, nil
 	}
 	award, err := l.Award(ctx, player, draw.ID)
+	if _, refused := errors.AsType[*Refusal](err); refused { // which would read as a definite no
+		err = missingAward(draw.ID)
+	}
 	if err != nil {
 		return Result{}, false, err
 	}

@@ -1,6 +1,11 @@
 package lottery_test
 
-import "testing"
+import (
+	"strings"
+	"testing"
+
+	"github.com/redrain/redrain/internal/testrig"
+)
 
 func TestEveryNodeFindsAKeysDraw(t *testing.T) {
 	conform(t, `
@@ -22,4 +27,14 @@ tasks:
 			find("Ann", request.Key, "", false)
 		}
 	})
+}
+
+func TestAWinWithoutItsAwardIsAFaultAndNoRefusal(t *testing.T) {
+	r := newRig(t, testrig.SQLite(t), cards(1))
+	request := r.request("ann")
+	r.expect(request, "card")
+	r.exec("DELETE FROM awards")
+	if _, _, err := r.node().FindDraw(r.Context(), "ann", request.Key); err == nil || !strings.Contains(err.Error(), "redrain verify") {
+		t.Errorf("got %v", err)
+	}
 }
