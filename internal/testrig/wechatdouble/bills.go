@@ -20,6 +20,8 @@ type Bill struct {
 
 	secret  string
 	created time.Time
+	// unfunded waits for money in the account, and interrupted for a second confirmation.
+	unfunded, interrupted bool
 }
 
 func (b Bill) details() fields {
@@ -33,6 +35,8 @@ func (b Bill) unconfirmed() bool {
 	return b.State == accepted || b.State == processing || b.State == waiting
 }
 
+func (b Bill) closedUnpaid() bool { return b.State == "FAIL" || b.State == "CANCELLED" }
+
 // find first closes a bill that has waited for a day.
 func (s *Server) find(number string) *Bill {
 	b := s.bills[number]
@@ -43,8 +47,9 @@ func (s *Server) find(number string) *Bill {
 }
 
 func (s *Server) close(b *Bill, state, reason string) {
-	b.State, b.FailReason = state, reason
-	s.balanceFen += b.Fen
+	if b.State, b.FailReason = state, reason; !b.unfunded {
+		s.balanceFen += b.Fen
+	}
 }
 
 // Bill returns one bill, or the zero value.
@@ -68,12 +73,19 @@ func (s *Server) Bills() (bills []Bill) {
 }
 
 // Confirm is the winner's tap on a package. It returns the number of the bill that this confirmed, or "".
-func (s *Server) Confirm(packageInfo string) (number string) {
+func (s *Server) Confirm(packageInfo string) (number string) { return s.confirm(packageInfo, false) }
+
+// ConfirmHalfway is a confirmation that breaks off. The bill is being transferred, and stays so until Confirm.
+func (s *Server) ConfirmHalfway(packageInfo string) (number string) {
+	return s.confirm(packageInfo, true)
+}
+
+func (s *Server) confirm(packageInfo string, interrupted bool) (number string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for number := range s.bills {
-		if b := s.find(number); b.secret == packageInfo && b.State == waiting {
-			b.State = transferring
+		if b := s.find(number); b.secret == packageInfo && (b.State == waiting || b.State == transferring) {
+			b.State, b.interrupted = transferring, interrupted
 			s.hurry(b)
 			return number
 		}
@@ -88,6 +100,18 @@ func (s *Server) Fail(number, reason string) {
 	if b := s.find(number); b != nil && (b.unconfirmed() || b.State == transferring) {
 		s.close(b, "FAIL", reason)
 	}
+}
+
+// PayAfterAll turns a bill that had failed or was cancelled into a success.
+func (s *Server) PayAfterAll(number string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	b := s.find(number)
+	if b == nil || !b.closedUnpaid() {
+		s.t.Errorf("the WeChat double has not closed the bill %s", number)
+		return
+	}
+	b.State, b.FailReason, s.balanceFen = "SUCCESS", "", s.balanceFen-b.Fen
 }
 
 // Linger makes bills rest in each state that is WeChat's own work, until Advance.
@@ -107,6 +131,9 @@ func (s *Server) Advance(number string) {
 }
 
 func (b *Bill) advance() (moved bool) {
+	if b.unfunded || b.interrupted {
+		return false
+	}
 	next, moved := map[string]string{accepted: processing, processing: waiting, transferring: "SUCCESS"}[b.State]
 	if moved {
 		b.State = next
@@ -118,11 +145,4 @@ func (s *Server) hurry(b *Bill) {
 	for moved := !s.lingering; moved; {
 		moved = b.advance()
 	}
-}
-
-// SetBalance empties the account, or tops it up.
-func (s *Server) SetBalance(fen int64) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.balanceFen = fen
 }

@@ -5,11 +5,13 @@ package wechatdouble
 
 import (
 	"encoding/json"
+	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 )
@@ -21,6 +23,8 @@ const (
 	Serial      = "5157F09EFDC096DE15EBE81A47057A72"
 	PublicKeyID = "PUB_KEY_ID_0119000011092027"
 	APIv3Key    = "double0key0of0exactly0320letters"
+	// CertificateSerial is that of the platform certificate, which older merchants have instead of a public key.
+	CertificateSerial = "0A3C59E1D47B8F2260C1B7A95D3E48F106BB72C4"
 )
 
 // The operations, as Script and Calls name them.
@@ -34,23 +38,26 @@ const (
 type Server struct {
 	URL, PrivateKeyFile, PublicKeyFile string
 
-	t   testing.TB
-	now func() time.Time
+	t           testing.TB
+	now         func() time.Time
+	certificate atomic.Bool
 
-	mu         sync.Mutex
-	bills      map[string]*Bill
-	balanceFen int64
-	lingering  bool
-	nonces     map[string]bool
-	calls      []string
-	scripts    map[string][]Fault
-	random     func() Fault
-	late       []func() answer
+	mu        sync.Mutex
+	bills     map[string]*Bill
+	lingering bool
+	nonces    map[string]bool
+	calls     []string
+	scripts   map[string][]Fault
+	random    func() Fault
+	late      []func() answer
+	requests  int
+	merchant
 }
 
-// Start serves until the test ends, with a million yuan in the account.
+// Start serves until the test ends, with a million yuan in the account and the default quotas.
 func Start(t testing.TB, now func() time.Time) *Server {
-	s := &Server{t: t, now: now, bills: map[string]*Bill{}, balanceFen: 1e8, nonces: map[string]bool{}, scripts: map[string][]Fault{}}
+	s := &Server{t: t, now: now, bills: map[string]*Bill{}, nonces: map[string]bool{}, scripts: map[string][]Fault{}}
+	s.merchant = merchant{balanceFen: 1e8, dailyQuotaFen: 5_000_000, userQuotaFen: 200_000}
 	s.writeKeys()
 	const base = "/v3/fund-app/mch-transfer/transfer-bills"
 	mux := http.NewServeMux()
@@ -100,10 +107,27 @@ func (s *Server) route(name string, do operation) http.HandlerFunc {
 		if err != nil {
 			return // the client has died
 		}
+		w.Header().Set("Request-ID", s.nextRequestID())
 		a, fault := s.serve(name, do, r, body)
 		s.reply(w, r, a, fault)
 	}
 }
+
+func (s *Server) nextRequestID() string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.requests++
+	return requestID(s.requests)
+}
+
+// LastRequestID returns the Request-ID of the last reply.
+func (s *Server) LastRequestID() string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return requestID(s.requests)
+}
+
+func requestID(n int) string { return fmt.Sprintf("08F78BB5AF06-%06d", n) }
 
 func (s *Server) serve(name string, do operation, r *http.Request, body []byte) (answer, Fault) {
 	s.mu.Lock()
@@ -114,6 +138,9 @@ func (s *Server) serve(name string, do operation, r *http.Request, body []byte) 
 	}
 	if r.Header.Get("Accept") != "application/json" || len(body) > 0 && r.Header.Get("Content-Type") != "application/json" {
 		return s.violation("INVALID_REQUEST", "Accept and Content-Type must be application/json"), Fault{}
+	}
+	if a, refused := s.fault.refuses(name); refused {
+		return a, Fault{}
 	}
 	fault, number := s.nextFault(name), r.PathValue("no")
 	if fault.Late {

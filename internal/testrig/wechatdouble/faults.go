@@ -20,6 +20,8 @@ type Fault struct {
 	Forged, Stale, Unsigned bool
 	// Replace overwrites one field of the reply.
 	Replace [2]string
+	// Meanwhile runs while the reply is on its way.
+	Meanwhile func()
 }
 
 // Refuse turns a request down without acting on it.
@@ -74,6 +76,9 @@ func (s *Server) reply(w http.ResponseWriter, r *http.Request, a answer, fault F
 	if fault.Hang {
 		<-r.Context().Done()
 		return
+	}
+	if fault.Meanwhile != nil {
+		fault.Meanwhile()
 	}
 	if name := fault.Replace[0]; name != "" {
 		a.body[name] = fault.Replace[1]

@@ -7,8 +7,10 @@ import (
 	"fmt"
 	"net/http"
 	"regexp"
+	"strings"
 	"time"
 	"unicode/utf16"
+	"unicode/utf8"
 )
 
 var (
@@ -33,7 +35,7 @@ type creation struct {
 func (c creation) problem() string {
 	short := func(text string) bool { return text != "" && len(utf16.Encode([]rune(text))) <= 32 }
 	switch {
-	case c.AppID != AppID || c.OpenID == "" || c.Scene != "1000":
+	case c.AppID != AppID || c.OpenID == "" || utf8.RuneCountInString(c.OpenID) > 64 || c.Scene != "1000":
 		return "appid, openid or transfer_scene_id"
 	case !numberForm.MatchString(c.Number):
 		return "out_bill_no"
@@ -43,7 +45,7 @@ func (c creation) problem() string {
 		return "transfer_remark"
 	case len(c.Reports) != 2 || c.Reports[0].Type != "活动名称" || c.Reports[1].Type != "奖励说明" || !short(c.Reports[0].Content) || !short(c.Reports[1].Content):
 		return "transfer_scene_report_infos"
-	case !notifyForm.MatchString(c.Notify):
+	case !notifyForm.MatchString(c.Notify) || utf8.RuneCountInString(c.Notify) > 256:
 		return "notify_url"
 	}
 	return ""
@@ -63,15 +65,19 @@ func (s *Server) create(_ string, body []byte) answer {
 	switch {
 	case b != nil && b.Body != string(body):
 		return s.violation("INVALID_REQUEST", "the same number with other parameters")
-	case b == nil && c.Fen > s.balanceFen:
+	case strings.HasPrefix(c.OpenID, ForeignOpenID):
+		return refusal(http.StatusBadRequest, "INVALID_REQUEST", "openid与appid不匹配")
+	case b == nil && s.overQuota(c.OpenID, c.Fen):
+		return refusal(http.StatusTooManyRequests, "QUOTA_EXCEED", "超出单日转账额度")
+	case b == nil && c.Fen > s.balanceFen && !s.stallsWhenEmpty:
 		return refusal(http.StatusForbidden, "NOT_ENOUGH", "the account is empty")
 	case b == nil:
 		b = &Bill{
 			Number: c.Number, TransferNo: fmt.Sprintf("1330%026d", len(s.bills)), OpenID: c.OpenID, Fen: c.Fen,
 			State: accepted, Body: string(body), secret: rand.Text(), created: s.now(),
 		}
-		s.bills[c.Number], s.balanceFen = b, s.balanceFen-c.Fen
-		s.hurry(b)
+		s.bills[c.Number] = b
+		s.fund(b)
 	}
 	reply := fields{"out_bill_no": b.Number, "transfer_bill_no": b.TransferNo, "create_time": b.created, "state": b.State, "fail_reason": b.FailReason}
 	if b.State == waiting {

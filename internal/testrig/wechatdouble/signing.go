@@ -12,6 +12,7 @@ import (
 	"encoding/pem"
 	"fmt"
 	"maps"
+	"math/big"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -22,7 +23,7 @@ import (
 )
 
 var (
-	merchantKey, platformKey = sync.OnceValue(newKey), sync.OnceValue(newKey)
+	merchantKey, platformKey, certificateKey = sync.OnceValue(newKey), sync.OnceValue(newKey), sync.OnceValue(newKey)
 
 	authorizationForm = regexp.MustCompile(`^WECHATPAY2-SHA256-RSA2048 (\w+="[^"]+",){4}\w+="[^"]+"$`)
 	authorizationPart = regexp.MustCompile(`(\w+)="([^"]+)"`)
@@ -37,18 +38,40 @@ func newKey() *rsa.PrivateKey {
 }
 
 func (s *Server) writeKeys() {
-	dir := s.t.TempDir()
-	write := func(name, kind string, der []byte) string {
-		path := filepath.Join(dir, name)
-		s.must(os.WriteFile(path, pem.EncodeToMemory(&pem.Block{Type: kind, Bytes: der}), 0o600))
-		return path
-	}
 	private, err := x509.MarshalPKCS8PrivateKey(merchantKey())
 	s.must(err)
 	public, err := x509.MarshalPKIXPublicKey(&platformKey().PublicKey)
 	s.must(err)
-	s.PrivateKeyFile, s.PublicKeyFile = write("apiclient_key.pem", "PRIVATE KEY", private), write("pub_key.pem", "PUBLIC KEY", public)
+	s.PrivateKeyFile, s.PublicKeyFile = s.writePEM("apiclient_key.pem", "PRIVATE KEY", private), s.writePEM("pub_key.pem", "PUBLIC KEY", public)
 }
+
+func (s *Server) writePEM(name, kind string, der []byte) string {
+	path := filepath.Join(s.t.TempDir(), name)
+	s.must(os.WriteFile(path, pem.EncodeToMemory(&pem.Block{Type: kind, Bytes: der}), 0o600))
+	return path
+}
+
+// PlatformCertificateFile writes the certificate that CertificateSerial names.
+func (s *Server) PlatformCertificateFile() string {
+	return s.writeCertificate("wechatpay.pem", CertificateSerial, certificateKey())
+}
+
+// MerchantCertificateFile writes the merchant's own certificate, which is easily mistaken for the platform's.
+func (s *Server) MerchantCertificateFile() string {
+	return s.writeCertificate("apiclient_cert.pem", Serial, merchantKey())
+}
+
+func (s *Server) writeCertificate(name, serial string, key *rsa.PrivateKey) string {
+	const hexadecimal = 16
+	number, _ := new(big.Int).SetString(serial, hexadecimal)
+	template := &x509.Certificate{SerialNumber: number, NotBefore: s.now(), NotAfter: s.now().AddDate(5, 0, 0)}
+	der, err := x509.CreateCertificate(rand.Reader, template, template, &key.PublicKey, key)
+	s.must(err)
+	return s.writePEM(name, "CERTIFICATE", der)
+}
+
+// SignWithCertificate chooses between the platform certificate and the public key, for all that follows.
+func (s *Server) SignWithCertificate(chosen bool) { s.certificate.Store(chosen) }
 
 func (s *Server) checkAuthorization(r *http.Request, body []byte) (problem string) {
 	header, part := r.Header.Get("Authorization"), map[string]string{}
@@ -77,11 +100,15 @@ func (s *Server) checkAuthorization(r *http.Request, body []byte) (problem strin
 func (s *Server) sign(body []byte, at time.Time) http.Header {
 	nonce := rand.Text()
 	sum := sha256.Sum256(fmt.Appendf(nil, "%d\n%s\n%s\n", at.Unix(), nonce, body))
-	signature, err := platformKey().Sign(rand.Reader, sum[:], crypto.SHA256)
+	id, key := PublicKeyID, platformKey
+	if s.certificate.Load() {
+		id, key = CertificateSerial, certificateKey
+	}
+	signature, err := key().Sign(rand.Reader, sum[:], crypto.SHA256)
 	s.must(err)
 	return http.Header{
 		"Wechatpay-Timestamp": {fmt.Sprint(at.Unix())}, "Wechatpay-Nonce": {nonce},
-		"Wechatpay-Serial": {PublicKeyID}, "Wechatpay-Signature": {base64.StdEncoding.EncodeToString(signature)},
+		"Wechatpay-Serial": {id}, "Wechatpay-Signature": {base64.StdEncoding.EncodeToString(signature)},
 	}
 }
 
