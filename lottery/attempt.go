@@ -2,12 +2,14 @@ package lottery
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
 	"github.com/redrain/redrain/config"
 	"github.com/redrain/redrain/lottery/internal/rules"
 	"github.com/redrain/redrain/lottery/internal/tables"
+	"github.com/redrain/redrain/lottery/internal/wechat"
 )
 
 // ErrNoOpenID says that the task pays through WeChat, and the player has no id there.
@@ -44,6 +46,8 @@ func (a *attempt) resolve(published *publication, now time.Time) error {
 		return ErrBehind
 	case a.OpenID == "" && paysThroughWeChat(campaign, task):
 		return ErrNoOpenID
+	case !wechat.OpenIDFits(a.OpenID) && paysThroughWeChat(campaign, task):
+		return fmt.Errorf("%w of at most 64 characters", ErrNoOpenID)
 	}
 	a.draw = rules.Draw{Revision: published.terms, Task: task, Point: a.Place.Point, Districts: a.Place.districts(), Fix: a.Fix, Now: now}
 	a.round, _ = campaign.RoundAt(now) // the rules refuse a draw between rounds

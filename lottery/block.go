@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/redrain/redrain/internal/sqldb"
+	"github.com/redrain/redrain/lottery/internal/orders"
 	"github.com/redrain/redrain/lottery/internal/rules"
 	"github.com/redrain/redrain/lottery/internal/tables"
 )
@@ -37,7 +38,7 @@ func (l *Ledger) SetBlocked(ctx context.Context, player string, blocked bool) (c
 			row.BlockedAt = rules.MillisOf(l.now())
 		}
 		players.put(row)
-		return players.save(ctx, tx)
+		return inOrder(ctx, tx, players.save, orders.LockGates)
 	})
 	return changed, err
 }

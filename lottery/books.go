@@ -64,6 +64,9 @@ func (l *Ledger) ExportBooks(ctx context.Context, out io.Writer, options ExportO
 		err = rows.EndRow()
 	}
 	write("total", "", "", b.Total, 0)
+	if b.PaidTwice != 0 {
+		write("paid_twice", "", "", BookLine{Paid: b.PaidTwice}, 0) // no budget accounts for it
+	}
 	for _, day := range b.Days {
 		write("day", day.Date, "", day.Line, day.PaidOut)
 	}

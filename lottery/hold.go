@@ -6,13 +6,15 @@ import (
 	"github.com/redrain/redrain/internal/sqldb"
 	"github.com/redrain/redrain/lottery/internal/orders"
 	"github.com/redrain/redrain/lottery/internal/tables"
+	"github.com/redrain/redrain/lottery/internal/wechat/payer"
 )
 
 // Hold stops the payouts of a campaign, or with an empty Campaign of all.
 type Hold = tables.Hold
 
-// HoldPayouts keeps new payouts from starting, while draws go on. Those in
-// flight run to their end, and no cash expires until a day after the release.
+// HoldPayouts keeps new payouts from starting, while draws go on. Once it has
+// returned, no node starts one. Those in flight run to their end, and no cash
+// expires until a day after the release.
 func (l *Ledger) HoldPayouts(ctx context.Context, campaign, actor, reason string) (changed bool, err error) {
 	return l.setHold(ctx, campaign, true, orders.Change{Actor: actor, Detail: reason, At: l.now()})
 }
@@ -29,8 +31,10 @@ func (l *Ledger) setHold(ctx context.Context, campaign string, held bool, change
 				return err
 			}
 		}
-		changed, err = orders.SetHold(ctx, tx, campaign, held, change)
-		return err
+		if changed, err = orders.SetHold(ctx, tx, campaign, held, change); err != nil || !changed || held {
+			return err
+		}
+		return payer.Resume(ctx, tx, change.At)
 	})
 	return changed, err
 }

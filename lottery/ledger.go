@@ -8,6 +8,7 @@ import (
 
 	"github.com/redrain/redrain/internal/sqldb"
 	"github.com/redrain/redrain/lottery/internal/bulk"
+	"github.com/redrain/redrain/lottery/internal/orders"
 	"github.com/redrain/redrain/lottery/internal/tables"
 )
 
@@ -49,7 +50,7 @@ type Ledger struct {
 
 // Schema describes the ledger's tables, for backups.
 func Schema() sqldb.Schema {
-	return sqldb.Schema{Owner: "ledger", Files: tables.Migrations, Transient: []string{"gates", "seats", "peers", "members"}}
+	return sqldb.Schema{Owner: "ledger", Files: tables.Migrations, Transient: []string{"gates", "payout_gates", "seats", "peers", "members"}}
 }
 
 // Open prepares the ledger's tables in db and starts committing draws.
@@ -57,7 +58,11 @@ func Open(ctx context.Context, db *sqldb.DB, options Options) (*Ledger, error) {
 	if err := db.Migrate(ctx, Schema()); err != nil {
 		return nil, err
 	}
-	if err := seed(ctx, db, tables.Gates, gateCount, func(i int) tables.Gate { return tables.Gate{Gate: i, Version: 1} }); err != nil {
+	gate := func(i int) tables.Gate { return tables.Gate{Gate: i, Version: 1} }
+	if err := seed(ctx, db, tables.Gates, gateCount, gate); err != nil {
+		return nil, err
+	}
+	if err := seed(ctx, db, tables.PayoutGates, orders.GateCount, gate); err != nil {
 		return nil, err
 	}
 	state, err := openState(ctx, db)

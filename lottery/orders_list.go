@@ -28,6 +28,8 @@ type OrderFilter struct {
 	Parked bool
 	// InDoubt keeps only those that may have been paid without a record.
 	InDoubt bool
+	// Flag keeps only those with a WeChat bill that has this flag, and is not acknowledged.
+	Flag string
 	Page
 }
 
@@ -36,7 +38,7 @@ type OrderFilter struct {
 // but for a player's own.
 func (l *Ledger) Orders(ctx context.Context, filter OrderFilter) (awards []Award, err error) {
 	now := l.now()
-	if filter.Player != "" || filter.Parked || filter.InDoubt || filter.Campaign+filter.Kind+filter.Status == "" {
+	if filter.Player != "" || filter.Parked || filter.InDoubt || filter.Flag != "" || filter.Campaign+filter.Kind+filter.Status == "" {
 		where, args := filter.where(now)
 		err = l.db.SelectContext(ctx, &awards, tables.Awards.Select()+where+" ORDER BY id DESC LIMIT ?", append(args, filter.Limit)...)
 	} else {
@@ -65,6 +67,10 @@ func (f OrderFilter) where(now time.Time) (query string, args []any) {
 	}
 	if f.Parked {
 		query += " AND id IN (SELECT award FROM bills WHERE due_at > 0 AND parked <> '')"
+	}
+	if f.Flag != "" {
+		query += " AND id IN (SELECT award FROM bills WHERE flag = ? AND acknowledged_by = '')"
+		args = append(args, strings.ToValidUTF8(f.Flag, "?"))
 	}
 	if f.InDoubt {
 		query += " AND id IN (SELECT award FROM doubts)"

@@ -27,6 +27,9 @@ type Instruction struct {
 // refused, since the winner may have been paid twice.
 func (l *Ledger) MarkPaid(ctx context.Context, in Instruction) (Order, error) {
 	return l.settle(ctx, in, nil, func(o Order) (tables.EventType, error) {
+		if o.Status == tables.Cancelled {
+			return "", rules.Refuse(rules.WrongState, "award %s is cancelled, so it cannot be paid", o.ID)
+		}
 		if err := checkPayer(o.Award); err != nil || o.Status != tables.Paid {
 			return tables.AwardPaid, err
 		}
@@ -51,7 +54,8 @@ func (l *Ledger) MarkFailed(ctx context.Context, in Instruction) (Order, error) 
 }
 
 // Retry gives cash that failed or expired a new attempt, and the winner their
-// whole time to collect again. A parked WeChat bill is sent again under its own number.
+// whole time to collect again. A WeChat bill that is parked, or waits for a
+// quota, is sent again under its own number.
 func (l *Ledger) Retry(ctx context.Context, in Instruction) (Order, error) {
 	return l.settle(ctx, in, payer.Unpark, func(o Order) (tables.EventType, error) {
 		if o.Kind != config.Cash {
@@ -81,6 +85,28 @@ func (l *Ledger) Cancel(ctx context.Context, in Instruction) (Order, error) {
 		}
 		return tables.AwardCancelled, nil
 	})
+}
+
+// Acknowledge records that a person has dealt with an order that WeChat Pay has
+// paid late or twice, which ends the alarm. Saying so again changes nothing.
+func (l *Ledger) Acknowledge(ctx context.Context, in Instruction) (Order, error) {
+	return l.editOrder(ctx, in, payer.Acknowledge)
+}
+
+// editOrder hands a person's word to edit, under the order's lock.
+func (l *Ledger) editOrder(ctx context.Context, in Instruction, edit func(context.Context, *sqldb.Tx, *tables.Award, orders.Change) error) (order Order, err error) {
+	err = l.db.Write(ctx, func(tx *sqldb.Tx) error {
+		award, err := orders.Lock(ctx, tx, in.Award)
+		if err != nil {
+			return err
+		}
+		if err := edit(ctx, tx, award, orders.Change{Actor: in.Actor, Detail: in.Detail, At: l.now()}); err != nil {
+			return err
+		}
+		order.Award = *award
+		return order.readHistory(ctx, tx)
+	})
+	return order, err
 }
 
 // checkPayer keeps to one payer for each award.

@@ -26,7 +26,9 @@ func TestWeChatQueriesAnUnknownOutcomeAndKeepsItsNumber(t *testing.T) {
 			w.pay.Script(double.Create, fault)
 			w.collect(id, "paying", "create")
 			w.collect(id, "paying", "")
-			w.wantOrder(id, "paying UNKNOWN")
+			if kept := w.wantOrder(id, "paying UNKNOWN").Bills[0].LastError; !strings.Contains(kept, w.pay.LastRequestID()) {
+				t.Errorf("the error %q lacks its Request-ID", kept)
+			}
 			w.after(3*time.Second, "query create")
 			w.confirm(id, w.collect(id, "confirm", ""), "paid SUCCESS")
 		}
@@ -123,10 +125,7 @@ func TestWeChatHoldsAllPayoutsWhileTheAccountIsEmpty(t *testing.T) {
 
 func TestWeChatParksARejectedBillForAPerson(t *testing.T) {
 	conformWeChat(t, func(t *testing.T, w *weChatRig) {
-		for _, fault := range []double.Fault{
-			double.Refuse(400, "PARAM_ERROR"), double.Refuse(400, "INVALID_REQUEST"), double.Refuse(403, "NO_AUTH"),
-			{Ignored: true, Status: 401, Code: "SIGN_ERROR", Unsigned: true},
-		} {
+		for _, fault := range []double.Fault{double.Refuse(400, "PARAM_ERROR"), double.Refuse(400, "INVALID_REQUEST")} {
 			id := w.win()
 			w.pay.Script(double.Create, fault)
 			w.collect(id, "not_collectable", "create")

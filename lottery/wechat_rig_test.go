@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/redrain/redrain/internal/testrig"
 	double "github.com/redrain/redrain/internal/testrig/wechatdouble"
 	"github.com/redrain/redrain/lottery"
 )
@@ -43,13 +44,32 @@ func weChatSettings(pay *double.Server) lottery.WeChatSettings {
 	}
 }
 
+func withWeChat(t *testing.T, r *rig) *weChatRig {
+	w := &weChatRig{rig: r, pay: double.Start(t, r.now)}
+	w.startPayers(weChatSettings(w.pay))
+	return w
+}
+
 func conformWeChat(t *testing.T, test func(t *testing.T, w *weChatRig)) {
 	t.Helper()
 	conform(t, weChatCash, func(t *testing.T, r *rig) {
-		w := &weChatRig{rig: r, pay: double.Start(t, r.now)}
-		w.startPayers(weChatSettings(w.pay))
+		w := withWeChat(t, r)
 		test(t, w)
 		wantNoWeChatSecret(t, w.pay, w.log.String())
+	})
+}
+
+// eachWeChat is conformWeChat without the run on Redis, which holds nothing of a payout.
+func eachWeChat(t *testing.T, test func(t *testing.T, w *weChatRig)) {
+	t.Helper()
+	t.Parallel()
+	testrig.EachEngine(t, func(t *testing.T, open testrig.Opener) {
+		w := withWeChat(t, newRig(t, open, weChatCash))
+		test(t, w)
+		wantNoWeChatSecret(t, w.pay, w.log.String())
+		for _, fault := range w.verify() {
+			t.Errorf("verify: %+v", fault)
+		}
 	})
 }
 
@@ -77,10 +97,12 @@ func (w *weChatRig) startPayers(settings lottery.WeChatSettings) {
 
 func (w *weChatRig) payer() *lottery.WeChat { return w.payers[w.serial.Add(1)%2] }
 
-func (w *weChatRig) winIn(task, prize string) string {
+func (w *weChatRig) winIn(task, prize string) string { return w.winAs("oAnn", task, prize) }
+
+func (w *weChatRig) winAs(openID, task, prize string) string {
 	w.Helper()
 	request := w.requestIn(task, "ann")
-	request.OpenID = "oAnn"
+	request.OpenID = openID
 	return w.expect(request, prize).ID
 }
 
@@ -127,6 +149,9 @@ func (w *weChatRig) wantOrder(id, want string) lottery.Order {
 	for _, bill := range order.Bills {
 		if got += fmt.Sprint(" ", bill.State); bill.Parked != "" {
 			got += " parked"
+		}
+		if bill.Flag != "" {
+			got += " " + string(bill.Flag)
 		}
 	}
 	if got != want {

@@ -1,6 +1,7 @@
 package lottery_test
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -30,6 +31,11 @@ func TestWeChatSettingsNameWhatIsWrongAndNoSecret(t *testing.T) {
 		"public_key_files must each":        func(s *settings) { s.PublicKeyFiles[double.PublicKeyID] = pay.PrivateKeyFile },
 		"public_key_files must map":         func(s *settings) { s.PublicKeyFiles = nil },
 		"notify_url":                        func(s *settings) { s.NotifyURL += "?key=" + double.APIv3Key },
+		"at most 256":                       func(s *settings) { s.NotifyURL += strings.Repeat("x", 257-len(s.NotifyURL)) },
+		"the merchant's own":                func(s *settings) { s.PublicKeyFiles[double.Serial] = pay.MerchantCertificateFile() },
+		"wechat: daily_quota_fen":           func(s *settings) { s.DailyQuotaFen = -1 },
+		"user_daily_quota_fen":              func(s *settings) { s.UserDailyQuotaFen = 9 },
+		"merchant_fault_words":              func(s *settings) { s.MerchantFaultWords = []string{" "} },
 		"base_url":                          func(s *settings) { s.BaseURL = "http://example.invalid" },
 		"max_transfer_fen":                  func(s *settings) { s.MaxTransferFen = 200_000 },
 		"requests_per_second":               func(s *settings) { s.RequestsPerSecond = 101 },
@@ -44,9 +50,10 @@ func TestWeChatSettingsNameWhatIsWrongAndNoSecret(t *testing.T) {
 }
 
 func TestWeChatsUncertainCodesAreSettings(t *testing.T) {
-	conformWeChat(t, func(t *testing.T, w *weChatRig) {
+	eachWeChat(t, func(t *testing.T, w *weChatRig) {
 		settings := weChatSettings(w.pay)
 		settings.NotEnoughCode, settings.UnconfirmedReason = "NO_FUNDS", "LAPSED"
+		settings.QuotaCode, settings.MerchantFaultWords = "DAY_LIMIT", []string{"As Scripted"}
 		w.startPayers(settings)
 		id := w.win()
 		w.collect(id, "confirm", "create")
@@ -54,6 +61,49 @@ func TestWeChatsUncertainCodesAreSettings(t *testing.T) {
 		w.after(time.Minute, "query")
 		w.pay.Script(double.Create, double.Refuse(403, "NO_FUNDS"))
 		w.collect(id, "not_collectable", "create")
-		w.changes(w.node().ReleasePayouts(t.Context(), "", "finance"))
+		w.wantStop("account_empty")
+		w.release()
+		w.pay.Script(double.Create, double.Refuse(403, "DAY_LIMIT"), double.Refuse(400, "INVALID_REQUEST"))
+		w.after(0, "query create")
+		w.wantOrder(id, "paying FAIL UNKNOWN over_quota")
+		w.collect(w.win(), "not_collectable", "create")
+		w.wantStop("merchant_refused")
+	})
+}
+
+func TestWeChatMaySignWithACertificateOrAPublicKey(t *testing.T) {
+	eachWeChat(t, func(_ *testing.T, w *weChatRig) {
+		// However its entry is named, a certificate is known by its serial number.
+		for _, name := range []string{double.CertificateSerial, "old"} {
+			settings := weChatSettings(w.pay)
+			settings.PublicKeyFiles[name] = w.pay.PlatformCertificateFile()
+			w.startPayers(settings)
+			for _, certificateFirst := range []bool{true, false} {
+				id := w.win()
+				w.pay.SignWithCertificate(certificateFirst)
+				number := w.pay.Confirm(w.collect(id, "confirm", "create"))
+				w.pay.SignWithCertificate(!certificateFirst)
+				w.must(w.notify(number, double.Fault{}, nil))
+				w.wantOrder(id, "paid SUCCESS")
+			}
+		}
+	})
+}
+
+func TestAnOpenIDIsNoLongerThanWeChatTakes(t *testing.T) {
+	eachWeChat(t, func(t *testing.T, w *weChatRig) {
+		longest := strings.Repeat("o", 64)
+		w.collect(w.winAs(longest, "rain", "cash"), "confirm", "create")
+		w.winAs(longest+"o", "manual", "manual")
+		request := w.request("ann")
+		request.OpenID = longest + "o"
+		if _, err := w.node().Draw(t.Context(), request); !errors.Is(err, lottery.ErrNoOpenID) || !strings.Contains(err.Error(), "64") {
+			t.Errorf("the draw gave %v", err)
+		}
+
+		old := w.win() // as an earlier release let it be won
+		w.exec("UPDATE awards SET openid = ? WHERE id = ?", longest+"o", old)
+		w.collect(old, "not_collectable", "")
+		w.wantOrder(old, "won")
 	})
 }

@@ -32,14 +32,31 @@ func TestWeChatLetsAConfirmedTransferRunToItsEnd(t *testing.T) {
 		id := w.confirmSlowly()
 		w.after(48*time.Hour, "query")
 		w.wantOrder(id, "paying "+transferring)
-		w.collect(id, "paying", "") // though its time is over
+		w.collect(id, "confirm", "") // though its time is over
 		w.instruct(id, "cancel paying")
-		w.changes(w.node().HoldPayouts(t.Context(), "", "finance", ""))
 		w.after(0, "query")
 		w.collect(id, "paying", "")
+		w.changes(w.node().HoldPayouts(t.Context(), "", "finance", ""))
 		w.pay.Advance(id + "1")
 		w.after(time.Minute, "query")
 		w.wantOrder(id, "paid SUCCESS")
+	})
+}
+
+func TestAWinnerMayConfirmAgainUnlessBlockedOrHeld(t *testing.T) {
+	conformWeChat(t, func(t *testing.T, w *weChatRig) {
+		id := w.win()
+		w.pay.ConfirmHalfway(w.collect(id, "confirm", "create"))
+		w.after(time.Minute, "query")
+		w.wantOrder(id, "paying "+transferring)
+
+		w.changes(w.node().SetBlocked(t.Context(), "ann", true))
+		w.collect(id, "blocked", "")
+		w.changes(w.node().SetBlocked(t.Context(), "ann", false))
+		w.changes(w.node().HoldPayouts(t.Context(), "spring", "finance", ""))
+		w.collect(id, "not_collectable", "")
+		w.changes(w.node().ReleasePayouts(t.Context(), "spring", "finance"))
+		w.confirm(id, w.collect(id, "confirm", ""), "paid SUCCESS")
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/redrain/redrain/config"
 	"github.com/redrain/redrain/lottery/internal/books"
 	"github.com/redrain/redrain/lottery/internal/orders"
 	"github.com/redrain/redrain/lottery/internal/tables"
@@ -16,23 +17,27 @@ import (
 func (a *auditor) checkOrders(ctx context.Context) error {
 	type step struct {
 		tables.Event
-		IsAward bool `db:"is_award"`
+		IsAward bool          `db:"is_award"`
+		Payout  config.Payout `db:"payout"`
 	}
 	var last tables.Event
+	var cancelled bool
 	return each(ctx, a, `
-		SELECT award, 0 AS is_award, seq, type, status, attempt FROM events
-		UNION ALL SELECT id, 1, 0, '', status, attempt FROM awards ORDER BY award, is_award, seq`,
+		SELECT award, 0 AS is_award, seq, type, status, attempt, '' AS payout FROM events
+		UNION ALL SELECT id, 1, 0, '', status, attempt, payout FROM awards ORDER BY award, is_award, seq`,
 		func(s step) {
 			if s.Award != last.Award {
-				last = tables.Event{Award: s.Award}
+				last, cancelled = tables.Event{Award: s.Award}, false
 			}
 			switch {
 			case s.IsAward && (s.Status != last.Status || s.Attempt != last.Attempt):
 				a.fault("order", "award %s is %s at attempt %d, but its events leave it %q at attempt %d", s.Award, s.Status, s.Attempt, last.Status, last.Attempt)
+			case s.IsAward && cancelled && s.Status == tables.Paid && s.Payout != config.PayoutWeChat:
+				a.fault("order", "award %s was paid after its cancellation, which only WeChat Pay can report", s.Award)
 			case !s.IsAward && !follows(last, s.Event):
 				a.fault("order", "event %d of award %s, of type %s, cannot follow event %d, which left the award %q", s.Seq, s.Award, s.Type, last.Seq, last.Status)
 			}
-			last = s.Event
+			last, cancelled = s.Event, cancelled || s.Status == tables.Cancelled
 		})
 }
 

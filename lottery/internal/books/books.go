@@ -27,6 +27,8 @@ type Books struct {
 	Balanced  bool       `json:"balanced"`
 	Days      []Day      `json:"days"`
 	Merchants []Merchant `json:"merchants"`
+	// PaidTwice is what WeChat Pay has paid for orders that were paid already. It lies outside the budget.
+	PaidTwice int64 `json:"paid_twice"`
 }
 
 // Day holds the awards that were won on one local day, as they stand now. Its
@@ -85,7 +87,14 @@ func Read(ctx context.Context, tx *sqldb.Tx, revision *config.Revision, now time
 	err = sqldb.Each(ctx, tx, r.addPayments, `
 		SELECT happened_at - happened_at % `+quarterHour+` AS quarter, SUM(amount) AS amount FROM awards JOIN events ON award = id
 		WHERE awards.campaign = ? AND awards.status = 'paid' AND type = 'award.paid' GROUP BY quarter`, campaign.ID)
-	return r.close(), err
+	if err != nil {
+		return Books{}, err
+	}
+	books := r.close()
+	// A subquery for each bill keeps the campaign's other awards from being read.
+	err = tx.GetContext(ctx, &books.PaidTwice,
+		"SELECT COALESCE(SUM((SELECT amount FROM awards WHERE id = award AND campaign = ?)), 0) FROM bills WHERE flag = ?", campaign.ID, tables.PaidTwice)
+	return books, err
 }
 
 func (r *reader) addBudgets() {
@@ -144,7 +153,7 @@ func (r *reader) merchant(id string) *Merchant {
 
 func (r *reader) close() Books {
 	c := r.revision.Campaign
-	books := Books{c.ID, c.Currency.Code, c.Currency.Decimals, c.Zone.String(), r.total, r.total.Gap() == 0, []Day{}, []Merchant{}}
+	books := Books{c.ID, c.Currency.Code, c.Currency.Decimals, c.Zone.String(), r.total, r.total.Gap() == 0, []Day{}, []Merchant{}, 0}
 	left := r.total.Budget
 	for _, date := range slices.Sorted(maps.Keys(r.days)) {
 		day := *r.days[date]

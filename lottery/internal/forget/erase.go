@@ -78,6 +78,7 @@ func (e *Erasure) redactBills(ctx context.Context, tx *sqldb.Tx) error {
 	}
 	return rewrite(ctx, tx, tables.Bills, bills, func(b *tables.Bill) {
 		b.Body, b.FailReason, b.CancelReason, b.LastError = "", e.Redact(b.FailReason), e.Redact(b.CancelReason), e.Redact(b.LastError)
+		b.AcknowledgedReason = e.Redact(b.AcknowledgedReason)
 	})
 }
 

@@ -93,6 +93,13 @@ func checkSettled(ctx context.Context, tx *sqldb.Tx, award tables.Award) error {
 	if award.Status == tables.Won || award.Status == tables.Paying || award.Status == tables.Failed {
 		return rules.Refuse(rules.WrongState, "the player's cash award %s is %s, and nobody could be paid afterwards; have it paid, or cancel it", award.ID, award.Status)
 	}
+	bills, err := tables.Bills.Find(ctx, tx, tables.Bill{Award: award.ID, Attempt: award.Attempt})
+	if err != nil {
+		return err
+	}
+	if len(bills) > 0 && bills[0].State.Open() {
+		return rules.Refuse(rules.WrongState, "the player's cash award %s still has an open bill; wait until WeChat Pay has cancelled it", award.ID)
+	}
 	return tables.RefuseInDoubt(ctx, tx, award.ID)
 }
 

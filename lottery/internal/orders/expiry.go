@@ -21,6 +21,15 @@ func Overdue(award *tables.Award, holds Holds, now time.Time) bool {
 		(award.Kind != config.Cash || !holds.Shields(award.Campaign, now))
 }
 
+// Extend gives the winner of a locked award until some time at least.
+func Extend(ctx context.Context, tx *sqldb.Tx, award *tables.Award, until time.Time) error {
+	if award.ExpiresAt >= rules.MillisOf(until) {
+		return nil
+	}
+	award.ExpiresAt = rules.MillisOf(until)
+	return tables.Awards.Upsert(ctx, tx, *award)
+}
+
 // Expire ends the overdue awards that are still waiting. Money in flight never
 // expires here: only its payer knows whether it has moved. Any number of nodes
 // may do this at once.
@@ -59,7 +68,7 @@ func expire(ctx context.Context, tx *sqldb.Tx, due []tables.Award, now time.Time
 	if err != nil {
 		return err
 	}
-	holds, err := ReadHolds(ctx, tx)
+	holds, err := LockHolds(ctx, tx, due[0].ID)
 	if err != nil {
 		return err
 	}

@@ -17,7 +17,7 @@ const graceAfterHold = 24 * time.Hour
 // Holds are the last hold of each campaign, and under "" that of all.
 type Holds map[string]tables.Hold
 
-// ReadHolds returns standing and released holds alike.
+// ReadHolds returns standing and released holds alike. To act on them, use LockHolds.
 func ReadHolds(ctx context.Context, q sqlx.QueryerContext) (Holds, error) {
 	holds := Holds{}
 	return holds, sqldb.Each(ctx, q, func(hold tables.Hold) error {
@@ -43,6 +43,9 @@ func (h Holds) Shields(campaign string, now time.Time) bool {
 // SetHold places or releases the hold of a campaign, or with "" that of all.
 func SetHold(ctx context.Context, tx *sqldb.Tx, campaign string, held bool, change Change) (changed bool, err error) {
 	if err := change.Check(); err != nil {
+		return false, err
+	}
+	if err := LockGates(ctx, tx); err != nil {
 		return false, err
 	}
 	hold := tables.Hold{Campaign: campaign, Actor: change.Actor, Reason: change.Detail, HeldAt: rules.MillisOf(change.At)}

@@ -29,11 +29,12 @@ type move struct {
 	to   tables.Status
 }
 
-// Nothing leads out of paid or cancelled. Paid may follow failed and expired,
-// because the books must take a payer's word that money has moved.
+// Nothing leads out of paid. Paid may follow failed and expired, because the
+// books must take a payer's word that money has moved. It follows cancelled
+// only on WeChat Pay's signed word, which is the one way out of that status.
 var moves = map[tables.EventType]move{
 	tables.AwardPaying:     {[]tables.Status{tables.Won}, tables.Paying},
-	tables.AwardPaid:       {[]tables.Status{tables.Won, tables.Paying, tables.Failed, tables.Expired}, tables.Paid},
+	tables.AwardPaid:       {[]tables.Status{tables.Won, tables.Paying, tables.Failed, tables.Expired, tables.Cancelled}, tables.Paid},
 	tables.AwardFailed:     {[]tables.Status{tables.Won, tables.Paying}, tables.Failed},
 	tables.AwardExpired:    {[]tables.Status{tables.Won, tables.Paying}, tables.Expired},
 	tables.AwardCancelled:  {[]tables.Status{tables.Won, tables.Paying, tables.Failed}, tables.Cancelled},

@@ -7,8 +7,19 @@ import (
 	"github.com/redrain/redrain/lottery/internal/rules"
 )
 
-// Bills is the table of WeChat Pay transfers.
-var Bills = sqldb.NewTable[Bill]("bills")
+// The tables of WeChat Pay.
+var (
+	Bills        = sqldb.NewTable[Bill]("bills")
+	WeChatLimits = sqldb.NewTable[WeChatLimit]("wechat_limits")
+)
+
+// WeChatLimit is the ledger's copy of the merchant's limits, for processes that have no settings.
+type WeChatLimit struct {
+	ID           int   `db:"id,key"`
+	TransferFen  int64 `db:"transfer_fen"`
+	DailyFen     int64 `db:"daily_fen"`
+	UserDailyFen int64 `db:"user_daily_fen"`
+}
 
 // BillState is WeChat's last word on a bill, in its own spelling.
 type BillState string
@@ -35,6 +46,21 @@ func (s BillState) Open() bool {
 	return s != BillSucceeded && s != BillFailed && s != BillCancelled && s != BillVoid
 }
 
+// BillFlag says what is unusual about a bill, or is empty. Clients depend on these spellings.
+type BillFlag string
+
+// The flags. The first two pass by themselves. The others stay for good.
+const (
+	// Stalled is a bill that WeChat has taken, and has long not offered to its winner.
+	Stalled BillFlag = "stalled"
+	// OverQuota is a bill that a daily quota has refused. It is sent again the next day.
+	OverQuota BillFlag = "over_quota"
+	// PaidLate is a bill that paid its order after the ledger had closed it as unpaid.
+	PaidLate BillFlag = "paid_late"
+	// PaidTwice is a bill that succeeded when another had paid its order already.
+	PaidTwice BillFlag = "paid_twice"
+)
+
 // Bill is the WeChat Pay transfer of one attempt of an order.
 type Bill struct {
 	Award   string `db:"award,key"`
@@ -55,7 +81,13 @@ type Bill struct {
 	CancelActor  string `db:"cancel_actor"`
 	CancelReason string `db:"cancel_reason"`
 
-	CreatedAt   rules.Millis `db:"created_at"`
+	Flag BillFlag `db:"flag"`
+	// AcknowledgedBy, unless empty, has dealt with a payment that is flagged.
+	AcknowledgedBy     string `db:"acknowledged_by"`
+	AcknowledgedReason string `db:"acknowledged_reason"`
+
+	CreatedAt rules.Millis `db:"created_at"`
+	// SentAt is the last send before WeChat said that it has the bill.
 	SentAt      rules.Millis `db:"sent_at"`
 	CheckedAt   rules.Millis `db:"checked_at"`
 	DueAt       rules.Millis `db:"due_at"`

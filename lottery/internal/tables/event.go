@@ -76,12 +76,3 @@ type Event struct {
 // ID names the event, at every retry of its webhook. The time sets it apart
 // from one that a restore has lost, and whose number it has taken.
 func (e Event) ID() string { return fmt.Sprintf("evt_%s_%d_%d", e.Award, e.Seq, e.HappenedAt) }
-
-// Hold stops the payouts of a campaign, or with an empty Campaign of all.
-type Hold struct {
-	Campaign   string       `db:"campaign,key"`
-	Actor      string       `db:"actor"`
-	Reason     string       `db:"reason"`
-	HeldAt     rules.Millis `db:"held_at"`
-	ReleasedAt rules.Millis `db:"released_at"`
-}

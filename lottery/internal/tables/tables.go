@@ -18,6 +18,7 @@ var Migrations embed.FS
 // The tables.
 var (
 	Gates        = sqldb.NewTable[Gate]("gates")
+	PayoutGates  = sqldb.NewTable[Gate]("payout_gates")
 	Publications = sqldb.NewTable[Publication]("publications")
 	Pauses       = sqldb.NewTable[Pause]("pauses")
 	Pools        = sqldb.NewTable[Pool]("pools")
@@ -33,7 +34,7 @@ var (
 	Holds        = sqldb.NewTable[Hold]("holds")
 )
 
-// Gate keeps draws and an operator's changes apart.
+// Gate keeps draws, or payouts, apart from an operator's changes.
 type Gate struct {
 	Gate    int   `db:"gate,key"`
 	Version int64 `db:"version"`

@@ -20,12 +20,15 @@ type clearance struct {
 // it returns are of orders committed as paying, which can neither expire nor be
 // cancelled under their payer.
 func (o Outbox) clearPayments(ctx context.Context, events []tables.Event) (c clearance, err error) {
+	if len(events) == 0 {
+		return c, nil
+	}
 	err = o.DB.Write(ctx, func(tx *sqldb.Tx) error {
 		awards, err := tables.Awards.Lock(ctx, tx, awardKeys(events)...)
 		if err != nil {
 			return err
 		}
-		holds, err := orders.ReadHolds(ctx, tx)
+		holds, err := orders.LockHolds(ctx, tx, events[0].Award)
 		if err != nil {
 			return err
 		}

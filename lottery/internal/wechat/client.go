@@ -7,9 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"net/http"
-	"slices"
 	"strings"
 	"time"
 
@@ -17,9 +15,10 @@ import (
 )
 
 const (
-	billsPath      = "/v3/fund-app/mch-transfer/transfer-bills"
-	requestTimeout = 10 * time.Second
-	maxReplyBytes  = 32 << 10
+	billsPath       = "/v3/fund-app/mch-transfer/transfer-bills"
+	requestTimeout  = 10 * time.Second
+	maxReplyBytes   = 32 << 10
+	requestIDHeader = "Request-ID"
 )
 
 // Client calls WeChat Pay for one merchant. It is safe for concurrent use.
@@ -28,7 +27,7 @@ type Client struct {
 	Settings
 
 	privateKey *rsa.PrivateKey
-	publicKeys map[string]*rsa.PublicKey
+	publicKeys publicKeys
 	now        func() time.Time
 	pace       *rate.Limiter
 	http       *http.Client
@@ -38,12 +37,12 @@ type Client struct {
 func New(settings Settings, now func() time.Time) (*Client, error) {
 	settings = settings.withDefaults()
 	privateKey, privateErr := readPrivateKey(settings.PrivateKeyFile)
-	publicKeys, publicErr := readPublicKeys(settings.PublicKeyFiles)
+	keys, publicErr := readPublicKeys(settings.PublicKeyFiles, privateKey)
 	if err := errors.Join(settings.checkValues(), privateErr, publicErr); err != nil {
 		return nil, err
 	}
 	return &Client{
-		Settings: settings, privateKey: privateKey, publicKeys: publicKeys, now: now,
+		Settings: settings, privateKey: privateKey, publicKeys: keys, now: now,
 		pace: rate.NewLimiter(rate.Limit(settings.RequestsPerSecond), 1),
 		http: &http.Client{
 			Timeout:       requestTimeout,
@@ -53,25 +52,36 @@ func New(settings Settings, now func() time.Time) (*Client, error) {
 	}, nil
 }
 
-// Create sends a body from Body. Sending it again makes no second bill.
-func (c *Client) Create(ctx context.Context, number, body string) (Report, error) {
-	return c.call(ctx, number, http.MethodPost, billsPath, body)
+// Create sends a body from Body. Sending it again makes no second bill. A request
+// may queue for seconds, so permit is asked when its turn has come, and can stop it with an error.
+func (c *Client) Create(ctx context.Context, number, body string, permit func() error) (Report, error) {
+	if err := c.pace.Wait(ctx); err != nil {
+		return Report{}, err
+	}
+	if err := permit(); err != nil {
+		return Report{}, err
+	}
+	return c.exchange(ctx, number, http.MethodPost, billsPath, body)
 }
 
 // Query asks for a bill's state.
 func (c *Client) Query(ctx context.Context, number string) (Report, error) {
-	return c.call(ctx, number, http.MethodGet, billsPath+"/out-bill-no/"+number, "")
+	return c.call(ctx, number, http.MethodGet, billsPath+"/out-bill-no/"+number)
 }
 
 // Cancel asks to close a bill, which may yet succeed.
 func (c *Client) Cancel(ctx context.Context, number string) (Report, error) {
-	return c.call(ctx, number, http.MethodPost, billsPath+"/out-bill-no/"+number+"/cancel", "")
+	return c.call(ctx, number, http.MethodPost, billsPath+"/out-bill-no/"+number+"/cancel")
 }
 
-func (c *Client) call(ctx context.Context, number, method, path, body string) (Report, error) {
+func (c *Client) call(ctx context.Context, number, method, path string) (Report, error) {
 	if err := c.pace.Wait(ctx); err != nil {
 		return Report{}, err
 	}
+	return c.exchange(ctx, number, method, path, "")
+}
+
+func (c *Client) exchange(ctx context.Context, number, method, path, body string) (Report, error) {
 	request, err := c.request(ctx, method, path, body)
 	if err != nil {
 		return Report{}, err
@@ -83,9 +93,18 @@ func (c *Client) call(ctx context.Context, number, method, path, body string) (R
 	defer response.Body.Close()
 	report, err := c.readReply(response)
 	if err == nil && report.Number != number {
-		return Report{}, fmt.Errorf("the reply is about the bill %.40q", report.Number)
+		err = fmt.Errorf("the reply is about the bill %.40q", report.Number)
 	}
-	return report, err
+	report.requestID = response.Header.Get(requestIDHeader)
+	return report, withRequestID(err, report.requestID)
+}
+
+// withRequestID adds to an error what WeChat Pay's support asks for.
+func withRequestID(err error, id string) error {
+	if err == nil || id == "" {
+		return err
+	}
+	return fmt.Errorf("%w (Request-ID %.128q)", err, id)
 }
 
 func (c *Client) request(ctx context.Context, method, path, body string) (*http.Request, error) {
@@ -99,7 +118,7 @@ func (c *Client) request(ctx context.Context, method, path, body string) (*http.
 	}
 	request.Header = http.Header{
 		"Authorization": {authorization}, "Accept": {"application/json"}, "Content-Type": {"application/json"}, "User-Agent": {"redrain"},
-		"Wechatpay-Serial": {slices.Max(slices.Collect(maps.Keys(c.publicKeys)))},
+		"Wechatpay-Serial": {c.publicKeys.preferred},
 	}
 	return request, nil
 }
@@ -116,7 +135,7 @@ func (c *Client) readReply(response *http.Response) (report Report, err error) {
 		}
 	}
 	if !succeeded {
-		return report, c.failure(response.StatusCode, body, signed)
+		return report, c.failure(response, body, signed)
 	}
 	if err := json.Unmarshal(body, &report); err != nil {
 		return report, fmt.Errorf("the reply cannot be read: %w", err)

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
+	"strings"
 )
 
 // Kind sorts failed requests by what must be done next. None says that a bill has failed.
@@ -18,8 +20,12 @@ const (
 	NotFound
 	// NotEnough means that the merchant's account is empty.
 	NotEnough
-	// Rejected needs a person.
+	// OverQuota means that the merchant's or the winner's quota is used up for today.
+	OverQuota
+	// Rejected is a fault of one bill, which needs a person.
 	Rejected
+	// MerchantFault would meet every bill alike, until a person mends the account or the settings.
+	MerchantFault
 )
 
 // Failure is an error that WeChat has answered with.
@@ -44,18 +50,50 @@ func KindOf(err error) Kind {
 	return Unknown
 }
 
-func (c *Client) failure(status int, body []byte, signed bool) *Failure {
-	f := &Failure{Status: status, Signed: signed}
-	if json.Unmarshal(body, f) != nil || status >= http.StatusInternalServerError || status == http.StatusTooManyRequests {
-		return f
+// BlameBill makes a fault of the merchant one of the bill, for a caller who knows better.
+func BlameBill(err error) error {
+	if failure, ok := errors.AsType[*Failure](err); ok && failure.Kind == MerchantFault {
+		failure.Kind = Rejected
+	}
+	return err
+}
+
+func (c *Client) failure(response *http.Response, body []byte, signed bool) *Failure {
+	f := &Failure{Status: response.StatusCode, Signed: signed}
+	if json.Unmarshal(body, f) == nil && f.Status < http.StatusInternalServerError {
+		f.Kind = c.kindOf(f, response.Request.Method == http.MethodGet)
+	}
+	return f
+}
+
+func (c *Client) kindOf(f *Failure, query bool) Kind {
+	switch {
+	case f.Code == c.QuotaCode:
+		return OverQuota
+	case f.Status == http.StatusTooManyRequests:
+		return Unknown
 	}
 	switch f.Code {
 	case "NOT_FOUND":
-		f.Kind = NotFound
+		return NotFound
 	case c.NotEnoughCode:
-		f.Kind = NotEnough
-	case "PARAM_ERROR", "INVALID_REQUEST", "SIGN_ERROR", "NO_AUTH":
-		f.Kind = Rejected
+		return NotEnough
+	case "SIGN_ERROR", "NO_AUTH":
+		return MerchantFault
+	case "INVALID_REQUEST":
+		// A query holds nothing but a bill's number, so nothing in it can be the bill's fault.
+		if query || c.namesMerchantFault(f.Message) {
+			return MerchantFault
+		}
+		return Rejected
+	case "PARAM_ERROR":
+		return Rejected
 	}
-	return f
+	return Unknown
+}
+
+// namesMerchantFault passes over a message about an openid, which may name the app too.
+func (c *Client) namesMerchantFault(message string) bool {
+	has := func(word string) bool { return strings.Contains(strings.ToLower(message), strings.ToLower(word)) }
+	return !has("openid") && slices.ContainsFunc(c.MerchantFaultWords, has)
 }

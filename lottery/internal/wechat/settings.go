@@ -7,6 +7,9 @@ import (
 	"net"
 	"net/url"
 	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
 )
 
 const (
@@ -15,6 +18,7 @@ const (
 	realNameFen          = 200_000
 	maxRequestsPerSecond = 100
 	apiKeyBytes          = 32
+	maxNotifyURLRunes    = 256
 )
 
 var identifier = regexp.MustCompile(`^[A-Za-z0-9_-]{1,64}$`)
@@ -26,7 +30,7 @@ type Settings struct {
 	// Serial names the merchant's certificate, whose key is in PrivateKeyFile.
 	Serial         string `yaml:"serial"`
 	PrivateKeyFile string `yaml:"private_key_file"`
-	// PublicKeyFiles has a PEM file for the id of each of WeChat's keys.
+	// PublicKeyFiles has a PEM file for the id of each of WeChat's public keys, or the serial number of each platform certificate.
 	PublicKeyFiles map[string]string `yaml:"public_key_files"`
 	APIv3Key       string            `yaml:"api_v3_key"`
 
@@ -35,6 +39,13 @@ type Settings struct {
 	SceneID           string `yaml:"scene_id"`
 	MaxTransferFen    int64  `yaml:"max_transfer_fen"`
 	RequestsPerSecond int    `yaml:"requests_per_second"`
+	// DailyQuotaFen is the most that the merchant may transfer in a day, and UserDailyQuotaFen the most to one user.
+	DailyQuotaFen     int64 `yaml:"daily_quota_fen"`
+	UserDailyQuotaFen int64 `yaml:"user_daily_quota_fen"`
+	// QuotaCode is the error code of a quota that is used up.
+	QuotaCode string `yaml:"quota_code"`
+	// MerchantFaultWords mark an INVALID_REQUEST as the fault of the merchant's account, not of one bill.
+	MerchantFaultWords []string `yaml:"merchant_fault_words"`
 	// NotEnoughCode is the error code of an empty account.
 	NotEnoughCode string `yaml:"not_enough_code"`
 	// UnconfirmedReason is the fail_reason of a bill that its winner let lapse.
@@ -51,7 +62,13 @@ func (s Settings) Check() error {
 func (s Settings) withDefaults() Settings {
 	s.BaseURL = cmp.Or(s.BaseURL, "https://api.mch.weixin.qq.com")
 	s.SceneID = cmp.Or(s.SceneID, "1000")
-	s.MaxTransferFen = cmp.Or(s.MaxTransferFen, 20_000)
+	s.MaxTransferFen = cmp.Or(s.MaxTransferFen, DefaultTransferFen)
+	s.DailyQuotaFen = cmp.Or(s.DailyQuotaFen, DefaultDailyFen)
+	s.UserDailyQuotaFen = cmp.Or(s.UserDailyQuotaFen, DefaultUserDailyFen)
+	s.QuotaCode = cmp.Or(s.QuotaCode, "QUOTA_EXCEED")
+	if s.MerchantFaultWords == nil {
+		s.MerchantFaultWords = []string{"IP地址", "appid", "场景"}
+	}
 	s.RequestsPerSecond = cmp.Or(s.RequestsPerSecond, 50)
 	s.NotEnoughCode = cmp.Or(s.NotEnoughCode, "NOT_ENOUGH")
 	s.UnconfirmedReason = cmp.Or(s.UnconfirmedReason, "OVERDUE_CLOSE")
@@ -66,10 +83,14 @@ func (s Settings) checkValues() error {
 		require(identifier.MatchString(s.Serial), "serial", fromPlatform),
 		require(identifier.MatchString(s.SceneID), "scene_id", fromPlatform),
 		require(len(s.APIv3Key) == apiKeyBytes, "api_v3_key", "must be the 32 characters set on the merchant platform"),
-		require(len(s.PublicKeyFiles) > 0, "public_key_files", "must map the id of WeChat Pay's public key to its PEM file"),
+		require(len(s.PublicKeyFiles) > 0, "public_key_files", "must map the id of WeChat Pay's public key, or a platform certificate's serial number, to its PEM file"),
 		require(s.NotifyURL == "" || isNotifyURL(s.NotifyURL), "notify_url", "must be an https URL without a query, such as https://example.com/v1/wechat/notify"),
+		require(utf8.RuneCountInString(s.NotifyURL) <= maxNotifyURLRunes, "notify_url", "must have at most 256 characters"),
 		require(isBaseURL(s.BaseURL), "base_url", "must be https:// and a host, or http:// and a loopback address"),
 		require(s.MaxTransferFen >= minTransferFen && s.MaxTransferFen < realNameFen, "max_transfer_fen", "must be from 10 to 199999"),
+		require(s.DailyQuotaFen >= minTransferFen, "daily_quota_fen", "must be at least 10"),
+		require(s.UserDailyQuotaFen >= minTransferFen, "user_daily_quota_fen", "must be at least 10"),
+		require(!slices.ContainsFunc(s.MerchantFaultWords, isBlank), "merchant_fault_words", "must not hold an empty word, which every message would match"),
 		require(s.RequestsPerSecond > 0 && s.RequestsPerSecond <= maxRequestsPerSecond, "requests_per_second", "must be from 1 to 100"),
 	)
 }
@@ -80,6 +101,8 @@ func require(holds bool, setting, rule string) error {
 	}
 	return fmt.Errorf("wechat: %s %s", setting, rule)
 }
+
+func isBlank(word string) bool { return strings.TrimSpace(word) == "" }
 
 func plainURL(text string) (*url.URL, bool) {
 	u, err := url.Parse(text)

@@ -34,7 +34,7 @@ func (c *Client) authorization(method, path, body string) (string, error) {
 // verify checks that WeChat wrote a reply or a callback, and lately.
 func (c *Client) verify(header http.Header, body []byte) error {
 	id, timestamp := header.Get("Wechatpay-Serial"), header.Get("Wechatpay-Timestamp")
-	key := c.publicKeys[id]
+	key := c.publicKeys.find(id)
 	if key == nil {
 		return fmt.Errorf("the signature is by the key %.64q, which public_key_files lacks", id)
 	}

@@ -16,7 +16,7 @@ const maxTextRunes = 32
 type Transfer struct {
 	Number, OpenID string
 	AmountFen      int64
-	// Campaign and Prize are names, which the winner sees.
+	// Campaign and Prize are names. The winner sees only the prize's, as the remark.
 	Campaign, Prize string
 }
 
@@ -40,6 +40,15 @@ func (c *Client) Body(t Transfer) (string, error) {
 		[]info{{"活动名称", fit(t.Campaign)}, {"奖励说明", fit(t.Prize)}}, c.NotifyURL,
 	})
 	return string(body), err
+}
+
+// Outdated reports whether a stored body names another app or scene than the settings do now.
+func (c *Client) Outdated(body string) bool {
+	var stored struct {
+		AppID   string `json:"appid"`
+		SceneID string `json:"transfer_scene_id"`
+	}
+	return json.Unmarshal([]byte(body), &stored) != nil || stored.AppID != c.AppID || stored.SceneID != c.SceneID
 }
 
 // fit cuts a name to WeChat's length. It drops emoji and the like, which
@@ -67,6 +76,8 @@ type Report struct {
 	MerchantIDAlt string `json:"mchid"`
 	AmountFen     int64  `json:"transfer_amount"`
 	OpenID        string `json:"openid"`
+
+	requestID string
 }
 
 func (r Report) check() error {
@@ -79,12 +90,13 @@ func (r Report) check() error {
 }
 
 // Match fails if a report names another merchant, amount or winner than the award's.
+// An erased winner has no openid left to compare.
 func (c *Client) Match(r Report, award *tables.Award) error {
 	if cmp.Or(r.MerchantID, r.MerchantIDAlt, c.MerchantID) == c.MerchantID &&
-		cmp.Or(r.AmountFen, award.AmountMinor) == award.AmountMinor && cmp.Or(r.OpenID, award.OpenID) == award.OpenID {
+		cmp.Or(r.AmountFen, award.AmountMinor) == award.AmountMinor && (award.OpenID == "" || cmp.Or(r.OpenID, award.OpenID) == award.OpenID) {
 		return nil
 	}
-	return &Mismatch{r.Number}
+	return withRequestID(&Mismatch{r.Number}, r.requestID)
 }
 
 // Mismatch is a bill at WeChat that is not its order's.

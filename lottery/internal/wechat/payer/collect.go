@@ -83,8 +83,8 @@ func (p *Payer) checkClaim(ctx context.Context, tx *sqldb.Tx, o *order, player s
 		return rules.Refuse(rules.NotFound, "there is no award %.60q", a.ID)
 	case a.Payout != config.PayoutWeChat:
 		return rules.Refuse(rules.NotCollectable, "the award is not paid through WeChat, so there is nothing to collect")
-	case a.Status == tables.Paid || o.bill.State == tables.BillTransferring:
-		return nil // the winner has confirmed, so nothing is left to refuse
+	case o.paid():
+		return nil
 	}
 	found, err := tables.Players.Find(ctx, tx, tables.Player{Player: player})
 	if err != nil {
@@ -102,10 +102,15 @@ func (p *Payer) checkCollectable(o *order) error {
 		return rules.Refuse(rules.NotCollectable, "the award's status is %s", a.Status)
 	case o.held():
 		return rules.Refuse(rules.NotCollectable, "payouts are held for now; the award will not expire meanwhile")
+	case o.bill.State == tables.BillTransferring:
+		return nil // the winner has confirmed in time, and WeChat takes no cancellation now
 	case o.overdue():
 		return rules.Refuse(rules.NotCollectable, "the time to collect the award is over")
 	case o.bill.CancelActor != "":
 		return rules.Refuse(rules.NotCollectable, "the award is being cancelled")
+	case a.Status == tables.Won && !wechat.OpenIDFits(a.OpenID):
+		p.Logger.Error("an award's openid has over 64 characters, so WeChat Pay cannot pay it; cancel the order, and pay its winner in another way", "award", a.ID)
+		return rules.Refuse(rules.NotCollectable, "the award was won with an openid of over 64 characters, which WeChat Pay does not take")
 	case a.Status == tables.Won && a.AmountMinor > p.Client.MaxTransferFen:
 		p.Logger.Error("an award is more than max_transfer_fen; raise the limit at WeChat Pay and in the settings", "award", a.ID, "fen", a.AmountMinor)
 		return rules.Refuse(rules.NotCollectable, "the award is more than the operator can transfer at once, until they raise their limit")
@@ -139,8 +144,13 @@ func (p *Payer) turnForPlayer(ctx context.Context, o *order, steps func(*turn, c
 
 func (p *Payer) describe(o *order) (Collection, error) {
 	switch {
-	case o.bill.State == tables.BillWaiting && o.bill.Package != "":
+	case o.paid() || o.bill.CancelActor != "":
+	case (o.bill.State == tables.BillWaiting || o.bill.State == tables.BillTransferring) && o.bill.Package != "":
 		return Collection{o.award.Status, p.Client.MerchantID, p.Client.AppID, o.bill.Package}, nil
+	case o.waitsForQuota():
+		refusal := rules.Refuse(rules.NotCollectable, "a daily quota at WeChat Pay is used up; collect the award after midnight in Beijing, and it will not expire meanwhile")
+		refusal.RetryAt = o.quotaEnd()
+		return Collection{}, refusal
 	case o.bill.Parked != "" && o.bill.State != tables.BillTransferring:
 		return Collection{}, rules.Refuse(rules.NotCollectable, "WeChat Pay has refused the transfer, which now waits for the operator")
 	}

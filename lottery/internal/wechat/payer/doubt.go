@@ -84,7 +84,11 @@ func (p *Payer) resolve(ctx context.Context, award string, timeout time.Duration
 	asking, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	var doubts []tables.Doubt
+	var known []tables.Bill
 	o, err := p.edit(asking, award, func(tx *sqldb.Tx, _ *order) (err error) {
+		if known, err = Bills(asking, tx, award); err != nil {
+			return err
+		}
 		doubts, err = tables.Doubts.Find(asking, tx, tables.Doubt{Award: award})
 		return err
 	})
@@ -94,7 +98,7 @@ func (p *Payer) resolve(ctx context.Context, award string, timeout time.Duration
 	case doubts[0].DueAt == never:
 		return errNeedsPerson
 	}
-	lost, err := p.search(asking, o.award, doubts[0])
+	lost, err := p.search(asking, o.award, known, doubts[0])
 	if err == nil {
 		err = p.DB.Write(asking, func(tx *sqldb.Tx) error { return p.adoptAll(asking, tx, award, lost) })
 	}

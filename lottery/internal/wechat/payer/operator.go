@@ -16,13 +16,15 @@ func Bills(ctx context.Context, tx *sqldb.Tx, award string) ([]tables.Bill, erro
 	return bills, err
 }
 
-// Unpark lets an open bill be sent again, under the same number. Like
-// AskToCancel it needs the award's lock, and leaves the requests to a server.
+// Unpark lets a bill that is parked or over a quota be sent again, under the same
+// number. Like AskToCancel it needs the award's lock, and leaves the requests to a server.
 func Unpark(ctx context.Context, tx *sqldb.Tx, bill tables.Bill, change orders.Change) error {
-	if bill.Parked == "" {
+	if bill.Parked == "" && bill.Flag != tables.OverQuota {
 		return rules.Refuse(rules.WrongState, "award %s is paying, and its bill is not parked; wait for WeChat's word", bill.Award)
 	}
-	bill.Parked, bill.Failures = "", 0
+	if bill.Parked, bill.Failures = "", 0; bill.Flag == tables.OverQuota {
+		bill.Flag = ""
+	}
 	return hasten(ctx, tx, bill, change)
 }
 

@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	actor     = "wechat"
+	actor     = tables.WeChatActor
 	leaseTime = 45 * time.Second
 )
 
@@ -28,6 +28,9 @@ type order struct {
 }
 
 func (o *order) open() bool { return o.bill.Number != "" && o.bill.State.Open() }
+
+// paid may hold while the bill is open, if an earlier one was paid late.
+func (o *order) paid() bool { return o.award.Status == tables.Paid }
 
 func (o *order) held() bool { return o.holds.Held(o.award.Campaign) }
 
@@ -68,19 +71,33 @@ func (p *Payer) editAttempt(ctx context.Context, award string, attempt int64, ch
 }
 
 func (p *Payer) save(ctx context.Context, tx *sqldb.Tx, o *order, before tables.Bill) error {
-	if before.State.Open() && !o.bill.State.Open() {
+	if o.bill.State != before.State && !o.bill.State.Open() {
 		o.bill = atRest(o.bill)
-		event, why := p.ending(o)
-		if err := orders.Move(ctx, tx, event, why, o.award); err != nil {
+		if err := p.conclude(ctx, tx, o, before.State); err != nil {
 			return err
 		}
 	}
 	return tables.Bills.Upsert(ctx, tx, o.bill)
 }
 
+// conclude does to an order what follows from its bill's new, final state.
+func (p *Payer) conclude(ctx context.Context, tx *sqldb.Tx, o *order, before tables.BillState) error {
+	switch {
+	case o.paid() && o.bill.State == tables.BillSucceeded:
+		p.flagPaidTwice(o)
+		return nil
+	case o.paid():
+		return nil
+	case !before.Open():
+		return p.payLate(ctx, tx, o, before)
+	}
+	event, why := p.ending(o)
+	return orders.Move(ctx, tx, event, why, o.award)
+}
+
 // atRest takes all work off a bill that has closed. Whoever had its lease loses it.
 func atRest(bill tables.Bill) tables.Bill {
-	bill.DueAt, bill.LeasedUntil, bill.Parked, bill.Package = 0, 0, "", ""
+	bill.DueAt, bill.LeasedUntil, bill.Parked, bill.Package, bill.Flag = 0, 0, "", "", ""
 	return bill
 }
 
@@ -97,13 +114,17 @@ func (p *Payer) lock(ctx context.Context, tx *sqldb.Tx, id string, attempt int64
 	if len(bills) > 0 {
 		o.bill = bills[0]
 	}
-	o.holds, err = orders.ReadHolds(ctx, tx)
+	o.holds, err = orders.LockHolds(ctx, tx, id)
 	return o, err
 }
 
-// record takes WeChat's word. A closed bill stays as it is.
+// record takes WeChat's word. A closed bill stays as it is, unless money has moved after all.
 func (p *Payer) record(o *order, report wechat.Report) {
 	b := &o.bill
+	if o.paidLateBy(report) {
+		b.State, b.TransferNo = report.State, cmp.Or(report.TransferNo, b.TransferNo)
+		return
+	}
 	if !o.open() {
 		if !report.State.Open() && report.State != b.State {
 			p.Logger.Error("WeChat Pay contradicts a closed bill; look it up on the merchant platform", "bill", b.Number, "recorded", b.State, "reported", report.State)

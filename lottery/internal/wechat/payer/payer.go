@@ -5,6 +5,7 @@
 package payer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
@@ -24,6 +25,8 @@ const (
 	pollEvery   = time.Second
 	billsAtOnce = 200
 	maxWorkers  = 16
+	// callbackSearchTimeout leaves time to answer within WeChat's five seconds.
+	callbackSearchTimeout = 2 * time.Second
 )
 
 // Payer works on the bills of one merchant. Any number may share a database.
@@ -37,12 +40,17 @@ type Payer struct {
 	doubtsFail atomic.Bool
 }
 
-// Run polls until ctx ends.
+// Run records the merchant's limits, and polls until ctx ends.
 func (p *Payer) Run(ctx context.Context) {
 	ticker := time.NewTicker(pollEvery)
 	defer ticker.Stop()
-	for failing := false; ; {
-		err := p.Poll(ctx)
+	for failing, recorded := false, false; ; {
+		var err error
+		if !recorded {
+			err = p.recordLimits(ctx)
+			recorded = err == nil
+		}
+		err = errors.Join(err, p.Poll(ctx))
 		if err != nil && !failing && ctx.Err() == nil {
 			p.Logger.Error("WeChat bills cannot be worked on", "error", err)
 		}
@@ -53,6 +61,12 @@ func (p *Payer) Run(ctx context.Context) {
 		case <-ticker.C:
 		}
 	}
+}
+
+// recordLimits lets every process warn by the settings, also one that was not given them.
+func (p *Payer) recordLimits(ctx context.Context) error {
+	limit := tables.WeChatLimit{ID: 1, TransferFen: p.Client.MaxTransferFen, DailyFen: p.Client.DailyQuotaFen, UserDailyFen: p.Client.UserDailyQuotaFen}
+	return p.DB.Write(ctx, func(tx *sqldb.Tx) error { return tables.WeChatLimits.Upsert(ctx, tx, limit) })
 }
 
 // Poll gives a turn to the bills, and then the doubts, that have been due longest.
@@ -102,20 +116,39 @@ func (p *Payer) Callback(ctx context.Context, header http.Header, body []byte) e
 	if !ok {
 		return rules.Refuse(rules.NotFound, "there is no bill %.40q", report.Number)
 	}
-	_, err = p.editAttempt(ctx, award, attempt, func(_ *sqldb.Tx, o *order) error {
-		if o.bill.Number != report.Number {
-			return rules.Refuse(rules.NotFound, "there is no bill %.40q", report.Number)
+	take := func(evenInDoubt bool) error {
+		_, err := p.editAttempt(ctx, award, attempt, func(tx *sqldb.Tx, o *order) error {
+			return p.takeCallback(ctx, tx, o, report, evenInDoubt)
+		})
+		return err
+	}
+	if err := take(false); !errors.Is(err, errInDoubt) {
+		return err
+	}
+	// Nobody searches for the lost bills of a paid order, so that comes first. If it fails, the payment still counts.
+	if err := p.resolve(ctx, award, callbackSearchTimeout); err != nil {
+		p.Logger.Warn("an order that was paid late may have other bills that a restore has lost; look it up on the merchant platform", "award", award, "error", err)
+	}
+	return take(true)
+}
+
+func (p *Payer) takeCallback(ctx context.Context, tx *sqldb.Tx, o *order, report wechat.Report, evenInDoubt bool) error {
+	if o.bill.Number != report.Number {
+		return rules.Refuse(rules.NotFound, "there is no bill %.40q", report.Number)
+	}
+	if err := p.Client.Match(report, o.award); err != nil {
+		p.Logger.Error("a WeChat callback does not match its order", "bill", report.Number)
+		return rules.Refuse(rules.Invalid, "the callback is refused: %v", err)
+	}
+	if o.paidLateBy(report) && !evenInDoubt {
+		if doubted, err := tables.InDoubt(ctx, tx, o.award.ID); err != nil || doubted {
+			return cmp.Or(err, errInDoubt)
 		}
-		if err := p.Client.Match(report, o.award); err != nil {
-			p.Logger.Error("a WeChat callback does not match its order", "bill", report.Number)
-			return rules.Refuse(rules.Invalid, "the callback is refused: %v", err)
-		}
-		if !report.State.Open() {
-			p.record(o, report)
-		}
-		return nil
-	})
-	return err
+	}
+	if !report.State.Open() {
+		p.record(o, report)
+	}
+	return nil
 }
 
 func (p *Payer) nowMillis() rules.Millis { return rules.MillisOf(p.Now()) }

@@ -48,23 +48,59 @@ func firstUnknownAttempt(award *tables.Award) int64 {
 	return award.Attempt
 }
 
-// search queries attempt after attempt, until a bill is open or paid, or more
-// are missing than can be gaps. That proves nothing if WeChat may have forgotten one.
-func (p *Payer) search(ctx context.Context, award *tables.Award, doubt tables.Doubt) (lost []lostBill, err error) {
+// search returns what WeChat knows and the ledger has lost, in the order in which to adopt it.
+func (p *Payer) search(ctx context.Context, award *tables.Award, known []tables.Bill, doubt tables.Doubt) ([]lostBill, error) {
 	if award.Status == tables.Paid || award.Status == tables.Cancelled {
 		return nil, nil
 	}
-	for attempt, gapsLeft := firstUnknownAttempt(award), gaps(award, doubt); gapsLeft >= 0; attempt++ {
-		report, err := p.Client.Query(ctx, tables.BillNumber(award.ID, attempt))
-		if failure, ok := errors.AsType[*wechat.Failure](err); ok && failure.Kind == wechat.NotFound && failure.Signed {
-			gapsLeft--
+	newer, err := p.searchNewer(ctx, award, doubt)
+	if err != nil {
+		return nil, err
+	}
+	late, err := p.searchPaidLate(ctx, award, known)
+	return append(newer, late...), err
+}
+
+// searchPaidLate asks again about the bills that the ledger has closed as unpaid.
+func (p *Payer) searchPaidLate(ctx context.Context, award *tables.Award, known []tables.Bill) (late []lostBill, err error) {
+	for _, bill := range known {
+		if !closedUnpaid(bill) || forgettable(bill.CreatedAt, p.Now()) {
 			continue
 		}
-		if err == nil {
-			err = p.Client.Match(report, award)
-		}
+		report, _, err := p.ask(ctx, award, bill.Attempt)
 		if err != nil {
 			return nil, err
+		}
+		if report.State == tables.BillSucceeded {
+			late = append(late, lostBill{bill.Attempt, report})
+		}
+	}
+	return late, nil
+}
+
+// ask queries one attempt. Only WeChat's signed word shows that it has no bill.
+func (p *Payer) ask(ctx context.Context, award *tables.Award, attempt int64) (report wechat.Report, found bool, err error) {
+	report, err = p.Client.Query(ctx, tables.BillNumber(award.ID, attempt))
+	if failure, ok := errors.AsType[*wechat.Failure](err); ok && failure.Kind == wechat.NotFound && failure.Signed {
+		return report, false, nil
+	}
+	if err != nil {
+		return report, false, err
+	}
+	return report, true, p.Client.Match(report, award)
+}
+
+// searchNewer queries attempt after attempt, until a bill is open or paid, or more
+// are missing than can be gaps. That proves nothing if WeChat may have forgotten one.
+func (p *Payer) searchNewer(ctx context.Context, award *tables.Award, doubt tables.Doubt) (lost []lostBill, err error) {
+	for attempt, gapsLeft := firstUnknownAttempt(award), gaps(award, doubt); gapsLeft >= 0; attempt++ {
+		report, found, err := p.ask(ctx, award, attempt)
+		if err != nil {
+			return nil, err
+		}
+		if !found {
+			gapsLeft--
+			continue
 		}
 		if lost = append(lost, lostBill{attempt, report}); report.State.Open() || report.State == tables.BillSucceeded {
 			return lost, nil

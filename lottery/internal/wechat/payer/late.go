@@ -1,0 +1,67 @@
+package payer
+
+import (
+	"context"
+
+	"github.com/redrain/redrain/internal/sqldb"
+	"github.com/redrain/redrain/lottery/internal/orders"
+	"github.com/redrain/redrain/lottery/internal/rules"
+	"github.com/redrain/redrain/lottery/internal/tables"
+	"github.com/redrain/redrain/lottery/internal/wechat"
+)
+
+func closedUnpaid(b tables.Bill) bool { return !b.State.Open() && b.State != tables.BillSucceeded }
+
+// paidLateBy reports whether WeChat has paid a bill that the ledger has closed as unpaid.
+func (o *order) paidLateBy(report wechat.Report) bool {
+	return closedUnpaid(o.bill) && report.State == tables.BillSucceeded
+}
+
+// payLate makes an order paid by a bill that had been closed, so that it gets no
+// further one. If it has a newer bill already, that is to be cancelled.
+func (p *Payer) payLate(ctx context.Context, tx *sqldb.Tx, o *order, closedAs tables.BillState) error {
+	p.Logger.Error("WeChat Pay has paid a bill that was closed, so its order is now paid; check that the winner was not paid in another way, then run: redrain orders acknowledge",
+		"award", o.award.ID, "bill", o.bill.Number, "closed_as", closedAs, "order_was", o.award.Status)
+	o.bill.Flag = tables.PaidLate
+	if o.award.Status == tables.Paying {
+		newer, err := currentBill(ctx, tx, o.award)
+		if err != nil {
+			return err
+		}
+		if err := AskToCancel(ctx, tx, newer, orders.Change{Actor: actor, Detail: "an earlier bill has paid the order", At: o.now}); err != nil {
+			return err
+		}
+	}
+	return orders.Move(ctx, tx, tables.AwardPaid, orders.Change{Actor: actor, Detail: o.bill.TransferNo, At: o.now}, o.award)
+}
+
+func (p *Payer) flagPaidTwice(o *order) {
+	p.Logger.Error("WeChat Pay has paid an order a second time; recover the money or write it off, then run: redrain orders acknowledge",
+		"award", o.award.ID, "bill", o.bill.Number, "fen", o.award.AmountMinor)
+	o.bill.Flag = tables.PaidTwice
+}
+
+// Acknowledge records that a person has dealt with the bills of a locked order that were paid late or twice.
+func Acknowledge(ctx context.Context, tx *sqldb.Tx, award *tables.Award, change orders.Change) error {
+	if err := change.Check(); err != nil {
+		return err
+	}
+	bills, err := Bills(ctx, tx, award.ID)
+	if err != nil {
+		return err
+	}
+	var flagged []tables.Bill
+	for _, bill := range bills {
+		if bill.Flag != tables.PaidLate && bill.Flag != tables.PaidTwice {
+			continue
+		}
+		if bill.AcknowledgedBy == "" {
+			bill.AcknowledgedBy, bill.AcknowledgedReason = change.Actor, change.Detail
+		}
+		flagged = append(flagged, bill)
+	}
+	if len(flagged) == 0 {
+		return rules.Refuse(rules.WrongState, "no bill of award %s was paid late or twice, so there is nothing to acknowledge", award.ID)
+	}
+	return tables.Bills.Upsert(ctx, tx, flagged...)
+}
