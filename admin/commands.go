@@ -34,6 +34,7 @@ type commands interface {
 	RetryOrder(context.Context, Actor, Decision) (OrderHistory, error)
 	CancelOrder(context.Context, Actor, Decision) (OrderHistory, error)
 	Vouch(context.Context, Actor, Verdict) (OrderHistory, error)
+	AcknowledgeOrder(context.Context, Actor, Acknowledgement) (OrderHistory, error)
 	Coupon(context.Context, Actor, Code) (Coupon, error)
 	Redeem(context.Context, Actor, Redemption) (Coupon, error)
 	Unredeem(context.Context, Actor, Redemption) (Coupon, error)

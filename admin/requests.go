@@ -17,6 +17,8 @@ type (
 	Failure = desk.Failure
 	// Decision is an operator's word on an order.
 	Decision = desk.Decision
+	// Acknowledgement ends the alarm over an order that WeChat Pay has paid late or twice.
+	Acknowledgement = desk.Acknowledgement
 	// Verdict is what WeChat Pay's statement says of an order in doubt.
 	Verdict = desk.Verdict
 	// Code is a code that a player shows.

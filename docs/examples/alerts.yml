@@ -55,6 +55,24 @@ groups:
         for: 30m
         labels: {severity: ticket}
         annotations: {summary: "Payouts have been held for half an hour."}
+      - alert: WeChatStopped
+        expr: max by (cause) (redrain_wechat_stopped) > 0
+        labels: {severity: page}
+        annotations: {summary: "All payouts are held because of WeChat Pay: {{ $labels.cause }}."}
+      - alert: WeChatPaidUnexpectedly
+        expr: max by (flag) (redrain_flagged_bills{flag=~"paid_late|paid_twice"}) > 0
+        labels: {severity: page}
+        annotations: {summary: "{{ $value }} WeChat Pay bills are {{ $labels.flag }}."}
+      - alert: WeChatBillsStalled
+        expr: max(redrain_flagged_bills{flag="stalled"}) > 0
+        for: 5m
+        labels: {severity: page}
+        annotations: {summary: "{{ $value }} WeChat Pay bills stay in processing. The operating account may be empty."}
+      - alert: WeChatQuotaUsedUp
+        expr: max(redrain_flagged_bills{flag="over_quota"}) > 0
+        for: 5m
+        labels: {severity: ticket}
+        annotations: {summary: "{{ $value }} WeChat Pay bills wait for the next day's quota."}
       - alert: OrdersInDoubt
         expr: max(redrain_orders_in_doubt) > 0 and max(delta(redrain_orders_in_doubt[15m])) == 0
         for: 15m

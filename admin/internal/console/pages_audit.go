@@ -52,6 +52,8 @@ func (v *visit) auditActions() []option {
 		{"order.failed", v.T("Marked an order failed")},
 		{"order.retry", v.T("Retried an order")},
 		{"order.cancel", v.T("Cancelled an order")},
+		{"order.vouch", v.T("Vouched for an order")},
+		{"order.acknowledge", v.T("Acknowledged a late or second payment")},
 		{"payouts.hold", v.T("Put payouts on hold")},
 		{"payouts.release", v.T("Released payouts")},
 		{"player.block", v.T("Blocked a player")},

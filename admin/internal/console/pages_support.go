@@ -24,6 +24,7 @@ func supportPages() []page {
 		{"POST /orders/{id}/retry", operator, retryOrder},
 		{"POST /orders/{id}/cancel", operator, cancelOrder},
 		{"POST /orders/{id}/vouch", operator, vouchForOrder},
+		{"POST /orders/{id}/acknowledge", operator, acknowledgeOrder},
 		{"POST /orders/{id}/resend", operator, resendOrderEvent},
 		{"GET /books", viewer, showBooks},
 		{"GET /books/{id}/books", viewer, downloadBooks},
@@ -34,11 +35,12 @@ func supportPages() []page {
 	}
 }
 
-// supportBackdrop is what the pages about orders share: the campaigns, and the holds that stand.
+// supportBackdrop is what the pages about orders share: the campaigns, the holds that stand and the flagged bills.
 type supportBackdrop struct {
-	Holds     []desk.Hold
-	Campaigns []option
-	Names     namesByID
+	Holds        []desk.Hold
+	FlaggedBills desk.FlaggedBills
+	Campaigns    []option
+	Names        namesByID
 	// latest is the campaign that started last, or the first if none has.
 	latest string
 }
@@ -51,7 +53,7 @@ func (n namesByID) Of(id string) string { return cmp.Or(n[id], id) }
 // backdrop keeps to the holds that stop one campaign, unless that is "".
 func (v *visit) backdrop(campaign string) (b supportBackdrop, err error) {
 	standing, err := v.desk.Holds(v.ctx, v.actor, desk.HoldFilter{Campaign: campaign})
-	if b.Holds = standing.Holds; err != nil {
+	if b.Holds, b.FlaggedBills = standing.Holds, standing.FlaggedBills; err != nil {
 		return b, err
 	}
 	list, err := v.desk.Campaigns(v.ctx, v.actor)

@@ -93,6 +93,13 @@ func vouchForOrder(v *visit) error {
 	})
 }
 
+func acknowledgeOrder(v *visit) error {
+	return v.changeOrder("acknowledge", v.T("The payment is acknowledged."), func(_ *form, note string) error {
+		_, err := v.desk.AcknowledgeOrder(v.ctx, v.actor, desk.Acknowledgement{Ref: v.ref(), Reason: note})
+		return err
+	})
+}
+
 func resendOrderEvent(v *visit) error {
 	return v.changeOrder("resend", v.T("It will be sent again."), func(f *form, _ string) error {
 		_, err := v.desk.ReplayWebhooks(v.ctx, v.actor, desk.Replay{Event: f.Get("event")})

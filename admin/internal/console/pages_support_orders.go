@@ -13,8 +13,13 @@ func showOrders(v *visit) error {
 
 func (v *visit) renderOrders(f, holdForm *form) error {
 	filter := desk.OrderFilter{Campaign: f.Get("campaign"), User: f.Values.Get("user"), Status: f.Get("status"), Kind: f.Get("kind"), Page: f.page()}
-	if filter.Parked, filter.InDoubt = filter.Status == "parked", filter.Status == "in_doubt"; filter.Parked || filter.InDoubt {
-		filter.Status = ""
+	switch choice := filter.Status; choice { // the page offers these among the statuses
+	case "parked":
+		filter.Status, filter.Parked = "", true
+	case "in_doubt":
+		filter.Status, filter.InDoubt = "", true
+	case "stalled", "over_quota", "paid_late", "paid_twice":
+		filter.Status, filter.Flag = "", choice
 	}
 	found, err := v.desk.Orders(v.ctx, v.actor, filter)
 	if err != nil {

@@ -42,6 +42,10 @@ type Bill struct {
 	CancelAskedBy string    `json:"cancel_asked_by,omitempty"`
 	LastError     string    `json:"last_error,omitempty"`
 	CreatedAt     time.Time `json:"created_at"`
+
+	Flag               string `json:"flag,omitempty" doc:"stalled: long in processing, as when the account is empty. over_quota: waits for the next day in Beijing. paid_late: paid after it had been closed. paid_twice: paid although another bill was."`
+	AcknowledgedBy     string `json:"acknowledged_by,omitempty" doc:"Who has dealt with a bill that was paid late or twice."`
+	AcknowledgedReason string `json:"acknowledged_reason,omitempty"`
 }
 
 // Order returns one order, by its award's id.
@@ -66,5 +70,9 @@ func describeEvent(e lottery.Event) Event {
 }
 
 func describeBill(b lottery.Bill) Bill {
-	return Bill{b.Number, b.Attempt, string(b.State), b.TransferNo, b.FailReason, b.Parked, b.CancelActor, b.LastError, b.CreatedAt.Time()}
+	return Bill{
+		Number: b.Number, Attempt: b.Attempt, State: string(b.State), TransferNo: b.TransferNo, FailReason: b.FailReason,
+		Parked: b.Parked, CancelAskedBy: b.CancelActor, LastError: b.LastError, CreatedAt: b.CreatedAt.Time(),
+		Flag: string(b.Flag), AcknowledgedBy: b.AcknowledgedBy, AcknowledgedReason: b.AcknowledgedReason,
+	}
 }

@@ -40,6 +40,7 @@ type OrderFilter struct {
 	Kind     string `query:"kind" doc:"cash, coupon or item."`
 	Parked   bool   `query:"parked" doc:"If true, only orders whose WeChat Pay bill waits for a person."`
 	InDoubt  bool   `query:"in_doubt" doc:"If true, only orders that WeChat Pay may have paid without a record here."`
+	Flag     string `query:"flag" doc:"stalled, over_quota, paid_late or paid_twice: only orders with such a WeChat Pay bill, unless it is acknowledged."`
 	Page
 }
 
@@ -53,6 +54,7 @@ type OrderPage struct {
 // typing slip never reads as "nothing has failed".
 func (d *Desk) Orders(ctx context.Context, actor Actor, f OrderFilter) (OrderPage, error) {
 	err := cmp.Or(actor.require(view), checkChoice("kind", f.Kind, "cash", "coupon", "item"),
+		checkChoice("flag", f.Flag, "stalled", "over_quota", "paid_late", "paid_twice"),
 		checkChoice("status", f.Status, "won", "paying", "paid", "redeemed", "failed", "expired", "cancelled"))
 	if err == nil {
 		err = cmp.Or(d.checkCampaign(ctx, f.Campaign), d.checkOrderCursor(ctx, f.Cursor))
@@ -62,7 +64,7 @@ func (d *Desk) Orders(ctx context.Context, actor Actor, f OrderFilter) (OrderPag
 	}
 	awards, next, err := readPage(f.Page, func(a lottery.Award) string { return a.ID }, func(limit int) ([]lottery.Award, error) {
 		page := lottery.Page{Before: f.Cursor, Limit: limit}
-		return d.ledger.Orders(ctx, lottery.OrderFilter{Campaign: f.Campaign, Player: f.User, Status: f.Status, Kind: f.Kind, Parked: f.Parked, InDoubt: f.InDoubt, Page: page})
+		return d.ledger.Orders(ctx, lottery.OrderFilter{Campaign: f.Campaign, Player: f.User, Status: f.Status, Kind: f.Kind, Parked: f.Parked, InDoubt: f.InDoubt, Flag: f.Flag, Page: page})
 	})
 	page := OrderPage{make([]Order, len(awards)), next}
 	for i := 0; err == nil && i < len(awards); i++ {

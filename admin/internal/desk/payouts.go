@@ -15,12 +15,22 @@ type Hold struct {
 	By       string    `json:"by"`
 	Reason   string    `json:"reason"`
 	Since    time.Time `json:"since"`
+	Cause    string    `json:"cause,omitempty" doc:"account_empty or merchant_refused, if WeChat Pay has caused the hold."`
 }
 
 // HoldList is the holds that stand.
 type HoldList struct {
-	Holds   []Hold `json:"holds"`
-	InDoubt int64  `json:"in_doubt" doc:"How many orders, of all campaigns, are in doubt."`
+	Holds        []Hold       `json:"holds"`
+	InDoubt      int64        `json:"in_doubt" doc:"How many orders, of all campaigns, are in doubt."`
+	FlaggedBills FlaggedBills `json:"flagged_bills" doc:"How many WeChat Pay bills, of all campaigns, have each flag and are not acknowledged."`
+}
+
+// FlaggedBills counts WeChat Pay bills by their flag.
+type FlaggedBills struct {
+	Stalled   int64 `json:"stalled"`
+	OverQuota int64 `json:"over_quota"`
+	PaidLate  int64 `json:"paid_late"`
+	PaidTwice int64 `json:"paid_twice"`
 }
 
 // HoldRequest names a hold to set or to lift.
@@ -52,13 +62,18 @@ func (d *Desk) Holds(ctx context.Context, actor Actor, f HoldFilter) (HoldList, 
 	if err != nil {
 		return HoldList{}, err
 	}
+	counts, err := d.ledger.FlaggedBills(ctx)
+	if err != nil {
+		return HoldList{}, err
+	}
+	flagged := FlaggedBills{counts["stalled"], counts["over_quota"], counts["paid_late"], counts["paid_twice"]}
 	holds, err := d.ledger.Holds(ctx)
 	holds = slices.DeleteFunc(holds, func(h lottery.Hold) bool { return f.Campaign != "" && h.Campaign != "" && h.Campaign != f.Campaign })
-	return HoldList{describeAll(holds, describeHold), inDoubt}, err
+	return HoldList{describeAll(holds, describeHold), inDoubt, flagged}, err
 }
 
 func describeHold(h lottery.Hold) Hold {
-	hold := Hold{By: h.Actor, Reason: h.Reason, Since: h.HeldAt.Time()}
+	hold := Hold{By: h.Actor, Reason: h.Reason, Since: h.HeldAt.Time(), Cause: h.Cause()}
 	if h.Campaign != "" {
 		hold.Campaign = &h.Campaign
 	}

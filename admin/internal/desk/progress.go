@@ -10,8 +10,8 @@ import (
 // OrderProgress is an order with what it waits for, and what can be done about it.
 type OrderProgress struct {
 	OrderHistory
-	Stage   string   `json:"stage" doc:"in_stack, coupon_ready, redeemed, coupon_expired, awaits_manual, awaits_webhook, awaits_collect, held, blocked, undelivered, with_payer, awaits_confirm, transferring, parked, cancelling, in_doubt, paid, failed, cash_expired or cancelled."`
-	Actions []string `json:"actions" doc:"Those of paid, failed, retry, cancel and vouch that its state allows."`
+	Stage   string   `json:"stage" doc:"in_stack, coupon_ready, redeemed, coupon_expired, awaits_manual, awaits_webhook, awaits_collect, held, blocked, undelivered, with_payer, awaits_confirm, transferring, stalled, over_quota, parked, cancelling, in_doubt, paid, paid_late, paid_twice, failed, cash_expired or cancelled."`
+	Actions []string `json:"actions" doc:"Those of paid, failed, retry, cancel, vouch and acknowledge that its state allows."`
 }
 
 // Progress says where one order stands.
@@ -37,12 +37,14 @@ func (o OrderHistory) stage(held, blocked bool) string {
 	switch {
 	case o.InDoubt:
 		return "in_doubt"
+	case o.unacknowledged() != "":
+		return o.unacknowledged()
 	case o.Kind == "item":
 		return "in_stack"
 	case o.Status == "expired":
 		return o.Kind + "_expired"
 	case o.Status == "paying":
-		return o.stageInFlight()
+		return o.stageInFlight(held)
 	case o.Status != "won":
 		return o.Status
 	case o.Kind == "coupon":
@@ -59,7 +61,7 @@ func (o OrderHistory) stage(held, blocked bool) string {
 	return "awaits_" + o.Payout
 }
 
-func (o OrderHistory) stageInFlight() string {
+func (o OrderHistory) stageInFlight(held bool) string {
 	switch bill := o.lastBill(); {
 	case o.undelivered():
 		return "undelivered"
@@ -69,6 +71,10 @@ func (o OrderHistory) stageInFlight() string {
 		return "cancelling"
 	case bill.Parked != "":
 		return "parked"
+	case bill.Flag != "":
+		return bill.Flag
+	case bill.State == "UNKNOWN" && held:
+		return "held"
 	case bill.State == "WAIT_USER_CONFIRM":
 		return "awaits_confirm"
 	}
@@ -80,6 +86,16 @@ func (o OrderHistory) undelivered() bool {
 	return o.Payout == "webhook" && slices.ContainsFunc(o.Events, func(e Event) bool {
 		return e.Attempt == o.Attempt && e.Delivery == "gave_up" && (e.Type == "award.won" || e.Type == "award.retried")
 	})
+}
+
+// unacknowledged returns the graver flag of the payments that nobody has dealt with, or "".
+func (o OrderHistory) unacknowledged() string {
+	for _, flag := range []string{"paid_twice", "paid_late"} {
+		if slices.ContainsFunc(o.Bills, func(b Bill) bool { return b.Flag == flag && b.AcknowledgedBy == "" }) {
+			return flag
+		}
+	}
+	return ""
 }
 
 func (o OrderHistory) lastBill() Bill {
@@ -107,7 +123,8 @@ func (o OrderHistory) actions() []string {
 	allow("paid", cash && !weChat, "won", "paying", "failed", "expired")
 	allow("failed", cash && !weChat, "won", "paying")
 	allow("retry", cash, "failed", "expired")
-	allow("retry", bill.Parked != "" && bill.CancelAskedBy == "", "paying")
+	allow("retry", (bill.Parked != "" || bill.Flag == "over_quota") && bill.CancelAskedBy == "", "paying")
+	allow("acknowledge", o.unacknowledged() != "", "paid")
 	allow("cancel", o.Kind != "item", "won", "failed")
 	allow("cancel", weChat && bill.CancelAskedBy == "", "paying")
 	return actions

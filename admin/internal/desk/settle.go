@@ -26,6 +26,12 @@ type Decision struct {
 	Reason string `json:"reason,omitempty"`
 }
 
+// Acknowledgement ends the alarm over an order that WeChat Pay has paid late or twice.
+type Acknowledgement struct {
+	Ref
+	Reason string `json:"reason" doc:"What was found, or what was done about the money."`
+}
+
 // MarkPaid records a payment. Saying so again changes nothing; with another
 // reference it is refused, since the winner may have been paid twice.
 func (d *Desk) MarkPaid(ctx context.Context, actor Actor, in Payment) (OrderHistory, error) {
@@ -57,21 +63,30 @@ func (d *Desk) CancelOrder(ctx context.Context, actor Actor, in Decision) (Order
 	return d.settle(ctx, actor, deed{operate, "order.cancel", in.ID}, lottery.Instruction{Detail: in.Reason}, d.ledger.Cancel)
 }
 
+// AcknowledgeOrder records that someone has dealt with an order that WeChat Pay has paid late or twice.
+func (d *Desk) AcknowledgeOrder(ctx context.Context, actor Actor, in Acknowledgement) (OrderHistory, error) {
+	if err := cmp.Or(actor.require(operate), requireRemark("reason", in.Reason)); err != nil {
+		return OrderHistory{}, err
+	}
+	return d.settle(ctx, actor, deed{operate, "order.acknowledge", in.ID}, lottery.Instruction{Detail: in.Reason}, d.ledger.Acknowledge)
+}
+
 // orderState is an order in the audit log.
 type orderState struct {
 	Status  string `json:"status"`
 	Attempt int64  `json:"attempt,omitempty"`
 	Detail  string `json:"detail,omitempty"`
 	InDoubt bool   `json:"in_doubt,omitempty"`
+	// Unacknowledged is the flag of a payment that nobody has dealt with.
+	Unacknowledged string `json:"unacknowledged,omitempty"`
 	// Bill is the last one. Retrying or cancelling may change it alone.
 	Bill Bill `json:"bill,omitzero"`
 }
 
 func stateOf(order lottery.Order) orderState {
 	state := orderState{Status: string(order.Status), Attempt: order.Attempt, InDoubt: order.InDoubt}
-	if n := len(order.Bills); n > 0 {
-		state.Bill = describeBill(order.Bills[n-1])
-	}
+	history := OrderHistory{Bills: describeAll(order.Bills, describeBill)}
+	state.Bill, state.Unacknowledged = history.lastBill(), history.unacknowledged()
 	return state
 }
 

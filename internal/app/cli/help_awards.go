@@ -16,7 +16,7 @@ func (*couponUndoCommand) Help() string {
 }
 
 func (*ordersListCommand) Help() string {
-	return examples("orders list --campaign spring --status failed", "orders list --user ann --json")
+	return examples("orders list --campaign spring --status failed", "orders list --user ann --json", "orders list --flag paid_twice")
 }
 
 func (*ordersShowCommand) Help() string  { return examples("orders show " + exampleOrder) }
@@ -65,4 +65,8 @@ func (*exportAwardsCommand) Help() string {
 func (*ordersVouchCommand) Help() string {
 	return "It is for an order that WeChat Pay cannot be asked about. One that is wrongly called unpaid can be paid twice.\n\n" +
 		examples("orders vouch "+exampleOrder+" --unpaid", "orders vouch "+exampleOrder+" --bill "+exampleOrder+"1 --transfer 1330000071100999991")
+}
+
+func (*ordersAcknowledgeCommand) Help() string {
+	return examples("orders acknowledge " + exampleOrder + ` --reason "the winner has sent the second payment back"`)
 }

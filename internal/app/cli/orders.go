@@ -7,9 +7,11 @@ type ordersCommands struct {
 	Show   ordersShowCommand   `cmd:"" help:"Print an order with its events and bills."`
 	Paid   ordersPaidCommand   `cmd:"" help:"Record that cash has been paid."`
 	Fail   ordersFailCommand   `cmd:"" help:"Record that cash has certainly not been paid."`
-	Retry  ordersRetryCommand  `cmd:"" help:"Give failed or expired cash a new attempt, or send a parked bill again."`
+	Retry  ordersRetryCommand  `cmd:"" help:"Give failed or expired cash a new attempt, or send again a bill that is parked or over a quota."`
 	Cancel ordersCancelCommand `cmd:"" help:"Withdraw cash or a coupon for good."`
 	Vouch  ordersVouchCommand  `cmd:"" help:"End an order's doubt, from WeChat Pay's statement."`
+
+	Acknowledge ordersAcknowledgeCommand `cmd:"" help:"End the alarm over an order that WeChat Pay has paid late or twice."`
 }
 
 type ordersListCommand struct {
@@ -19,11 +21,12 @@ type ordersListCommand struct {
 	Kind     string `help:"Only cash, coupon or item."`
 	Parked   bool   `help:"Only those whose WeChat Pay bill waits for a person."`
 	InDoubt  bool   `help:"Only those that WeChat Pay may have paid without a record here."`
+	Flag     string `help:"Only those with a WeChat Pay bill that is stalled, over_quota, paid_late or paid_twice, and not acknowledged."`
 	pageFlags
 }
 
 func (c *ordersListCommand) Run(e *env) error {
-	filter := admin.OrderFilter{Campaign: c.Campaign, User: c.User, Status: c.Status, Kind: c.Kind, Parked: c.Parked, InDoubt: c.InDoubt, Page: c.page()}
+	filter := admin.OrderFilter{Campaign: c.Campaign, User: c.User, Status: c.Status, Kind: c.Kind, Parked: c.Parked, InDoubt: c.InDoubt, Flag: c.Flag, Page: c.page()}
 	return ask(e, owner(), (*admin.Desk).Orders, filter, describeOrders)
 }
 
@@ -84,4 +87,13 @@ type ordersVouchCommand struct {
 
 func (c *ordersVouchCommand) Run(e *env) error {
 	return ask(e, owner(), (*admin.Desk).Vouch, admin.Verdict{Ref: c.ref(), Unpaid: c.Unpaid, Bill: c.Bill, Transfer: c.Transfer}, describeOrder)
+}
+
+type ordersAcknowledgeCommand struct {
+	orderArgument
+	Reason string `required:"" placeholder:"TEXT" help:"What you found, or what you did about the money."`
+}
+
+func (c *ordersAcknowledgeCommand) Run(e *env) error {
+	return ask(e, owner(), (*admin.Desk).AcknowledgeOrder, admin.Acknowledgement{Ref: c.ref(), Reason: c.Reason}, describeOrder)
 }

@@ -56,11 +56,26 @@ func describeBills(t *text, bills []admin.Bill) {
 	t.line("\nWeChat Pay bills:")
 	for _, b := range bills {
 		t.line("  %s\t%s\t%s%s", moment(b.CreatedAt), b.Number, b.State,
-			remarks("transfer", b.TransferNo, "reason", b.FailReason, "cancellation asked by", b.CancelAskedBy, "last error", b.LastError))
+			remarks("flag", b.Flag, "transfer", b.TransferNo, "reason", b.FailReason, "cancellation asked by", b.CancelAskedBy, "last error", b.LastError,
+				"acknowledged by", b.AcknowledgedBy, "with the note", b.AcknowledgedReason))
+	}
+	for _, b := range bills {
+		if b.Flag != "" && b.AcknowledgedBy == "" {
+			t.line("Bill %s %s", b.Number, adviceOn(b.Flag))
+		}
 	}
 	if parked := bills[len(bills)-1].Parked; parked != "" {
 		t.line("The bill is parked: %s. Mend that and retry the order, or cancel it.", parked)
 	}
+}
+
+func adviceOn(flag string) string {
+	return map[string]string{
+		"stalled":    "has been in processing for over ten minutes. Check the balance of the operating account at WeChat Pay.",
+		"over_quota": "is over a daily quota at WeChat Pay, and is sent again after midnight in Beijing. If the quota is raised before, retry the order.",
+		"paid_late":  "was paid after it had been closed. Check that the winner was not paid in another way too, then run `redrain orders acknowledge`.",
+		"paid_twice": "has paid the order a second time. Recover the money or write it off, then run `redrain orders acknowledge`.",
+	}[flag]
 }
 
 // remarks takes labels and values in turn, and leaves out the empty values.

@@ -11,7 +11,7 @@ const allCampaigns = "all campaigns"
 type payoutsCommands struct {
 	Hold    payoutsHoldCommand    `cmd:"" help:"Keep new payouts from starting, while draws go on."`
 	Release payoutsReleaseCommand `cmd:"" help:"Lift a hold."`
-	Status  payoutsStatusCommand  `cmd:"" help:"List the holds that stand, and count the orders in doubt."`
+	Status  payoutsStatusCommand  `cmd:"" help:"List the holds that stand, and count the orders in doubt and the flagged bills."`
 }
 
 type holdFlags struct {
@@ -54,6 +54,17 @@ func (c *payoutsStatusCommand) Run(e *env) error {
 func describeHolds(t *text, list admin.HoldList) {
 	if list.InDoubt > 0 {
 		t.line("In doubt: %s. `redrain orders list --in-doubt` finds them.", count(list.InDoubt, "order"))
+	}
+	for _, flagged := range []struct {
+		label, flag string
+		bills       int64
+	}{
+		{"Paid twice", "paid_twice", list.FlaggedBills.PaidTwice}, {"Paid after being closed", "paid_late", list.FlaggedBills.PaidLate},
+		{"Long in processing", "stalled", list.FlaggedBills.Stalled}, {"Waiting for the next day's quota", "over_quota", list.FlaggedBills.OverQuota},
+	} {
+		if flagged.bills > 0 {
+			t.line("%s: %s. `redrain orders list --flag %s` finds them.", flagged.label, count(flagged.bills, "WeChat Pay bill"), flagged.flag)
+		}
 	}
 	if len(list.Holds) == 0 {
 		t.line("No payouts are held.")

@@ -73,6 +73,9 @@ func (r report) describeCash(t *text) {
 	}
 	t.line("\nCash, in %s:", r.Currency)
 	t.figures(append(rows, []string{"budget", r.major(r.Total.Budget)}))
+	if r.PaidTwice != 0 {
+		t.line("Beyond the budget, WeChat Pay has paid %s for orders that were paid already.", r.major(r.PaidTwice))
+	}
 }
 
 func (r report) describeCashByDay(t *text) {

@@ -46,6 +46,41 @@ func TestAKilledServerPaysNoWeChatBillTwice(t *testing.T) {
 	t.Run("mysql", func(t *testing.T) { t.Parallel(); runPayday(t, testrig.MySQLURL(t)) })
 }
 
+func TestCommandsLeadThroughASecondPaymentAndAStop(t *testing.T) {
+	t.Parallel()
+	w := newPayday(t, "")
+	w.start()
+	ids := w.winAll()
+	says := func(command string, texts ...string) {
+		t.Helper()
+		output, _ := w.command("redrain", strings.Fields(command)...).Output() // verify fails, and the text shows whether it should
+		for _, text := range texts {
+			if !strings.Contains(string(output), text) {
+				t.Errorf("redrain %s lacks %q:\n%s", command, text, output)
+			}
+		}
+	}
+	w.collect(ids[0], true)
+	w.collect(ids[0], false)
+	w.pay.PayAfterAll(ids[0] + "1")
+	header, body := w.pay.Callback(ids[0]+"1", double.Fault{}, nil)
+	w.post("/v1/wechat/notify", header, body)
+	w.pay.SetMerchantFault(double.UnlistedAddress)
+	apptest.NewClient(t, w.url).Post("/v1/me/awards/"+ids[1]+"/collect", "", "Authorization: "+w.bearer).Refused(409, "not_collectable", "held")
+
+	says("payouts status", "Paid twice: 1 WeChat Pay bill. `redrain orders list --flag paid_twice`", double.UnlistedAddress.Message, "Request-ID")
+	says("orders list --flag paid_twice", ids[0])
+	says("orders show "+ids[0], "Bill "+ids[0]+"1 has paid the order a second time")
+	says("report spring", "Beyond the budget")
+	says("verify", "redrain orders acknowledge "+ids[0], ": 1 fault")
+	says("orders acknowledge "+ids[0]+" --reason recovered", "with the note: recovered")
+	says("verify", ": 0 faults")
+
+	w.pay.SetMerchantFault(double.MerchantFault{})
+	says("payouts release", "No payouts are held")
+	apptest.Eventually(t, "the bill that waited is sent", func() bool { return w.pay.Bill(ids[1]+"1").Number != "" })
+}
+
 func runPayday(t *testing.T, mysql string) {
 	w, dice := newPayday(t, mysql), rand.New(rand.NewPCG(paydaySeed, 0))
 	server := w.start()

@@ -3,11 +3,13 @@ package node
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/redrain/redrain/admin"
 	"github.com/redrain/redrain/config"
 	"github.com/redrain/redrain/internal/app/monitor"
+	"github.com/redrain/redrain/lottery"
 )
 
 const (
@@ -27,6 +29,8 @@ var (
 
 	holds           = monitor.Gauge{Name: "redrain_payout_holds", Help: "Holds on payouts that stand."}
 	parkedBills     = monitor.Gauge{Name: "redrain_parked_bills", Help: "WeChat Pay bills that wait for a person."}
+	flaggedBills    = monitor.Gauge{Name: "redrain_flagged_bills", Help: "WeChat Pay bills with a flag that nobody has acknowledged.", Labels: []string{"flag"}}
+	weChatStopped   = monitor.Gauge{Name: "redrain_wechat_stopped", Help: "1 while all payouts are held for this cause at WeChat Pay.", Labels: []string{"cause"}}
 	ordersInDoubt   = monitor.Gauge{Name: "redrain_orders_in_doubt", Help: "Orders that WeChat Pay may have paid without a record here."}
 	webhooksPending = monitor.Gauge{Name: "redrain_webhooks_pending", Help: "Events that wait for an endpoint.", Labels: []string{"endpoint"}}
 	webhooksGaveUp  = monitor.Gauge{Name: "redrain_webhooks_gave_up", Help: "Events that wait to be replayed.", Labels: []string{"endpoint"}}
@@ -92,8 +96,15 @@ func (g ledgerGauges) payouts(ctx context.Context) error {
 	standing, holdsErr := g.Ledger.Holds(ctx)
 	parked, parkedErr := g.Ledger.ParkedBills(ctx)
 	inDoubt, doubtsErr := g.Ledger.InDoubt(ctx)
-	if err := errors.Join(holdsErr, parkedErr, doubtsErr); err != nil {
+	flagged, flagsErr := g.Ledger.FlaggedBills(ctx)
+	if err := errors.Join(holdsErr, parkedErr, doubtsErr, flagsErr); err != nil {
 		return err
+	}
+	for flag, count := range flagged {
+		g.report(&flaggedBills, float64(count), flag)
+	}
+	for _, cause := range []string{"account_empty", "merchant_refused"} {
+		g.report(&weChatStopped, monitor.OneIf(slices.ContainsFunc(standing, func(h lottery.Hold) bool { return h.Cause() == cause })), cause)
 	}
 	g.report(&holds, float64(len(standing)))
 	g.report(&parkedBills, float64(parked))

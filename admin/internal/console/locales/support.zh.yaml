@@ -218,3 +218,26 @@ This is too long. Keep it under 230 characters.: 内容过长，请控制在 230
 This address is damaged. Start again from the menu.: 地址有误，请从菜单重新进入。
 user must be a player's id, which is text of 1 to 128 bytes: 玩家 ID 应为 1 到 128 字节的文本。
 there are more awards than a sheet of Excel holds; download them as CSV: 中奖记录超出了 Excel 工作表的行数上限，请下载 CSV。
+
+Vouched for an order: 核实了存疑订单
+Acknowledged a late or second payment: 确认了延迟或重复的打款
+The payment is acknowledged.: 已确认知悉这笔打款。
+long in processing: 长时间处理中
+over a daily quota: 超出单日额度
+paid late: 关单后到账
+paid twice: 重复打款
+Beyond the budget, WeChat Pay has paid %s for orders that were paid already.: 在预算之外，微信支付为已打款的订单重复支付了 %s。
+The operating account at WeChat Pay is empty. Top it up, then release the hold.: 微信支付运营账户余额不足。请先充值，再恢复打款。
+"WeChat Pay refuses the merchant. Mend the cause on the merchant platform, then release the hold: all transfers that wait go on.": 微信支付拒绝了该商户的请求。请先在商户平台排除原因，再恢复打款，所有等待中的转账会随即继续。
+"WeChat Pay transfers that paid an order a second time: %d.": 有 %d 笔微信支付转账造成了重复打款。
+"WeChat Pay transfers that were paid after they had been closed: %d.": 有 %d 笔微信支付转账在关单之后到账。
+"WeChat Pay transfers in processing for over ten minutes: %d. The operating account may be empty.": 有 %d 笔微信支付转账已处理超过十分钟，运营账户可能余额不足。
+"WeChat Pay transfers that wait for the next day’s quota: %d.": 有 %d 笔微信支付转账在等待次日额度。
+WeChat Pay has been processing the transfer for over ten minutes. Check the balance of the operating account.: 微信支付处理这笔转账已超过十分钟。请检查运营账户余额。
+A daily quota at WeChat Pay is used up. The player can collect it after midnight in Beijing, and it does not expire meanwhile.: 微信支付的单日额度已用完。玩家可在北京时间次日零点后领取，其间不会过期。
+WeChat Pay paid a transfer after it had been closed. Check that the player was not paid in another way too.: 一笔转账在关单之后到账。请核实是否还通过其他方式向玩家打过款。
+WeChat Pay has paid this order twice. Recover the second payment, or write it off.: 微信支付为此订单打了两次款。请追回多付的款项，或作坏账处理。
+Acknowledged: 已确认知悉
+What you found, or did about it: 核实结果或处理方式
+This ends the alarm. The payment stays on record.: 确认后不再告警，打款记录仍会保留。
+Acknowledge the payment: 确认知悉
