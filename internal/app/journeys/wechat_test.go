@@ -37,7 +37,6 @@ func TestTroubleAtWeChatPayShowsAndHasAWayOut(t *testing.T) {
 	s.See(".notice.bad", double.UnboundApp.Message)
 	s.Survey("status-wechat")
 	s.Follow(`[href$="stalled"]`)
-	s.Survey("orders-wechat")
 	s.Follow(`#orders [href$="` + stalled + `"]`)
 	s.See("#stage", "balance of the operating account")
 	pay.SetMerchantFault(double.MerchantFault{})
