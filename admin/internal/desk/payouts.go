@@ -22,7 +22,7 @@ type Hold struct {
 type HoldList struct {
 	Holds        []Hold       `json:"holds"`
 	InDoubt      int64        `json:"in_doubt" doc:"How many orders, of all campaigns, are in doubt."`
-	FlaggedBills FlaggedBills `json:"flagged_bills" doc:"How many WeChat Pay bills, of all campaigns, have each flag and are not acknowledged."`
+	FlaggedBills FlaggedBills `json:"flagged_bills,omitzero" doc:"How many WeChat Pay bills, of all campaigns, have each flag and are not acknowledged. Absent if none has."`
 }
 
 // FlaggedBills counts WeChat Pay bills by their flag.
