@@ -55,13 +55,15 @@ type winner struct {
 	pay *double.Server
 }
 
-func (w winner) enter(t *testing.T, player string) {
+func (w winner) enter(t *testing.T, player string) (award, bearer string) {
 	signed, err := w.n.Stores().Tokens.Sign(token.Player{ID: player, OpenID: "o" + player}, 48*time.Hour)
 	apptest.Must(t, err)
-	w.n.Do("POST", "/v1/draws", apptest.DrawA, "Authorization: Bearer "+signed, "Idempotency-Key: k").Want(200, `{"result":"won"}`)
+	bearer = "Authorization: Bearer " + signed
+	award = w.n.Do("POST", "/v1/draws", apptest.DrawA, bearer, "Idempotency-Key: k").Want(200, `{"result":"won"}`).Text("id")
 	w.Open("about:blank")
 	w.Open(w.n.URL + "/play#token=" + signed)
 	w.press("#wallet-tab")
+	return award, bearer
 }
 
 // collect taps twice, and returns the package that WeChat is asked to confirm.
@@ -100,8 +102,9 @@ func TestTheWalletSaysOnlyWhatIsKnownOfAPayment(t *testing.T) {
 	w.collect()
 	w.answer("requestMerchantTransfer:fail", "could not complete")
 	w.inspect("play-confirm-failed")
-	w.collect()
+	pay.ConfirmHalfway(w.collect())
 	w.answer("system:access_denied", "could not complete")
+	n.SetTime("2027-02-01T11:30:30+08:00") // time enough for the next tap to ask WeChat
 	confirmation := w.collect()
 	w.answer("requestMerchantTransfer:ok", "not reported a payment yet")
 	w.notify(pay.Confirm(confirmation))
@@ -119,6 +122,16 @@ func TestTheWalletSaysOnlyWhatIsKnownOfAPayment(t *testing.T) {
 	pay.Linger()
 	w.press("#cash button")
 	w.See("#wallet-note", "nothing to confirm")
+
+	// The page gets a copy of the real refusal, since a 409 on the wire would be an error on its console.
+	pay.SetQuotas(10, 10)
+	award, bearer := w.enter(t, "di")
+	refusal := n.Do("POST", "/v1/me/awards/"+award+"/collect", "", bearer).Want(409, `{"code":"not_collectable","retry_at":"2027-02-01T16:00:00Z"}`)
+	w.Text(`{ const real = fetch; window.fetch = async (path, request) =>
+		path.endsWith("/collect") ? Response.json(` + refusal.Body + `, {status: 409}) : real(path, request); "" }`)
+	w.press("#cash button")
+	w.See("#wallet-note", "limit at WeChat Pay has been reached")
+	w.See("#cash button", "Collect")
 }
 
 func (w winner) billOf(player string) string {

@@ -40,12 +40,13 @@ const TIMEOUT_MILLIS = 20_000;
 
 /** A refusal, or with the status 0, no answer at all. */
 export class Problem extends Error {
-  /** @param {number} status @param {{code?: string, distance?: number}} body @param {number} waitSeconds */
-  constructor(status, { code = "unavailable", distance = 0 } = {}, waitSeconds = 0) {
+  /** @param {number} status @param {{code?: string, distance?: number, retry_at?: string}} body @param {number} waitSeconds */
+  constructor(status, { code = "unavailable", distance = 0, retry_at: retryAt = "" } = {}, waitSeconds = 0) {
     super(code);
     this.status = status;
     this.code = code;
     this.distance = distance;
+    this.retryAt = retryAt;
     this.waitSeconds = waitSeconds;
   }
 

@@ -143,8 +143,8 @@ async function requestTransfer(award, now) {
     const { status, wechat } = await call(`/v1/me/awards/${award.id}/collect`, { method: "POST" });
     return { transfer: wechat, note: say(COLLECTABLE.includes(status) ? "transfer_not_ready" : `transfer_${status}`) };
   } catch (error) {
-    const problem = Problem.of(error), isOverQuota = problem.code === "not_collectable" && problem.waitSeconds > 0;
-    return { note: isOverQuota ? say("over_quota", { time: moment(now + 1000 * problem.waitSeconds) }) : explain(problem, now) };
+    const problem = Problem.of(error), isOverQuota = problem.code === "not_collectable" && problem.retryAt;
+    return { note: isOverQuota ? say("over_quota", { time: moment(problem.retryAt) }) : explain(problem, now) };
   }
 }
 
