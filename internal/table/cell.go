@@ -8,12 +8,14 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/redrain/redrain/internal/table/internal/workbook"
 )
 
 // Number reads a finite decimal number, written with a point or a comma, in
 // ASCII or full-width signs, with spaces around it or after its sign, or marked
-// as text for Excel. Separators of thousands, hexadecimal, NaN and infinities
-// are refused.
+// as text for Excel. Separators of thousands, hexadecimal, NaN, infinities,
+// exponents from 100 and numbers of over 100 digits are refused.
 func Number(cell []byte) (value float64, ok bool) {
 	if value, ok := shortDecimal(cell); ok {
 		return value, true
@@ -29,8 +31,7 @@ func Number(cell []byte) (value float64, ok bool) {
 			return typedNumber(cell)
 		}
 	}
-	value, err := strconv.ParseFloat(string(digits), 64)
-	return value, err == nil
+	return parseFloat(digits)
 }
 
 func typedNumber(cell []byte) (value float64, ok bool) {
@@ -45,6 +46,14 @@ func typedNumber(cell []byte) (value float64, ok bool) {
 		default:
 			return 0, false
 		}
+	}
+	return parseFloat(digits)
+}
+
+// parseFloat refuses the ends of a float64's range, where strconv takes hundreds of times longer.
+func parseFloat(digits []byte) (value float64, ok bool) {
+	if workbook.IsExtreme(digits) {
+		return 0, false
 	}
 	value, err := strconv.ParseFloat(string(digits), 64)
 	return value, err == nil

@@ -135,11 +135,8 @@ func (f *File) Warnings() []string {
 
 // Close removes scratch files. It leaves the underlying reader open.
 func (f *File) Close() (err error) {
-	if f.sheet != nil {
-		err = f.sheet.rows.Close()
-	}
 	if f.book != nil {
-		err = errors.Join(err, f.book.Close())
+		err = f.book.Close()
 	}
 	f.sheet, f.book = nil, nil
 	return err

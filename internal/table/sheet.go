@@ -11,30 +11,44 @@ import (
 	"github.com/redrain/redrain/internal/table/internal/workbook"
 )
 
+// The search for the table reads the first rows of every sheet. Its cost is the
+// bytes of their text, and cellCost for each cell.
+const maxSearchCost, cellCost = 64 << 20, 16
+
+// Asking whether a row is the header costs far more than reading it. So the sheets
+// share maxAskingCost, and in a workbook of very many only their top rows are asked about.
+const maxAskingCost, maxHeadingBytes = 4 << 20, 256
+
+var errLongSearch = errors.New("the workbook holds too much to search for the table; choose its sheet with --sheet")
+
 // sheetRows are the rows of one sheet; their lines are the numbers in its margin.
 type sheetRows struct {
 	rows   *workbook.Rows
-	line   int64
 	hidden int
+	// searchCost is nil once the sheet is chosen.
+	searchCost *int
 }
 
 func (s *sheetRows) next() (Row, error) {
-	texts, hidden, err := s.rows.Next()
+	row, err := s.rows.Next()
 	if err != nil {
 		return Row{}, err
 	}
-	s.line++
-	row, size := Row{Line: s.line, Cells: make([][]byte, len(texts))}, 0
-	for i, text := range texts {
-		if size += len(text); size > maxRowBytes {
-			return Row{}, fmt.Errorf("line %d: the row is longer than %d MiB; delete the columns that are not needed", s.line, maxRowBytes>>20)
+	cost := cellCost * len(row.Cells)
+	for i, cell := range row.Cells {
+		if len(cell) > 0 {
+			row.Cells[i], cost = trim(cell), cost+len(cell)
 		}
-		row.Cells[i] = trim([]byte(text))
 	}
-	if hidden && !isBlank(row.Cells) {
+	if s.searchCost != nil {
+		if *s.searchCost += cost; *s.searchCost > maxSearchCost {
+			return Row{}, errLongSearch
+		}
+	}
+	if row.Hidden && !isBlank(row.Cells) {
 		s.hidden++
 	}
-	return row, nil
+	return Row{Line: row.Line, Cells: row.Cells}, nil
 }
 
 func (f *File) sheetReader() (_ *Reader, err error) {
@@ -74,16 +88,16 @@ func namedSheet(sheets []workbook.Sheet, wanted string) (string, error) {
 // findSheet takes the first visible sheet with the caller's header, or else the fullest.
 func (f *File) findSheet() (string, error) {
 	var headed, filled, hidden []string
-	cells := map[string]int{}
+	cells, cost := map[string]int{}, 0
 	for _, sheet := range f.book.Sheets() {
-		look, err := f.lookAt(sheet.Name)
+		look, err := f.lookAt(sheet.Name, &cost)
 		switch {
 		case err != nil:
 			return "", err
 		case look.cells == 0:
 		case sheet.Hidden:
 			hidden = append(hidden, sheet.Name)
-		case look.rowsUnderHeader > 0:
+		case look.hasRowUnderHeader:
 			headed = append(headed, sheet.Name)
 		default:
 			filled, cells[sheet.Name] = append(filled, sheet.Name), look.cells
@@ -106,26 +120,47 @@ func (f *File) findSheet() (string, error) {
 }
 
 // sheetLook describes the first rows of a sheet.
-type sheetLook struct{ cells, rowsUnderHeader int }
+type sheetLook struct {
+	cells             int
+	hasRowUnderHeader bool
+}
 
-func (f *File) lookAt(sheet string) (look sheetLook, err error) {
-	rows, err := f.book.Rows(sheet)
+func (f *File) lookAt(sheet string, searchCost *int) (look sheetLook, err error) {
+	rows, err := f.book.Preview(sheet)
 	if err != nil {
 		return look, err
 	}
-	reader, headed := Reader{source: &sheetRows{rows: rows}}, false
+	reader, headed := Reader{source: &sheetRows{rows: rows, searchCost: searchCost}}, false
+	share := maxAskingCost / len(f.book.Sheets())
 	for range sampleRows {
 		var row Row
 		if row, err = reader.Next(); err != nil {
 			break
 		}
 		if look.cells += row.Filled(); headed {
-			look.rowsUnderHeader++
+			look.hasRowUnderHeader = true
+			break
 		}
-		headed = headed || f.options.IsHeader != nil && f.options.IsHeader(row)
+		if share > 0 && f.options.IsHeader != nil {
+			row, share = cutToShare(row, share)
+			headed = f.options.IsHeader(row)
+		}
 	}
 	if errors.Is(err, io.EOF) {
 		err = nil
 	}
-	return look, errors.Join(err, rows.Close())
+	return look, err
+}
+
+// cutToShare keeps the cells that a share of maxAskingCost pays for, and returns what is left of it.
+func cutToShare(row Row, share int) (Row, int) {
+	for i, cell := range row.Cells {
+		if share <= 0 {
+			return Row{row.Line, row.Cells[:i]}, 0
+		}
+		if len(cell) > 0 {
+			share -= cellCost + min(len(cell), maxHeadingBytes)
+		}
+	}
+	return row, share
 }

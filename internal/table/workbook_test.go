@@ -38,8 +38,10 @@ func zipped(t testing.TB, parts map[string]string) string {
 }
 
 // withRows makes a workbook of raw rows. Style 1 shows 0.00, and styles 2 and 3 show 00000.
-func withRows(t testing.TB, rows string) string {
-	return zipped(t, map[string]string{
+func withRows(t testing.TB, rows string) string { return zipped(t, partsWithRows(rows)) }
+
+func partsWithRows(rows string) map[string]string {
+	return map[string]string{
 		"[Content_Types].xml":        `<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types"/>`,
 		"_rels/.rels":                `<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships"><Relationship Id="a" Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/officeDocument" Target="xl/workbook.xml"/></Relationships>`,
 		"xl/_rels/workbook.xml.rels": `<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships"><Relationship Id="a" Target="worksheets/sheet1.xml"/></Relationships>`,
@@ -47,25 +49,35 @@ func withRows(t testing.TB, rows string) string {
 		"xl/styles.xml": `<styleSheet xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"><numFmts><numFmt numFmtId="164" formatCode="00000"/></numFmts>
 			<cellXfs><xf/><xf numFmtId="2"/><xf numFmtId="164"/><xf numFmtId="164"/></cellXfs></styleSheet>`,
 		"xl/worksheets/sheet1.xml": `<worksheet><sheetData>` + rows + `</sheetData></worksheet>`,
-	})
+		"xl/sharedStrings.xml":     `<sst><si><t>a</t></si><si/><si><r><rPr><b/></rPr><t>b</t></r><r><t xml:space="preserve"> c</t></r><rPh><t>guide</t></rPh></si></sst>`,
+	}
 }
 
 func TestWorkbookCells(t *testing.T) {
 	for cell, want := range map[string]string{
-		`<c s="1"><v>121.47370123456</v></c>`:                   "3:121.47370123456",
-		`<c><v>31.230399999999999</v></c>`:                      "3:31.2304",
-		`<c s="2"><v>123</v></c><c s="3"><v>31.25</v></c>`:      "3:00123|31.25",
-		`<c><v>1.2345678E7</v></c><c><v>1001.0</v></c>`:         "3:12345678|1001",
-		`<c><v>123456789012345</v></c>`:                         "3:123456789012345",
-		`<c><v>6222021234567890</v></c>`:                        "3:6.22202123456789E+15",
-		`<c><v>2.0220725123459302E+18</v></c>`:                  "3:2.02207251234593E+18",
-		`<c t="inlineStr"><is><t>6222021234567890</t></is></c>`: "3:6222021234567890",
-		`<c r="B3"><f>1+1</f><v>2</v></c>`:                      "3:|2",
-		`<c><v>1</v></c><c><f>1+1</f></c>`:                      "3:1| formulas without a saved value",
-		`<c><v>1</v></c></row><row hidden="1"><c><v>2</v></c>`:  "3:1 4:2 hidden or filtered rows",
-		`<c><v>1</v></c></row><row><c><v>&</v></c>`:             "the workbook is damaged",
-		strings.Repeat("<a>", 100):                              "the workbook is damaged or cut short (its XML is nested",
-		`<c><v>` + strings.Repeat("1", 5<<20) + `</v></c>`:      "the workbook is damaged or cut short (a cell is longer",
+		`<c s="1"><v>121.47370123456</v></c>`:                                                   "3:121.47370123456",
+		`<c><v>31.230399999999999</v></c>`:                                                      "3:31.2304",
+		`<c s="2"><v>123</v></c><c s="3"><v>31.25</v></c>`:                                      "3:00123|31.25",
+		`<c><v>1.2345678E7</v></c><c><v>1001.0</v></c>`:                                         "3:12345678|1001",
+		`<c><v>123456789012345</v></c>`:                                                         "3:123456789012345",
+		`<c><v>6222021234567890</v></c>`:                                                        "3:6.22202123456789E+15",
+		`<c><v>2.0220725123459302E+18</v></c>`:                                                  "3:2.02207251234593E+18",
+		`<c t="inlineStr"><is><t>6222021234567890</t></is></c>`:                                 "3:6222021234567890",
+		`<c t="s"><v>0</v></c><c t="s"><v>1</v></c><c t="s"><v>2</v></c><c t="s"><v>3</v></c>`:  "3:a||b c",
+		`<x:c t='inlineStr'><x:is><x:t>&lt;<!-- b --><![CDATA[&]]>_x0041__x</x:t></x:is></x:c>`: "3:<&A_x",
+		`<c t="b"><v>1</v></c><c t="e"><v>#N/A</v></c><c t="d"><v>2024-01-02T12:00:00Z</v></c>`: "3:TRUE|#N/A|45293.5",
+		`<c s="2"><v>7</v></c></row><row><c s="2"><v>0.5</v></c>`:                               "3:7 4:0.5",
+		`<c><v>1</v></c></row><row r="1048576"><c r="$B$9"><v>2</v></c>`:                        "3:1 1048576:|2",
+		`<c><v>4.94e-324</v></c><c><v>1e-99</v></c><c><v>1_0</v></c>`:                           "3:4.94e-324|1E-99|1_0",
+		`<c><v>1</c></v>`:                                      "the workbook is damaged or cut short (its XML closes",
+		`<c r=A3/>`:                                            "the workbook is damaged or cut short (the tag",
+		"<c t='str'><v>\xff</v></c>":                           "the workbook is damaged or cut short (a cell is not valid",
+		`<c r="B3"><f>1+1</f><v>2</v></c>`:                     "3:|2",
+		`<c><v>1</v></c><c><f>1+1</f></c>`:                     "3:1| formulas without a saved value",
+		`<c><v>1</v></c></row><row hidden="1"><c><v>2</v></c>`: "3:1 4:2 hidden or filtered rows",
+		`<c><v>1</v></c></row><row><c><v>&</v></c>`:            "the workbook is damaged",
+		strings.Repeat("<a>", 100):                             "the workbook is damaged or cut short (its XML is nested",
+		`<c><v>` + strings.Repeat("1", 5<<20) + `</v></c>`:     "the workbook is damaged or cut short (a cell is longer",
 	} {
 		scratch := t.TempDir()
 		got := showWith(strings.NewReader(gzipped(t, withRows(t, `<row r="3">`+cell+`</row>`))), Options{ScratchDir: scratch})
@@ -98,11 +110,11 @@ func TestTheSheetWithTheTableIsTaken(t *testing.T) {
 
 func TestOtherArchivesAreRefused(t *testing.T) {
 	for want, parts := range map[string]map[string]string{
-		".ods":        {"mimetype": "", "content.xml": ""},
-		"Numbers":     {"Index/Document.iwa": ""},
-		".xlsb":       {"[Content_Types].xml": "", "xl/workbook.bin": ""},
-		"ZIP archive": {"stores.csv": "a,b"},
-		"larger than": {"[Content_Types].xml": strings.Repeat(" ", 33<<20), "xl/worksheets/sheet1.xml": ""},
+		".ods":           {"mimetype": "", "content.xml": ""},
+		"Numbers":        {"Index/Document.iwa": ""},
+		".xlsb":          {"[Content_Types].xml": "", "xl/workbook.bin": ""},
+		"ZIP archive":    {"stores.csv": "a,b"},
+		"without sheets": {"[Content_Types].xml": "", "word/document.xml": ""},
 	} {
 		if got := show(strings.NewReader(zipped(t, parts))); !strings.Contains(got, want) {
 			t.Errorf("got %q, want %q", got, want)

@@ -3,6 +3,9 @@
 // A number comes as it is stored and not as it is shown, unless its format only
 // pads it with zeros. A damaged or oversized workbook is refused before any row
 // is read.
+//
+// No part is held in memory whole. Those that cells depend on are scanned once,
+// the filled cells go to a scratch file, and all other parts stay packed.
 package workbook
 
 import (
@@ -10,15 +13,15 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"regexp"
-
-	"github.com/xuri/excelize/v2"
 )
 
 // Workbook is an open XLSX file. It must be closed.
 type Workbook struct {
-	file   *excelize.File
-	survey *survey
+	sheets          []Sheet
+	places          map[string]place // by the sheet's name
+	scratch         *scratch
+	numbers         *numbers
+	unsavedFormulas int
 }
 
 // Sheet is one tab of a workbook.
@@ -27,68 +30,71 @@ type Sheet struct {
 	Hidden bool
 }
 
+// place is where a sheet's rows lie in the scratch file.
+type place struct{ offset, length int64 }
+
 // Open reads a ZIP archive, which needs scratch files since its index is at its end.
-func Open(archive io.Reader, scratchDir string) (_ *Workbook, err error) {
-	spool, err := os.CreateTemp(scratchDir, "workbook-*.xlsx")
+func Open(file io.Reader, scratchDir string) (*Workbook, error) {
+	scratch, err := newScratch(scratchDir)
 	if err != nil {
-		return nil, fmt.Errorf("make a scratch copy of the workbook: %w", err)
-	}
-	defer func() { err = errors.Join(err, spool.Close(), os.Remove(spool.Name())) }()
-	size, err := io.Copy(spool, io.LimitReader(archive, maxPackedBytes+1))
-	if err != nil {
-		return nil, fmt.Errorf("read the file: %w", err)
-	}
-	w := &Workbook{}
-	if w.survey, err = surveyArchive(spool, size); err != nil {
 		return nil, err
 	}
-	if w.file, err = excelize.OpenFile(spool.Name(), excelize.Options{TmpDir: scratchDir, UnzipSizeLimit: maxUnpackedBytes}); err != nil {
-		if w.file != nil {
-			err = errors.Join(err, w.Close())
-		}
-		return nil, damaged(err)
+	w := &Workbook{scratch: scratch, places: map[string]place{}}
+	if err := w.spool(file, scratchDir); err != nil {
+		return nil, errors.Join(err, w.Close())
 	}
-	w.dropNumberFormats()
 	return w, nil
 }
 
-func damaged(cause error) error {
-	return fmt.Errorf("the workbook is damaged or cut short (%w); copy it again, or open it in Excel and save it anew", cause)
+func (w *Workbook) spool(file io.Reader, scratchDir string) (err error) {
+	spool, err := os.CreateTemp(scratchDir, "workbook-*.xlsx")
+	if err != nil {
+		return scratchError(err)
+	}
+	defer func() { err = errors.Join(err, spool.Close(), os.Remove(spool.Name())) }()
+	size, err := io.Copy(spool, io.LimitReader(file, maxPackedBytes+1))
+	if err != nil {
+		return fmt.Errorf("read the file: %w", err)
+	}
+	a, err := openArchive(spool, size)
+	if err != nil {
+		return err
+	}
+	return w.read(a)
 }
 
-// zeroPadding matches formats such as 00000, 000\-000 and "S"0000.
-var zeroPadding = regexp.MustCompile(`^(?:"[^"]*"|\\.|[-# ])*00(?:"[^"]*"|\\.|[-0 ]|_.)*(?:;.*)?$`)
-
-// dropNumberFormats changes only our copy in memory.
-func (w *Workbook) dropNumberFormats() {
-	const noFormat = -1 // even General would round
-	styles := w.file.Styles
-	if styles == nil || styles.CellXfs == nil {
-		return
+func (w *Workbook) read(a *archive) error {
+	parts, err := readContents(a)
+	if err != nil {
+		return err
 	}
-	pads := map[int]bool{}
-	if styles.NumFmts != nil {
-		for _, format := range styles.NumFmts.NumFmt {
-			pads[format.NumFmtID] = zeroPadding.MatchString(format.FormatCode)
+	if w.numbers, err = readStyles(a, parts.styles); err != nil {
+		return err
+	}
+	copier := sheetCopier{out: w.scratch, numbers: w.numbers}
+	if copier.sharedBounds, err = readSharedStrings(a, parts.sharedStrings, w.scratch); err != nil {
+		return err
+	}
+	sharedBytes := w.scratch.size
+	for i, sheet := range parts.sheets {
+		if parts.sheetParts[i] == "" { // another sheet can still be chosen
+			continue
 		}
-	}
-	for i := range styles.CellXfs.Xf {
-		if style := &styles.CellXfs.Xf[i]; style.NumFmtID == nil || !pads[*style.NumFmtID] || w.survey.inexactStyles[i] {
-			style.NumFmtID = new(noFormat)
+		start := w.scratch.size
+		if err := a.scan(parts.sheetParts[i], maxUnpackedBytes, func(s *scanner) { copier.copySheet(s, sheet.Name) }); err != nil {
+			return err
 		}
+		w.places[sheet.Name] = place{start, w.scratch.size - start}
 	}
+	w.sheets, w.unsavedFormulas = parts.sheets, copier.unsavedFormulas
+	return w.scratch.finish(sharedBytes)
 }
 
 // Sheets lists the tabs from left to right.
-func (w *Workbook) Sheets() (sheets []Sheet) {
-	for _, sheet := range w.file.WorkBook.Sheets.Sheet {
-		sheets = append(sheets, Sheet{Name: sheet.Name, Hidden: sheet.State != "" && sheet.State != "visible"})
-	}
-	return sheets
-}
+func (w *Workbook) Sheets() []Sheet { return w.sheets }
 
 // UnsavedFormulas counts the formulas that come without a value, and so read as empty.
-func (w *Workbook) UnsavedFormulas() int { return w.survey.unsavedFormulas }
+func (w *Workbook) UnsavedFormulas() int { return w.unsavedFormulas }
 
-// Close removes the scratch files.
-func (w *Workbook) Close() error { return w.file.Close() }
+// Close removes the scratch file.
+func (w *Workbook) Close() error { return w.scratch.remove() }
