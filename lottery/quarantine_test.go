@@ -119,9 +119,10 @@ func TestDamageFailsOnlyTheDrawsThatNeedItsRows(t *testing.T) {
 			t.Parallel()
 			var recorder testrig.Recorder
 			engine, redisURL := testrig.MySQL, ""
-			if ledger == "sqlite" {
+			switch ledger {
+			case "sqlite":
 				engine = testrig.SQLite
-			} else if ledger == "redis" {
+			case "redis":
 				redisURL = testrig.RedisClusterURL(t)
 			}
 			r := newRedisRig(t, recorder.Watch(engine(t)), redisURL, cardsAndLattes)

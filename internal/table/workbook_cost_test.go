@@ -14,7 +14,9 @@ const (
 	sheetPart, stringsPart, stylesPart = "xl/worksheets/sheet1.xml", "xl/sharedStrings.xml", "xl/styles.xml"
 	bookPart, linksPart                = "xl/workbook.xml", "xl/_rels/workbook.xml.rels"
 
-	oneRow = `<row><c s="2"><v>7</v></c><c t="s"><v>0</v></c></row>`
+	namespaces = `xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main" xmlns:r="http://schemas.openxmlformats.org/officeDocument/2006/relationships"`
+	sstStart   = "<sst " + namespaces + ">"
+	oneRow     = `<row><c s="2"><v>7</v></c><c t="s"><v>0</v></c></row>`
 )
 
 type parts = map[string]string
@@ -28,10 +30,12 @@ func changed(t testing.TB, changes parts) string {
 
 func sheetOf(rows string) string { return "<worksheet><sheetData>" + rows + "</sheetData></worksheet>" }
 
-func sheetList(sheets string) string { return "<workbook><sheets>" + sheets + "</sheets></workbook>" }
+func sheetList(sheets string) string {
+	return `<workbook ` + namespaces + `><sheets>` + sheets + "</sheets></workbook>"
+}
 
 func stylesOf(count int, style string) string {
-	return `<styleSheet><numFmts><numFmt numFmtId="164" formatCode="00000"/></numFmts><cellXfs>` + strings.Repeat(style, count) + "</cellXfs></styleSheet>"
+	return `<styleSheet ` + namespaces + `><numFmts><numFmt numFmtId="164" formatCode="00000"/></numFmts><cellXfs>` + strings.Repeat(style, count) + "</cellXfs></styleSheet>"
 }
 
 // numbered repeats a text with the numbers from 0.
@@ -53,7 +57,7 @@ func emptyParts(count int, nameFormat string) parts {
 
 func TestCostlyWorkbooksAreRefused(t *testing.T) {
 	t.Parallel()
-	longText := "<sst><si><t>" + strings.Repeat("x", 1<<20) + "</t></si></sst>"
+	longText := sstStart + "<si><t>" + strings.Repeat("x", 1<<20) + "</t></si></sst>"
 	const longCell, farCell = `<c t="s"><v>0</v></c>`, `<row><c r="XFD1"><v>1</v></c></row>`
 	for _, c := range []struct {
 		changes parts
@@ -65,7 +69,7 @@ func TestCostlyWorkbooksAreRefused(t *testing.T) {
 		{parts{bookPart: sheetList(`<sheet name="` + strings.Repeat("x", 256) + `"/>`)}, "a sheet's name is missing, or longer"},
 		{parts{bookPart: strings.Repeat("<a>", 65)}, "nested too deeply"},
 		{parts{linksPart: `<a b="` + strings.Repeat("x", 5<<20) + `"/>`}, "longer than Excel allows"},
-		{parts{stringsPart: "<sst><si>" + strings.Repeat("<r><t>"+strings.Repeat("x", 1<<20)+"</t></r>", 5) + "</si></sst>"}, "longer than Excel allows"},
+		{parts{stringsPart: sstStart + "<si>" + strings.Repeat("<r><t>"+strings.Repeat("x", 1<<20)+"</t></r>", 5) + "</si></sst>"}, "longer than Excel allows"},
 		{emptyParts(10_000, "%d"), "more than 10000 parts"},
 		{emptyParts(70, strings.Repeat("x", 65_000)+"%d"), "more than 10000 parts"},
 		{parts{sheetPart: sheetOf("<row>" + strings.Repeat("<c/>", 16_385) + "</row>")}, `sheet "S", line 1: the row has more than 16384 columns`},
@@ -86,7 +90,7 @@ func TestCostlyWorkbooksAreRefused(t *testing.T) {
 
 func TestTooManySharedStringsAreRefused(t *testing.T) {
 	t.Parallel()
-	file := changed(t, parts{stringsPart: "<sst>" + strings.Repeat("<si/>", 20_000_001) + "</sst>"})
+	file := changed(t, parts{stringsPart: sstStart + strings.Repeat("<si/>", 20_000_001) + "</sst>"})
 	if got := show(strings.NewReader(file)); !strings.Contains(got, "more than 20000000 different texts") {
 		t.Errorf("got %q", got)
 	}
@@ -131,11 +135,11 @@ func TestBloatAndOddPartsChangeNoCell(t *testing.T) {
 		},
 		"other names": {
 			linksPart:      `<r><r Id="a" Target="/Data/one.bin"/><r Id="b" Type="x/sharedStrings" Target="../texts"/></r>`,
-			`DATA\ONE.BIN`: sheetOf(oneRow), "texts": "<sst><si><t>a</t></si></sst>", sheetPart: "<", stringsPart: "<",
+			`DATA\ONE.BIN`: sheetOf(oneRow), "texts": sstStart + "<si><t>a</t></si></sst>", sheetPart: "<", stringsPart: "<",
 		},
 		"another encoding": {bookPart: `<?xml version="1.0" encoding="GBK"?>` + sheetList("<sheet name='\xb5\xea' r:id='a'/>")},
 		"a text beyond those kept in memory": {
-			stringsPart: "<sst>" + strings.Repeat("<si><t>"+strings.Repeat("x", 1<<20)+"</t></si>", 16) + "<si><t>a</t></si></sst>",
+			stringsPart: sstStart + strings.Repeat("<si><t>"+strings.Repeat("x", 1<<20)+"</t></si>", 16) + "<si><t>a</t></si></sst>",
 			sheetPart:   sheetOf(strings.Replace(oneRow, "<v>0", "<v>16", 1)),
 		},
 	} {
@@ -180,8 +184,8 @@ func BenchmarkWorkbookCost(b *testing.B) {
 		{"styles", parts{stylesPart: stylesOf(1, fill("<xf/>"))}},
 		{"one long row", parts{sheetPart: sheetOf("<row>" + fill("<c/>") + "</row>")}},
 		{"empty cells", parts{sheetPart: sheetOf(fill("<row>" + strings.Repeat("<c/>", 16_384) + "</row>"))}},
-		{"empty strings", parts{stringsPart: "<sst>" + fill("<si/>") + "</sst>"}},
-		{"rich text", parts{stringsPart: "<sst><si>" + fill("<r><t/></r>") + "</si></sst>"}},
+		{"empty strings", parts{stringsPart: sstStart + fill("<si/>") + "</sst>"}},
+		{"rich text", parts{stringsPart: sstStart + "<si>" + fill("<r><t/></r>") + "</si></sst>"}},
 		{"relationships", parts{linksPart: "<r>" + fill(`<r Target="styles.xml"/>`) + "</r>"}},
 		{"extreme numbers", parts{sheetPart: sheetOf(fill("<row>" + strings.Repeat("<c><v>5e-324</v></c>", 100) + "</row>"))}},
 		{"sheets", parts{bookPart: sheetList(numbered(10_000, `<sheet name="%d" r:id="a"/>`))}},

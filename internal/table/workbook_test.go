@@ -49,7 +49,7 @@ func partsWithRows(rows string) map[string]string {
 		"xl/styles.xml": `<styleSheet xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"><numFmts><numFmt numFmtId="164" formatCode="00000"/></numFmts>
 			<cellXfs><xf/><xf numFmtId="2"/><xf numFmtId="164"/><xf numFmtId="164"/></cellXfs></styleSheet>`,
 		"xl/worksheets/sheet1.xml": `<worksheet><sheetData>` + rows + `</sheetData></worksheet>`,
-		"xl/sharedStrings.xml":     `<sst><si><t>a</t></si><si/><si><r><rPr><b/></rPr><t>b</t></r><r><t xml:space="preserve"> c</t></r><rPh><t>guide</t></rPh></si></sst>`,
+		"xl/sharedStrings.xml":     sstStart + `<si><t>a</t></si><si/><si><r><rPr><b/></rPr><t>b</t></r><r><t xml:space="preserve"> c</t></r><rPh><t>guide</t></rPh></si></sst>`,
 	}
 }
 

@@ -99,7 +99,7 @@ func (n *numbers) appendText(text, stored []byte, style int) ([]byte, error) {
 		return append(text, stored...), nil
 	}
 	value, err := strconv.ParseFloat(string(stored), 64)
-	if err != nil || bytes.IndexByte(stored, '_') >= 0 { // Go takes 1_0 for 10
+	if isNumber := err == nil && bytes.IndexByte(stored, '_') < 0; !isNumber { // Go takes 1_0 for 10
 		return append(text, stored...), nil
 	}
 	start := len(text)
