@@ -2,8 +2,11 @@ package lottery
 
 import (
 	"context"
+	"database/sql"
+	"errors"
 	"log/slog"
 	"net/http"
+	"time"
 
 	"github.com/redrain/redrain/lottery/internal/tables"
 	"github.com/redrain/redrain/lottery/internal/wechat"
@@ -33,7 +36,8 @@ func NewWeChat(l *Ledger, settings WeChatSettings, logger *slog.Logger) (*WeChat
 	return &WeChat{payer.Payer{DB: l.db, Client: client, Now: l.now, Logger: logger}}, nil
 }
 
-// Run queries, resends, cancels and expires open bills until ctx ends.
+// Run records the merchant's limits in the ledger. It then queries,
+// resends, cancels and expires open bills until ctx ends.
 func (w *WeChat) Run(ctx context.Context) { w.payer.Run(ctx) }
 
 // Collect starts the payout of a player's award, and is safe to repeat. A
@@ -46,4 +50,22 @@ func (w *WeChat) Collect(ctx context.Context, player, awardID string) (Collectio
 // that is not WeChat's, or does not match its order, gets a [Refusal].
 func (w *WeChat) Callback(ctx context.Context, header http.Header, body []byte) error {
 	return w.payer.Callback(ctx, header, body)
+}
+
+// WeChatLimits are the most that the merchant may transfer, in fen.
+type WeChatLimits struct {
+	TransferFen int64
+	// DailyFen holds for all transfers of one day in Zone, and UserDailyFen for those to one user.
+	DailyFen, UserDailyFen int64
+	Zone                   *time.Location
+}
+
+// WeChatLimits returns those in the settings of the server that started last, so
+// that a process needs no settings of its own. Until one has, they are WeChat Pay's defaults.
+func (l *Ledger) WeChatLimits(ctx context.Context) (WeChatLimits, error) {
+	row := tables.WeChatLimit{TransferFen: wechat.DefaultTransferFen, DailyFen: wechat.DefaultDailyFen, UserDailyFen: wechat.DefaultUserDailyFen}
+	if err := l.db.GetContext(ctx, &row, tables.WeChatLimits.Select()); err != nil && !errors.Is(err, sql.ErrNoRows) {
+		return WeChatLimits{}, err
+	}
+	return WeChatLimits{row.TransferFen, row.DailyFen, row.UserDailyFen, wechat.QuotaZone}, nil
 }

@@ -50,7 +50,7 @@ func TestWeChatSettingsNameWhatIsWrongAndNoSecret(t *testing.T) {
 }
 
 func TestWeChatsUncertainCodesAreSettings(t *testing.T) {
-	eachWeChat(t, func(t *testing.T, w *weChatRig) {
+	eachWeChat(t, func(_ *testing.T, w *weChatRig) {
 		settings := weChatSettings(w.pay)
 		settings.NotEnoughCode, settings.UnconfirmedReason = "NO_FUNDS", "LAPSED"
 		settings.QuotaCode, settings.MerchantFaultWords = "DAY_LIMIT", []string{"As Scripted"}

@@ -113,6 +113,13 @@ func (p *Publisher) review(ctx context.Context, plan *Plan) (*Plan, error) {
 		ended := "the campaign ended on " + end.Format("2006-01-02 15:04") + ", so no player will see it"
 		plan.Warnings, plan.doubts = append(plan.Warnings, ended), append(plan.doubts, config.Problem{Path: "end", Message: ended})
 	}
+	overLimits, err := p.weChatWarnings(ctx, plan.Revision)
+	if err != nil {
+		return nil, err
+	}
+	for _, warning := range overLimits {
+		plan.Warnings, plan.doubts = append(plan.Warnings, warning.Message), append(plan.doubts, warning)
+	}
 	plan.Changes, err = changesBetween(plan.Current, plan.Revision)
 	return plan, err
 }

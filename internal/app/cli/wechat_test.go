@@ -81,6 +81,27 @@ func TestCommandsLeadThroughASecondPaymentAndAStop(t *testing.T) {
 	apptest.Eventually(t, "the bill that waited is sent", func() bool { return w.pay.Bill(ids[1]+"1").Number != "" })
 }
 
+func TestApplyWarnsByTheLimitsOfTheServersSettings(t *testing.T) {
+	t.Parallel()
+	w := newPayday(t, "")
+	warnings := func() string { return w.run("redrain", "apply", "spring.yaml", "--dry-run", "--json").Text("warnings") }
+	if got := warnings(); got != "[]" {
+		t.Errorf("under the default limits, apply warns %s", got)
+	}
+	settings, err := os.ReadFile(filepath.Join(w.dir, "settings.yaml"))
+	apptest.Must(t, err)
+	w.write("settings.yaml", apptest.Edit(string(settings), "{merchant_id", "{max_transfer_fen: 500, daily_quota_fen: 12000, user_daily_quota_fen: 3000, merchant_id"))
+	server := w.start()
+	apptest.Eventually(t, "apply knows the settings", func() bool { return warnings() != "[]" })
+	w.kill(server)
+	got := warnings()
+	for _, want := range []string{"limit of 5.00 for one transfer", "up to 123.45 can be won", "daily quota of 120.00", "daily quota of 30.00"} {
+		if !strings.Contains(got, want) {
+			t.Errorf("the warnings %s lack %q", got, want)
+		}
+	}
+}
+
 func runPayday(t *testing.T, mysql string) {
 	w, dice := newPayday(t, mysql), rand.New(rand.NewPCG(paydaySeed, 0))
 	server := w.start()

@@ -61,6 +61,12 @@ func TestTroubleAtWeChatPayShowsAndHasAWayOut(t *testing.T) {
 	api.Get("/admin/api/audit?action=order.acknowledge").Want(200, `{"entries":[{"by":"olga","before":{"unacknowledged":"paid_twice"},"after":{"detail":"Written off"}}]}`)
 	api.Post("/admin/api/orders/"+stalled+"/acknowledge", `{"reason":"seen"}`).Refused(409, "wrong_state", "nothing to acknowledge")
 	seeMetrics(t, n, scraper, `redrain_wechat_stopped{cause="merchant_refused"} 0`, `redrain_flagged_bills{flag="paid_twice"} 0`)
+
+	topUp := n.URL + "/admin/campaigns/spring/top-up?task=wx&prize=wx&stock=20000&budget=50000"
+	s.Open(topUp)
+	s.See("#approval", "up to 52500.00 can be won through WeChat Pay. That is over the merchant's daily quota of 50000.00")
+	s.Open(topUp + "&lang=zh-Hans")
+	s.See("#approval", "最多可中出 52500.00，超过了商户单日额度 50000.00")
 }
 
 // troubleEveryWay returns three flagged orders, and leaves payouts stopped.

@@ -89,6 +89,12 @@ This prize is already in the task.: 任务中已有这个奖品。
 A task can have only one consolation prize.: 每个任务只能有一个保底奖品。
 No round of the campaign falls between the task's start and its end.: 任务的起止时间内没有任何场次。
 "Write at least {1}.": "不能小于 {1}。"
+"On {1} up to {2} can be won through WeChat Pay, {4} of it in other campaigns. That is over the merchant's daily quota of {3}, so some winners may wait for a later day.": "{1} 当天通过微信支付最多可中出 {2}，其中 {4} 来自其他活动，超过了商户单日额度 {3}，部分中奖者可能要等到之后的日期才能领取。"
+"On {1} up to {2} can be won through WeChat Pay. That is over the merchant's daily quota of {3}, so some winners may wait for a later day. Lower a budget, or slow the pace.": "{1} 当天通过微信支付最多可中出 {2}，超过了商户单日额度 {3}，部分中奖者可能要等到之后的日期才能领取。请降低预算或放慢发放速度。"
+"On {1} one player can win up to {2} through WeChat Pay, {4} of it in other campaigns. That is over one user's daily quota of {3}. Limit a player's wins for each day.": "{1} 当天一名玩家通过微信支付最多可中 {2}，其中 {4} 来自其他活动，超过了单用户单日额度 {3}。请限制每人每天的中奖次数。"
+"On {1} one player can win up to {2} through WeChat Pay. That is over one user's daily quota of {3}. Limit a player's wins for each day.": "{1} 当天一名玩家通过微信支付最多可中 {2}，超过了单用户单日额度 {3}。请限制每人每天的中奖次数。"
+"{1} can be more than the limit of {2} for one WeChat Pay transfer. Such a win cannot be collected.": "{1} 的金额可能超过微信支付单笔转账限额 {2}，这样的奖金将无法领取。"
+"{1} can be more than the {2} that WeChat Pay transfers by default. Lower its maximum, or have the limit raised.": "{1} 的金额可能超过微信支付默认的单笔限额 {2}。请降低最高金额，或申请提高限额。"
 "WeChat Pay transfers no less than {1}.": "微信支付单笔转账不能低于 {1}。"
 "Too little for {2} wins of at least {3}. Raise the budget to {4} in all, or lower the stock to {5}.": "不够发 {2} 份（每份至少 {3}）。请把总预算提高到 {4}，或把库存减到 {5}。"
 "Too much for {2} wins of at most {3}. Lower the budget to {4} in all, or raise the stock to {5}.": "{2} 份（每份至多 {3}）发不完。请把总预算降到 {4}，或把库存加到 {5}。"

@@ -1,0 +1,236 @@
+package desk
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/redrain/redrain/config"
+	"github.com/redrain/redrain/lottery"
+)
+
+const (
+	quotaDay = 24 * time.Hour
+	// quotaDaysAhead bounds the work for a campaign that runs for years.
+	quotaDaysAhead = 400
+	// usualTransferFen is the limit of which the campaign's own check warns.
+	usualTransferFen = 20_000
+)
+
+// weChatWarnings holds a revision against the merchant's limits. The daily
+// quotas are the merchant's, so the other campaigns in force count too.
+func (p *Publisher) weChatWarnings(ctx context.Context, revision *config.Revision) ([]config.Problem, error) {
+	campaign := revision.Campaign
+	if !slices.ContainsFunc(campaign.Prizes, paidThroughWeChat) {
+		return nil, nil
+	}
+	limits, err := p.ledger.WeChatLimits(ctx)
+	if err != nil {
+		return nil, err
+	}
+	all, each, err := p.costliestDays(ctx, revision, limits.Zone)
+	if err != nil {
+		return nil, err
+	}
+	warnings, yuan := transferWarnings(campaign, limits), campaign.Currency.Format
+	if all.fen() > limits.DailyFen {
+		warnings = append(warnings, config.Problem{Path: "prizes", Message: fmt.Sprintf(
+			"on %s up to %s can be won through WeChat Pay, over the merchant's daily quota of %s%s; what is over waits for a later day, "+
+				"so lower a budget or the pace, or raise the quota there and in the server's daily_quota_fen",
+			all.start.Format(time.DateOnly), yuan(all.fen()), yuan(limits.DailyFen), all.share(yuan))})
+	}
+	if each.fen() > limits.UserDailyFen {
+		warnings = append(warnings, config.Problem{Path: "limits", Message: fmt.Sprintf(
+			"on %s one player can win up to %s through WeChat Pay, over one user's daily quota of %s%s; what is over waits for a later day, "+
+				"so set wins_per_day or per_user_per_day, or raise the quota there and in the server's user_daily_quota_fen",
+			each.start.Format(time.DateOnly), yuan(each.fen()), yuan(limits.UserDailyFen), each.share(yuan))})
+	}
+	return warnings, nil
+}
+
+func paidThroughWeChat(prize config.Prize) bool { return prize.Payout == config.PayoutWeChat }
+
+func transferWarnings(campaign *config.Campaign, limits lottery.WeChatLimits) (warnings []config.Problem) {
+	for i, prize := range campaign.Prizes {
+		if paidThroughWeChat(prize) && prize.MaxMinor > limits.TransferFen && limits.TransferFen != usualTransferFen {
+			warnings = append(warnings, config.Problem{Path: fmt.Sprintf("prizes[%d].max", i), Message: fmt.Sprintf(
+				"%q can be more than the server's limit of %s for one transfer; such a win cannot be collected, so lower its max, or raise max_transfer_fen",
+				prize.ID, campaign.Currency.Format(limits.TransferFen))})
+		}
+	}
+	return warnings
+}
+
+// dayCost is what one day can come to. Its sums are floats, since rates without a bound are infinite.
+type dayCost struct {
+	start             time.Time
+	ownFen, othersFen float64
+}
+
+func (d dayCost) fen() int64 { return int64(min(math.Ceil(d.ownFen+d.othersFen), math.MaxInt64/2)) }
+
+func (d dayCost) share(yuan func(int64) string) string {
+	if d.othersFen == 0 {
+		return ""
+	}
+	return ", with " + yuan(dayCost{othersFen: d.othersFen}.fen()) + " from other campaigns"
+}
+
+// costlier passes over a day on which the campaign itself pays nothing.
+func (d dayCost) costlier(other dayCost) dayCost {
+	if other.ownFen > 0 && other.fen() > d.fen() {
+		return other
+	}
+	return d
+}
+
+// costliestDays returns the worst day that is still to come, for all players together and for each one.
+func (p *Publisher) costliestDays(ctx context.Context, revision *config.Revision, zone *time.Location) (all, each dayCost, err error) {
+	others, err := p.othersInForce(ctx, revision.Campaign.ID)
+	if err != nil {
+		return all, each, err
+	}
+	sets, err := p.places.Sets(ctx)
+	points := map[string]int64{}
+	for _, set := range sets {
+		points[set.ID] = set.Points
+	}
+	first := slices.MaxFunc([]time.Time{p.now(), revision.Campaign.Start}, time.Time.Compare)
+	year, month, date := first.In(zone).Date()
+	for n := range quotaDaysAhead {
+		start := time.Date(year, month, date+n, 0, 0, 0, 0, zone)
+		if !start.Before(revision.Campaign.End) || !first.Before(revision.Campaign.End) {
+			break
+		}
+		dayAll, dayEach := dayCost{start: start}, dayCost{start: start}
+		dayAll.ownFen, dayEach.ownFen = weChatDay(revision, start, points)
+		for _, other := range others {
+			allFen, eachFen := weChatDay(other, start, points)
+			dayAll.othersFen, dayEach.othersFen = dayAll.othersFen+allFen, dayEach.othersFen+eachFen
+		}
+		all, each = all.costlier(dayAll), each.costlier(dayEach)
+	}
+	return all, each, err
+}
+
+// othersInForce returns the other campaigns that pay through WeChat Pay and have not ended.
+func (p *Publisher) othersInForce(ctx context.Context, campaignID string) (others []*config.Revision, err error) {
+	published, err := p.ledger.Published(ctx)
+	if err != nil {
+		return nil, err
+	}
+	delete(published, campaignID)
+	for _, id := range slices.Sorted(maps.Keys(published)) {
+		other, err := p.campaigns.Revision(ctx, id, published[id])
+		if err != nil {
+			return nil, err
+		}
+		if other.Campaign.End.After(p.now()) && slices.ContainsFunc(other.Campaign.Prizes, paidThroughWeChat) {
+			others = append(others, other)
+		}
+	}
+	return others, nil
+}
+
+// prizeDay is the most that one prize can come to in a day, and how many rolls one player has at it.
+type prizeDay struct {
+	*config.Prize
+	fen, rolls float64
+}
+
+// weChatDay returns the most that a revision lets all players, and one player, win through WeChat Pay in one day.
+func weChatDay(revision *config.Revision, start time.Time, points map[string]int64) (allFen, eachFen float64) {
+	campaign := revision.Campaign
+	prizes, rolls := prizeDays(revision, start, points)
+	// A quota's day overlaps two of the campaign's, unless their zones agree.
+	ownDays := 2.0
+	if _, end := campaign.Day(start); !end.Before(start.Add(quotaDay)) {
+		ownDays = 1
+	}
+	winsLeft := min(rolls, mostWins(campaign.Limits.Wins, campaign.Limits.WinsPerDay, campaign.Limits.Cooldown, ownDays))
+	slices.SortFunc(prizes, func(a, b prizeDay) int { return cmp.Compare(b.MaxMinor, a.MaxMinor) })
+	for _, prize := range prizes {
+		largest := float64(prize.MaxMinor)
+		wins := min(winsLeft, prize.rolls, prize.fen/largest, mostWins(prize.PerUser, prize.PerUserPerDay, prize.Cooldown, ownDays))
+		allFen, eachFen, winsLeft = allFen+prize.fen, eachFen+math.Round(wins*largest), winsLeft-wins
+	}
+	return allFen, eachFen
+}
+
+// prizeDays also returns one player's rolls at all of them.
+func prizeDays(revision *config.Revision, start time.Time, points map[string]int64) (prizes []prizeDay, rolls float64) {
+	campaign, byID := revision.Campaign, map[string]prizeDay{}
+	for i := range campaign.Tasks {
+		task := &campaign.Tasks[i]
+		rounds, open := openingsOf(campaign, task, start)
+		taskRolls, counted := rounds*float64(task.Tries)*float64(points[task.Set]), false
+		for _, drop := range task.Drops {
+			prize, _ := campaign.Prize(drop.Prize)
+			if !paidThroughWeChat(*prize) || rounds == 0 || drop.Chance == 0 && !drop.Fallback {
+				continue
+			}
+			sum := byID[prize.ID]
+			fen := float64(max(1, len(revision.Districts[task.ID]))) * poolDay(campaign, task, drop, rounds, open)
+			byID[prize.ID], counted = prizeDay{prize, sum.fen + fen, sum.rolls + taskRolls}, true
+		}
+		if counted {
+			rolls += taskRolls
+		}
+	}
+	for _, id := range slices.Sorted(maps.Keys(byID)) {
+		prize := byID[id]
+		prize.fen = min(prize.fen, mostAtRate(prize.Rate, 1, quotaDay)*float64(prize.MaxMinor))
+		prizes = append(prizes, prize)
+	}
+	return prizes, rolls
+}
+
+// openingsOf returns how many of a task's rounds touch a day, and for how long it is open then.
+func openingsOf(campaign *config.Campaign, task *config.Task, start time.Time) (rounds float64, open time.Duration) {
+	end := start.Add(quotaDay)
+	round, ok := campaign.OpenRound(task, start)
+	if !ok {
+		round, ok = campaign.NextRound(task, start)
+	}
+	for ; ok && round.Start.Before(end); round, ok = campaign.NextRound(task, round.Start) {
+		rounds++
+	}
+	return rounds, campaign.OpenTime(task, end) - campaign.OpenTime(task, start)
+}
+
+// poolDay returns the most that one district's pools of a drop pay in a day. An even pace counts as that day's share.
+func poolDay(campaign *config.Campaign, task *config.Task, drop config.Drop, rounds float64, open time.Duration) float64 {
+	fen := float64(drop.BudgetMinor)
+	switch {
+	case task.PerRound:
+		fen *= rounds
+	case drop.EvenPace:
+		fen = math.Round(fen * open.Seconds() / campaign.OpenTime(task, task.End).Seconds())
+	}
+	prize, _ := campaign.Prize(drop.Prize)
+	return min(fen, mostAtRate(drop.Pace, rounds, open)*float64(prize.MaxMinor))
+}
+
+// mostAtRate counts a full bucket at each opening.
+func mostAtRate(rate config.Rate, openings float64, open time.Duration) float64 {
+	return math.Floor(openings*float64(rate.Count) + bucketRate(rate)*open.Seconds())
+}
+
+// mostWins returns what a player's limits allow in a day. Zero is no limit.
+func mostWins(inAll, perDay int64, cooldown time.Duration, ownDays float64) float64 {
+	most := math.Inf(1)
+	if inAll > 0 {
+		most = float64(inAll)
+	}
+	if perDay > 0 {
+		most = min(most, float64(perDay)*ownDays)
+	}
+	if cooldown > 0 {
+		most = min(most, math.Ceil(quotaDay.Seconds()/cooldown.Seconds()))
+	}
+	return most
+}
