@@ -108,6 +108,10 @@ func (b mapTab) checkLayers() {
 	b.pick(640, 260, `!picked.district && near(picked.position.lng, 0)`)
 	b.pick(1010, 225, `picked.point.lng == 2`)
 	b.See(".map-tip", "<b>Shop</b>")
+
+	b.show("/", `map.centre({lat: 0, lng: 0}, 8); map.shades = new Map([["full", 1], ["empty", 0]]);
+		map.districts = [{id: "empty", name: "", rings: [[-.5,-.5, .5,-.5, .5,.5, -.5,.5]]}, {id: "full", name: "", rings: [[-1,-1, 1,-1, 1,1, -1,1]]}]`)
+	b.Until(`colour(780, 220)[3] > 150 && colour(640, 260)[3] < 20`)
 }
 
 func (b mapTab) checkTheDateLine() {
