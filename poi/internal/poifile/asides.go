@@ -36,7 +36,7 @@ func (r *Reader) classify(cells table.Row, fault error) (kind string, err error)
 	first, second := cells.Cell(max(r.column[heading.Lat], r.column[heading.Pair])), cells.Cell(r.column[heading.Lng])
 	label := firstCell(cells)
 	switch {
-	case countCells(cells, ruleForm.Match) == cells.Filled():
+	case !slices.ContainsFunc(cells.Cells, func(cell []byte) bool { return len(cell) > 0 && !ruleForm.Match(cell) }):
 		return "a rule", nil
 	case totalsForm.Match(label) && !r.namesPlace(cells):
 		return totalsRow, nil

@@ -12,7 +12,8 @@ import (
 const (
 	maxTitleRows = 50
 	// namesPlaces is the score of a row that names the coordinates.
-	namesPlaces = 100
+	namesPlaces   = 100
+	maxKnownBytes = 4 << 20
 )
 
 // looksLikeHeader is asked of many rows, and spares itself the words of those with decimals.
@@ -29,10 +30,8 @@ func isDecimal(cell []byte) bool {
 func (l *layout) score(row table.Row) (score int) {
 	var found [heading.Roles]bool
 	for _, cell := range row.Cells {
-		meaning := heading.Read(string(cell))
-		for role := range heading.Roles {
-			chosen := l.chosen[role] != "" && number(l.chosen[role]) == 0 && sameName(string(cell), l.chosen[role])
-			found[role] = found[role] || chosen || meaning.Rank[role] > 0
+		for role, fits := range l.rolesOf(cell) {
+			found[role] = found[role] || fits
 		}
 	}
 	for _, isFound := range found {
@@ -46,6 +45,26 @@ func (l *layout) score(row table.Row) (score int) {
 		return score + namesPlaces
 	}
 	return score
+}
+
+// rolesOf says which columns a cell could be the heading of. It remembers that,
+// since a heading is slow to read and a small workbook can repeat one millions of times.
+func (l *layout) rolesOf(cell []byte) [heading.Roles]bool {
+	roles, known := l.knownRoles[string(cell)]
+	if known {
+		return roles
+	}
+	meaning := heading.Read(string(cell))
+	for role := range heading.Roles {
+		chosen := l.chosen[role] != "" && number(l.chosen[role]) == 0 && sameName(string(cell), l.chosen[role])
+		roles[role] = chosen || meaning.Rank[role] > 0
+	}
+	if l.knownRoles == nil || l.knownBytes > maxKnownBytes {
+		l.knownRoles, l.knownBytes = map[string][heading.Roles]bool{}, 0
+	}
+	l.knownRoles[string(cell)] = roles
+	l.knownBytes += len(cell) + cellOverhead
+	return roles
 }
 
 func (l *layout) looksLikePoint(row table.Row) bool {

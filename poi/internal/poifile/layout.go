@@ -16,6 +16,10 @@ const absent = -1
 
 // layout says which column plays which role, and how coordinates are written.
 type layout struct {
+	// knownRoles is the memory of rolesOf, and knownBytes its size.
+	knownRoles map[string][heading.Roles]bool
+	knownBytes int
+
 	options Options
 	chosen  [heading.Roles]string
 	sample  []table.Row // rows that were read ahead
