@@ -16,8 +16,9 @@ const (
 	cellMeters                       = 200
 	// antipodeMeters is beyond every point, and so bounds the number of rings.
 	antipodeMeters = 20_016_000
-	// shortRun is how many entries are quicker to measure than to look up in a summary.
-	shortRun = 64
+	// shortRun is how many entries are quicker to measure than to look up in a summary,
+	// and thinCell how many are quicker to measure than to queue their cell.
+	shortRun, thinCell = 256, 32
 )
 
 // Query asks for the task points around a player.
@@ -51,6 +52,7 @@ type Searcher struct {
 	index       *Index
 	origin      geo.Origin
 	innerMeters float64 // earlier rings have dealt with everything this near
+	metIdle     bool    // a point without a live task has been met
 	meters      [64]float64
 	best        nearest.Ranking
 	cells       nearest.Cells
@@ -67,7 +69,7 @@ func (s *Searcher) Nearby(ix *Index, q Query) []Hit {
 	if q.Limit <= 0 || !(q.RadiusMeters >= 0) || q.Center.Check() != nil || q.LiveSets != nil && len(q.LiveSets) == 0 {
 		return nil
 	}
-	s.index, s.origin, s.innerMeters = ix, geo.NewOrigin(q.Center), -1
+	s.index, s.origin, s.innerMeters, s.metIdle = ix, geo.NewOrigin(q.Center), -1, false
 	s.best.Reset(q.Limit)
 	s.tasks.Reset()
 	radius, middleRow := min(q.RadiusMeters, antipodeMeters), geo.RowAt(chunk.Units(q.Center.Lat)).Number
@@ -138,11 +140,11 @@ func (s *Searcher) searchRow(q *Query, window geo.Window, row geo.Row) {
 	}
 }
 
-// searchSpan measures a short run outright. Of a long one it asks the summaries
-// first, so that points that are not live cost nothing, however many they are.
+// searchSpan measures a short run outright, which is all that most searches do.
+// Past the first ring, that pays only while every point has been live.
 func (s *Searcher) searchSpan(q *Query, layerNumber int, row geo.Row, span geo.Span) {
 	layer := &s.index.layers[layerNumber]
-	if s.innerMeters < 0 {
+	if s.innerMeters < 0 || !s.metIdle {
 		if run := layer.grid.Run(row, span); run.Len() <= shortRun {
 			s.searchRun(q, layer, run)
 			return
@@ -150,22 +152,37 @@ func (s *Searcher) searchSpan(q *Query, layerNumber int, row geo.Row, span geo.S
 	}
 	for strip := span.First / grid.StripCells; strip <= span.Last/grid.StripCells; strip++ {
 		west := strip * grid.StripCells
-		part := geo.Span{First: max(span.First, west), Last: min(span.Last, west+grid.StripCells-1)}
-		summary := layer.grid.Summary(row, strip)
-		if summary.Len() == 0 {
-			s.searchRun(q, layer, layer.grid.Run(row, part))
+		s.searchStrip(q, layerNumber, row, geo.Span{First: max(span.First, west), Last: min(span.Last, west+grid.StripCells-1)})
+	}
+}
+
+// searchStrip takes a span within one strip. It asks the summary first, so that
+// points that are not live cost nothing, however many they are.
+func (s *Searcher) searchStrip(q *Query, layerNumber int, row geo.Row, span geo.Span) {
+	layer, west := &s.index.layers[layerNumber], span.First/grid.StripCells*grid.StripCells
+	summary := layer.grid.Summary(row, west/grid.StripCells)
+	inSpan := uint64(2)<<(span.Last-west) - uint64(1)<<(span.First-west)
+	liveCells := func(i int) (grid.Group, uint64) {
+		group, cells := summary.At(i)
+		if cells&inSpan == 0 || len(s.tasksOn(q, layer, group)) == 0 {
+			return group, 0
 		}
-		inPart := uint64(2)<<(part.Last-west) - uint64(1)<<(part.First-west)
-		for i := range summary.Len() {
-			group, cells := summary.At(i)
-			if cells &= inPart; cells == 0 || !q.mayBeLive(layer, group) || len(s.tasksOn(q, layer, group)) == 0 {
-				continue
-			}
-			for ; cells != 0; cells &= cells - 1 {
-				column := west + bits.TrailingZeros64(cells)
-				if least := s.origin.LeastDistance(row, column); least <= s.best.ReachMeters() {
-					s.cells.Add(nearest.Cell{LeastMeters: least, Row: row, Column: column, Group: group, Layer: layerNumber})
-				}
+		return group, cells & inSpan
+	}
+	toQueue := 0
+	for i := range summary.Len() {
+		_, cells := liveCells(i)
+		toQueue += bits.OnesCount64(cells)
+	}
+	if summary.Len() == 0 || summary.FullestCell()*(span.Last-span.First+1) <= thinCell*toQueue {
+		s.searchRun(q, layer, layer.grid.Run(row, span))
+		return
+	}
+	for i := range summary.Len() {
+		for group, cells := liveCells(i); cells != 0; cells &= cells - 1 {
+			column := west + bits.TrailingZeros64(cells)
+			if least := s.origin.LeastDistance(row, column); least <= s.best.ReachMeters() {
+				s.cells.Add(nearest.Cell{LeastMeters: least, Row: row, Column: column, Group: group, Layer: layerNumber})
 			}
 		}
 	}
@@ -173,25 +190,32 @@ func (s *Searcher) searchSpan(q *Query, layerNumber int, row geo.Row, span geo.S
 
 // searchRun measures a batch before it judges any of it, so that the processor
 // works on many square roots at once instead of guessing at each one's outcome.
+// A batch starts only at an entry that may be live.
 func (s *Searcher) searchRun(q *Query, layer *gridLayer, run grid.Run) {
-	for first := 0; first < run.Len(); first += len(s.meters) {
-		batch := s.meters[:min(len(s.meters), run.Len()-first)]
+	group, tasks := grid.NoGroup, []int32(nil)
+	for first, end := 0, run.Len(); first < end; {
+		if !q.mayBeLive(layer, run.Group(first)) {
+			first, s.metIdle = first+1, true
+			continue
+		}
+		batch := s.meters[:min(len(s.meters), end-first)]
 		for i := range batch {
-			if batch[i] = math.Inf(1); q.mayBeLive(layer, run.Group(first+i)) {
-				lat, lng := run.Position(first + i)
-				batch[i] = s.origin.Distance(geo.Point{Lat: chunk.Degrees(lat), Lng: chunk.Degrees(lng)})
-			}
+			lat, lng := run.Position(first + i)
+			batch[i] = s.origin.Distance(geo.Point{Lat: chunk.Degrees(lat), Lng: chunk.Degrees(lng)})
 		}
 		for i, meters := range batch {
 			if meters > s.best.ReachMeters() || meters <= s.innerMeters {
 				continue
 			}
-			group := run.Group(first + i)
+			if next := run.Group(first + i); next != group { // neighbours are mostly of one group
+				group, tasks = next, s.tasksOn(q, layer, next)
+			}
 			candidate := nearest.Candidate{Meters: meters, Set: layer.sets[group.Member()], Offset: run.Offset(first + i)}
-			for _, candidate.Task = range s.tasksOn(q, layer, group) {
+			for _, candidate.Task = range tasks {
 				s.best.Offer(candidate)
 			}
 		}
+		first += len(batch)
 	}
 }
 
@@ -202,6 +226,10 @@ func (q *Query) mayBeLive(layer *gridLayer, group grid.Group) bool {
 }
 
 func (s *Searcher) tasksOn(q *Query, layer *gridLayer, group grid.Group) []int32 {
+	if !q.mayBeLive(layer, group) {
+		s.metIdle = true
+		return nil
+	}
 	set := layer.sets[group.Member()]
 	tasks, known := s.tasks.Get(set, group.Chain())
 	if known {
@@ -213,6 +241,7 @@ func (s *Searcher) tasksOn(q *Query, layer *gridLayer, group grid.Group) []int32
 		tasks = q.Tasks(int(set), districts.Smallest())
 	}
 	s.tasks.Put(set, group.Chain(), tasks)
+	s.metIdle = s.metIdle || len(tasks) == 0
 	return tasks
 }
 

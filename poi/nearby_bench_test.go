@@ -28,13 +28,13 @@ func benchCities(b *testing.B, sets int, perKm2 float64) (*placesRig, []POI) {
 
 func BenchmarkNearby(b *testing.B) {
 	for _, load := range []struct {
-		sets   int
-		perKm2 float64
-	}{{1, 36}, {1, 335}, {5000, 36}} {
-		b.Run(fmt.Sprintf("sets=%d/perKm2=%v", load.sets, load.perKm2), func(b *testing.B) {
+		sets, limit          int
+		perKm2, radiusMeters float64
+	}{{1, 50, 36, 564}, {1, 50, 335, 564}, {1, 120, 36, 2000}, {5000, 50, 36, 564}} {
+		b.Run(fmt.Sprintf("sets=%d/perKm2=%v/radius=%v", load.sets, load.perKm2, load.radiusMeters), func(b *testing.B) {
 			r, pois := benchCities(b, load.sets, load.perKm2)
 			ix, searcher, hits := r.build().index, new(Searcher), 0
-			q := Query{RadiusMeters: 564, Limit: 50, Tasks: oneTask()}
+			q := Query{RadiusMeters: load.radiusMeters, Limit: load.limit, Tasks: oneTask()}
 			b.ReportAllocs()
 			for i := 0; b.Loop(); i++ {
 				q.Center = pois[i%len(pois)].Point

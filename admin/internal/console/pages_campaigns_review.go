@@ -19,7 +19,7 @@ func (v *visit) reviewPart(r desk.Review) *reviewPart {
 	part := &reviewPart{Review: r, Terms: campaignTerms{r.Terms, r.WorstCase, v}}
 	for _, warning := range r.Warnings {
 		text := v.wordProblem(warning.Message)
-		if list, i, _ := splitEntryPath(warning.Path); list == "tasks" {
+		if list, i, _ := splitEntryPath(warning.Path); list == "tasks" && i >= 0 {
 			text = r.Terms.Tasks[i].Name + " · " + text
 		}
 		part.Warnings = append(part.Warnings, text)

@@ -48,7 +48,7 @@ func Open(ctx context.Context, settings Settings) (_ *Node, err error) {
 		return nil, err
 	}
 	n := &Node{settings: settings, router: cluster.NewRouter(settings.Cluster.Advertise, settings.Cluster.Secret), stopping: ctx}
-	n.connection.join, n.pressure = n.adopt, pressure.New(settings.Overload.Step, settings.Logger)
+	n.connection.join, n.pressure = n.join, pressure.New(settings.Overload.Step, settings.Logger)
 	door := admin.HandlerOptions{Desk: n.connection.desk, Tiles: settings.Tiles, Proxies: settings.Limits.Proxies, Now: settings.Now, Logger: settings.Logger}
 	if n.admin, err = admin.NewHandler(door); err != nil {
 		return nil, err
@@ -88,12 +88,6 @@ func Open(ctx context.Context, settings Settings) (_ *Node, err error) {
 	n.api = api.New(options)
 	n.cluster = n.clusterRoutes(api.Forwarded(n.api))
 	return n, nil
-}
-
-// adopt prepares newly opened stores, before any request can use them.
-func (n *Node) adopt(ctx context.Context, stores *Stores) error {
-	stores.Tokens = stores.Tokens.WithAudience(n.settings.TokenAudience)
-	return n.join(ctx, stores)
 }
 
 // connectAtStart lets neither a database that is away nor a full disk keep the

@@ -84,7 +84,7 @@ func (s *Stores) open(ctx context.Context, settings Settings) (err error) {
 			return err
 		}
 	}
-	s.Tokens = token.NewKeyring(s.AppSecret, settings.PreviousAppSecret, settings.Now)
+	s.Tokens = token.NewKeyring(s.AppSecret, settings.PreviousAppSecret, settings.Now).WithAudience(settings.TokenAudience)
 	s.Desk, err = admin.Open(ctx, admin.Options{
 		DB: s.configDB, Campaigns: s.Campaigns, Places: s.Places, Ledger: s.Ledger, Now: settings.Now, Logger: settings.Logger,
 		ScratchDir: filepath.Join(settings.DataDir, "uploads"),

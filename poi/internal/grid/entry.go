@@ -20,6 +20,9 @@ const (
 // live on all of a group or on none of it.
 type Group uint64
 
+// NoGroup differs from every group.
+const NoGroup = ^Group(0)
+
 func newGroup(member uint16, chain uint32) Group { return Group(member)<<chainBits | Group(chain) }
 
 // Member returns the set, as an index into Grid.Members.

@@ -3,6 +3,7 @@ package grid
 import (
 	"encoding/binary"
 	"maps"
+	"math"
 	"slices"
 	"sort"
 
@@ -17,6 +18,7 @@ const (
 
 	presenceBytes = 16
 	groupBits     = 16 + chainBits
+	stripBits     = 12
 	// crowdedEntries is how many entries a strip needs for each of its groups to get
 	// a summary. So summaries take at most a byte a point.
 	crowdedEntries = 16
@@ -34,8 +36,13 @@ func (s Summary) At(i int) (group Group, cells uint64) {
 	return Group(binary.LittleEndian.Uint64(record) & (1<<groupBits - 1)), binary.LittleEndian.Uint64(record[8:])
 }
 
+// FullestCell returns how many entries, of all groups, the strip's fullest cell has, up to 65,535.
+func (s Summary) FullestCell() int {
+	return int(binary.LittleEndian.Uint64(s) >> (groupBits + stripBits))
+}
+
 func (s Summary) stripAt(i int) int {
-	return int(binary.LittleEndian.Uint64(s[i*presenceBytes:]) >> groupBits)
+	return int(binary.LittleEndian.Uint64(s[i*presenceBytes:]) >> groupBits & (1<<stripBits - 1))
 }
 
 // Summary returns that of a row's strip, counted from 0 at 180°.
@@ -56,6 +63,7 @@ type summarizer struct {
 
 	strip   uint32
 	entries int
+	inCell  [StripCells]int
 	cells   map[Group]uint64
 }
 
@@ -65,16 +73,18 @@ func (s *summarizer) add(column uint32, group Group) {
 		s.strip = strip
 	}
 	s.entries++
+	s.inCell[column%StripCells]++
 	s.cells[group] |= 1 << (column % StripCells)
 }
 
 func (s *summarizer) endStrip() {
 	if s.entries >= crowdedEntries*len(s.cells) {
+		strip := uint64(min(slices.Max(s.inCell[:]), math.MaxUint16))<<stripBits | uint64(s.strip)
 		for _, group := range slices.Sorted(maps.Keys(s.cells)) {
-			s.data = binary.LittleEndian.AppendUint64(s.data, uint64(s.strip)<<groupBits|uint64(group))
+			s.data = binary.LittleEndian.AppendUint64(s.data, strip<<groupBits|uint64(group))
 			s.data = binary.LittleEndian.AppendUint64(s.data, s.cells[group])
 		}
 	}
-	s.entries = 0
+	s.entries, s.inCell = 0, [StripCells]int{}
 	clear(s.cells)
 }
