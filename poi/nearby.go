@@ -174,6 +174,9 @@ func (s *Searcher) searchStrip(q *Query, layerNumber int, row geo.Row, span geo.
 		_, cells := liveCells(i)
 		toQueue += bits.OnesCount64(cells)
 	}
+	if summary.Len() > 0 && toQueue == 0 {
+		return
+	}
 	if summary.Len() == 0 || summary.FullestCell()*(span.Last-span.First+1) <= thinCell*toQueue {
 		s.searchRun(q, layer, layer.grid.Run(row, span))
 		return

@@ -150,27 +150,27 @@ func TestNearbyInCrowdsAgreesWithBruteForce(t *testing.T) {
 	}
 }
 
-// The crowd has more districts than a search remembers, so one that went point by point would ask for each.
-func TestNearbyPassesOverACrowdThatIsNotLive(t *testing.T) {
+func TestNearbyMeasuresNoPointOfACrowdThatIsNotLive(t *testing.T) {
 	r, random, center := newPlacesRig(t), rand.New(rand.NewPCG(1, 1)), geo.Point{Lat: 22.54, Lng: 113.93}
 	crowd := scatterPOIs(random, 6000, 0, center)
 	for i := range crowd {
-		crowd[i].Point, crowd[i].District = geo.Move(center, 2000, 1000*random.Float64()), fmt.Sprint("own", i%300)
+		crowd[i].Point, crowd[i].District = geo.Move(center, 2000, 1000*random.Float64()), fmt.Sprint("own", i%30)
 	}
+	crowd[0].District = "live"
 	r.importSet("crowd", crowd)
 	r.importSet("lone", scatterPOIs(random, 1, 0, geo.Move(center, 0, 4900)))
-	ix, tasks := r.build().index, []int32{1}
+	ix, one := r.build().index, []int32{1}
 	for _, c := range []struct {
 		liveSets []bool
-		most     int
-	}{{[]bool{false, true}, 1}, {nil, 1000}} {
-		asked := 0
-		hits := new(Searcher).Nearby(ix, Query{Center: center, RadiusMeters: 5000, Limit: 50, LiveSets: c.liveSets, Tasks: func(set int, _ string) []int32 {
-			asked++
-			return tasks[:set]
+		hits     int
+	}{{[]bool{false, true}, 1}, {nil, 2}} {
+		var searcher Searcher
+		hits := searcher.Nearby(ix, Query{Center: center, RadiusMeters: 5000, Limit: 50, LiveSets: c.liveSets, Tasks: func(set int, district string) []int32 {
+			return one[:countIf(set == 1 || district == "live")]
 		}})
-		if len(hits) != 1 || asked > c.most {
-			t.Errorf("with the live sets %v: %d hits, after asking for tasks %d times", c.liveSets, len(hits), asked)
+		// A batch of more than one point would have left its second distance behind.
+		if len(hits) != c.hits || searcher.meters[1] != 0 {
+			t.Errorf("with the live sets %v: %d hits, after measuring %v", c.liveSets, len(hits), searcher.meters)
 		}
 	}
 }
