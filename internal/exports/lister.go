@@ -46,6 +46,9 @@ func (l *lister) named(t *types.Named) {
 	switch u := t.Underlying().(type) {
 	case *types.Struct:
 		l.add("%s struct", name)
+		if types.Comparable(t) { // a new slice or map among its fields would break users' ==
+			l.add("%s comparable", name)
+		}
 		l.fields(name, u)
 	case *types.Interface: // on one line, since a new method breaks whoever implements it
 		l.add("%s %s", name, l.spell(u))
