@@ -59,7 +59,7 @@ func TestLeastDistanceIsBelowEveryPointOfItsCellAndCloseToTheNearest(t *testing.
 		center := geo.Point{Lat: []float64{0, 45, 78, 89.99, 90, -90}[random.IntN(6)], Lng: []float64{-180, 0, 179.999}[random.IntN(3)]}
 		spread := []float64{100, 5000, 5e6}[random.IntN(3)]
 		p := geo.Move(center, spread*random.NormFloat64(), spread*random.NormFloat64())
-		lat, lng := int32(math.Floor(p.Lat * 1e7)), int32(math.Floor(p.Lng * 1e7))
+		lat, lng := int32(math.Floor(p.Lat*1e7)), int32(math.Floor(p.Lng*1e7))
 		p = geo.Point{Lat: float64(lat) / 1e7, Lng: float64(lng) / 1e7}
 		origin, row := geo.NewOrigin(center), geo.RowAt(lat)
 		least, meters := origin.LeastDistance(row, row.Column(lng)), origin.Distance(p)
