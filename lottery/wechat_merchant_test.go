@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/redrain/redrain/internal/testrig"
 	double "github.com/redrain/redrain/internal/testrig/wechatdouble"
 	"github.com/redrain/redrain/lottery"
 )
@@ -107,7 +108,7 @@ func TestFaultsOfSingleBillsStopNobodyElse(t *testing.T) {
 			w.collect(id, "not_collectable", "create")
 			w.wantOrder(id, "paying UNKNOWN parked")
 		}
-		for _, winners := range [][]int{{1, 1, 1, 2}, {3, 4}} {
+		for _, winners := range [][]int{{1, 1, 1, 2}, {3, 4, 5, 6}} {
 			for _, winner := range winners {
 				refuse(winner)
 			}
@@ -163,6 +164,48 @@ func TestAQuotasRefusalWaitsForTheNextDay(t *testing.T) {
 		w.wait(time.Minute)
 		w.payAll(overUser, overAll)
 	})
+}
+
+func TestAResendAfterAQuotaThatFailsOtherwiseDoesNotWaitAnotherDay(t *testing.T) {
+	for _, fault := range []double.Fault{double.Refuse(429, "RATELIMIT_EXCEEDED"), {Cut: true}} {
+		w := withWeChat(t, newRig(t, testrig.SQLite(t), weChatCash))
+		id := w.win()
+		w.setClock("2027-02-02T23:00:00+08:00")
+		w.pay.SetQuotas(0, 0)
+		w.collect(id, "not_collectable", "create")
+		w.pay.SetQuotas(100, 100)
+		w.pay.Script(double.Create, fault)
+		w.after(70*time.Minute, "query create")
+		w.wantListed(lottery.OrderFilter{Flag: "over_quota"})
+		w.after(time.Minute, "query create")
+		w.confirm(id, w.collect(id, "confirm", ""), "paid SUCCESS")
+	}
+}
+
+func TestAQuotasRefusalJustAfterMidnightMayBeYesterdays(t *testing.T) {
+	r := newRig(t, testrig.SQLite(t), weChatCash)
+	w := &weChatRig{rig: r, pay: double.Start(t, func() time.Time { return r.now().Add(-3 * time.Second) })}
+	w.startPayers(weChatSettings(w.pay))
+	first, id := w.win(), w.win()
+	w.setClock("2027-02-02T23:00:00+08:00")
+	w.pay.SetQuotas(100, 100)
+	w.confirm(first, w.collect(first, "confirm", "create"), "paid SUCCESS")
+	w.collect(id, "not_collectable", "create")
+	w.setClock("2027-02-03T00:00:01+08:00")
+	w.after(0, "query create")
+	w.wantOrder(id, "paying UNKNOWN over_quota")
+	w.after(5*time.Minute, "query create")
+	w.confirm(id, w.collect(id, "confirm", ""), "paid SUCCESS")
+}
+
+func TestARefusedQueryForABillThatIsBeingCancelledHoldsNothing(t *testing.T) {
+	w := withWeChat(t, newRig(t, testrig.SQLite(t), weChatCash))
+	id := w.win()
+	w.collect(id, "confirm", "create")
+	w.instruct(id, "cancel paying")
+	w.pay.Script(double.Query, double.Refuse(400, "INVALID_REQUEST"))
+	w.after(time.Second, "query")
+	w.changes(w.node().HoldPayouts(w.Context(), "", "finance", "")) // so none stood
 }
 
 func TestABillThatWaitsForAQuotaCanBeRetriedOrCancelled(t *testing.T) {

@@ -82,7 +82,7 @@ func (c *Client) kindOf(f *Failure, query bool) Kind {
 		return MerchantFault
 	case "INVALID_REQUEST":
 		// A query holds nothing but a bill's number, so nothing in it can be the bill's fault.
-		if query || c.namesMerchantFault(f.Message) {
+		if query || !f.NamesWinner() && slices.ContainsFunc(c.MerchantFaultWords, f.mentions) {
 			return MerchantFault
 		}
 		return Rejected
@@ -92,8 +92,9 @@ func (c *Client) kindOf(f *Failure, query bool) Kind {
 	return Unknown
 }
 
-// namesMerchantFault passes over a message about an openid, which may name the app too.
-func (c *Client) namesMerchantFault(message string) bool {
-	has := func(word string) bool { return strings.Contains(strings.ToLower(message), strings.ToLower(word)) }
-	return !has("openid") && slices.ContainsFunc(c.MerchantFaultWords, has)
+// NamesWinner reports whether the message is about an openid, though it may name the app too.
+func (f *Failure) NamesWinner() bool { return f.mentions("openid") }
+
+func (f *Failure) mentions(word string) bool {
+	return strings.Contains(strings.ToLower(f.Message), strings.ToLower(word))
 }

@@ -17,9 +17,13 @@ const maxOpenIDRunes = 64
 // QuotaZone is the one in which WeChat counts a quota's days. Beijing has no summer time.
 var QuotaZone = time.FixedZone("Beijing", 8*60*60)
 
-// NextQuotaDay returns when the daily quotas start afresh.
-func NextQuotaDay(after time.Time) time.Time {
-	year, month, day := after.In(QuotaZone).Date()
+// QuotaRenewal returns when to try again after a quota's refusal: at the next midnight.
+// Just after one, WeChat's clock may still be in the day before, so the wait is only until it cannot be.
+func QuotaRenewal(refused time.Time) time.Time {
+	year, month, day := refused.In(QuotaZone).Date()
+	if sure := time.Date(year, month, day, 0, 0, 0, 0, QuotaZone).Add(maxSkew); refused.Before(sure) {
+		return sure
+	}
 	return time.Date(year, month, day+1, 0, 0, 0, 0, QuotaZone)
 }
 

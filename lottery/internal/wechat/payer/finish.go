@@ -92,7 +92,7 @@ func (o *order) flag(ctx context.Context, tx *sqldb.Tx, failure error) error {
 	return nil
 }
 
-func (o *order) quotaEnd() time.Time { return wechat.NextQuotaDay(o.bill.SentAt.Time()) }
+func (o *order) quotaEnd() time.Time { return wechat.QuotaRenewal(o.bill.SentAt.Time()) }
 
 func (o *order) waitsForQuota() bool {
 	return o.bill.Flag == tables.OverQuota && o.bill.State == tables.BillUnknown && o.now.Before(o.quotaEnd())

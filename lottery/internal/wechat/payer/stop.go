@@ -79,7 +79,7 @@ func (p *Payer) speaksForMerchant(bill tables.Bill) bool {
 // refusesEverybody tells a fault of the merchant that is worded in an unknown way:
 // the newest bills, of several winners, are all parked for it, and WeChat has taken none since.
 func (t *turn) refusesEverybody(ctx context.Context, refusal *wechat.Failure) (bool, error) {
-	if !t.speaksForMerchant(t.bill) {
+	if !t.speaksForMerchant(t.bill) || refusal.NamesWinner() {
 		return false, nil
 	}
 	if t.holds.Held("") && strings.Contains(t.holds[""].Reason, refusal.Error()) {

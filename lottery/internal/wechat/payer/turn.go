@@ -48,8 +48,8 @@ func (t *turn) follow(ctx context.Context) error {
 	if failure, ok := errors.AsType[*wechat.Failure](err); ok && failure.Kind == wechat.NotFound {
 		return t.followMissing(ctx, failure.Signed)
 	}
-	if forgettable(t.bill.CreatedAt, t.now) {
-		err = wechat.BlameBill(err) // its age may be all that is wrong
+	if forgettable(t.bill.CreatedAt, t.now) || !t.speaksForMerchant(t.bill) {
+		err = wechat.BlameBill(err) // this bill may be all that is wrong
 	}
 	if err := t.hear(ctx, report, err); err != nil {
 		return err
@@ -114,7 +114,8 @@ func (t *turn) permitSend(ctx context.Context) error {
 		}
 		// A first send has its time already, and so costs no second commit.
 		if o.bill.State == tables.BillUnknown && o.now.Sub(o.bill.SentAt.Time()) >= shortestWait {
-			o.bill.SentAt = rules.MillisOf(o.now)
+			// A quota's wait counts from the last send, so its flag must not outlive that.
+			o.bill.SentAt, o.bill.Flag = rules.MillisOf(o.now), ""
 		}
 		return nil
 	})
