@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
+	"time"
 
 	"github.com/redrain/redrain/config"
 	"github.com/redrain/redrain/geo"
@@ -16,9 +18,12 @@ import (
 // ImportDistricts adds or replaces boundaries.
 func (d *Desk) ImportDistricts(ctx context.Context, actor Actor, file io.Reader, o poi.DistrictOptions) (report poi.DistrictReport, err error) {
 	err = d.recordImport(ctx, actor, deed{operate, "districts.import", "districts"}, o.DryRun, func() (effect, error) {
-		uses, err := d.usesOfPlaces(ctx)
+		revisions, unreadable, err := d.publisher.inForce(ctx)
 		if err == nil {
-			report, err = d.places.WithUses(uses).ImportDistricts(ctx, file, o)
+			report, err = d.places.WithUses(usesOfPlaces(revisions, d.now())).ImportDistricts(ctx, file, o)
+		}
+		for _, cause := range unreadable {
+			report.Warnings = append(report.Warnings, fmt.Sprintf("%v; so what this import does to its points is not known", cause))
 		}
 		return effect{report.Imported > 0, nil, map[string]int{"added": report.Added, "replaced": report.Replaced}}, err
 	})
@@ -58,20 +63,19 @@ func (d *Desk) storePOIs(ctx context.Context, read func() (*poi.Upload, error)) 
 		return poi.ImportReport{}, err
 	}
 	usedBy, usedByErr := d.campaignsOn(ctx, upload.Set())
-	uses, usesErr := d.usesOfPlaces(ctx)
-	if err := cmp.Or(usedByErr, usesErr); err != nil {
+	revisions, _, inForceErr := d.publisher.inForce(ctx) // one that cannot be read has failed the line above
+	if err := cmp.Or(usedByErr, inForceErr); err != nil {
 		return poi.ImportReport{}, errors.Join(err, upload.Close())
 	}
-	return d.places.WithUses(uses).Import(ctx, upload, usedBy)
+	return d.places.WithUses(usesOfPlaces(revisions, d.now())).Import(ctx, upload, usedBy)
 }
 
 // usesOfPlaces returns the published tasks that have not ended. A paused one counts, since it may resume.
-func (d *Desk) usesOfPlaces(ctx context.Context) (uses []poi.Use, err error) {
-	revisions, err := d.publishedRevisions(ctx)
+func usesOfPlaces(revisions []*config.Revision, now time.Time) (uses []poi.Use) {
 	for _, revision := range revisions {
 		for i := range revision.Campaign.Tasks {
 			task := &revision.Campaign.Tasks[i]
-			if !d.now().Before(revision.Campaign.End) || !d.now().Before(task.End) {
+			if !now.Before(revision.Campaign.End) || !now.Before(task.End) {
 				continue
 			}
 			use := poi.Use{Campaign: revision.Campaign.ID, Task: task.ID, Set: task.Set}
@@ -84,7 +88,7 @@ func (d *Desk) usesOfPlaces(ctx context.Context) (uses []poi.Use, err error) {
 			uses = append(uses, use)
 		}
 	}
-	return uses, err
+	return uses
 }
 
 // campaignsOn returns the published campaigns that use a set and have not ended.

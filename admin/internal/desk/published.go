@@ -1,7 +1,10 @@
 package desk
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -16,29 +19,27 @@ func (d *Desk) Terms(ctx context.Context, actor Actor, campaign Ref) (*config.Re
 	return d.publisher.Published(ctx, campaign.ID)
 }
 
-// publishedRevisions returns those in force, by their campaigns' ids.
-func (d *Desk) publishedRevisions(ctx context.Context) (revisions []*config.Revision, err error) {
-	published, err := d.ledger.Published(ctx)
-	if err != nil {
-		return nil, err
-	}
-	for _, id := range slices.Sorted(maps.Keys(published)) {
-		revision, err := d.publisher.campaigns.Revision(ctx, id, published[id])
-		if err != nil {
-			return nil, err
-		}
-		revisions = append(revisions, revision)
-	}
-	return revisions, nil
-}
-
 // publishedCampaigns returns the terms in force, by id.
 func (d *Desk) publishedCampaigns(ctx context.Context) (campaigns []*config.Campaign, err error) {
-	revisions, err := d.publishedRevisions(ctx)
+	revisions, unreadable, err := d.publisher.inForce(ctx)
 	for _, revision := range revisions {
 		campaigns = append(campaigns, revision.Campaign)
 	}
-	return campaigns, err
+	return campaigns, errors.Join(append(unreadable, err)...)
+}
+
+// inForce returns the published revisions by their campaigns' ids, and why any
+// cannot be read. What only warns must go on without those.
+func (p *Publisher) inForce(ctx context.Context) (revisions []*config.Revision, unreadable []error, err error) {
+	published, err := p.ledger.Published(ctx)
+	for _, id := range slices.Sorted(maps.Keys(published)) {
+		if revision, err := p.campaigns.Revision(ctx, id, published[id]); err != nil {
+			unreadable = append(unreadable, fmt.Errorf("campaign %s cannot be read: %w", id, err))
+		} else {
+			revisions = append(revisions, revision)
+		}
+	}
+	return revisions, unreadable, cmp.Or(err, ctx.Err())
 }
 
 // MerchantNames returns the names of the published campaigns' merchants, by id.

@@ -32,11 +32,21 @@ func (p *Publisher) weChatWarnings(ctx context.Context, revision *config.Revisio
 	if err != nil {
 		return nil, err
 	}
-	all, each, err := p.costliestDays(ctx, revision, limits.Zone)
+	others, unreadable, err := p.inForce(ctx)
+	if err != nil {
+		return nil, err
+	}
+	others = slices.DeleteFunc(others, func(other *config.Revision) bool {
+		return other.Campaign.ID == campaign.ID || !other.Campaign.End.After(p.now()) || !slices.ContainsFunc(other.Campaign.Prizes, paidThroughWeChat)
+	})
+	all, each, err := p.costliestDays(ctx, revision, others, limits.Zone)
 	if err != nil {
 		return nil, err
 	}
 	warnings, yuan := transferWarnings(campaign, limits), campaign.Currency.Format
+	for _, cause := range unreadable {
+		warnings = append(warnings, config.Problem{Path: "tasks", Message: fmt.Sprintf("%v; so its cash is not counted against WeChat Pay's quotas", cause)})
+	}
 	if all.fen() > limits.DailyFen {
 		warnings = append(warnings, config.Problem{Path: "prizes", Message: fmt.Sprintf(
 			"on %s up to %s can be won through WeChat Pay, over the merchant's daily quota of %s%s; what is over waits for a later day, "+
@@ -89,11 +99,7 @@ func (d dayCost) costlier(other dayCost) dayCost {
 }
 
 // costliestDays returns the worst day that is still to come, for all players together and for each one.
-func (p *Publisher) costliestDays(ctx context.Context, revision *config.Revision, zone *time.Location) (all, each dayCost, err error) {
-	others, err := p.othersInForce(ctx, revision.Campaign.ID)
-	if err != nil {
-		return all, each, err
-	}
+func (p *Publisher) costliestDays(ctx context.Context, revision *config.Revision, others []*config.Revision, zone *time.Location) (all, each dayCost, err error) {
 	sets, err := p.places.Sets(ctx)
 	points := map[string]int64{}
 	for _, set := range sets {
@@ -115,25 +121,6 @@ func (p *Publisher) costliestDays(ctx context.Context, revision *config.Revision
 		all, each = all.costlier(dayAll), each.costlier(dayEach)
 	}
 	return all, each, err
-}
-
-// othersInForce returns the other campaigns that pay through WeChat Pay and have not ended.
-func (p *Publisher) othersInForce(ctx context.Context, campaignID string) (others []*config.Revision, err error) {
-	published, err := p.ledger.Published(ctx)
-	if err != nil {
-		return nil, err
-	}
-	delete(published, campaignID)
-	for _, id := range slices.Sorted(maps.Keys(published)) {
-		other, err := p.campaigns.Revision(ctx, id, published[id])
-		if err != nil {
-			return nil, err
-		}
-		if other.Campaign.End.After(p.now()) && slices.ContainsFunc(other.Campaign.Prizes, paidThroughWeChat) {
-			others = append(others, other)
-		}
-	}
-	return others, nil
 }
 
 // prizeDay is the most that one prize can come to in a day, and how many rolls one player has at it.

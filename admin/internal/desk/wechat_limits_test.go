@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/redrain/redrain/poi"
 )
 
 func TestAPlanWarnsOfADayOverWeChatPaysQuotas(t *testing.T) {
@@ -52,4 +54,19 @@ func TestAPlanWarnsOfADayOverWeChatPaysQuotas(t *testing.T) {
 // weChatSpring has spring pay 200.00 a win through WeChat Pay, five times in each pool.
 func weChatSpring() []string {
 	return []string{"min: 2, max: 2", "min: 200, max: 200, payout: wechat", "stock: 900, budget: 1800, pace: even", "stock: 5, budget: 1000"}
+}
+
+func TestAnotherCampaignsUnreadableRevisionIsOnlyAWarning(t *testing.T) {
+	eachDesk(t, func(t *testing.T, d *office) {
+		d.apply("id: spring", "id: other")
+		d.must(second(d.db.ExecContext(t.Context(), "UPDATE campaign_revisions SET encoded = 'broken'")))
+		boundaries := `{"type":"Feature","properties":{"id":"a"},"geometry":{"type":"Polygon","coordinates":[[[0,0],[1,0],[1,1],[0,0]]]}}`
+		report, err := d.open().ImportDistricts(t.Context(), ann, strings.NewReader(boundaries), poi.DistrictOptions{})
+		d.must(err)
+		for _, warnings := range [][]string{d.plan(weChatSpring()...).Warnings, report.Warnings} {
+			if !strings.Contains(strings.Join(warnings, "\n"), "campaign other cannot be read") {
+				t.Errorf("the warnings are %q", warnings)
+			}
+		}
+	})
 }
