@@ -2,14 +2,11 @@ package workbook
 
 import (
 	"bytes"
-	"errors"
 	"math"
-	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
-
-	"github.com/xuri/excelize/v2"
 )
 
 const (
@@ -18,15 +15,10 @@ const (
 	maxFormatBytes = 1024 // Excel allows 255 letters
 )
 
-// zeroPadding matches formats such as 00000, 000\-000 and "S"0000.
-var zeroPadding = regexp.MustCompile(`^(?:"[^"]*"|\\.|[-# ])*00(?:"[^"]*"|\\.|[-0 ]|_.)*(?:;.*)?$`)
-
 // numbers turns stored numbers into text.
 type numbers struct {
-	// paddings holds, by style, the number format if it only pads with zeros, and else "".
-	paddings []string
-	// formatter is a workbook of one cell, since excelize formats nothing else. It is made at first use.
-	formatter *excelize.File
+	// paddings holds, by style, the number format if it only pads with zeros, and else nil.
+	paddings []*padding
 }
 
 func readStyles(a *archive, part string) (*numbers, error) {
@@ -51,36 +43,37 @@ func readStyles(a *archive, part string) (*numbers, error) {
 	if err != nil {
 		return nil, err
 	}
+	byID := map[string]*padding{}
 	for id, code := range codes {
-		if id == "" || len(code) > maxFormatBytes || !zeroPadding.MatchString(code) {
-			delete(codes, id)
+		if id != "" && len(code) <= maxFormatBytes {
+			byID[id] = parsePadding(code)
 		}
 	}
-	n := &numbers{paddings: make([]string, len(formatIDs))}
+	n := &numbers{paddings: make([]*padding, len(formatIDs))}
 	for style, id := range formatIDs {
-		n.paddings[style] = codes[id]
+		n.paddings[style] = byID[id]
 	}
 	return n, nil
 }
 
 // padding takes style 0 for no style.
-func (n *numbers) padding(style int) string {
+func (n *numbers) padding(style int) *padding {
 	if style <= 0 || style >= len(n.paddings) {
-		return ""
+		return nil
 	}
 	return n.paddings[style]
 }
 
 // note drops a style's padding, for all its cells, if it would round this one.
 func (n *numbers) note(style int, stored []byte) {
-	if n.padding(style) == "" {
+	if n.padding(style) == nil {
 		return
 	}
 	stored = bytes.TrimSpace(stored)
 	if len(stored) > maxFloatBytes || IsExtreme(stored) {
-		n.paddings[style] = ""
+		n.paddings[style] = nil
 	} else if value, err := strconv.ParseFloat(string(stored), 64); err == nil && (math.Abs(value) >= math.Pow10(exactDigits) || value != math.Trunc(value)) {
-		n.paddings[style] = ""
+		n.paddings[style] = nil
 	}
 }
 
@@ -94,41 +87,24 @@ func IsExtreme(stored []byte) bool {
 
 // appendText adds a number to 15 digits. One that has lost digits comes as
 // 1.2E+17, so that it cannot pass for an id. What is no number, or an extreme one, stays as it is.
-func (n *numbers) appendText(text, stored []byte, style int) ([]byte, error) {
+func (n *numbers) appendText(text, stored []byte, style int) []byte {
 	if IsExtreme(stored) {
-		return append(text, stored...), nil
+		return append(text, stored...)
 	}
 	value, err := strconv.ParseFloat(string(stored), 64)
 	if isNumber := err == nil && bytes.IndexByte(stored, '_') < 0; !isNumber { // Go takes 1_0 for 10
-		return append(text, stored...), nil
+		return append(text, stored...)
 	}
 	start := len(text)
 	text = strconv.AppendFloat(text, value, 'f', -1, 64)
 	if plain := text[start:]; len(plain)-bytes.Count(plain, []byte(".")) > exactDigits {
 		text = strconv.AppendFloat(text[:start], value, 'G', exactDigits, 64)
 	}
-	if code := n.padding(style); code != "" {
-		padded, err := n.format(string(text[start:]), code)
-		return append(text[:start], padded...), err
+	if p := n.padding(style); p != nil {
+		end := len(text)
+		return slices.Delete(p.appendTo(text, text[start:end]), start, end)
 	}
-	return text, nil
-}
-
-func (n *numbers) format(number, code string) (string, error) {
-	const sheet, cell = "Sheet1", "A1"
-	if n.formatter == nil {
-		book := excelize.NewFile()
-		style, err := book.NewStyle(&excelize.Style{CustomNumFmt: new("00000")})
-		if err := errors.Join(err, book.SetCellStyle(sheet, cell, cell, style)); err != nil {
-			return "", err
-		}
-		n.formatter = book
-	}
-	n.formatter.Styles.NumFmts.NumFmt[0].FormatCode = code
-	if err := n.formatter.SetCellDefault(sheet, cell, number); err != nil {
-		return "", err
-	}
-	return n.formatter.GetCellValue(sheet, cell)
+	return text
 }
 
 // appendDate adds a date that is stored as text in the way that Excel stores

@@ -74,7 +74,7 @@ func (r *Rows) appendCell() (err error) {
 	case r.err != nil || err != nil:
 		return cmp.Or(r.err, err)
 	case kind == numberCell && !r.asStored:
-		r.text, err = r.book.numbers.appendText(r.text, r.stored, style)
+		r.text = r.book.numbers.appendText(r.text, r.stored, style)
 	case kind == dateCell && !r.asStored:
 		r.text = appendDate(r.text, r.stored)
 	default:
