@@ -1,6 +1,7 @@
 package collector
 
 import (
+	"slices"
 	"sync"
 	"time"
 
@@ -109,12 +110,24 @@ func (b *Board) findLiveSets(campaign string) []bool {
 	live, end := make([]bool, len(b.layout.bySet)), 0
 	for set, numbers := range b.layout.bySet {
 		for _, number := range numbers {
-			if b.reaches[number] != nowhere && b.isOf(number, campaign) {
+			if b.isOf(number, campaign) && b.liveAnywhere(number) {
 				live[set], end = true, set+1
 			}
 		}
 	}
 	return live[:end]
+}
+
+func (b *Board) liveAnywhere(number int32) bool {
+	task := &b.tasks[number]
+	if b.reaches[number] != byDistrict {
+		return b.reaches[number] == everywhere
+	}
+	districts := task.Districts
+	if task.PerDistrict {
+		districts = task.revision.Districts[task.ID]
+	}
+	return slices.ContainsFunc(districts, func(id string) bool { return b.hasStock(task, geo.DistrictChain(id)) })
 }
 
 func (b *Board) isOf(number int32, campaign string) bool {

@@ -8,6 +8,8 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"github.com/redrain/redrain/config"
 )
 
 func TestCountsByDistrictWithASharedPool(t *testing.T) {
@@ -165,6 +167,22 @@ func TestRelaxedCountsAreOlderAndRecoverAtOnce(t *testing.T) {
 				t.Errorf("at %d s the counts are %s old, and stale is %t", second, age, stale)
 			}
 			time.Sleep(time.Second)
+		}
+	})
+}
+
+func TestASetIsLiveWhileAnyOfItsPoolsHasStock(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := start(t, spring)
+		for _, step := range []struct {
+			empty config.Pool
+			live  int
+		}{{lattes(), 1}, {cards("east", 1), 1}, {cards("west", 1), 0}} {
+			r.change(func() { r.counters.Issued[step.empty] = 100 })
+			board := r.Board(r.layout)
+			if all, own, other := board.LiveSets(""), board.LiveSets("spring"), board.LiveSets("other"); len(all) != step.live || len(own) != step.live || other == nil || len(other) > 0 {
+				t.Errorf("once %v is empty, the live sets are %v, %v and %v", step.empty, all, own, other)
+			}
 		}
 	})
 }

@@ -51,7 +51,7 @@ func (s *Store) ImportDistricts(ctx context.Context, file io.Reader, options Dis
 		if err == nil {
 			effects, err = s.effectsOfBoundaries(ctx, districts)
 		}
-		read.Warnings = append(effectWarnings(effects, err), read.Warnings...)
+		read.Warnings = slices.Insert(read.Warnings, 0, effectWarnings(effects, err)...)
 	}
 	replaced, err := s.storeDistricts(ctx, read.Districts, options.DryRun)
 	if err != nil {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/redrain/redrain/geo"
 	"github.com/redrain/redrain/poi/internal/chunk"
@@ -84,7 +85,7 @@ func (s *Store) importIntake(ctx context.Context, in *intake, usedBy []string) (
 			if m.changes != nil && unknown == nil {
 				report.Effects, unknown = s.effectsOf(ctx, map[string]transitions{in.options.Set: m.changes.counts})
 			}
-			report.Warnings = append(effectWarnings(report.Effects, unknown), report.Warnings...)
+			report.Warnings = slices.Insert(report.Warnings, 0, effectWarnings(report.Effects, unknown)...)
 			return report, nil
 		}
 		if errors.Is(err, chunk.ErrDamaged) && compare && !in.options.Append { // replacing a set is what mends it

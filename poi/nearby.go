@@ -3,6 +3,7 @@ package poi
 import (
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/redrain/redrain/geo"
 	"github.com/redrain/redrain/poi/internal/chunk"
@@ -29,7 +30,7 @@ type Query struct {
 	// Tasks returns the caller's numbers for the tasks that are live on a set's
 	// POIs whose smallest district is the one given, which is "" for those in none.
 	// The set is given by its [Index.SetNumber]. The slice need last only until the
-	// next call. A query asks once for each of up to 256 pairs of set and chain.
+	// next call. A query asks once for each of up to 65,536 pairs of set and chain.
 	Tasks func(set int, district string) []int32
 	// TasksIn, if set, is asked instead of Tasks, and is told all of the POIs' districts.
 	TasksIn func(set int, districts geo.DistrictChain) []int32
@@ -56,9 +57,17 @@ type Searcher struct {
 	meters      [64]float64
 	best        nearest.Ranking
 	cells       nearest.Cells
+	present     []presence
+	liveMembers [][]uint16 // by layer, sorted; empty until they are needed
 	tasks       nearest.Memo
 	hits        []Hit
 	touched     byte // keeps the compiler from dropping the loads
+}
+
+// presence is a live group in a strip, with a bit for each of its cells.
+type presence struct {
+	group grid.Group
+	cells uint64
 }
 
 // Nearby returns the live task points for which [geo.Distance] from the centre is
@@ -72,6 +81,7 @@ func (s *Searcher) Nearby(ix *Index, q Query) []Hit {
 	s.index, s.origin, s.innerMeters, s.metIdle = ix, geo.NewOrigin(q.Center), -1, false
 	s.best.Reset(q.Limit)
 	s.tasks.Reset()
+	s.liveMembers = s.liveMembers[:0]
 	radius, middleRow := min(q.RadiusMeters, antipodeMeters), geo.RowAt(chunk.Units(q.Center.Lat)).Number
 	for ring := s.firstRing(ix, middleRow, radius, q.Limit); s.innerMeters < radius && !s.best.Full(); ring *= 2 {
 		s.best.Widen(min(ring, radius))
@@ -145,7 +155,8 @@ func (s *Searcher) searchRow(q *Query, window geo.Window, row geo.Row) {
 func (s *Searcher) searchSpan(q *Query, layerNumber int, row geo.Row, span geo.Span) {
 	layer := &s.index.layers[layerNumber]
 	if s.innerMeters < 0 || !s.metIdle {
-		if run := layer.grid.Run(row, span); run.Len() <= shortRun {
+		// Among very many sets, a summary is longer than the run that it would spare.
+		if run := layer.grid.Run(row, span); run.Len() <= shortRun || run.Len() <= 4*layer.grid.Summary(row, span.First/grid.StripCells).Len() {
 			s.searchRun(q, layer, run)
 			return
 		}
@@ -161,19 +172,7 @@ func (s *Searcher) searchSpan(q *Query, layerNumber int, row geo.Row, span geo.S
 func (s *Searcher) searchStrip(q *Query, layerNumber int, row geo.Row, span geo.Span) {
 	layer, west := &s.index.layers[layerNumber], span.First/grid.StripCells*grid.StripCells
 	summary := layer.grid.Summary(row, west/grid.StripCells)
-	inSpan := uint64(2)<<(span.Last-west) - uint64(1)<<(span.First-west)
-	liveCells := func(i int) (grid.Group, uint64) {
-		group, cells := summary.At(i)
-		if cells&inSpan == 0 || len(s.tasksOn(q, layer, group)) == 0 {
-			return group, 0
-		}
-		return group, cells & inSpan
-	}
-	toQueue := 0
-	for i := range summary.Len() {
-		_, cells := liveCells(i)
-		toQueue += bits.OnesCount64(cells)
-	}
+	toQueue := s.findPresent(q, layerNumber, summary, uint64(2)<<(span.Last-west)-uint64(1)<<(span.First-west))
 	if summary.Len() > 0 && toQueue == 0 {
 		return
 	}
@@ -181,14 +180,49 @@ func (s *Searcher) searchStrip(q *Query, layerNumber int, row geo.Row, span geo.
 		s.searchRun(q, layer, layer.grid.Run(row, span))
 		return
 	}
-	for i := range summary.Len() {
-		for group, cells := liveCells(i); cells != 0; cells &= cells - 1 {
+	for _, live := range s.present {
+		for cells := live.cells; cells != 0; cells &= cells - 1 {
 			column := west + bits.TrailingZeros64(cells)
 			if least := s.origin.LeastDistance(row, column); least <= s.best.ReachMeters() {
-				s.cells.Add(nearest.Cell{LeastMeters: least, Row: row, Column: column, Group: group, Layer: layerNumber})
+				s.cells.Add(nearest.Cell{LeastMeters: least, Row: row, Column: column, Group: live.group, Layer: layerNumber})
 			}
 		}
 	}
+}
+
+// findPresent fills present with the live groups in some cells of a strip, and counts their cells.
+func (s *Searcher) findPresent(q *Query, layerNumber int, summary grid.Summary, wanted uint64) (count int) {
+	layer := &s.index.layers[layerNumber]
+	s.present = s.present[:0]
+	for i := 0; i < summary.Len(); i++ {
+		switch group, cells := summary.At(i); {
+		case !q.mayBeLive(layer, group): // leap to the next set that may be, past thousands if need be
+			members := s.liveMembersOf(q, layerNumber)
+			next, _ := slices.BinarySearch(members, group.Member())
+			if s.metIdle = true; next == len(members) {
+				return count
+			}
+			i = summary.Seek(i+1, members[next]) - 1
+		case cells&wanted != 0 && len(s.tasksOn(q, layer, group)) > 0:
+			s.present, count = append(s.present, presence{group, cells & wanted}), count+bits.OnesCount64(cells&wanted)
+		}
+	}
+	return count
+}
+
+func (s *Searcher) liveMembersOf(q *Query, layerNumber int) []uint16 {
+	if len(s.liveMembers) == 0 {
+		s.liveMembers = slices.Grow(s.liveMembers, len(s.index.layers))[:len(s.index.layers)]
+		for l := range s.index.layers {
+			s.liveMembers[l] = s.liveMembers[l][:0]
+			for member, set := range s.index.layers[l].sets {
+				if q.setMayBeLive(set) {
+					s.liveMembers[l] = append(s.liveMembers[l], uint16(member))
+				}
+			}
+		}
+	}
+	return s.liveMembers[layerNumber]
 }
 
 // searchRun measures a batch before it judges any of it, so that the processor
@@ -224,8 +258,11 @@ func (s *Searcher) searchRun(q *Query, layer *gridLayer, run grid.Run) {
 
 // mayBeLive looks at the group's set alone, which takes no call.
 func (q *Query) mayBeLive(layer *gridLayer, group grid.Group) bool {
-	set, live := layer.sets[group.Member()], q.LiveSets
-	return set != replacedSet && (live == nil || int(set) < len(live) && live[set])
+	return q.setMayBeLive(layer.sets[group.Member()])
+}
+
+func (q *Query) setMayBeLive(set int32) bool {
+	return set != replacedSet && (q.LiveSets == nil || int(set) < len(q.LiveSets) && q.LiveSets[set])
 }
 
 func (s *Searcher) tasksOn(q *Query, layer *gridLayer, group grid.Group) []int32 {

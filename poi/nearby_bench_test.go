@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/redrain/redrain/geo"
@@ -69,13 +70,22 @@ func BenchmarkBuildAMillionPlaces(b *testing.B) {
 // BenchmarkNearbyWhereLittleIsLive searches 5 km around a player among a million
 // points on 100 km², and reports each case as a multiple of a search in which all are live.
 func BenchmarkNearbyWhereLittleIsLive(b *testing.B) {
+	for _, sets := range []int{1, 200, 2000} {
+		b.Run(fmt.Sprint("sets=", sets), func(b *testing.B) { benchmarkIdleCrowd(b, sets) })
+	}
+}
+
+func benchmarkIdleCrowd(b *testing.B, sets int) {
 	r, random, center := newPlacesRig(b), rand.New(rand.NewPCG(1, 1)), geo.Point{Lat: 22.54, Lng: 113.93}
 	crowd := scatterPOIs(random, benchPoints, 0, center)
 	for i := range crowd {
 		north, east := 10_000*random.Float64()-5000, 10_000*random.Float64()-5000
 		crowd[i].Point, crowd[i].District = geo.Move(center, north, east), fmt.Sprint(int(north+5000)/2500, "-", int(east+5000)/2500)
 	}
-	r.importSet("crowd", crowd)
+	for set := range sets {
+		r.importSet(fmt.Sprint("z", set), crowd[set*benchPoints/sets:(set+1)*benchPoints/sets])
+	}
+	with := func(lone, thin bool) []bool { return append([]bool{lone, thin}, slices.Repeat([]bool{true}, sets)...) }
 	r.importSet("lone", scatterPOIs(random, 1, 0, geo.Move(center, 3200, 3200)))
 	r.importSet("thin", scatterPOIs(random, 300, 3000, center))
 	ix, searcher, one := r.build().index, new(Searcher), []int32{0}
@@ -87,16 +97,17 @@ func BenchmarkNearbyWhereLittleIsLive(b *testing.B) {
 		inCrowd  func(geo.DistrictChain) bool
 		hits     int
 	}{
-		{"all live", []bool{true}, func(geo.DistrictChain) bool { return true }, 50},
+		{"all live", with(false, false), func(geo.DistrictChain) bool { return true }, 50},
 		{"nothing live", []bool{}, nil, 0},
-		{"sold out here", []bool{true}, func(geo.DistrictChain) bool { return false }, 0},
-		{"one live point far out", []bool{true, true}, func(geo.DistrictChain) bool { return false }, 1},
-		{"one live district far out", []bool{true}, func(d geo.DistrictChain) bool { return d == "3-3" }, 50},
-		{"another set thinly spread", []bool{true, false, true}, func(geo.DistrictChain) bool { return false }, 50},
+		{"sold out here", with(false, false), func(geo.DistrictChain) bool { return false }, 0},
+		{"paused, one live point far out", []bool{true}, nil, 1},
+		{"paused, another set thinly spread", []bool{false, true}, nil, 50},
+		{"sold out here, one live point far out", with(true, false), func(geo.DistrictChain) bool { return false }, 1},
+		{"one live district far out", with(false, false), func(d geo.DistrictChain) bool { return d == "3-3" }, 50},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			q := Query{RadiusMeters: 5000, Limit: 50, LiveSets: c.liveSets, TasksIn: func(set int, districts geo.DistrictChain) []int32 {
-				return one[:countIf(set > 0 || c.inCrowd(districts))]
+				return one[:countIf(set < 2 || c.inCrowd(districts))]
 			}}
 			hits := 0
 			for i := 0; b.Loop(); i++ {

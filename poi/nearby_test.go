@@ -239,7 +239,7 @@ func TestNearbyStopsEarlyAsksOnceAndAllocatesNothing(t *testing.T) {
 	}
 }
 
-func TestNearbyAmongMorePairsThanItRemembers(t *testing.T) {
+func TestNearbyAmongMorePairsThanItFirstHasRoomFor(t *testing.T) {
 	r, center := newPlacesRig(t), geo.Point{Lat: 45.75, Lng: 4.85}
 	pois := scatterPOIs(rand.New(rand.NewPCG(1, 1)), 3000, 200, center)
 	for i := range pois {

@@ -20,8 +20,9 @@ const (
 	groupBits     = 16 + chainBits
 	stripBits     = 12
 	// crowdedEntries is how many entries a strip needs for each of its groups to get
-	// a summary. So summaries take at most a byte a point.
-	crowdedEntries = 16
+	// a summary, which then takes at most a byte a point. One with packedEntries in
+	// all gets it however many sets they are of: they are too many to pass one by one.
+	crowdedEntries, packedEntries = 16, 4096
 )
 
 // Summary lists the groups of one strip.
@@ -34,6 +35,14 @@ func (s Summary) Len() int { return len(s) / presenceBytes }
 func (s Summary) At(i int) (group Group, cells uint64) {
 	record := s[i*presenceBytes:][:presenceBytes]
 	return Group(binary.LittleEndian.Uint64(record) & (1<<groupBits - 1)), binary.LittleEndian.Uint64(record[8:])
+}
+
+// Seek returns the first record, from one on, whose member is not below the one given.
+func (s Summary) Seek(from int, member uint16) int {
+	return from + sort.Search(s.Len()-from, func(i int) bool {
+		group, _ := s.At(from + i)
+		return group.Member() >= member
+	})
 }
 
 // FullestCell returns how many entries, of all groups, the strip's fullest cell has, up to 65,535.
@@ -78,7 +87,7 @@ func (s *summarizer) add(column uint32, group Group) {
 }
 
 func (s *summarizer) endStrip() {
-	if s.entries >= crowdedEntries*len(s.cells) {
+	if s.entries >= min(crowdedEntries*len(s.cells), packedEntries) {
 		strip := uint64(min(slices.Max(s.inCell[:]), math.MaxUint16))<<stripBits | uint64(s.strip)
 		for _, group := range slices.Sorted(maps.Keys(s.cells)) {
 			s.data = binary.LittleEndian.AppendUint64(s.data, strip<<groupBits|uint64(group))
