@@ -45,14 +45,14 @@ func (c *Campaign) Resolve(facts Facts) (r *Revision, warnings []Problem, err er
 }
 
 // ResolveKeeping is [Campaign.Resolve] for an edit that is not about districts.
-// A task that has pools per district and lists none, here and in the current
-// revision, keeps the districts that it has there, whatever has been imported since.
+// A task that has pools per district and lists none, on the same set here and in
+// the current revision, keeps the districts that it has there, whatever has been imported since.
 func (c *Campaign) ResolveKeeping(facts Facts, current *Revision) (r *Revision, warnings []Problem, err error) {
 	s := resolver{facts: facts}
 	r = &Revision{Campaign: c, Districts: map[string][]string{}}
 	for i := range c.Tasks {
 		task, at := &c.Tasks[i], c.places[i]
-		if districts := s.districtsOf(task, current.foundDistricts(task.ID), at); task.PerDistrict {
+		if districts := s.districtsOf(task, current.foundDistricts(task), at); task.PerDistrict {
 			r.Districts[task.ID] = districts
 		}
 		c.warnOfTerms(&s.warnings, task, at.task)
@@ -64,15 +64,16 @@ func (c *Campaign) ResolveKeeping(facts Facts, current *Revision) (r *Revision, 
 	return r, s.warnings.problems(), nil
 }
 
-// foundDistricts returns those that a task has pools for without listing them. It may be called on nil.
-func (r *Revision) foundDistricts(taskID string) []string {
+// foundDistricts returns those that a task has pools for without listing them,
+// unless the edit has put it on another set. It may be called on nil.
+func (r *Revision) foundDistricts(edited *Task) []string {
 	if r == nil {
 		return nil
 	}
-	if task, ok := r.Campaign.Task(taskID); !ok || len(task.Districts) > 0 {
+	if task, ok := r.Campaign.Task(edited.ID); !ok || len(task.Districts) > 0 || task.Set != edited.Set {
 		return nil
 	}
-	return r.Districts[taskID]
+	return r.Districts[edited.ID]
 }
 
 type resolver struct {

@@ -157,6 +157,8 @@ tasks: [{id: t, pois: stores, ` + keys + `, drops: [{prize: p, chance: 1, stock:
 	}
 	found, _ := resolve("per: [district]", nil)
 	found.Districts["t"] = []string{"bay"}
+	elsewhere, _ := resolve("per: [district]", nil)
+	elsewhere.Campaign.Tasks[0].Set, elsewhere.Districts["t"] = "kiosks", []string{"afar"}
 	listed, _ := resolve("per: [district], districts: [bay]", nil)
 	for _, c := range []struct {
 		keys     string
@@ -170,6 +172,7 @@ tasks: [{id: t, pois: stores, ` + keys + `, drops: [{prize: p, chance: 1, stock:
 		{"per: [district]", nil, "[bay city]", []string{"1 of the 4 points"}},
 		{"per: [district]", found, "[bay]", []string{"2 of the 4 points"}},
 		{"per: [district], districts: [city]", found, "[city]", []string{"1 of the 4 points"}},
+		{"per: [district]", elsewhere, "[bay city]", []string{"1 of the 4 points"}},
 		{"per: [district]", listed, "[bay city]", []string{"1 of the 4 points"}}, // taking the list away asks for all
 	} {
 		revision, warnings := resolve(c.keys, c.current)

@@ -47,7 +47,7 @@ export function adoptBareKeys() {
   for (const [slot, key] of playerId() ? Object.entries(sessionStorage) : []) {
     const [, campaign, task, poi] = /^key:([^/]*)\/([^/]*)\/(.*)$/s.exec(slot) ?? [];
     if (!campaign) continue;
-    save({ key, player: playerId(), point: { campaign, task, poi, name: "" }, round: null, sentAt: 0 });
+    save({ key, player: playerId(), point: { campaign, task, poi, name: "" }, round: null, sentAt: Date.now() });
     sessionStorage.removeItem(slot);
   }
 }
