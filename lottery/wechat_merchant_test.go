@@ -227,6 +227,22 @@ func TestABillThatWaitsForAQuotaCanBeRetriedOrCancelled(t *testing.T) {
 	})
 }
 
+func TestABillWhoseRepliesCannotBeTrustedIsFlagged(t *testing.T) {
+	w := withWeChat(t, newRig(t, testrig.SQLite(t), weChatCash))
+	id, stalled := w.win(), lottery.OrderFilter{Flag: "stalled"}
+	w.pay.Script(double.Create, double.Fault{Forged: true})
+	w.collect(id, "paying", "create")
+	for range 4 {
+		w.wantListed(stalled)
+		w.pay.Script(double.Query, double.Fault{Forged: true})
+		w.after(3*time.Minute, "query")
+	}
+	w.wantListed(stalled, id)
+	w.after(3*time.Minute, "query create")
+	w.wantListed(stalled)
+	w.confirm(id, w.collect(id, "confirm", ""), "paid SUCCESS")
+}
+
 func TestABillThatStaysInProcessingIsFlagged(t *testing.T) {
 	eachWeChat(t, func(t *testing.T, w *weChatRig) {
 		id, stalled := w.win(), lottery.OrderFilter{Flag: "stalled"}

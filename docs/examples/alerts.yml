@@ -67,7 +67,7 @@ groups:
         expr: max(redrain_flagged_bills{flag="stalled"}) > 0
         for: 5m
         labels: {severity: page}
-        annotations: {summary: "{{ $value }} WeChat Pay bills stay in processing. The operating account may be empty."}
+        annotations: {summary: "{{ $value }} WeChat Pay bills do not move. The operating account may be empty, or requests may be failing."}
       - alert: WeChatQuotaUsedUp
         expr: max(redrain_flagged_bills{flag="over_quota"}) > 0
         for: 5m

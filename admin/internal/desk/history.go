@@ -43,7 +43,7 @@ type Bill struct {
 	LastError     string    `json:"last_error,omitempty"`
 	CreatedAt     time.Time `json:"created_at"`
 
-	Flag               string `json:"flag,omitempty" doc:"stalled: long in processing, as when the account is empty. over_quota: waits for the next day in Beijing. paid_late: paid after it had been closed. paid_twice: paid although another bill was."`
+	Flag               string `json:"flag,omitempty" doc:"stalled: long in processing, as when the account is empty, or long without a usable reply. over_quota: waits for the next day in Beijing. paid_late: paid after it had been closed. paid_twice: paid although another bill was."`
 	AcknowledgedBy     string `json:"acknowledged_by,omitempty" doc:"Who has dealt with a bill that was paid late or twice."`
 	AcknowledgedReason string `json:"acknowledged_reason,omitempty"`
 }

@@ -71,7 +71,7 @@ func describeBills(t *text, bills []admin.Bill) {
 
 func adviceOn(flag string) string {
 	return map[string]string{
-		"stalled":    "has been in processing for over ten minutes. Check the balance of the operating account at WeChat Pay.",
+		"stalled":    "has not moved for over ten minutes. If it shows an error, mend that. Otherwise check the balance of the operating account at WeChat Pay.",
 		"over_quota": "is over a daily quota at WeChat Pay, and is sent again after midnight in Beijing. If the quota is raised before, retry the order.",
 		"paid_late":  "was paid after it had been closed. Check that the winner was not paid in another way too, then run `redrain orders acknowledge`.",
 		"paid_twice": "has paid the order a second time. Recover the money or write it off, then run `redrain orders acknowledge`.",

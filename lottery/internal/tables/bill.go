@@ -51,7 +51,7 @@ type BillFlag string
 
 // The flags. The first two pass by themselves. The others stay for good.
 const (
-	// Stalled is a bill that WeChat has taken, and has long not offered to its winner.
+	// Stalled is a bill that WeChat has long not offered to its winner, or not answered for.
 	Stalled BillFlag = "stalled"
 	// OverQuota is a bill that a daily quota has refused. It is sent again the next day.
 	OverQuota BillFlag = "over_quota"

@@ -231,9 +231,9 @@ The operating account at WeChat Pay is empty. Top it up, then release the hold.:
 "WeChat Pay refuses the merchant. Mend the cause on the merchant platform, then release the hold: all transfers that wait go on.": 微信支付拒绝了该商户的请求。请先在商户平台排除原因，再恢复打款，所有等待中的转账会随即继续。
 "WeChat Pay transfers that paid an order a second time: %d.": 有 %d 笔微信支付转账造成了重复打款。
 "WeChat Pay transfers that were paid after they had been closed: %d.": 有 %d 笔微信支付转账在关单之后到账。
-"WeChat Pay transfers in processing for over ten minutes: %d. The operating account may be empty.": 有 %d 笔微信支付转账已处理超过十分钟，运营账户可能余额不足。
+"WeChat Pay transfers that have not moved for over ten minutes: %d. The operating account may be empty, or the requests may be failing.": 有 %d 笔微信支付转账超过十分钟没有进展，可能是运营账户余额不足，或请求一直失败。
 "WeChat Pay transfers that wait for the next day’s quota: %d.": 有 %d 笔微信支付转账在等待次日额度。
-WeChat Pay has been processing the transfer for over ten minutes. Check the balance of the operating account.: 微信支付处理这笔转账已超过十分钟。请检查运营账户余额。
+The transfer has not moved for over ten minutes. If it shows an error, mend that. Otherwise check the balance of the operating account.: 这笔转账超过十分钟没有进展。如有错误信息，请先排除；否则请检查运营账户余额。
 A daily quota at WeChat Pay is used up. The player can collect it after midnight in Beijing, and it does not expire meanwhile.: 微信支付的单日额度已用完。玩家可在北京时间次日零点后领取，其间不会过期。
 WeChat Pay paid a transfer after it had been closed. Check that the player was not paid in another way too.: 一笔转账在关单之后到账。请核实是否还通过其他方式向玩家打过款。
 WeChat Pay has paid this order twice. Recover the second payment, or write it off.: 微信支付为此订单打了两次款。请追回多付的款项，或作坏账处理。

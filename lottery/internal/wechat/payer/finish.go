@@ -20,6 +20,8 @@ const (
 	maxDoublings = 8
 	// stalledAfter is far longer than the seconds that WeChat takes over a bill that it can fund.
 	stalledAfter = 10 * time.Minute
+	// stalledFailures in a row are more than a hiccup.
+	stalledFailures = 5
 	// timeToConfirm is how long WeChat keeps a bill open for its winner.
 	timeToConfirm = 24 * time.Hour
 )
@@ -52,7 +54,8 @@ func (t *turn) finish(ctx context.Context, failure error) error {
 	case parked:
 		t.Logger.Error("a WeChat bill is parked; mend the cause, then retry or cancel its order", "award", b.Award, "error", failure)
 	case b.Flag == tables.Stalled && flagBefore != b.Flag:
-		t.Logger.Warn("WeChat Pay has been processing a bill for ten minutes; check the balance of the operating account", "bill", b.Number)
+		t.Logger.Warn("a WeChat bill has not moved for ten minutes; mend the error or, without one, check the balance of the operating account",
+			"bill", b.Number, "error", failure)
 	case b.Flag == tables.OverQuota && wechat.KindOf(failure) == wechat.OverQuota:
 		t.Logger.Warn("a daily quota at WeChat Pay is used up, so a bill waits for the next day", "bill", b.Number, "until", t.quotaEnd(), "error", failure)
 	case b.Failures == 1:
@@ -86,6 +89,8 @@ func (o *order) flag(ctx context.Context, tx *sqldb.Tx, failure error) error {
 		}
 	case (b.State == tables.BillAccepted || b.State == tables.BillProcessing) && o.now.Sub(b.SentAt.Time()) >= stalledAfter:
 		b.Flag = tables.Stalled
+	case b.State == tables.BillUnknown && wechat.KindOf(failure) == wechat.Unknown && b.Failures >= stalledFailures && o.now.Sub(b.CreatedAt.Time()) >= stalledAfter:
+		b.Flag = tables.Stalled // no reply can be had or trusted, as with an outdated platform certificate
 	case !o.waitsForQuota():
 		b.Flag = ""
 	}
