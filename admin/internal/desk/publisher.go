@@ -94,7 +94,15 @@ func (p *Publisher) planRollback(ctx context.Context, campaignID string) (*Plan,
 	if err != nil {
 		return nil, err
 	}
-	return p.review(ctx, &Plan{Revision: &config.Revision{Campaign: previous.Campaign, Districts: previous.Districts}, Current: current, rollback: true})
+	// The places may have changed since. That is worth a warning, but nothing about them may stop a rollback.
+	var doubts []config.Problem
+	if facts, err := p.facts(ctx, previous.Campaign); err == nil {
+		_, doubts, _ = previous.Campaign.ResolveKeeping(facts, previous)
+	}
+	return p.review(ctx, &Plan{
+		Revision: &config.Revision{Campaign: previous.Campaign, Districts: previous.Districts}, Current: current,
+		Warnings: describeAll(doubts, config.Problem.String), doubts: doubts, rollback: true,
+	})
 }
 
 func (p *Publisher) review(ctx context.Context, plan *Plan) (*Plan, error) {

@@ -35,7 +35,7 @@ func TestOnlyApplyOrARefreshGivesNewDistrictsPools(t *testing.T) {
 	c.Post(draft+"/publish", fmt.Sprintf(`{"digest":%q,"refresh_districts":true}`, refreshed.Text("digest"))).Want(200, `{"published":true}`)
 
 	// A rollback takes back a refresh, which nothing else could.
-	approve(spring+"/rollback", "", `{`+onePerRound+`}`)
+	approve(spring+"/rollback", "", `{`+onePerRound+`,"warnings":[{"path":"tasks[0].pois"}]}`)
 	file, err := json.Marshal(apptest.Campaign)
 	apptest.Must(t, err)
 	approve("/admin/api/campaigns", `"file":`+string(file)+`,`, `{`+twoPerRound+`}`)
