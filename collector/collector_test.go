@@ -177,7 +177,7 @@ func TestASetIsLiveWhileAnyOfItsPoolsHasStock(t *testing.T) {
 		for _, step := range []struct {
 			empty config.Pool
 			live  int
-		}{{lattes(), 1}, {cards("east", 1), 1}, {cards("west", 1), 0}} {
+		}{{lattes(), 1}, {cards("west", 3), 1}, {cards("east", 1), 1}, {cards("west", 1), 0}} {
 			r.change(func() { r.counters.Issued[step.empty] = 100 })
 			board := r.Board(r.layout)
 			if all, own, other := board.LiveSets(""), board.LiveSets("spring"), board.LiveSets("other"); len(all) != step.live || len(own) != step.live || other == nil || len(other) > 0 {

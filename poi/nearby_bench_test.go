@@ -85,7 +85,7 @@ func benchmarkIdleCrowd(b *testing.B, sets int) {
 	for set := range sets {
 		r.importSet(fmt.Sprint("z", set), crowd[set*benchPoints/sets:(set+1)*benchPoints/sets])
 	}
-	with := func(lone, thin bool) []bool { return append([]bool{lone, thin}, slices.Repeat([]bool{true}, sets)...) }
+	crowdAnd := func(lone bool) []bool { return append([]bool{lone, false}, slices.Repeat([]bool{true}, sets)...) }
 	r.importSet("lone", scatterPOIs(random, 1, 0, geo.Move(center, 3200, 3200)))
 	r.importSet("thin", scatterPOIs(random, 300, 3000, center))
 	ix, searcher, one := r.build().index, new(Searcher), []int32{0}
@@ -97,13 +97,13 @@ func benchmarkIdleCrowd(b *testing.B, sets int) {
 		inCrowd  func(geo.DistrictChain) bool
 		hits     int
 	}{
-		{"all live", with(false, false), func(geo.DistrictChain) bool { return true }, 50},
+		{"all live", crowdAnd(false), func(geo.DistrictChain) bool { return true }, 50},
 		{"nothing live", []bool{}, nil, 0},
-		{"sold out here", with(false, false), func(geo.DistrictChain) bool { return false }, 0},
+		{"sold out here", crowdAnd(false), func(geo.DistrictChain) bool { return false }, 0},
 		{"paused, one live point far out", []bool{true}, nil, 1},
 		{"paused, another set thinly spread", []bool{false, true}, nil, 50},
-		{"sold out here, one live point far out", with(true, false), func(geo.DistrictChain) bool { return false }, 1},
-		{"one live district far out", with(false, false), func(d geo.DistrictChain) bool { return d == "3-3" }, 50},
+		{"sold out here, one live point far out", crowdAnd(true), func(geo.DistrictChain) bool { return false }, 1},
+		{"one live district far out", crowdAnd(false), func(d geo.DistrictChain) bool { return d == "3-3" }, 50},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			q := Query{RadiusMeters: 5000, Limit: 50, LiveSets: c.liveSets, TasksIn: func(set int, districts geo.DistrictChain) []int32 {
