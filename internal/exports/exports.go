@@ -22,8 +22,9 @@ func List(module string) ([]string, error) {
 		return nil, err
 	}
 	packages := importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) { return os.Open(compiled[path]) })
-	l := lister{module: module + "/", seen: map[*types.TypeName]bool{}, lines: map[string]bool{}}
-	for path := range compiled {
+	l := lister{module: module + "/", names: map[*types.TypeName]string{}, lines: map[string]bool{}}
+	var objects []types.Object
+	for _, path := range slices.Sorted(maps.Keys(compiled)) {
 		if !strings.HasPrefix(path, l.module) || strings.Contains(path+"/", "/internal/") {
 			continue
 		}
@@ -33,9 +34,15 @@ func List(module string) ([]string, error) {
 		}
 		for _, name := range p.Scope().Names() {
 			if token.IsExported(name) {
-				l.object(p.Scope().Lookup(name))
+				objects = append(objects, p.Scope().Lookup(name))
 			}
 		}
+	}
+	for _, o := range objects {
+		l.learnName(o)
+	}
+	for _, o := range objects {
+		l.object(o)
 	}
 	return slices.Sorted(maps.Keys(l.lines)), nil
 }
