@@ -1,7 +1,6 @@
 package desk
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -62,12 +61,12 @@ func (d *Desk) storePOIs(ctx context.Context, read func() (*poi.Upload, error)) 
 	if err != nil {
 		return poi.ImportReport{}, err
 	}
-	usedBy, usedByErr := d.campaignsOn(ctx, upload.Set())
-	revisions, _, inForceErr := d.publisher.inForce(ctx) // one that cannot be read has failed the line above
-	if err := cmp.Or(usedByErr, inForceErr); err != nil {
+	revisions, err := d.publishedRevisions(ctx)
+	if err != nil {
 		return poi.ImportReport{}, errors.Join(err, upload.Close())
 	}
-	return d.places.WithUses(usesOfPlaces(revisions, d.now())).Import(ctx, upload, usedBy)
+	now := d.now()
+	return d.places.WithUses(usesOfPlaces(revisions, now)).Import(ctx, upload, campaignsOn(upload.Set(), revisions, now))
 }
 
 // usesOfPlaces returns the published tasks that have not ended. A paused one counts, since it may resume.
@@ -92,14 +91,13 @@ func usesOfPlaces(revisions []*config.Revision, now time.Time) (uses []poi.Use) 
 }
 
 // campaignsOn returns the published campaigns that use a set and have not ended.
-func (d *Desk) campaignsOn(ctx context.Context, set string) (ids []string, err error) {
-	campaigns, err := d.publishedCampaigns(ctx)
-	for _, campaign := range campaigns {
-		if d.now().Before(campaign.End) && slices.Contains(campaign.Sets(), set) {
+func campaignsOn(set string, revisions []*config.Revision, now time.Time) (ids []string) {
+	for _, revision := range revisions {
+		if campaign := revision.Campaign; now.Before(campaign.End) && slices.Contains(campaign.Sets(), set) {
 			ids = append(ids, campaign.ID)
 		}
 	}
-	return ids, err
+	return ids
 }
 
 func (d *Desk) pointsIn(ctx context.Context, id string) (int64, error) {

@@ -21,11 +21,17 @@ func (d *Desk) Terms(ctx context.Context, actor Actor, campaign Ref) (*config.Re
 
 // publishedCampaigns returns the terms in force, by id.
 func (d *Desk) publishedCampaigns(ctx context.Context) (campaigns []*config.Campaign, err error) {
-	revisions, unreadable, err := d.publisher.inForce(ctx)
+	revisions, err := d.publishedRevisions(ctx)
 	for _, revision := range revisions {
 		campaigns = append(campaigns, revision.Campaign)
 	}
-	return campaigns, errors.Join(append(unreadable, err)...)
+	return campaigns, err
+}
+
+// publishedRevisions fails if any cannot be read.
+func (d *Desk) publishedRevisions(ctx context.Context) ([]*config.Revision, error) {
+	revisions, unreadable, err := d.publisher.inForce(ctx)
+	return revisions, errors.Join(append(unreadable, err)...)
 }
 
 // inForce returns the published revisions by their campaigns' ids, and why any

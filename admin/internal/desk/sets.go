@@ -42,8 +42,8 @@ func (d *Desk) Set(ctx context.Context, actor Actor, set Ref) (SetDetail, error)
 	if i < 0 {
 		return SetDetail{}, placeRefusal(poi.ErrNoSet)
 	}
-	usedBy, err := d.campaignsOn(ctx, set.ID)
-	return SetDetail{list.Sets[i], append([]string{}, usedBy...)}, err
+	revisions, err := d.publishedRevisions(ctx)
+	return SetDetail{list.Sets[i], append([]string{}, campaignsOn(set.ID, revisions, d.now())...)}, err
 }
 
 // placeRefusal turns the store's definite answers into refusals.
