@@ -6,17 +6,22 @@ import (
 	"github.com/redrain/redrain/config"
 )
 
-// checkDraft holds a campaign against the imported places, as its review will.
-func (p *Publisher) checkDraft(ctx context.Context, campaign *config.Campaign) error {
-	current, err := p.current(ctx, campaign.ID)
-	if err != nil {
-		return err
-	}
+// resolve holds a campaign against the imported places, and fixes its pools.
+// Its tasks keep the districts that they have in kept, unless that is nil.
+func (p *Publisher) resolve(ctx context.Context, campaign *config.Campaign, kept *config.Revision) (_ *config.Revision, warnings []config.Problem, err error) {
 	facts, err := p.facts(ctx, campaign)
 	if err != nil {
-		return err
+		return nil, nil, err
 	}
-	_, _, err = campaign.ResolveKeeping(facts, current)
+	return campaign.ResolveKeeping(facts, kept)
+}
+
+// checkDraft resolves a campaign as its review will.
+func (p *Publisher) checkDraft(ctx context.Context, campaign *config.Campaign) error {
+	current, err := p.current(ctx, campaign.ID)
+	if err == nil {
+		_, _, err = p.resolve(ctx, campaign, current)
+	}
 	return err
 }
 

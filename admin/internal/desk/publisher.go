@@ -65,15 +65,11 @@ func (p *Publisher) plan(ctx context.Context, campaign *config.Campaign, policy 
 }
 
 func (p *Publisher) planOver(ctx context.Context, current *config.Revision, campaign *config.Campaign, policy districtPolicy) (*Plan, error) {
-	facts, err := p.facts(ctx, campaign)
-	if err != nil {
-		return nil, err
-	}
 	kept := current
 	if policy == refreshDistricts {
 		kept = nil
 	}
-	revision, doubts, err := campaign.ResolveKeeping(facts, kept)
+	revision, doubts, err := p.resolve(ctx, campaign, kept)
 	if err != nil {
 		return nil, err
 	}
@@ -95,10 +91,7 @@ func (p *Publisher) planRollback(ctx context.Context, campaignID string) (*Plan,
 		return nil, err
 	}
 	// The places may have changed since. That is worth a warning, but nothing about them may stop a rollback.
-	var doubts []config.Problem
-	if facts, err := p.facts(ctx, previous.Campaign); err == nil {
-		_, doubts, _ = previous.Campaign.ResolveKeeping(facts, previous)
-	}
+	_, doubts, _ := p.resolve(ctx, previous.Campaign, previous)
 	return p.review(ctx, &Plan{
 		Revision: &config.Revision{Campaign: previous.Campaign, Districts: previous.Districts}, Current: current,
 		Warnings: describeAll(doubts, config.Problem.String), doubts: doubts, rollback: true,
