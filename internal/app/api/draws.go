@@ -20,6 +20,13 @@ type drawJSON struct {
 	Award  *awardJSON `json:"award,omitempty"`
 }
 
+func describeDraw(result lottery.Result) drawJSON {
+	if result.Award == nil {
+		return drawJSON{ID: result.ID, Result: "missed"}
+	}
+	return drawJSON{result.ID, "won", new(describeAward(*result.Award))}
+}
+
 func (s *server) draw(w http.ResponseWriter, c call) error {
 	request, err := parseDraw(w, c)
 	if err != nil {
@@ -31,10 +38,8 @@ func (s *server) draw(w http.ResponseWriter, c call) error {
 		return unavailable("the player's own node did not answer; send the same request again")
 	case err != nil:
 		return err
-	case result.Award == nil:
-		return writeJSON(w, drawJSON{ID: result.ID, Result: "missed"})
 	}
-	return writeJSON(w, drawJSON{result.ID, "won", new(describeAward(*result.Award))})
+	return writeJSON(w, describeDraw(result))
 }
 
 // drawWhenCaughtUp gives the builder a moment, so that a draw right after an

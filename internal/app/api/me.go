@@ -77,11 +77,8 @@ func drawByKey(w http.ResponseWriter, c call) error {
 		return err
 	}
 	var draw *drawJSON
-	switch {
-	case result.Award != nil:
-		draw = &drawJSON{result.ID, "won", new(describeAward(*result.Award))}
-	case found:
-		draw = &drawJSON{ID: result.ID, Result: "missed"}
+	if found {
+		draw = new(describeDraw(result))
 	}
 	return writeJSON(w, map[string]*drawJSON{"draw": draw})
 }
