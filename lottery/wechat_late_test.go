@@ -191,26 +191,18 @@ func TestARestoreLosesNoLateSuccess(t *testing.T) {
 }
 
 func TestVerifyHoldsFlagsAgainstOrders(t *testing.T) {
-	eachWeChat(t, func(t *testing.T, w *weChatRig) {
+	eachWeChat(t, func(_ *testing.T, w *weChatRig) {
 		id := w.closeFirstBill("OVERDUE_CLOSE")
 		w.collect(id, "confirm", "create")
 		w.payLate(id)
-		w.exec("CREATE TABLE sound AS SELECT * FROM bills")
-		for statement, want := range map[string]string{
+		w.wantFaultsInBills(map[string]string{
 			"UPDATE bills SET flag = ''":                             "went on to attempt 2",
 			"UPDATE bills SET state = 'FAIL' WHERE attempt = 1":      "flagged paid_late",
 			"UPDATE bills SET cancel_actor = ''":                     "not being cancelled",
 			"UPDATE bills SET state = 'SUCCESS' WHERE attempt = 2":   "not flagged",
 			"UPDATE bills SET state = 'SUCCESS', flag = 'paid_late'": "not flagged",
 			"UPDATE bills SET flag = 'paid_twice' WHERE attempt = 1": "its award is paid",
-		} {
-			w.exec(statement)
-			if faults := fmt.Sprint(w.verify()); !strings.Contains(faults, want) {
-				t.Errorf("%s: got %s, want %q", statement, faults, want)
-			}
-			w.exec("DELETE FROM bills")
-			w.exec("INSERT INTO bills SELECT * FROM sound")
-		}
+		})
 	})
 }
 

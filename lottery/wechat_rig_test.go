@@ -175,3 +175,17 @@ func (w *weChatRig) notify(number string, fault double.Fault, changes map[string
 	header, body := w.pay.Callback(number, fault, changes)
 	return w.payer().Callback(w.Context(), header, body)
 }
+
+// wantFaultsInBills damages the bills by each statement in turn, and wants verify to say the words that go with it.
+func (w *weChatRig) wantFaultsInBills(wanted map[string]string) {
+	w.Helper()
+	w.exec("CREATE TABLE sound AS SELECT * FROM bills")
+	for statement, want := range wanted {
+		w.exec(statement)
+		if faults := fmt.Sprint(w.verify()); !strings.Contains(faults, want) {
+			w.Errorf("%s: got %s, want %q", statement, faults, want)
+		}
+		w.exec("DELETE FROM bills")
+		w.exec("INSERT INTO bills SELECT * FROM sound")
+	}
+}

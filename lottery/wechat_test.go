@@ -1,7 +1,6 @@
 package lottery_test
 
 import (
-	"fmt"
 	"net/http"
 	"strings"
 	"sync"
@@ -161,14 +160,13 @@ func TestWeChatCancellationWaitsForWeChat(t *testing.T) {
 }
 
 func TestVerifyHoldsBillsAgainstOrders(t *testing.T) {
-	conformWeChat(t, func(t *testing.T, w *weChatRig) {
+	conformWeChat(t, func(_ *testing.T, w *weChatRig) {
 		paid, open := w.win(), w.win()
 		w.collect(paid, "confirm", "create")
 		w.wait(24 * time.Hour)
 		w.confirm(paid, w.collect(paid, "confirm", "query create"), "paid FAIL SUCCESS")
 		w.collect(open, "confirm", "create")
-		w.exec("CREATE TABLE sound AS SELECT * FROM bills")
-		for statement, want := range map[string]string{
+		w.wantFaultsInBills(map[string]string{
 			"UPDATE bills SET state = 'SUCCESS' WHERE state = 'FAIL'":    "went on to attempt 2",
 			"UPDATE bills SET state = 'PROCESSING' WHERE state = 'FAIL'": "went on to attempt 2",
 			"UPDATE bills SET state = 'FAIL' WHERE state = 'SUCCESS'":    "its award is paid",
@@ -180,13 +178,6 @@ func TestVerifyHoldsBillsAgainstOrders(t *testing.T) {
 			"UPDATE bills SET award = 'nobody' WHERE state = 'FAIL'":     "no attempt",
 			"DELETE FROM bills WHERE state = 'SUCCESS'":                  "paid through WeChat without a bill",
 			"DELETE FROM bills WHERE due_at > 0":                         "paying through WeChat without a bill",
-		} {
-			w.exec(statement)
-			if faults := fmt.Sprint(w.verify()); !strings.Contains(faults, want) {
-				t.Errorf("%s: got %s, want %q", statement, faults, want)
-			}
-			w.exec("DELETE FROM bills")
-			w.exec("INSERT INTO bills SELECT * FROM sound")
-		}
+		})
 	})
 }
