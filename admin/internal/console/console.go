@@ -14,8 +14,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/redrain/redrain/admin/internal/console/wording"
 	"github.com/redrain/redrain/admin/internal/desk"
 	"github.com/redrain/redrain/internal/limit"
+	"github.com/redrain/redrain/internal/message"
 	"github.com/redrain/redrain/internal/web"
 )
 
@@ -38,6 +40,7 @@ type Options struct {
 type console struct {
 	Options
 	languages *web.Languages
+	sentences map[string]wording.Sentences // by language
 	templates templates
 	signIns   *limit.Limiter
 	failures  limit.OnceASecond
@@ -62,6 +65,11 @@ func New(o Options) (http.Handler, error) {
 		return nil, err
 	}
 	c := &console{Options: o, languages: languages, signIns: limit.New(limit.Rate{Count: 30, Per: time.Minute})}
+	english, chinese, err := wording.Read()
+	if err != nil {
+		return nil, err
+	}
+	c.sentences = map[string]wording.Sentences{"en": english, "zh-Hans": chinese}
 	if c.templates, err = parseTemplates(languages); err != nil {
 		return nil, err
 	}
@@ -81,5 +89,9 @@ func underRoot(pattern string) string {
 func anyone(desk.Actor) bool { return true }
 
 func notFound(*visit) error {
-	return &desk.Refusal{Code: "not_found", Detail: "there is no such page"}
+	return refusal("not_found", message.New("page:not_found", "there is no such page"))
+}
+
+func refusal(code string, m message.Message) error {
+	return &desk.Refusal{Code: code, Detail: m.Text, Message: m}
 }

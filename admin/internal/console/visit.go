@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/redrain/redrain/admin/internal/desk"
+	"github.com/redrain/redrain/internal/message"
 	"github.com/redrain/redrain/internal/web"
 )
 
@@ -44,7 +45,7 @@ func (v *visit) run(p page) (err error) {
 		return err
 	}
 	if !p.allows(v.actor) {
-		return &desk.Refusal{Code: "forbidden", Detail: "your role may not use this page"}
+		return refusal("forbidden", message.New("page:forbidden", "your role may not use this page"))
 	}
 	return p.serve(v)
 }
@@ -58,7 +59,7 @@ func (v *visit) fail(err error) {
 		v.toSignIn()
 		return
 	case refused:
-		status, text = refusal.Status(), v.sentence(refusal.Detail)
+		status, text = refusal.Status(), v.Say(message.Of(refusal))
 	case v.ctx.Err() == nil && v.failures.Due(v.Now()):
 		v.Logger.Error("a page failed", "route", v.r.Pattern, "request", v.w.Header().Get("X-Request-Id"), "error", err)
 	}
@@ -105,6 +106,9 @@ func (v *visit) setCookie(name, value string, seconds int) {
 	secure := v.r.TLS != nil || strings.EqualFold(v.r.Header.Get("X-Forwarded-Proto"), "https")
 	http.SetCookie(v.w, &http.Cookie{Name: name, Value: value, Path: root, MaxAge: seconds, HttpOnly: true, Secure: secure, SameSite: http.SameSiteLaxMode})
 }
+
+// Say words a message as a sentence in the reader's language.
+func (v *visit) Say(m message.Message) string { return v.sentence(m.Word(v.sentences[v.Tag])) }
 
 // sentence words a refusal's detail for a page, in Chinese if locales has it.
 func (v *visit) sentence(detail string) string {

@@ -88,7 +88,7 @@ func (d *Desk) addAccount(ctx context.Context, actor Actor, in NewAccount, first
 				return err
 			}
 			if found, err := accounts.Find(ctx, tx, row); err != nil || len(found) > 0 {
-				return cmp.Or[error](err, &Refusal{codeNameTaken, "name", "name is taken; choose another"})
+				return cmp.Or[error](err, &Refusal{Code: codeNameTaken, Field: "name", Detail: "name is taken; choose another"})
 			}
 			return accounts.Insert(ctx, tx, row)
 		})

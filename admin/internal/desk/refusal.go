@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"unicode/utf8"
 
+	"github.com/redrain/redrain/internal/message"
 	"github.com/redrain/redrain/lottery"
 )
 
@@ -26,10 +27,15 @@ type Refusal struct {
 	// Field is the input at fault, if one is.
 	Field  string
 	Detail string
+	// Message is the detail with its code and values.
+	Message message.Message
 }
 
 // Error returns the detail.
 func (r *Refusal) Error() string { return r.Detail }
+
+// AsMessage lets [message.Of] find the detail's code and values.
+func (r *Refusal) AsMessage() message.Message { return r.Message }
 
 // Status returns the HTTP status that says so.
 func (r *Refusal) Status() int {
@@ -61,7 +67,7 @@ func invalid(field, format string, args ...any) error {
 // AsRefusal finds a refusal in an error of the desk, the ledger's among them.
 func AsRefusal(err error) (*Refusal, bool) {
 	if r, ok := errors.AsType[*lottery.Refusal](err); ok {
-		return &Refusal{Code: string(r.Code), Detail: r.Detail}, true
+		return &Refusal{Code: string(r.Code), Detail: r.Detail, Message: message.Of(r)}, true
 	}
 	return errors.AsType[*Refusal](err)
 }

@@ -125,8 +125,6 @@ error: 出错
 unknown: 未知
 
 # Refusals.
-there is no such page: 页面不存在。
-your role may not use this page: 你的角色无权使用此页面。
 the form is too large, or was cut off: 表单过大或传输中断。
 the name or the password is wrong: 名称或密码不正确。
 there have been too many tries; wait a few minutes: 尝试次数过多，请几分钟后再试。

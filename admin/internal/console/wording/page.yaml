@@ -1,0 +1,4 @@
+not_found:
+  zh: 页面不存在。
+forbidden:
+  zh: 你的角色无权使用此页面。
