@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/redrain/redrain/internal/message"
 )
 
 const (
@@ -20,6 +22,9 @@ type BadRow struct {
 	Column    string `json:"column"`               // empty if the row is wrong as a whole
 	Value     string `json:"value"`
 	Problem   string `json:"problem"` // with the value, and a way to mend it
+
+	// Message is the Problem, with the code by which a page words it.
+	Message message.Message `json:"-"`
 }
 
 // String returns the row and its problem on one line.

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/redrain/redrain/geo"
+	"github.com/redrain/redrain/internal/message"
 	"github.com/redrain/redrain/internal/sqldb"
 	"github.com/redrain/redrain/poi/internal/boundary"
 	"github.com/redrain/redrain/poi/internal/chunk"
@@ -36,6 +37,9 @@ type DistrictReport struct {
 	NameProperty string   `json:"name_property"`
 	Warnings     []string `json:"warnings"`
 	Effects      []Effect `json:"effects,omitempty"` // on campaigns; each is also a warning
+
+	// Notices are the Warnings, in the same order, with the codes by which a page words them.
+	Notices []message.Message `json:"-"`
 }
 
 // ImportDistricts adds the boundaries in a GeoJSON file, or replaces those
@@ -60,7 +64,7 @@ func (s *Store) ImportDistricts(ctx context.Context, file io.Reader, options Dis
 	return DistrictReport{
 		Imported: len(read.Districts), Skipped: read.Skipped, Added: len(read.Districts) - replaced, Replaced: replaced,
 		DryRun: options.DryRun, IDProperty: read.IDProperty, NameProperty: read.NameProperty,
-		Warnings: read.Warnings, Effects: effects,
+		Warnings: read.Warnings, Notices: notices(read.Warnings), Effects: effects,
 	}, nil
 }
 

@@ -60,6 +60,7 @@ func (s *Store) Import(ctx context.Context, upload *Upload, usedBy []string) (Im
 	if untidy := errors.Join(upload.Close(), s.sweepAfter(ctx, in.options)); err == nil && untidy != nil {
 		report.Warnings = append(report.Warnings, fmt.Sprintf("the import is done, but cleaning up failed: %v", untidy))
 	}
+	report.Notices = notices(report.Warnings)
 	return report, err
 }
 

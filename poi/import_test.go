@@ -89,7 +89,7 @@ func TestBadRowsAreListedByLineOrSkipped(t *testing.T) {
 		}
 		report := r.load(file, ImportOptions{Set: "s", SkipInvalid: true})
 		wantMentions(t, report.Warnings[0], "skipped line 3,")
-		report.Warnings = nil
+		report.Warnings, report.Notices = nil, nil
 		wantSame(t, "report", report, ImportReport{
 			Set: "s", Imported: 1, Skipped: 25, Duplicates: 1, Total: 1, Added: 1, Format: "csv", Encoding: "UTF-8",
 			Columns: map[string]string{"id": "id", "lat": "lat", "lng": "lng"},

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/redrain/redrain/geo"
+	"github.com/redrain/redrain/internal/message"
 )
 
 const outliersShown = 10
@@ -32,6 +33,9 @@ type ImportReport struct {
 	Warnings []string          `json:"warnings"`
 	Effects  []Effect          `json:"effects,omitempty"` // on campaigns; each is also a warning
 	Preview  *Preview          `json:"preview,omitempty"` // in a dry run
+
+	// Notices are the Warnings, in the same order, with the codes by which a page words them.
+	Notices []message.Message `json:"-"`
 }
 
 // Preview shows a file to someone who is to confirm or to mend it.
@@ -103,6 +107,13 @@ func (m *merge) report() ImportReport {
 		report.Preview = new(m.preview(m.bad))
 	}
 	return report
+}
+
+func notices(warnings []string) (all []message.Message) {
+	for _, text := range warnings {
+		all = append(all, message.Message{Text: text})
+	}
+	return all
 }
 
 func (in *intake) warnings() []string {

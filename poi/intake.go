@@ -7,6 +7,7 @@ import (
 	"io"
 
 	"github.com/redrain/redrain/geo"
+	"github.com/redrain/redrain/internal/message"
 	"github.com/redrain/redrain/poi/internal/chunk"
 	"github.com/redrain/redrain/poi/internal/extsort"
 	"github.com/redrain/redrain/poi/internal/poifile"
@@ -116,6 +117,7 @@ func (in *intake) reject(err error) error {
 		return in.refusal(in.bad, err)
 	}
 	bad := BadRow{Unit: in.file.Unit(), Line: fault.Line, StartLine: in.file.StartLine(fault.Line), Column: fault.Column, Value: fault.Value, Problem: fault.Problem}
+	bad.Message = message.Message{Text: bad.Problem}
 	if in.bad.add(bad); in.options.OnBadRow != nil {
 		return in.options.OnBadRow(bad)
 	}

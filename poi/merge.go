@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/redrain/redrain/geo"
+	"github.com/redrain/redrain/internal/message"
 	"github.com/redrain/redrain/internal/table"
 	"github.com/redrain/redrain/poi/internal/chunk"
 	"github.com/redrain/redrain/poi/internal/extsort"
@@ -127,6 +128,7 @@ func (m *merge) takeRow(row sortedRow) error {
 		return nil
 	}
 	bad := BadRow{Unit: m.file.Unit(), Line: row.line, Column: m.file.IDColumn(), Value: string(row.ID), Problem: m.clash(row)}
+	bad.Message = message.Message{Text: bad.Problem}
 	m.bad.add(bad)
 	if m.clashes++; m.clashes <= m.clashesTold || m.options.OnBadRow == nil {
 		return nil

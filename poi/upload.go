@@ -55,7 +55,9 @@ func (u *Upload) Check(ctx context.Context) (ImportReport, error) {
 	if err := m.run(ctx, nil); err != nil {
 		return ImportReport{}, err
 	}
-	return m.report(), nil
+	report := m.report()
+	report.Notices = notices(report.Warnings)
+	return report, nil
 }
 
 // Close gives back the upload's memory and scratch files. It may be called again.
