@@ -1,4 +1,4 @@
-# UNTRIED: this file has never been built or run. See docs/installing.md.
+# UNTRIED: this file has never been built or run. See docs/on-call/installing.md.
 FROM golang:1.26 AS build
 ENV CGO_ENABLED=0 GOTOOLCHAIN=auto
 WORKDIR /src

@@ -27,7 +27,7 @@ type (
 	TokenList = desk.TokenList
 )
 
-// The roles. docs/admin-api.md says what each may do.
+// The roles. docs/organiser/accounts.md says what each may do.
 const (
 	Owner    = desk.Owner
 	Operator = desk.Operator

@@ -5,7 +5,7 @@ import "github.com/redrain/redrain/config/internal/document"
 // MaxFileBytes is the size of the largest campaign file.
 const MaxFileBytes = document.MaxBytes
 
-// The other stated limits. docs/campaign-file.md lists them too.
+// The other stated limits. docs/organiser/campaign-file.md lists them too.
 const (
 	maxCount       = 1_000_000_000_000         // a stock or a quota
 	maxAmountMinor = 1_000_000_000_000_000     // a budget, a min or a max

@@ -97,7 +97,7 @@ func at(t failer, text string) time.Time {
 
 func documentedExample(t failer) string {
 	t.Helper()
-	page, err := os.ReadFile("../docs/campaign-file.md")
+	page, err := os.ReadFile("../docs/organiser/campaign-file.md")
 	if err != nil {
 		t.Fatalf("%v", err)
 	}

@@ -1,5 +1,5 @@
 # Alerting rules for Prometheus. They expect the scrape job to be called redrain.
-# Each alert has a section of its name in docs/runbook.md.
+# Each alert has a section of its name in docs/on-call/runbook.md.
 groups:
   - name: redrain
     rules:

@@ -1,5 +1,5 @@
 // Package backup copies the rows of a store to one file, and back into either
-// engine. It knows tables, not campaigns. docs/keeping.md describes the file.
+// engine. It knows tables, not campaigns. docs/on-call/backups.md describes the file.
 //
 // A file records the format of each owner's tables. A restore migrates empty
 // tables up to that format, loads the rows, and leaves the later migrations to

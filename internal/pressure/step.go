@@ -1,6 +1,6 @@
 // Package pressure decides how far a node degrades under load. It climbs one
 // step at a time while requests wait too long, and comes down more slowly, so
-// that it does not flap. docs/overload.md describes the steps.
+// that it does not flap. docs/on-call/overload.md describes the steps.
 package pressure
 
 import (

@@ -236,7 +236,7 @@ func TestTheReceiverInTheDocsPaysAndReports(t *testing.T) {
 }
 
 func buildDocumentedReceiver(t *testing.T) (program string) {
-	page, err := os.ReadFile("../../../docs/webhooks.md")
+	page, err := os.ReadFile("../../../docs/developer/webhook-receiver.md")
 	apptest.Must(t, err)
 	_, source, _ := strings.Cut(string(page), "```go\n")
 	source, _, _ = strings.Cut(source, "```")

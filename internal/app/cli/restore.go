@@ -83,7 +83,7 @@ func (e *env) describeStandstill(t *text, s lottery.Standstill) {
 	if s.InDoubt > 0 {
 		t.line("A server will ask WeChat Pay about %s; `redrain payouts status` shows how many are left.", count(s.InDoubt, "order"))
 	}
-	t.line("Once you have accounted for that interval, as docs/keeping.md describes:")
+	t.line("Once you have accounted for that interval, as docs/on-call/restoring.md describes:")
 	t.line("  redrain verify%s", store)
 	for _, campaign := range s.Paused {
 		if slices.Contains(s.PausedBefore, campaign) {

@@ -105,5 +105,5 @@ func withoutSource(err error) string {
 		problem = "there is no such key"
 	}
 	at := located.GetToken().Position
-	return fmt.Sprintf("line %d, column %d: %s; docs/webhooks.md and docs/wechat.md list the settings", at.Line, at.Column, problem)
+	return fmt.Sprintf("line %d, column %d: %s; docs/developer/webhooks.md and docs/finance/wechat-pay.md list the settings", at.Line, at.Column, problem)
 }

@@ -55,7 +55,7 @@ func TestTheManualAndTheAlertsNameTheRealMetrics(t *testing.T) {
 		apptest.Must(t, err)
 		return string(text)
 	}
-	metrics, manual, alerts, runbook := scrapeAfterAWin(t, ""), read("monitoring.md"), read("examples/alerts.yml"), read("runbook.md")
+	metrics, manual, alerts, runbook := scrapeAfterAWin(t, ""), read("on-call/monitoring.md"), read("examples/alerts.yml"), read("on-call/runbook.md")
 	for _, name := range regexp.MustCompile(`redrain_\w+`).FindAllString(manual+alerts+runbook, -1) {
 		if !regexp.MustCompile(`[\n ]` + name + `[ {]`).MatchString(metrics) {
 			t.Errorf("the docs name %s, which is no metric", name)

@@ -86,7 +86,7 @@ func TestEveryTextHasItsChinese(t *testing.T) {
 
 func TestEveryRefusalHasItsWords(t *testing.T) {
 	page := read(t, "page.html")
-	rows := matches(t, `(?m)^\| [45]\d\d[^|]*\|([^|]*)`, read(t, "../../../docs/api.md"))
+	rows := matches(t, `(?m)^\| [45]\d\d[^|]*\|([^|]*)`, read(t, "../../../docs/developer/client-api.md"))
 	codes := matches(t, "`(\\w+)`", strings.Join(rows, ""))
 	for _, code := range codes {
 		if !strings.Contains(page, `value="refused_`+code+`"`) {

@@ -1,6 +1,6 @@
 // Package orders is the life of an award after it is won. An order is an
 // award's status and attempt; it changes only here, under its row's lock, and
-// each change writes an event in the same transaction. docs/payouts.md draws
+// each change writes an event in the same transaction. docs/finance/payouts.md draws
 // the states.
 package orders
 

@@ -21,7 +21,7 @@ type payload struct {
 	Data      data             `json:"data"`
 }
 
-// data is described in docs/webhooks.md. Receivers depend on these spellings.
+// data is described in docs/developer/webhooks.md. Receivers depend on these spellings.
 type data struct {
 	ID       string        `json:"id"`
 	Sequence int64         `json:"sequence"`

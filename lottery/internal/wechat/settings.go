@@ -23,7 +23,7 @@ const (
 
 var identifier = regexp.MustCompile(`^[A-Za-z0-9_-]{1,64}$`)
 
-// Settings describe a merchant's account. docs/wechat.md gives the defaults.
+// Settings describe a merchant's account. docs/finance/wechat-pay.md gives the defaults.
 type Settings struct {
 	MerchantID string `yaml:"merchant_id"`
 	AppID      string `yaml:"app_id"`

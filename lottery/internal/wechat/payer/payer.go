@@ -1,7 +1,7 @@
 // Package payer takes orders through WeChat Pay, and pays none twice. A bill's
 // number and body are committed before they are first sent. One node at a time
 // works on a bill, under a lease. An order gets a new number only after WeChat
-// has said that the last one failed or was cancelled. docs/wechat.md has the rules.
+// has said that the last one failed or was cancelled. docs/finance/wechat-pay.md has the rules.
 package payer
 
 import (
