@@ -14,6 +14,9 @@ type Problem struct {
 	Path string `json:"path"`
 	// Message gives the cause and a way to mend it.
 	Message string `json:"message"`
+	// Cause is Message as an error, from which the console words the problem in
+	// other languages. Within redrain it is a message.Message.
+	Cause error `json:"-"`
 }
 
 // String returns the problem on one line.

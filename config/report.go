@@ -9,6 +9,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
+
+	"github.com/redrain/redrain/internal/message"
 )
 
 // place is where a value stands in a file.
@@ -25,7 +27,8 @@ type report struct {
 
 func (r *report) add(at place, format string, args ...any) {
 	if r.count++; r.count <= maxProblems {
-		r.listed = append(r.listed, Problem{Line: max(1, at.line), Path: at.path, Message: fmt.Sprintf(format, args...)})
+		cause := message.New("", format, args...)
+		r.listed = append(r.listed, Problem{Line: max(1, at.line), Path: at.path, Message: cause.Text, Cause: cause})
 	}
 }
 
