@@ -86,7 +86,7 @@ linters:
           deny:
             - pkg: github.com/redrain/redrain/internal/app
         leaves:
-          files: ["${base-path}/internal/**", "!${base-path}/internal/app/**"]
+          files: ["${base-path}/internal/**", "!${base-path}/internal/app/**", "!${base-path}/internal/dev/**"]
           deny:
             - pkg: github.com/redrain/redrain/geo
             - pkg: github.com/redrain/redrain/cache

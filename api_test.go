@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/redrain/redrain/internal/exports"
+	"github.com/redrain/redrain/internal/dev/exports"
 )
 
 const apiFile = "testdata/api.txt"

@@ -14,7 +14,7 @@ func TestEveryPageHasItsRolesListed(t *testing.T) {
 	for _, p := range allPages() {
 		pages = append(pages, underRoot(p.pattern))
 	}
-	names, _ := filepath.Glob("../../../internal/app/apptest/testdata/roles/*.txt") // the pattern is sound
+	names, _ := filepath.Glob("../../../internal/dev/apptest/testdata/roles/*.txt") // the pattern is sound
 	for _, name := range names {
 		text, err := os.ReadFile(name)
 		if err != nil {

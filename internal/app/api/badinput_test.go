@@ -7,7 +7,7 @@ import (
 
 	"github.com/golang-jwt/jwt/v5"
 
-	"github.com/redrain/redrain/internal/app/apptest"
+	"github.com/redrain/redrain/internal/dev/apptest"
 )
 
 func wantInvalid(answer apptest.Answer, field string) {

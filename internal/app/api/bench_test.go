@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/redrain/redrain/internal/app/apptest"
+	"github.com/redrain/redrain/internal/dev/apptest"
 )
 
 // sink is a response writer that costs next to nothing.

@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"github.com/redrain/redrain/internal/app/api"
-	"github.com/redrain/redrain/internal/app/apptest"
 	"github.com/redrain/redrain/internal/app/node"
 	"github.com/redrain/redrain/internal/app/token"
+	"github.com/redrain/redrain/internal/dev/apptest"
 	"github.com/redrain/redrain/internal/limit"
 	double "github.com/redrain/redrain/internal/testrig/wechatdouble"
 )

@@ -14,9 +14,9 @@ import (
 
 	"github.com/redrain/redrain/geo"
 	"github.com/redrain/redrain/internal/app/api"
-	"github.com/redrain/redrain/internal/app/apptest"
 	"github.com/redrain/redrain/internal/app/monitor"
 	"github.com/redrain/redrain/internal/app/node"
+	"github.com/redrain/redrain/internal/dev/apptest"
 	"github.com/redrain/redrain/internal/testrig"
 )
 

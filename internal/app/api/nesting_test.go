@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"github.com/redrain/redrain/admin"
-	"github.com/redrain/redrain/internal/app/apptest"
 	"github.com/redrain/redrain/internal/app/node"
+	"github.com/redrain/redrain/internal/dev/apptest"
 	"github.com/redrain/redrain/lottery"
 )
 

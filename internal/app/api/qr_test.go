@@ -7,8 +7,8 @@ import (
 
 	"github.com/boombuler/barcode/qr"
 
-	"github.com/redrain/redrain/internal/app/apptest"
 	"github.com/redrain/redrain/internal/app/node"
+	"github.com/redrain/redrain/internal/dev/apptest"
 )
 
 func TestOnlyItsWinnerGetsACouponsQRCode(t *testing.T) {

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/redrain/redrain/geo"
-	"github.com/redrain/redrain/internal/app/apptest"
 	"github.com/redrain/redrain/internal/app/bench"
+	"github.com/redrain/redrain/internal/dev/apptest"
 )
 
 // drawAnswer plays the server's part in a draw, at a time since the start of the run.

@@ -11,8 +11,8 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/redrain/redrain/internal/app/apptest"
 	"github.com/redrain/redrain/internal/app/bench"
+	"github.com/redrain/redrain/internal/dev/apptest"
 )
 
 // rehearse runs in made-up time, is interrupted after a while, and returns the draws completed in each second.

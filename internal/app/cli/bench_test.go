@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/redrain/redrain/internal/app/apptest"
 	"github.com/redrain/redrain/internal/app/node"
+	"github.com/redrain/redrain/internal/dev/apptest"
 )
 
 // benchUntilProgress interrupts a rehearsal once it has completed something.

@@ -7,8 +7,8 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/redrain/redrain/internal/app/apptest"
 	"github.com/redrain/redrain/internal/app/demo"
+	"github.com/redrain/redrain/internal/dev/apptest"
 )
 
 func TestLogsNameRequestsButNoTokenOrPosition(t *testing.T) {

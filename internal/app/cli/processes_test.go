@@ -16,7 +16,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/redrain/redrain/internal/app/apptest"
+	"github.com/redrain/redrain/internal/dev/apptest"
 	"github.com/redrain/redrain/internal/testrig"
 )
 

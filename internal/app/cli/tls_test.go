@@ -11,7 +11,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/redrain/redrain/internal/app/apptest"
+	"github.com/redrain/redrain/internal/dev/apptest"
 	"github.com/redrain/redrain/internal/testrig"
 )
 

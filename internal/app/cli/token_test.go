@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/redrain/redrain/internal/app/apptest"
+	"github.com/redrain/redrain/internal/dev/apptest"
 )
 
 func TestEveryCommandKeepsToTheTokenAudience(t *testing.T) {

@@ -16,8 +16,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/redrain/redrain/internal/app/apptest"
 	"github.com/redrain/redrain/internal/app/token"
+	"github.com/redrain/redrain/internal/dev/apptest"
 	"github.com/redrain/redrain/internal/sqldb"
 	"github.com/redrain/redrain/internal/testrig"
 	double "github.com/redrain/redrain/internal/testrig/wechatdouble"

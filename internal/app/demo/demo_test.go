@@ -5,9 +5,9 @@ import (
 	"testing"
 
 	"github.com/redrain/redrain/admin"
-	"github.com/redrain/redrain/internal/app/apptest"
 	"github.com/redrain/redrain/internal/app/demo"
 	"github.com/redrain/redrain/internal/app/node"
+	"github.com/redrain/redrain/internal/dev/apptest"
 )
 
 func TestAKeptDemoIsLiveWheneverItStarts(t *testing.T) {

@@ -6,9 +6,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/redrain/redrain/internal/app/apptest"
 	"github.com/redrain/redrain/internal/app/cluster"
 	"github.com/redrain/redrain/internal/app/token"
+	"github.com/redrain/redrain/internal/dev/apptest"
 )
 
 func TestAForwardedDrawNeedsTheAudienceToo(t *testing.T) {

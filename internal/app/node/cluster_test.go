@@ -8,8 +8,8 @@ import (
 
 	"github.com/redrain/redrain/admin"
 	"github.com/redrain/redrain/internal/app/api"
-	"github.com/redrain/redrain/internal/app/apptest"
 	"github.com/redrain/redrain/internal/app/node"
+	"github.com/redrain/redrain/internal/dev/apptest"
 	"github.com/redrain/redrain/internal/limit"
 	"github.com/redrain/redrain/internal/sqldb"
 	"github.com/redrain/redrain/internal/testrig"

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/redrain/redrain/admin"
-	"github.com/redrain/redrain/internal/app/apptest"
 	"github.com/redrain/redrain/internal/app/node"
+	"github.com/redrain/redrain/internal/dev/apptest"
 	"github.com/redrain/redrain/lottery"
 )
 

@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"github.com/redrain/redrain/admin"
-	"github.com/redrain/redrain/internal/app/apptest"
 	"github.com/redrain/redrain/internal/app/node"
 	"github.com/redrain/redrain/internal/app/token"
+	"github.com/redrain/redrain/internal/dev/apptest"
 	double "github.com/redrain/redrain/internal/testrig/wechatdouble"
 )
 

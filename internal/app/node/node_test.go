@@ -8,8 +8,8 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/redrain/redrain/internal/app/apptest"
 	"github.com/redrain/redrain/internal/app/node"
+	"github.com/redrain/redrain/internal/dev/apptest"
 	"github.com/redrain/redrain/internal/testrig"
 )
 

@@ -5,8 +5,8 @@ import (
 	"net/http"
 	"testing"
 
-	"github.com/redrain/redrain/internal/app/apptest"
 	"github.com/redrain/redrain/internal/app/node"
+	"github.com/redrain/redrain/internal/dev/apptest"
 )
 
 func TestAdminMovesToItsOwnAddress(t *testing.T) {

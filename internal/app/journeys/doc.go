@@ -1,2 +1,0 @@
-// Package journeys holds the tests that use a whole node in a real browser.
-package journeys

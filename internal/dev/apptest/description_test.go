@@ -1,0 +1,42 @@
+package apptest
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"strings"
+	"testing"
+)
+
+func TestWhatIsNotDescribedFails(t *testing.T) {
+	file, err := os.Open("../../app/api/openapi.json")
+	Must(t, err)
+	defer file.Close()
+	description, err := readDescription(file)
+	Must(t, err)
+	const nearby, empty = "/v1/nearby?lat=1&lng=2", `{"points":[],"refresh_after":5}`
+	for _, c := range []struct {
+		target      string
+		status      int
+		body, cause string
+	}{
+		{nearby, 200, `{"points":[],"refresh_after":5,"extra":1}`, "extra"},
+		{nearby, 200, `{"points":null,"refresh_after":5}`, "null"},
+		{"/v1/me/items", 200, `{"items":[{"campaign":"a","prize":"b","count":1,"deep":1}]}`, "deep"},
+		{nearby, 202, empty, "status"},
+		{nearby, 304, "", "status"},
+		{nearby, 503, `{"title":"","status":503,"code":"tired","detail":""}`, "tired"},
+		{nearby + "&radius=5001", 200, empty, "radius"},
+		{nearby + "&colour=red", 200, empty, "colour"},
+		{"/v1/other", 200, empty, "route"},
+	} {
+		header := http.Header{"Content-Type": {"application/json"}}
+		if c.status >= 400 {
+			header.Set("Content-Type", "application/problem+json")
+		}
+		err := description.check(httptest.NewRequest(http.MethodGet, c.target, nil), Answer{Status: c.status, Header: header, Body: c.body})
+		if err == nil || !strings.Contains(err.Error(), c.cause) {
+			t.Errorf("%s answered %d %s: got %v, want a fault that names %q", c.target, c.status, c.body, err, c.cause)
+		}
+	}
+}

@@ -1,0 +1,156 @@
+package browser
+
+import (
+	"context"
+	"strings"
+	"testing"
+
+	cdpbrowser "github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/chromedp"
+
+	"github.com/redrain/redrain/internal/app/demo"
+	"github.com/redrain/redrain/internal/app/node"
+	"github.com/redrain/redrain/internal/dev/apptest"
+	"github.com/redrain/redrain/internal/testrig/browser"
+)
+
+const (
+	playShop = "<script>alert(1)</script>"
+	// playNetwork loses the first draw's answer, and can put a refusal in an answer's place.
+	playNetwork = `{ const real = fetch; window.keys = []; window.fetch = async (path, request) => {
+		if (path != "/v1/draws") return real(path, request);
+		if (window.refusal) return Response.json({code: refusal}, {status: 409, headers: {"Retry-After": "300"}});
+		const answer = await real(path, request);
+		if (keys.push(request.headers.get("Idempotency-Key")) == 1) throw new TypeError("lost");
+		return answer;
+	}; "" }`
+)
+
+// playTab is a browser on /play.
+type playTab struct{ *browser.Browser }
+
+func (b playTab) shareLocation(setting cdpbrowser.PermissionSetting) {
+	b.Do(chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
+		_, err := chromedp.CallBrowser(ctx, cdpbrowser.SetPermission, cdpbrowser.SetPermissionParams{
+			Permission: &cdpbrowser.PermissionDescriptor{Name: "geolocation"}, Setting: setting,
+		})
+		return err
+	}))
+}
+
+func (b playTab) standAt(lat, lng float64) {
+	b.Do(chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
+		_, err := chromedp.Call(ctx, emulation.SetGeolocationOverride, emulation.SetGeolocationOverrideParams{Latitude: &lat, Longitude: &lng, Accuracy: new(12.0)})
+		return err
+	}))
+}
+
+// onEveryPage runs a script before each page's own.
+func (b playTab) onEveryPage(script string) {
+	b.Do(chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
+		_, err := chromedp.Call(ctx, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: script})
+		return err
+	}))
+}
+
+// stopAnimations spares a long test the waits for them.
+func (b playTab) stopAnimations() {
+	b.Do(chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
+		_, err := chromedp.Call(ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
+			Features: []*emulation.MediaFeature{{Name: "prefers-reduced-motion", Value: "reduce"}},
+		})
+		return err
+	}))
+}
+
+// settle waits for animations to end.
+func (b playTab) settle() { b.Until(`!document.getAnimations().length`) }
+
+func (b playTab) press(selector string) {
+	b.settle()
+	b.Click(selector)
+}
+
+func (b playTab) inspect(name string) {
+	b.settle()
+	b.Inspect(name)
+}
+
+func TestAPlayerWinsACouponAndShowsIt(t *testing.T) {
+	n, b := apptest.Start(t, node.Settings{}), playTab{browser.Start(t)}
+	n.ImportDistricts(apptest.Districts)
+	n.ImportPOIs("shops", apptest.Edit(apptest.Shops, "Tea", playShop))
+	n.Apply(apptest.Edit(apptest.Campaign, "name: 福卡, kind: item", "name: Free latte, kind: coupon, merchant: cafe, expires: 2027-03-01 00:00",
+		"prizes:", "merchants: [{id: cafe, name: Corner Café}]\nprizes:"))
+	n.Refresh()
+
+	b.shareLocation(cdpbrowser.PermissionSettingDenied)
+	b.Open(n.URL + "/play")
+	b.See("#position-note", "Allow location")
+	b.See("#token-note", "not signed in")
+	b.Survey("play-denied")
+
+	b.shareLocation(cdpbrowser.PermissionSettingGranted)
+	b.standAt(31.1764276, 121.5272106)
+	b.Open(n.URL + "/play/#token=" + strings.TrimPrefix(apptest.Bearer("ann"), "Authorization: Bearer "))
+	b.See("#packets li:first-child", playShop)
+	b.See("#countdown", "07:") // by the server's clock
+	b.See("#fix", "12 m")
+	b.Until(`!location.hash && count.textContent == "3"`)
+	b.press("#packets button")
+	b.See("#packet-note", "Walk 12 m closer")
+	b.standAt(31.1774276, 121.5272106)
+	b.See("#open", "Open")
+
+	b.Text(playNetwork + `; window.refusal = "cooling_down"`)
+	b.press("#open")
+	b.See("#packet-note", "Come back in 5 minutes")
+	b.inspect("play-refused")
+	b.Text(`window.refusal = ""`)
+	b.press("#open")
+	b.See("#prize-name", "Free latte")
+	b.Until(`keys.length == 2 && keys[0] == keys[1] && packets.children.length == 1`)
+	b.inspect("play-won")
+
+	code := n.Get("/v1/me/awards", apptest.Bearer("ann")).Want(200, `{"awards":[{"poi":"a"}]}`).Text("awards.0.code")
+	b.press("#to-wallet")
+	b.press("#coupons button")
+	b.See("#code", code)
+	b.Until(`qr.checkVisibility() && qr.naturalWidth > 200`)
+	b.inspect("play-coupon")
+}
+
+func TestAGuestWalksThroughTheDemo(t *testing.T) {
+	n, b := apptest.Start(t, node.Settings{}), playTab{browser.Start(t)}
+	tour, err := demo.Install(t.Context(), n.Server, n.URL, n.URL+"/admin")
+	apptest.Must(t, err)
+	for _, language := range []string{"zh-Hans", "en"} {
+		b.Open(tour.Play + "?lang=" + language)
+		b.Until(`document.querySelector("#packets .reach")`)
+		b.inspect("play-demo")
+		b.press("#packets button")
+		b.inspect("play-sealed")
+		b.press("#open")
+		b.Until(`["won", "missed"].includes(packet.dataset.state)`)
+		b.inspect("play-opened")
+		b.press("#go-on")
+		b.press("#wallet-tab")
+		b.Until(`document.querySelector("#wallet li")`)
+		b.inspect("play-wallet")
+	}
+	b.Survey("play")
+
+	b.Until(`document.querySelector("#packets li")`)
+	b.Text(`window.nearest = packets.firstChild.textContent`)
+	b.Do(chromedp.MouseClickXY(1100, 150))
+	b.Until(`sessionStorage.position && packets.firstChild.textContent != nearest`)
+	b.Text(`packets.lastChild.firstChild.click(); ""`) // out of reach, so the guest walks there first
+	b.See("#open", "Open")
+	b.press("#open")
+	b.Until(`["won", "missed"].includes(packet.dataset.state)`)
+
+	b.Open(tour.Console)
+	b.See(".who", "demo")
+}
