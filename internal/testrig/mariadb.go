@@ -37,6 +37,7 @@ func MySQLURL(t testing.TB) string {
 
 func (m *mariaDB) newDatabase(t testing.TB) string {
 	t.Helper()
+	Needs(t, "MariaDB")
 	m.once.Do(func() { m.err = m.start() })
 	if errors.Is(m.err, exec.ErrNotFound) {
 		Missing(t, "MariaDB is not installed: "+m.err.Error())

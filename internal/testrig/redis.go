@@ -24,6 +24,7 @@ type Redis struct {
 // StartRedis starts a single server, with further flags, for one test.
 func StartRedis(t testing.TB, flags ...string) *Redis {
 	t.Helper()
+	Needs(t, "Redis")
 	server, err := startRedis(flags...)
 	t.Cleanup(server.stop)
 	requireRedis(t, err)

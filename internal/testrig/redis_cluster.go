@@ -21,6 +21,7 @@ type RedisCluster struct{ Primaries, Replicas []*Redis }
 // A replica takes over a few seconds after its primary is killed.
 func StartRedisCluster(t testing.TB) RedisCluster {
 	t.Helper()
+	Needs(t, "Redis")
 	cluster, err := startCluster(true)
 	t.Cleanup(cluster.stop)
 	requireRedis(t, err)
@@ -112,6 +113,7 @@ type sharedCluster struct {
 // RedisClusterURL returns the address of the package's cluster of three primaries.
 func RedisClusterURL(t testing.TB) string {
 	t.Helper()
+	Needs(t, "Redis")
 	s := &sharedRedis
 	s.once.Do(func() { s.cluster, s.err = startCluster(false) })
 	requireRedis(t, s.err)

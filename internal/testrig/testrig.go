@@ -1,6 +1,9 @@
 // Package testrig gives tests real parts: databases of their own, servers on
-// loopback and the corpus of real files. A test whose part is missing is
-// skipped, and fails when the variable CI is set.
+// loopback and the corpus of real files.
+//
+// With -short a run needs only Go: a test that asks for any other part is
+// skipped. Without it, a test whose part is missing is skipped, or fails when
+// the variable CI is set.
 package testrig
 
 import (
@@ -18,10 +21,18 @@ func Main(m *testing.M) {
 	m.Run()
 }
 
-// Missing skips a test for want of a part, or fails it in CI.
+// Needs says that a test needs a part besides Go, and so skips it under -short.
+func Needs(t testing.TB, part string) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("-short leaves out what needs " + part)
+	}
+}
+
+// Missing skips a test for want of a part, or fails it in a full run in CI.
 func Missing(t testing.TB, reason string) {
 	t.Helper()
-	if os.Getenv("CI") != "" {
+	if os.Getenv("CI") != "" && !testing.Short() {
 		t.Fatal(reason)
 	}
 	t.Skip(reason)
@@ -30,6 +41,7 @@ func Missing(t testing.TB, reason string) {
 // Corpus returns the path of a real file, such as "pois/stations.csv".
 func Corpus(t testing.TB, name string) string {
 	t.Helper()
+	Needs(t, "the corpus")
 	dir := os.Getenv("REDRAIN_TEST_CORPUS")
 	if dir == "" {
 		Missing(t, "REDRAIN_TEST_CORPUS does not name a folder of real files")

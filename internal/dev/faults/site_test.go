@@ -31,6 +31,7 @@ type site struct {
 }
 
 func newSite(t *testing.T, env ...string) *site {
+	testrig.Needs(t, "the built binary")
 	t.Parallel()
 	t.Logf("seed %d", *seed)
 	program, err := build()

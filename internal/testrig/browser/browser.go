@@ -29,6 +29,7 @@ type Browser struct {
 // Start opens a browser that speaks English, at a desktop's size.
 func Start(t testing.TB) *Browser {
 	t.Helper()
+	testrig.Needs(t, "Chromium")
 	options := slices.Concat(chromedp.DefaultExecAllocatorOptions[:], []chromedp.ExecAllocatorOption{
 		chromedp.ExecPath(find(t)), chromedp.DisableGPU, chromedp.WSURLReadTimeout(patience),
 		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true), chromedp.Flag("accept-lang", "en"),
