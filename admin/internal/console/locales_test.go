@@ -12,13 +12,13 @@ import (
 )
 
 func TestEveryTextHasItsChinese(t *testing.T) {
-	chinese, err := web.ReadTranslations(files)
+	chinese, err := web.ReadTranslations(assets)
 	if err != nil {
 		t.Fatal(err)
 	}
 	worded, verb := regexp.MustCompile(`(?:[({]-? ?t |\.T\()("(?:[^"\\]|\\.)*")`), regexp.MustCompile(`%(\[\d\])?[\d.]*[a-z]`)
 	checked := 0
-	for _, pattern := range []string{"*.go", "templates/*.html", "templates/parts/*.html"} {
+	for _, pattern := range []string{"*/*.go", "*/templates/*.html", "*/templates/parts/*.html"} {
 		names, _ := filepath.Glob(pattern)
 		for _, name := range names {
 			source, err := os.ReadFile(name)

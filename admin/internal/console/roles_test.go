@@ -10,10 +10,12 @@ import (
 
 // The test of a whole node tries each line of these lists with each role, so no page may be missing.
 func TestEveryPageHasItsRolesListed(t *testing.T) {
-	var pages, listed []string
-	for _, p := range allPages() {
-		pages = append(pages, underRoot(p.pattern))
+	site, err := newSite(Options{})
+	if err != nil {
+		t.Fatal(err)
 	}
+	var listed []string
+	pages := site.Patterns
 	names, _ := filepath.Glob("../../../internal/dev/apptest/testdata/roles/*.txt") // the pattern is sound
 	for _, name := range names {
 		text, err := os.ReadFile(name)
@@ -21,7 +23,7 @@ func TestEveryPageHasItsRolesListed(t *testing.T) {
 			t.Fatal(err)
 		}
 		for line := range strings.Lines(string(text)) {
-			if route, _, ok := strings.Cut(line, ":"); ok && !strings.Contains(route, root+"/api") {
+			if route, _, ok := strings.Cut(line, ":"); ok && !strings.Contains(route, "/admin/api") {
 				listed = append(listed, route)
 			}
 		}

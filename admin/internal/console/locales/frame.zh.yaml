@@ -125,7 +125,6 @@ error: 出错
 unknown: 未知
 
 # Refusals.
-the form is too large, or was cut off: 表单过大或传输中断。
 the name or the password is wrong: 名称或密码不正确。
 there have been too many tries; wait a few minutes: 尝试次数过多，请几分钟后再试。
 this link has been used or has expired: 链接已使用或已过期。

@@ -2,3 +2,5 @@ not_found:
   zh: 页面不存在。
 forbidden:
   zh: 你的角色无权使用此页面。
+broken_form:
+  zh: 表单过大或传输中断。

@@ -1,0 +1,117 @@
+package access
+
+import (
+	"strings"
+	"time"
+
+	"github.com/redrain/redrain/admin/internal/console/page"
+	"github.com/redrain/redrain/admin/internal/desk"
+	"github.com/redrain/redrain/internal/limit"
+)
+
+func addSignIn(site *page.Site, proxies limit.Proxies) {
+	tries := limit.New(limit.Rate{Count: 30, Per: time.Minute})
+	site.Handle("GET /{$}", page.SignedIn, home)
+	site.Handle("GET /signin", nil, showSignIn)
+	site.Handle("POST /signin", nil, func(v *page.Visit) error { return signIn(v, tries.Take(proxies.Client(v.R), v.Now()) == 0) })
+	site.Handle("GET /setup", nil, showSetUp)
+	site.Handle("POST /setup", nil, setUp)
+	site.Handle("GET /enter", nil, enter)
+	site.Handle("POST /signout", page.SignedIn, signOut)
+	site.Handle("GET /password", page.SignedIn, showPassword)
+	site.Handle("POST /password", page.SignedIn, changePassword)
+}
+
+type signInPage struct {
+	Form       *page.Form
+	NeedsSetUp bool
+}
+
+func home(v *page.Visit) error {
+	if v.Actor.MayView() {
+		return v.Redirect("/dashboard", "")
+	}
+	return v.Redirect("/redeem", "")
+}
+
+func showSignIn(v *page.Visit) error {
+	needed, err := v.Desk.Door().NeedsSetUp(v.Ctx)
+	if err != nil {
+		return err
+	}
+	return v.Render("signin", signInPage{v.Query(), needed})
+}
+
+// signIn checks the password only if the client's address has a try left.
+func signIn(v *page.Visit, hasTry bool) error {
+	f := v.Form
+	session, err := "", error(&desk.Refusal{Code: "rate_limited", Detail: "there have been too many tries; wait a few minutes"})
+	if hasTry {
+		session, err = v.Desk.Door().SignIn(v.Ctx, credentials(f))
+	}
+	if err != nil {
+		return v.Reject(err, f, "signin", signInPage{Form: f})
+	}
+	return startSession(v, session, f.Get("next"))
+}
+
+func credentials(f *page.Form) desk.Credentials {
+	return desk.Credentials{Name: f.Get("name"), Password: f.Values.Get("password")}
+}
+
+// startSession goes on to next only if that is one of our own pages.
+func startSession(v *page.Visit, session, next string) error {
+	v.SetCookie(desk.SessionCookie, session, int(desk.SessionLifetime.Seconds()))
+	if path, ours := strings.CutPrefix(next, page.Root+"/"); ours && !strings.Contains(path, "..") {
+		return v.Redirect("/"+path, "")
+	}
+	return v.Redirect("/", "")
+}
+
+func showSetUp(v *page.Visit) error {
+	if needed, err := v.Desk.Door().NeedsSetUp(v.Ctx); err != nil {
+		return err
+	} else if !needed {
+		return v.Redirect("/signin", "")
+	}
+	return v.Render("setup", signInPage{Form: v.Query()})
+}
+
+func setUp(v *page.Visit) error {
+	f := v.Form
+	session, err := v.Desk.Door().SetUp(v.Ctx, f.Get("key"), credentials(f))
+	if err != nil {
+		return v.Reject(err, f, "setup", signInPage{Form: f})
+	}
+	return startSession(v, session, "")
+}
+
+// enter lets a second click on a spent link through to whoever the first signed in.
+func enter(v *page.Visit) error {
+	session, err := v.Desk.Door().Enter(v.Ctx, v.Query().Get("key"))
+	if _, spent := desk.AsRefusal(err); spent {
+		return v.Redirect("/", "")
+	}
+	if err != nil {
+		return err
+	}
+	return startSession(v, session, "")
+}
+
+func signOut(v *page.Visit) error {
+	if err := v.Desk.Door().SignOut(v.Ctx, v.Cookie(desk.SessionCookie)); err != nil {
+		return err
+	}
+	v.SetCookie(desk.SessionCookie, "", -1)
+	return v.Redirect("/signin", v.T("You are signed out."))
+}
+
+func showPassword(v *page.Visit) error { return v.Render("password", signInPage{Form: v.Query()}) }
+
+func changePassword(v *page.Visit) error {
+	f := v.Form
+	if err := v.Desk.ChangePassword(v.Ctx, v.Actor, f.Values.Get("current"), f.Values.Get("password")); err != nil {
+		return v.Reject(err, f, "password", signInPage{Form: f})
+	}
+	return v.Redirect("/signin", v.T("Your password is changed. Sign in with the new one."))
+}

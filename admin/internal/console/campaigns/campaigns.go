@@ -1,0 +1,94 @@
+// Package campaigns has the pages for drafting, reviewing and running campaigns.
+package campaigns
+
+import (
+	"embed"
+	"slices"
+	"time"
+
+	"github.com/redrain/redrain/admin/internal/console/page"
+	"github.com/redrain/redrain/admin/internal/desk"
+)
+
+//go:embed templates
+var templates embed.FS
+
+// Add puts the pages on the site.
+func Add(site *page.Site) {
+	site.AddTemplates(templates)
+	view, operate := desk.Actor.MayView, desk.Actor.MayOperate
+	site.Handle("GET /campaigns", view, showCampaigns)
+	site.Handle("POST /campaigns", operate, startDraft)
+	site.Handle("POST /campaigns/upload", operate, uploadDraft)
+	site.Handle("GET /campaigns/{id}", view, showCampaign)
+	site.Handle("GET /campaigns/{id}/history", view, showCampaignHistory)
+	site.Handle("GET /campaigns/{id}/file", view, downloadCampaign)
+	site.Handle("POST /campaigns/{id}/pause", operate, pauseCampaign)
+	site.Handle("GET /campaigns/{id}/top-up", operate, showTopUp)
+	site.Handle("POST /campaigns/{id}/top-up", operate, publishTopUp)
+	site.Handle("GET /campaigns/{id}/rollback", operate, showRollback)
+	site.Handle("POST /campaigns/{id}/rollback", operate, publishRollback)
+	site.Handle("GET /campaigns/drafts/{draft}/basics", view, withOutline(showDraftForm))
+	site.Handle("POST /campaigns/drafts/{draft}/basics", operate, withDraft(saveDraftForm))
+	site.Handle("GET /campaigns/drafts/{draft}/{list}", view, withOutline(showDraftList))
+	site.Handle("GET /campaigns/drafts/{draft}/{list}/{entry}", view, withOutline(showDraftForm))
+	site.Handle("POST /campaigns/drafts/{draft}/{list}/{entry}", operate, withDraft(saveDraftForm))
+	site.Handle("GET /campaigns/drafts/{draft}/file", view, withDraft(showDraftFile))
+	site.Handle("POST /campaigns/drafts/{draft}/file", operate, withDraft(saveDraftFile))
+	site.Handle("GET /campaigns/drafts/{draft}/simulation", view, withDraft(showSimulation))
+	site.Handle("GET /campaigns/drafts/{draft}/review", view, withDraft(showDraftReview))
+	site.Handle("POST /campaigns/drafts/{draft}/review", operate, withDraft(publishDraft))
+	site.Handle("POST /campaigns/drafts/{draft}/discard", operate, withDraft(discardDraft))
+}
+
+// campaignHead is a campaign with its state in words, and its dates on its own clock.
+type campaignHead struct {
+	desk.CampaignSummary
+	State, Tone, From, To string
+}
+
+const campaignMinute = "2006-01-02 15:04"
+
+func headOf(v *page.Visit, c desk.CampaignSummary) (campaignHead, error) {
+	zone, err := time.LoadLocation(c.TimeZone)
+	if err != nil {
+		return campaignHead{}, err
+	}
+	head := campaignHead{c, v.T("Running"), "good", c.Start.In(zone).Format(campaignMinute), c.End.In(zone).Format(campaignMinute)}
+	switch now := v.Now(); {
+	case !now.Before(c.End):
+		head.State, head.Tone = v.T("Ended"), "plain"
+	case c.Paused:
+		head.State, head.Tone = v.T("Paused"), "warn"
+	case now.Before(c.Start):
+		head.State, head.Tone = v.T("Not started"), ""
+	}
+	return head, nil
+}
+
+type campaignsPage struct {
+	Campaigns []campaignHead
+	Drafts    []desk.DraftSummary
+	Form      *page.Form
+}
+
+func showCampaigns(v *page.Visit) error { return listCampaigns(v, page.NewForm(nil)) }
+
+func listCampaigns(v *page.Visit, f *page.Form) error {
+	published, err := v.Desk.Campaigns(v.Ctx, v.Actor)
+	if err != nil {
+		return err
+	}
+	drafts, err := v.Desk.Drafts(v.Ctx, v.Actor)
+	if err != nil {
+		return err
+	}
+	p := campaignsPage{make([]campaignHead, len(published.Campaigns)), drafts.Drafts, f}
+	for i, campaign := range published.Campaigns {
+		if p.Campaigns[i], err = headOf(v, campaign); err != nil {
+			return err
+		}
+	}
+	slices.SortStableFunc(p.Campaigns, func(a, b campaignHead) int { return b.End.Compare(a.End) })
+	return v.Render("campaigns", p)
+}

@@ -1,0 +1,62 @@
+package campaigns
+
+import (
+	"errors"
+	"net/http"
+	"strings"
+
+	"github.com/redrain/redrain/admin/internal/console/page"
+	"github.com/redrain/redrain/admin/internal/desk"
+	"github.com/redrain/redrain/config"
+)
+
+func showDraftFile(v *page.Visit, p *draftPage) error {
+	p.Tab = "file"
+	p.Form.Values.Set("file", p.File)
+	return v.Render("draft-file", p)
+}
+
+func saveDraftFile(v *page.Visit, p *draftPage) error {
+	p.Tab = "file"
+	stale, err := p.save(strings.ReplaceAll(p.Form.Values.Get("file"), "\r\n", "\n"))
+	switch {
+	case err != nil:
+		return v.Reject(err, p.Form, "draft-file", p)
+	case stale:
+		return v.Render("draft-file", p)
+	}
+	return v.Redirect(p.Path("file"), v.T("Saved to the draft."))
+}
+
+func uploadDraft(v *page.Visit) error {
+	f := page.NewForm(nil)
+	text, warnings, err := uploadedCampaign(v)
+	if err != nil {
+		f.Errors["file"] = v.Sentence(err.Error())
+		return listCampaigns(v, f)
+	}
+	draft, err := v.Desk.AddDraft(v.Ctx, v.Actor, desk.NewDraft{File: string(text)})
+	if refusal, refused := desk.AsRefusal(err); refused {
+		f.Errors["file"] = v.Sentence(refusal.Detail)
+		return listCampaigns(v, f)
+	}
+	if err != nil {
+		return err
+	}
+	return v.Redirect(draftPath(draft.ID, "basics"), strings.Join(append([]string{v.T("The file is now a draft.")}, warnings...), "\n"))
+}
+
+// uploadedCampaign reads the form's only field. UTF-16 may take twice a file's bytes.
+func uploadedCampaign(v *page.Visit) (text []byte, warnings []string, err error) {
+	noFile := errors.New("choose a campaign file")
+	v.R.Body = http.MaxBytesReader(v.W, v.R.Body, 3*config.MaxFileBytes)
+	parts, err := v.R.MultipartReader()
+	if err != nil {
+		return nil, nil, noFile
+	}
+	part, err := parts.NextPart()
+	if err != nil || part.FileName() == "" {
+		return nil, nil, noFile
+	}
+	return config.ReadText(part, "")
+}

@@ -1,0 +1,161 @@
+package campaigns
+
+import (
+	"io"
+	"mime"
+	"net/url"
+	"slices"
+	"strconv"
+
+	"github.com/redrain/redrain/admin/internal/console/page"
+	"github.com/redrain/redrain/admin/internal/desk"
+	"github.com/redrain/redrain/config"
+)
+
+// campaignPage is the data of every page about a published campaign.
+type campaignPage struct {
+	campaignHead
+	Tab   string
+	Terms campaignTerms
+	Form  *page.Form
+	Pager page.Pager
+	// Drafts are those that change this campaign.
+	Drafts  []desk.DraftSummary
+	Tasks   []config.Task
+	History []desk.HistoryEntry
+	Review  *reviewPart
+	file    string
+}
+
+// TaskPaused reports whether a task has a pause of its own.
+func (p campaignPage) TaskPaused(id string) bool { return slices.Contains(p.PausedTasks, id) }
+
+// Changes words the differences of a revision.
+func (p campaignPage) Changes(changes []desk.Change) []desk.Change {
+	return wordChanges(p.Terms.v, p.Terms.Campaign, changes)
+}
+
+func openCampaign(v *page.Visit, tab string, f *page.Form) (*campaignPage, error) {
+	c, err := v.Desk.Campaign(v.Ctx, v.Actor, v.Ref())
+	if err != nil {
+		return nil, err
+	}
+	head, err := headOf(v, c.CampaignSummary)
+	return &campaignPage{campaignHead: head, Tab: tab, Terms: campaignTerms{c.Terms.Campaign, c.WorstCase, v}, Form: f, file: c.File}, err
+}
+
+func showCampaign(v *page.Visit) error {
+	p, err := openCampaign(v, "terms", v.Query())
+	if err != nil {
+		return err
+	}
+	drafts, err := v.Desk.Drafts(v.Ctx, v.Actor)
+	if err != nil {
+		return err
+	}
+	p.Drafts = slices.DeleteFunc(drafts.Drafts, func(d desk.DraftSummary) bool { return d.Campaign != p.ID })
+	p.Tasks, p.Pager = page.Search(p.Form, p.Terms.Tasks, func(task config.Task) string { return task.ID + " " + task.Name + " " + task.Set })
+	return v.Render("campaign", p)
+}
+
+func showCampaignHistory(v *page.Visit) error {
+	p, err := openCampaign(v, "history", v.Query())
+	if err != nil {
+		return err
+	}
+	history, err := v.Desk.CampaignHistory(v.Ctx, v.Actor, desk.HistoryQuery{Ref: desk.Ref{ID: p.ID}, From: p.Form.WholeNumber("cursor")})
+	if err != nil {
+		return err
+	}
+	if p.History, p.Pager = history.Revisions, p.Form.Pager(nil); history.Next != 0 {
+		p.Pager = p.Form.Pager(new(strconv.FormatInt(history.Next, 10)))
+	}
+	return v.Render("campaign-history", p)
+}
+
+func downloadCampaign(v *page.Visit) error {
+	p, err := openCampaign(v, "", nil)
+	if err != nil {
+		return err
+	}
+	v.W.Header().Set("Content-Type", "application/yaml")
+	v.W.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": p.ID + ".yaml"}))
+	_, _ = io.WriteString(v.W, p.file) // a browser that has gone cannot be told
+	return nil
+}
+
+func pauseCampaign(v *page.Visit) error {
+	f := v.Form
+	id, change, notice := v.R.PathValue("id"), v.Desk.Pause, v.T("Paused. Nobody can draw until you resume.")
+	if f.Values.Has("resume") {
+		change, notice = v.Desk.Resume, v.T("The pause is lifted.")
+	}
+	if _, err := change(v.Ctx, v.Actor, id, f.Get("task")); err != nil {
+		return err
+	}
+	back := url.URL{Path: "/campaigns/" + id, RawQuery: v.R.URL.RawQuery}
+	return v.Redirect(back.String(), notice)
+}
+
+// relativeChange reviews or publishes a change to what is in force, as a page's form describes it.
+type relativeChange func(*page.Visit, *campaignPage, desk.Approval) (desk.Review, error)
+
+func showTopUp(v *page.Visit) error    { return reviewChange(v, "campaign-top-up", topUp, v.Query()) }
+func publishTopUp(v *page.Visit) error { return publishChange(v, "campaign-top-up", topUp) }
+func showRollback(v *page.Visit) error {
+	return reviewChange(v, "campaign-rollback", rollBack, v.Query())
+}
+func publishRollback(v *page.Visit) error { return publishChange(v, "campaign-rollback", rollBack) }
+
+func rollBack(v *page.Visit, p *campaignPage, approval desk.Approval) (desk.Review, error) {
+	return v.Desk.RollBack(v.Ctx, v.Actor, desk.Rollback{Ref: desk.Ref{ID: p.ID}, Approval: approval})
+}
+
+// topUp returns no review while the form is still empty.
+func topUp(v *page.Visit, p *campaignPage, approval desk.Approval) (_ desk.Review, err error) {
+	f := p.Form
+	in := desk.TopUp{Ref: desk.Ref{ID: p.ID}, Task: f.Get("task"), Prize: f.Get("prize"), Stock: f.WholeNumber("stock"), Approval: approval}
+	if task, ok := p.Terms.Task(in.Task); ok {
+		p.Tasks = append(p.Tasks[:0], *task)
+	}
+	if approval.DryRun && !f.Values.Has("stock") && p.Tasks != nil {
+		return desk.Review{}, nil
+	}
+	if f.Get("budget") != "" {
+		if in.BudgetMinor, err = p.Terms.Currency.ParseAmount(f.Get("budget")); err != nil {
+			return desk.Review{}, &desk.Refusal{Code: "invalid_request", Field: "budget", Detail: err.Error()}
+		}
+	}
+	return v.Desk.TopUp(v.Ctx, v.Actor, in)
+}
+
+func reviewChange(v *page.Visit, template string, change relativeChange, f *page.Form) error {
+	p, err := openCampaign(v, "", f)
+	if err != nil {
+		return err
+	}
+	review, err := change(v, p, desk.Approval{DryRun: true})
+	if err := noteRefusal(v, err, f); err != nil {
+		return err
+	}
+	if review.Terms != nil {
+		p.Review = newReviewPart(v, review)
+	}
+	return v.Render(template, p)
+}
+
+func publishChange(v *page.Visit, template string, change relativeChange) error {
+	f := v.Form
+	p, err := openCampaign(v, "", f)
+	if err != nil {
+		return err
+	}
+	done, err := change(v, p, desk.Approval{Digest: f.Get("digest")})
+	if err == nil {
+		return published(v, done)
+	}
+	if err := noteRefusal(v, err, f); err != nil {
+		return err
+	}
+	return reviewChange(v, template, change, f)
+}

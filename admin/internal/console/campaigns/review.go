@@ -1,0 +1,88 @@
+package campaigns
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/redrain/redrain/admin/internal/console/page"
+	"github.com/redrain/redrain/admin/internal/desk"
+)
+
+// reviewPart is the data of the template "campaign-review".
+type reviewPart struct {
+	desk.Review
+	Terms    campaignTerms
+	Warnings []string
+}
+
+func newReviewPart(v *page.Visit, r desk.Review) *reviewPart {
+	r.Changes = wordChanges(v, r.Terms, r.Changes)
+	part := &reviewPart{Review: r, Terms: campaignTerms{r.Terms, r.WorstCase, v}}
+	for _, warning := range r.Warnings {
+		text := wordProblem(v, warning.Message)
+		if list, i, _ := splitEntryPath(warning.Path); list == "tasks" && i >= 0 {
+			text = r.Terms.Tasks[i].Name + " · " + text
+		}
+		part.Warnings = append(part.Warnings, text)
+	}
+	return part
+}
+
+// noteRefusal puts a refused edit on a form. Other errors pass through.
+func noteRefusal(v *page.Visit, err error, f *page.Form) error {
+	refusal, refused := desk.AsRefusal(err)
+	if !refused || refusal.Code == "forbidden" || refusal.Code == "not_found" {
+		return err
+	}
+	lines := strings.Split(refusal.Detail, "\n")
+	for i, line := range lines {
+		if strings.HasPrefix(line, "line ") { // of a file that nobody has seen
+			parts := strings.SplitN(line, ": ", 3)
+			line = parts[len(parts)-1]
+		}
+		lines[i] = wordProblem(v, line)
+	}
+	if field := refusal.Field[strings.LastIndex(refusal.Field, ".")+1:]; f.Values.Has(field) && (field == "stock" || field == "budget") {
+		f.Errors[field] = strings.Join(lines, " ")
+	} else {
+		f.Error = cmp.Or(f.Error, strings.Join(lines, "\n"))
+	}
+	return nil
+}
+
+func showDraftReview(v *page.Visit, p *draftPage) error {
+	if p.Tab = "review"; len(p.Problems) > 0 {
+		return v.Render("draft-review", p)
+	}
+	review, err := v.Desk.ReviewDraft(v.Ctx, v.Actor, desk.DraftQuery{Ref: p.ref(), RefreshDistricts: p.Form.Get("refresh_districts") != ""})
+	if err == nil {
+		p.Review, p.Overtaken, p.Refresh = newReviewPart(v, review.Review), review.Overtaken, review.Refresh
+	} else if err := noteRefusal(v, err, p.Form); err != nil {
+		return err
+	}
+	if p.Overtaken != nil {
+		p.Overtaken.Changes = wordChanges(v, review.Terms, p.Overtaken.Changes)
+	}
+	if p.Refresh != nil {
+		p.Refresh.Changes = wordChanges(v, review.Terms, p.Refresh.Changes)
+	}
+	return v.Render("draft-review", p)
+}
+
+func publishDraft(v *page.Visit, p *draftPage) error {
+	done, err := v.Desk.PublishDraft(v.Ctx, v.Actor, desk.DraftApproval{
+		Ref: p.ref(), Digest: p.Form.Get("digest"), Overwrite: p.Form.Values.Has("overwrite"), RefreshDistricts: p.Form.Get("refresh_districts") != "",
+	})
+	if err == nil {
+		return published(v, done.Review)
+	}
+	p.Form.Values.Del("overwrite") // it was given for another review
+	if err := noteRefusal(v, err, p.Form); err != nil {
+		return err
+	}
+	return showDraftReview(v, p)
+}
+
+func published(v *page.Visit, r desk.Review) error {
+	return v.Redirect("/campaigns/"+r.Campaign, v.T("Version %d is published.", r.Revision))
+}

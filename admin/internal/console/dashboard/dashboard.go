@@ -1,0 +1,133 @@
+// Package dashboard has the live view of a campaign, and the status of the nodes.
+package dashboard
+
+import (
+	"cmp"
+	"embed"
+	"html/template"
+	"maps"
+	"net/url"
+	"slices"
+	"time"
+
+	"github.com/redrain/redrain/admin/internal/console/chart"
+	"github.com/redrain/redrain/admin/internal/console/page"
+	"github.com/redrain/redrain/admin/internal/desk"
+)
+
+const districtsPerDashboard = 10
+
+//go:embed templates
+var templates embed.FS
+
+// Add puts the pages on the site.
+func Add(site *page.Site) {
+	site.AddTemplates(templates)
+	site.Handle("GET /dashboard", desk.Actor.MayView, showDashboard)
+	site.Handle("GET /status", desk.Actor.MayView, showStatus)
+	site.Handle("POST /status/replay", desk.Actor.MayOperate, replayEndpoint)
+	site.Handle("POST /status/enable", desk.Actor.MayOperate, enableEndpoint)
+	site.Handle("POST /status/overload", desk.Actor.MayOperate, setOverload)
+}
+
+type dashboardPage struct {
+	desk.Dashboard
+	Remainders desk.Remainders
+	Form       *page.Form
+	Pager      page.Pager
+	// Campaigns is empty in a refresh, which leaves the choice as it is.
+	Campaigns, Ranges page.Options
+	Chart             template.HTML
+	Drawn, Refused    int64
+	Refusals          []refusalCount
+
+	zone *time.Location
+}
+
+type refusalCount struct {
+	Code, Reason string
+	Count        int64
+}
+
+func showDashboard(v *page.Visit) (err error) {
+	p := dashboardPage{Form: v.Query(), Ranges: page.OptionsOf(
+		"1h", v.T("1 hour"), "6h", v.T("6 hours"), "24h", v.T("24 hours"), "7d", v.T("7 days"), "all", v.T("All time"),
+	)}
+	if !p.Form.Values.Has("refresh") {
+		list, err := v.Desk.Campaigns(v.Ctx, v.Actor)
+		if err != nil {
+			return err
+		}
+		if len(list.Campaigns) == 0 {
+			return v.Render("dashboard-start", nil)
+		}
+		p.offer(list.Campaigns, v.Now())
+	}
+	p.Form.Values = url.Values{"campaign": {p.Form.Get("campaign")}, "range": {cmp.Or(p.Form.Get("range"), "1h")}, "cursor": {p.Form.Get("cursor")}}
+	if err := p.read(v); err != nil {
+		return err
+	}
+	return v.Render("dashboard", p)
+}
+
+// offer chooses, unless the query has, a campaign that runs, or else the one nearest in time.
+func (p *dashboardPage) offer(campaigns []desk.CampaignSummary, now time.Time) {
+	for _, c := range campaigns {
+		p.Campaigns = append(p.Campaigns, page.NewOption(c.ID, c.Name))
+	}
+	distance := func(c desk.CampaignSummary) time.Duration { return max(0, c.Start.Sub(now), now.Sub(c.End)) }
+	nearest := slices.MinFunc(campaigns, func(a, b desk.CampaignSummary) int {
+		return cmp.Or(cmp.Compare(distance(a), distance(b)), b.Start.Compare(a.Start))
+	})
+	p.Form.Values.Set("campaign", cmp.Or(p.Form.Get("campaign"), nearest.ID))
+}
+
+func (p *dashboardPage) read(v *page.Visit) (err error) {
+	campaign := desk.Ref{ID: p.Form.Get("campaign")}
+	if p.Dashboard, err = v.Desk.Dashboard(v.Ctx, v.Actor, desk.DashboardQuery{Ref: campaign, Range: p.Form.Get("range")}); err != nil {
+		return err
+	}
+	part := desk.Page{Cursor: p.Form.Get("cursor"), Limit: districtsPerDashboard}
+	if p.Remainders, err = v.Desk.Remainders(v.Ctx, v.Actor, desk.RemainderQuery{Ref: campaign, Page: part}); err != nil {
+		return err
+	}
+	if p.zone, err = time.LoadLocation(p.TimeZone); err != nil {
+		return err
+	}
+	p.Pager = p.Form.Pager(p.Remainders.NextCursor)
+	p.listRefusals(v)
+	return p.drawChart(v)
+}
+
+func (p *dashboardPage) drawChart(v *page.Visit) (err error) {
+	c := chart.Chart{Title: v.T("Draws and wins"), Zone: p.zone}
+	var draws, wins, refused []float64
+	for _, step := range p.Activity.Steps {
+		p.Drawn, p.Refused, c.Times = p.Drawn+step.Draws, p.Refused+step.Refused, append(c.Times, step.At)
+		draws, wins, refused = append(draws, float64(step.Draws)), append(wins, float64(step.Wins)), append(refused, float64(step.Refused))
+	}
+	c.Series = []chart.Series{{Name: v.T("Draws"), Values: draws}, {Name: v.T("Wins"), Values: wins}, {Name: v.T("Refused"), Values: refused, Dashed: true}}
+	p.Chart, err = c.HTML()
+	return err
+}
+
+// Clock writes a time in the campaign's zone, like the chart, and not in the reader's.
+func (p dashboardPage) Clock(t time.Time) string {
+	return t.In(p.zone).Format("2006-01-02 15:04") + " (" + p.TimeZone + ")"
+}
+
+// StepMinutes is what one point of the chart stands for.
+func (p dashboardPage) StepMinutes() int64 { return p.Activity.StepSeconds / 60 }
+
+func (p *dashboardPage) listRefusals(v *page.Visit) {
+	reasons := map[string]string{
+		"key_reused": v.T("The app reused a request key"), "not_found": v.T("No such task or place"), "blocked": v.T("The player is blocked"),
+		"not_live": v.T("Paused, or outside a round"), "inaccurate": v.T("The position was too vague"), "too_far": v.T("Too far from the place"),
+		"too_fast": v.T("Moving too fast"), "already_tried": v.T("Already tried this place"), "limit_reached": v.T("The player has won enough"),
+		"cooling_down": v.T("Too soon after a win"), "sold_out": v.T("Nothing left to win"), "held_back": v.T("Held back to keep the pace"),
+	}
+	for _, code := range slices.Sorted(maps.Keys(p.Activity.Refusals)) {
+		p.Refusals = append(p.Refusals, refusalCount{code, cmp.Or(reasons[code], code), p.Activity.Refusals[code]})
+	}
+	slices.SortStableFunc(p.Refusals, func(a, b refusalCount) int { return cmp.Compare(b.Count, a.Count) })
+}

@@ -1,0 +1,105 @@
+package dashboard
+
+import (
+	"time"
+
+	"github.com/redrain/redrain/admin/internal/console/page"
+	"github.com/redrain/redrain/admin/internal/desk"
+	"github.com/redrain/redrain/internal/web"
+)
+
+type statusPage struct {
+	desk.Status
+	language *web.Language
+}
+
+func showStatus(v *page.Visit) error {
+	status, err := v.Desk.Status(v.Ctx, v.Actor)
+	if err != nil {
+		return err
+	}
+	return v.Render("status", statusPage{status, v.Language})
+}
+
+// Age says roughly how long ago something was.
+func (p statusPage) Age(t time.Time) string {
+	switch age := max(0, p.AsOf.Sub(t)); {
+	case age < 2*time.Minute:
+		return p.language.T("%d s ago", int(age.Seconds()))
+	case age < 2*time.Hour:
+		return p.language.T("%d min ago", int(age.Minutes()))
+	case age < 48*time.Hour:
+		return p.language.T("%d h ago", int(age.Hours()))
+	default:
+		return p.language.T("%d days ago", int(age.Hours()/24))
+	}
+}
+
+// Size writes a number of bytes.
+func (p statusPage) Size(bytes int64) string {
+	size, units := float64(bytes)/1000, []string{"kB", "MB", "GB"}
+	for size >= 1000 && len(units) > 1 {
+		size, units = size/1000, units[1:]
+	}
+	return p.language.T("%.1f %s", size, units[0])
+}
+
+// Trouble names the worst thing about a node, or is empty.
+func (p statusPage) Trouble(node desk.NodeStatus) string {
+	if node.Silent {
+		return p.language.T("Not reporting")
+	}
+	for _, part := range node.Parts {
+		if part.Error != "" {
+			return p.language.T("Build failing")
+		}
+	}
+	switch {
+	case node.Generation == 0:
+		return p.language.T("Starting up")
+	case node.CollectorStale:
+		return p.language.T("Counts are stale")
+	case node.OverloadStep != "normal":
+		return p.Step(node.OverloadStep)
+	}
+	return ""
+}
+
+func replayEndpoint(v *page.Visit) error {
+	f := v.Form
+	result, err := v.Desk.ReplayWebhooks(v.Ctx, v.Actor, desk.Replay{Endpoint: f.Get("endpoint")})
+	if err != nil {
+		return err
+	}
+	return v.Redirect("/status", v.T("Events queued to be sent again: %d.", result.Replayed))
+}
+
+func enableEndpoint(v *page.Visit) error {
+	f := v.Form
+	if _, err := v.Desk.EnableEndpoint(v.Ctx, v.Actor, desk.EndpointRef{Endpoint: f.Get("endpoint")}); err != nil {
+		return err
+	}
+	return v.Redirect("/status", v.T("The endpoint %s is on again.", f.Get("endpoint")))
+}
+
+// Steps lists what operators can choose, mildest first.
+func (p statusPage) Steps() page.Options {
+	return page.OptionsOf(
+		"auto", p.language.T("Follow the load"),
+		"normal", p.language.T("Full service"),
+		"slow-refresh", p.language.T("Slower map refresh"),
+		"older-counts", p.language.T("Older counts"),
+		"shed", p.language.T("Turning draws away"),
+	)
+}
+
+// Step words a step. One that only a newer node knows keeps its name.
+func (p statusPage) Step(name string) string { return p.Steps().Label(name) }
+
+func setOverload(v *page.Visit) error {
+	f := v.Form
+	if _, err := v.Desk.SetOverload(v.Ctx, v.Actor, desk.OverloadStep{Step: f.Get("step")}); err != nil {
+		return err
+	}
+	return v.Redirect("/status", v.T("Saved. All servers follow within a second."))
+}

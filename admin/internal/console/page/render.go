@@ -1,0 +1,147 @@
+package page
+
+import (
+	"bytes"
+	"embed"
+	"encoding/json"
+	"fmt"
+	"html/template"
+	"io/fs"
+	"net/http"
+	"net/url"
+	"path"
+	"strings"
+	"time"
+
+	"github.com/redrain/redrain/admin/internal/desk"
+	"github.com/redrain/redrain/config"
+	"github.com/redrain/redrain/internal/web"
+)
+
+//go:embed templates
+var layout embed.FS
+
+type templateKey struct {
+	language *web.Language
+	name     string
+}
+
+// AddTemplates joins each of an area's templates/*.html, which defines "title",
+// "content" and perhaps "head", to the layout and to templates/parts/*.html.
+// It panics on a template that does not parse, since all are compiled in.
+func (s *Site) AddTemplates(area fs.FS) {
+	pages, _ := fs.Glob(area, "templates/*.html") // only a bad pattern fails
+	parts, _ := fs.Glob(area, "templates/parts/*.html")
+	for _, language := range s.languages.All {
+		base := template.Must(template.New("layout.html").Funcs(functions(language)).ParseFS(layout, "templates/parts/*.html"))
+		for _, part := range parts {
+			template.Must(base.ParseFS(area, part))
+		}
+		for _, file := range pages {
+			key := templateKey{language, strings.TrimSuffix(path.Base(file), ".html")}
+			s.templates[key] = template.Must(template.Must(base.Clone()).ParseFS(area, file))
+		}
+	}
+}
+
+// frame is what every template gets. A page's own data is in Page.
+type frame struct {
+	Page     any
+	Actor    desk.Actor
+	Language string
+	// Switch is this page in the other language.
+	Switch string
+	Notice string
+	Tiles  web.Tiles
+	Menu   []menuEntry
+}
+
+// Render answers with the template of that name.
+func (v *Visit) Render(name string, data any) error { return v.RenderAs(http.StatusOK, name, data) }
+
+// RenderAs is Render with another status. It writes nothing until the whole page is ready.
+func (v *Visit) RenderAs(status int, name string, data any) error {
+	parsed := v.site.templates[templateKey{v.Language, name}]
+	if parsed == nil {
+		return fmt.Errorf("there is no template %q", name)
+	}
+	var body bytes.Buffer
+	if err := parsed.Execute(&body, frame{data, v.Actor, v.Tag, v.otherLanguage(), v.takeNotice(), v.site.options.Tiles, v.menu()}); err != nil {
+		return err
+	}
+	v.W.Header().Set("Content-Type", "text/html; charset=utf-8")
+	v.W.WriteHeader(status)
+	_, _ = body.WriteTo(v.W) // a browser that has gone cannot be told
+	return nil
+}
+
+func (v *Visit) otherLanguage() string {
+	target, query := *v.R.URL, v.R.URL.Query()
+	if v.R.Method != http.MethodGet {
+		target.Path, target.RawPath, query = Root+"/", "", url.Values{}
+	}
+	query.Set("lang", map[string]string{"en": "zh-Hans", "zh-Hans": "en"}[v.Tag])
+	target.RawQuery = query.Encode()
+	return target.RequestURI()
+}
+
+type menuEntry struct {
+	Label, Path, Icon string
+	Current           bool
+}
+
+// menu lists the sections that the actor may open.
+func (v *Visit) menu() (entries []menuEntry) {
+	here := strings.TrimPrefix(v.R.URL.Path, Root)
+	add := func(allowed bool, label, section string) {
+		if allowed {
+			entries = append(entries, menuEntry{label, Root + "/" + section, section, strings.HasPrefix(here+"/", "/"+section+"/")})
+		}
+	}
+	a := v.Actor
+	add(a.MayView(), v.T("Dashboard"), "dashboard")
+	add(a.MayView(), v.T("Campaigns"), "campaigns")
+	add(a.MayView(), v.T("Places"), "places")
+	add(a.MayView(), v.T("Players"), "players")
+	add(a.MayView(), v.T("Orders"), "orders")
+	add(a.MayView(), v.T("Books"), "books")
+	add(a.MayCheckCoupons(), v.T("Redeem"), "redeem")
+	add(a.MayView(), v.T("Status"), "status")
+	add(a.MayView(), v.T("Audit log"), "audit")
+	add(a.MayControlAccess(), v.T("Access"), "access")
+	return entries
+}
+
+// functions are those of every template.
+func functions(language *web.Language) template.FuncMap {
+	return template.FuncMap{
+		"t": language.T,
+		// word translates a value of the data, such as a status or a role.
+		"word":   func(value any) string { return language.Lookup(fmt.Sprint(value)) },
+		"number": func(n any) string { return language.T("%d", n) },
+		"money":  func(minor int64, code string, decimals int) string { return Money(language, minor, code, decimals) },
+		"moment": moment,
+		// segment makes any id safe as one part of a path.
+		"segment": url.PathEscape,
+		// json is for data attributes, from which scripts read.
+		"json": func(value any) (string, error) {
+			text, err := json.Marshal(value)
+			return string(text), err
+		},
+	}
+}
+
+// Money writes an amount that is not negative, such as "1,500.00 CNY".
+func Money(language *web.Language, minor int64, code string, decimals int) string {
+	_, fraction, _ := strings.Cut(config.Currency{Decimals: decimals}.Format(minor), ".")
+	for range decimals {
+		minor /= 10
+	}
+	return strings.TrimSpace(strings.TrimSuffix(language.T("%d", minor)+"."+fraction, ".") + " " + code)
+}
+
+// moment shows a time in UTC, which console.js turns into the reader's own.
+func moment(t time.Time) template.HTML {
+	t = t.UTC()
+	return template.HTML(`<time datetime="` + t.Format(time.RFC3339) + `">` + t.Format(time.DateTime) + ` UTC</time>`)
+}

@@ -1,0 +1,138 @@
+package page
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/redrain/redrain/admin/internal/desk"
+	"github.com/redrain/redrain/internal/message"
+	"github.com/redrain/redrain/internal/web"
+)
+
+const noticeCookie = "redrain_notice"
+
+// Refusals that any page may return.
+var (
+	ErrNotFound   = Refuse("not_found", "", message.New("page:not_found", "there is no such page"))
+	ErrBrokenForm = Refuse("invalid_request", "", message.New("page:broken_form", "the form is too large, or was cut off"))
+)
+
+// Refuse makes a refusal with a code of the admin API. The field may be "".
+func Refuse(code, field string, m message.Message) error {
+	return &desk.Refusal{Code: code, Field: field, Detail: m.Text, Message: m}
+}
+
+// Visit is one request for a page.
+type Visit struct {
+	*web.Language
+	W   http.ResponseWriter
+	R   *http.Request
+	Ctx context.Context
+	// Form is the body of a POST, and otherwise the query. A file upload is left unread.
+	Form  *Form
+	Desk  *desk.Desk
+	Actor desk.Actor
+
+	site *Site
+}
+
+// begin checks who asks, and only then reads their form.
+func (v *Visit) begin(allows func(desk.Actor) bool) (err error) {
+	if v.Desk, err = v.site.options.Desk(); err != nil {
+		return err
+	}
+	if allows != nil {
+		if v.Actor, err = v.Desk.Door().Identify(v.Ctx, v.Cookie(desk.SessionCookie)); err != nil {
+			return err
+		}
+		if !allows(v.Actor) {
+			return Refuse("forbidden", "", message.New("page:forbidden", "your role may not use this page"))
+		}
+	}
+	return v.readForm()
+}
+
+// Now returns the node's time.
+func (v *Visit) Now() time.Time { return v.site.options.Now() }
+
+// fail shows a refusal, and keeps any other cause to the log.
+func (v *Visit) fail(err error) {
+	status, text := http.StatusServiceUnavailable, v.T("The server cannot answer now. Try again in a moment.")
+	refusal, refused := desk.AsRefusal(err)
+	switch {
+	case refused && refusal.Code == "unauthorized":
+		v.toSignIn()
+		return
+	case refused:
+		status, text = refusal.Status(), v.Say(message.Of(refusal))
+	case v.Ctx.Err() == nil && v.site.failures.Due(v.Now()):
+		v.site.options.Logger.Error("a page failed", "route", v.R.Pattern, "request", v.W.Header().Get("X-Request-Id"), "error", err)
+	}
+	if err := v.RenderAs(status, "error", text); err != nil {
+		http.Error(v.W, text, status)
+	}
+}
+
+func (v *Visit) toSignIn() {
+	target := Root + "/signin"
+	if v.R.Method == http.MethodGet && v.R.URL.Path != Root+"/" {
+		target += "?next=" + url.QueryEscape(v.R.URL.RequestURI())
+	}
+	http.Redirect(v.W, v.R, target, http.StatusSeeOther)
+}
+
+// Redirect ends a change, at a path under /admin. The next page shows the notice, unless it is "".
+func (v *Visit) Redirect(path, notice string) error {
+	if notice != "" {
+		v.SetCookie(noticeCookie, url.QueryEscape(notice), 60)
+	}
+	http.Redirect(v.W, v.R, Root+path, http.StatusSeeOther)
+	return nil
+}
+
+func (v *Visit) takeNotice() string {
+	notice, err := url.QueryUnescape(v.Cookie(noticeCookie))
+	if notice != "" || err != nil {
+		v.SetCookie(noticeCookie, "", -1)
+	}
+	return notice
+}
+
+// Cookie returns a cookie's value, or "".
+func (v *Visit) Cookie(name string) string {
+	cookie, err := v.R.Cookie(name)
+	if err != nil {
+		return ""
+	}
+	return cookie.Value
+}
+
+// SetCookie sets a cookie for the console, or with negative seconds deletes it. It
+// trusts any X-Forwarded-Proto, since a false one only locks its sender out.
+func (v *Visit) SetCookie(name, value string, seconds int) {
+	secure := v.R.TLS != nil || strings.EqualFold(v.R.Header.Get("X-Forwarded-Proto"), "https")
+	http.SetCookie(v.W, &http.Cookie{Name: name, Value: value, Path: Root, MaxAge: seconds, HttpOnly: true, Secure: secure, SameSite: http.SameSiteLaxMode})
+}
+
+// Say words a message as a sentence in the reader's language.
+func (v *Visit) Say(m message.Message) string { return v.Sentence(m.Word(v.site.sentences[v.Tag])) }
+
+// Sentence words a refusal's detail for a page, in Chinese if locales has it.
+func (v *Visit) Sentence(detail string) string {
+	if translated := v.Lookup(detail); translated != detail || detail == "" {
+		return translated
+	}
+	if detail[0] >= 'a' && detail[0] <= 'z' {
+		detail = strings.ToUpper(detail[:1]) + detail[1:]
+	}
+	if strings.HasSuffix(detail, ".") || strings.HasSuffix(detail, "。") {
+		return detail
+	}
+	return detail + "."
+}
+
+// Ref returns the id in the page's path.
+func (v *Visit) Ref() desk.Ref { return desk.Ref{ID: v.R.PathValue("id")} }

@@ -1,0 +1,53 @@
+// Package places has the pages for sets and boundaries, and for uploading files.
+package places
+
+import (
+	"embed"
+
+	"github.com/redrain/redrain/admin/internal/console/page"
+	"github.com/redrain/redrain/admin/internal/desk"
+)
+
+const uploadsListed = 8
+
+//go:embed templates
+var templates embed.FS
+
+// Add puts the pages on the site.
+func Add(site *page.Site) {
+	site.AddTemplates(templates)
+	view, operate := desk.Actor.MayView, desk.Actor.MayOperate
+	site.Handle("GET /places", view, showPlaces)
+	site.Handle("GET /places/sets/{id}", view, showSet)
+	site.Handle("POST /places/sets/{id}", operate, editPoint)
+	site.Handle("GET /places/upload", operate, showUploadForm)
+	site.Handle("POST /places/upload", operate, receiveUpload)
+	site.Handle("GET /places/uploads/{id}", operate, showUpload)
+	site.Handle("POST /places/uploads/{id}", operate, steerUpload)
+}
+
+type placesPage struct {
+	desk.SetList
+	desk.UploadList
+	DistrictCount int
+	Pager         page.Pager
+}
+
+func showPlaces(v *page.Visit) (err error) {
+	var p placesPage
+	if p.SetList, err = v.Desk.Sets(v.Ctx, v.Actor); err != nil {
+		return err
+	}
+	outlines, err := v.Desk.Outlines(v.Ctx, v.Actor, desk.MapView{})
+	if err != nil {
+		return err
+	}
+	p.DistrictCount = len(outlines.Districts)
+	if f := v.Query(); v.Actor.MayOperate() {
+		if p.UploadList, err = v.Desk.Uploads(v.Ctx, v.Actor, desk.Page{Cursor: f.Get("cursor"), Limit: uploadsListed}); err != nil {
+			return err
+		}
+		p.Pager = f.Pager(p.NextCursor)
+	}
+	return v.Render("places", p)
+}

@@ -1,0 +1,108 @@
+package support
+
+import (
+	"cmp"
+
+	"github.com/redrain/redrain/admin/internal/console/page"
+	"github.com/redrain/redrain/admin/internal/desk"
+	"github.com/redrain/redrain/config"
+	"github.com/redrain/redrain/internal/web"
+	"github.com/redrain/redrain/lottery"
+)
+
+type booksPage struct {
+	lottery.Books
+	supportBackdrop
+	Form     *page.Form
+	Groups   []booksGroup
+	language *web.Language
+}
+
+// booksGroup is the total, the days or the merchants.
+type booksGroup struct {
+	Title string
+	Lines []booksLine
+}
+
+type booksLine struct {
+	Label string
+	lottery.BookLine
+	PaidOut *int64
+}
+
+// HasCash reports whether there is any money to account for.
+func (p booksPage) HasCash() bool { return p.Total.Budget != 0 || p.Total.CashAwards != 0 }
+
+// Owed is what has been won and is on its way.
+func (p booksPage) Owed() int64 { return p.Total.Waiting + p.Total.InFlight }
+
+// Gap words what the parts do not account for.
+func (p booksPage) Gap() string { return p.Major(p.Total.Gap()) + " " + p.Currency }
+
+// Major writes an amount without its currency. Damaged books may hold a negative one.
+func (p booksPage) Major(minor int64) string {
+	if minor < 0 {
+		return "-" + page.Money(p.language, -minor, "", p.Decimals)
+	}
+	return page.Money(p.language, minor, "", p.Decimals)
+}
+
+func showBooks(v *page.Visit) (err error) {
+	p := booksPage{Form: v.Query(), language: v.Language}
+	if p.supportBackdrop, err = loadCommon(v, p.Form.Get("campaign")); err != nil {
+		return turnAway(v, err)
+	}
+	if len(p.Campaigns) == 0 {
+		return v.Render("books", p)
+	}
+	id := cmp.Or(p.Form.Get("campaign"), p.latest)
+	p.Form.Values.Set("campaign", id)
+	if p.Books, err = v.Desk.Books(v.Ctx, v.Actor, desk.Ref{ID: id}); err != nil {
+		return err
+	}
+	revision, err := v.Desk.Terms(v.Ctx, v.Actor, desk.Ref{ID: id})
+	if err != nil {
+		return err
+	}
+	p.Groups = groupBooks(v, p.Books, revision.Campaign)
+	return v.Render("books", p)
+}
+
+func groupBooks(v *page.Visit, books lottery.Books, campaign *config.Campaign) []booksGroup {
+	days, merchants := booksGroup{Title: v.T("By day")}, booksGroup{Title: v.T("By merchant")}
+	for _, day := range books.Days {
+		days.Lines = append(days.Lines, booksLine{day.Date, day.Line, &day.PaidOut})
+	}
+	for _, m := range books.Merchants {
+		label := cmp.Or(m.ID, v.T("Your own prizes"))
+		if merchant, ok := campaign.Merchant(m.ID); ok {
+			label = merchant.Name
+		}
+		merchants.Lines = append(merchants.Lines, booksLine{Label: label, BookLine: m.Line})
+	}
+	total := booksGroup{Lines: []booksLine{{Label: v.T("In all"), BookLine: books.Total}}}
+	if len(days.Lines) == 0 {
+		return []booksGroup{total, merchants}
+	}
+	return []booksGroup{total, days, merchants}
+}
+
+func sheetRequest(v *page.Visit) desk.SheetRequest {
+	return desk.SheetRequest{Ref: v.Ref(), Format: v.Query().Get("format")}
+}
+
+func downloadBooks(v *page.Visit) error {
+	file, err := v.Desk.DownloadBooks(v.Ctx, v.Actor, sheetRequest(v))
+	if err != nil {
+		return turnAway(v, err)
+	}
+	return file.Send(v.W)
+}
+
+func downloadAwards(v *page.Visit) error {
+	file, err := v.Desk.DownloadAwards(v.Ctx, v.Actor, sheetRequest(v))
+	if err != nil {
+		return turnAway(v, err)
+	}
+	return file.Send(v.W)
+}

@@ -1,0 +1,167 @@
+package support
+
+import (
+	"net/url"
+	"slices"
+	"strconv"
+
+	"github.com/redrain/redrain/admin/internal/console/page"
+	"github.com/redrain/redrain/admin/internal/desk"
+)
+
+func showOrders(v *page.Visit) error {
+	f := v.Query()
+	return renderOrders(v, f, page.NewForm(url.Values{"held": {f.Get("campaign")}}))
+}
+
+func renderOrders(v *page.Visit, f, holdForm *page.Form) error {
+	filter := desk.OrderFilter{Campaign: f.Get("campaign"), User: f.Values.Get("user"), Status: f.Get("status"), Kind: f.Get("kind"), Page: f.Page()}
+	switch choice := filter.Status; choice { // the page offers these among the statuses
+	case "parked":
+		filter.Status, filter.Parked = "", true
+	case "in_doubt":
+		filter.Status, filter.InDoubt = "", true
+	case "stalled", "over_quota", "paid_late", "paid_twice":
+		filter.Status, filter.Flag = "", choice
+	}
+	found, err := v.Desk.Orders(v.Ctx, v.Actor, filter)
+	if err != nil {
+		return turnAway(v, err)
+	}
+	backdrop, err := loadCommon(v, filter.Campaign)
+	if err != nil {
+		return err
+	}
+	backdrop.Campaigns = append(page.OptionsOf("", v.T("All campaigns")), backdrop.Campaigns...)
+	return v.Render("orders", struct {
+		supportBackdrop
+		Orders         []desk.Order
+		Form, HoldForm *page.Form
+		Pager          page.Pager
+		Filtered       bool
+	}{backdrop, found.Orders, f, holdForm, f.Pager(found.NextCursor), filter != desk.OrderFilter{}})
+}
+
+func holdPayouts(v *page.Visit) error {
+	f := v.Form
+	if f.Get("reason") == "" {
+		f.Errors["reason"] = v.T("Say why, so that your colleagues know when to release it.")
+		return renderOrders(v, v.Query(), f)
+	}
+	result, err := v.Desk.HoldPayouts(v.Ctx, v.Actor, desk.HoldRequest{Campaign: f.Get("held"), Reason: f.Get("reason")})
+	if err != nil {
+		if err := explain(v, err, f, "reason"); err != nil {
+			return err
+		}
+		return renderOrders(v, v.Query(), f)
+	}
+	if !result.Changed {
+		return v.Redirect("/orders", v.T("These payouts were on hold already."))
+	}
+	return v.Redirect("/orders", "")
+}
+
+func releasePayouts(v *page.Visit) error {
+	f := v.Form
+	if _, err := v.Desk.ReleasePayouts(v.Ctx, v.Actor, desk.HoldRequest{Campaign: f.Get("campaign")}); err != nil {
+		return turnAway(v, err)
+	}
+	return v.Redirect("/orders", v.T("The hold is released."))
+}
+
+func showOrder(v *page.Visit) error { return renderOrder(v, v.Query(), "") }
+
+// renderOrder keeps in sight an error whose field belongs to a form that is no longer offered.
+func renderOrder(v *page.Visit, f *page.Form, action string) error {
+	order, err := v.Desk.Progress(v.Ctx, v.Actor, v.Ref())
+	if err != nil {
+		return turnAway(v, err)
+	}
+	backdrop, err := loadCommon(v, order.Campaign)
+	if err != nil {
+		return err
+	}
+	if order.Kind != "cash" {
+		backdrop.Holds = nil
+	}
+	if problem := f.Errors[action+"_note"]; problem != "" && !slices.Contains(order.Actions, action) {
+		f.Error = problem
+	}
+	return v.Render("order", struct {
+		desk.OrderProgress
+		supportBackdrop
+		Form *page.Form
+	}{order, backdrop, f})
+}
+
+// changeOrder serves one of an order's forms, whose only visible field is a note.
+func changeOrder(v *page.Visit, action, notice string, change func(f *page.Form, note string) error) error {
+	f := v.Form
+	err := change(f, f.Get(action+"_note"))
+	if err == nil {
+		return v.Redirect("/orders/"+url.PathEscape(v.Ref().ID), notice)
+	}
+	if err := explain(v, err, f, action+"_note"); err != nil {
+		return err
+	}
+	return renderOrder(v, f, action)
+}
+
+func markOrderPaid(v *page.Visit) error {
+	return changeOrder(v, "paid", v.T("The order is marked paid."), func(_ *page.Form, note string) error {
+		_, err := v.Desk.MarkPaid(v.Ctx, v.Actor, desk.Payment{Ref: v.Ref(), Reference: note})
+		return err
+	})
+}
+
+// markOrderFailed names the attempt that was on the page, so that it cannot fail a newer one.
+func markOrderFailed(v *page.Visit) error {
+	return changeOrder(v, "failed", v.T("The order is marked failed."), func(f *page.Form, note string) error {
+		attempt, err := strconv.ParseInt(f.Get("attempt"), 10, 64)
+		if err != nil {
+			return page.ErrBrokenForm
+		}
+		_, err = v.Desk.MarkFailed(v.Ctx, v.Actor, desk.Failure{Ref: v.Ref(), Reason: note, Attempt: attempt})
+		return err
+	})
+}
+
+func retryOrder(v *page.Visit) error {
+	return changeOrder(v, "retry", v.T("The payment will be tried again."), func(_ *page.Form, note string) error {
+		_, err := v.Desk.RetryOrder(v.Ctx, v.Actor, desk.Decision{Ref: v.Ref(), Reason: note})
+		return err
+	})
+}
+
+// cancelOrder leaves it to the page to say how far that has got, since WeChat may still have to agree.
+func cancelOrder(v *page.Visit) error {
+	return changeOrder(v, "cancel", v.T("Your cancellation is recorded."), func(_ *page.Form, note string) error {
+		_, err := v.Desk.CancelOrder(v.Ctx, v.Actor, desk.Decision{Ref: v.Ref(), Reason: note})
+		return err
+	})
+}
+
+func vouchForOrder(v *page.Visit) error {
+	return changeOrder(v, "vouch", v.T("The order is no longer in doubt."), func(f *page.Form, bill string) error {
+		_, err := v.Desk.Vouch(v.Ctx, v.Actor, desk.Verdict{Ref: v.Ref(), Unpaid: f.Get("unpaid") != "", Bill: bill, Transfer: f.Get("transfer")})
+		if refusal, ok := desk.AsRefusal(err); ok && refusal.Code == "invalid_request" {
+			refusal.Field, refusal.Detail = "", v.T("Copy both numbers of this order’s paid bill from the statement, or leave both empty if none was paid.")
+			return refusal
+		}
+		return err
+	})
+}
+
+func acknowledgeOrder(v *page.Visit) error {
+	return changeOrder(v, "acknowledge", v.T("The payment is acknowledged."), func(_ *page.Form, note string) error {
+		_, err := v.Desk.AcknowledgeOrder(v.Ctx, v.Actor, desk.Acknowledgement{Ref: v.Ref(), Reason: note})
+		return err
+	})
+}
+
+func resendOrderEvent(v *page.Visit) error {
+	return changeOrder(v, "resend", v.T("It will be sent again."), func(f *page.Form, _ string) error {
+		_, err := v.Desk.ReplayWebhooks(v.Ctx, v.Actor, desk.Replay{Event: f.Get("event")})
+		return err
+	})
+}

@@ -1,0 +1,133 @@
+package support
+
+import (
+	"net/url"
+	"slices"
+
+	"github.com/redrain/redrain/admin/internal/console/page"
+	"github.com/redrain/redrain/admin/internal/desk"
+	"github.com/redrain/redrain/lottery"
+)
+
+const timelineAwards = 20
+
+type playerFinder struct {
+	desk.BlockPage
+	desk.PlayerMatches
+	Form  *page.Form
+	Pager page.Pager
+	// Stranger is a text that led nowhere, but could be a player's id.
+	Stranger string
+}
+
+func showPlayers(v *page.Visit) error {
+	f := v.Query()
+	if user := f.Values.Get("user"); user != "" {
+		return showTimeline(v, f, user)
+	}
+	return renderFinder(v, playerFinder{Form: f})
+}
+
+func renderFinder(v *page.Visit, p playerFinder) (err error) {
+	list := v.Query()
+	if p.BlockPage, err = v.Desk.Blocks(v.Ctx, v.Actor, list.Page()); err != nil {
+		return turnAway(v, err)
+	}
+	p.Pager = list.Pager(p.NextCursor)
+	return v.Render("players", p)
+}
+
+func findPlayer(v *page.Visit) (err error) {
+	f := v.Form
+	p := playerFinder{Form: f}
+	p.PlayerMatches, err = v.Desk.FindPlayer(v.Ctx, v.Actor, desk.Clue{Text: f.Values.Get("text")})
+	switch {
+	case err != nil:
+		if err := explain(v, err, f, "text"); err != nil {
+			return err
+		}
+	case len(p.Matches) == 1:
+		return v.Redirect(timelinePath(p.Matches[0]), "")
+	case len(p.Matches) == 0:
+		if f.Errors["text"] = v.T("No player, order or coupon fits this. Capitals count in a player's ID."); lottery.ValidID(f.Get("text")) {
+			p.Stranger = f.Get("text")
+		}
+	}
+	return renderFinder(v, p)
+}
+
+func timelinePath(match desk.PlayerMatch) string {
+	path := "/players?user=" + url.QueryEscape(match.User)
+	if match.Award != "" {
+		path += "&award=" + match.Award + "#award-" + match.Award
+	}
+	return path
+}
+
+func showTimeline(v *page.Visit, f *page.Form, user string) error {
+	part := desk.Page{Cursor: f.Get("cursor"), Limit: timelineAwards}
+	timeline, err := v.Desk.Timeline(v.Ctx, v.Actor, desk.TimelineRequest{User: user, Page: part})
+	if err != nil {
+		return turnAway(v, err)
+	}
+	if timeline.Awards, err = withSought(v, timeline, f.Get("award")); err != nil {
+		return turnAway(v, err)
+	}
+	f.Values.Del("award")
+	backdrop, err := loadCommon(v, "")
+	if err != nil {
+		return err
+	}
+	return v.Render("player", struct {
+		desk.Timeline
+		supportBackdrop
+		Pager page.Pager
+	}{timeline, backdrop, f.Pager(timeline.NextCursor)})
+}
+
+// withSought puts the award that was looked for on top, if it lies on a later page.
+func withSought(v *page.Visit, timeline desk.Timeline, id string) ([]desk.OrderProgress, error) {
+	if id == "" || slices.ContainsFunc(timeline.Awards, func(o desk.OrderProgress) bool { return o.ID == id }) {
+		return timeline.Awards, nil
+	}
+	sought, err := v.Desk.Progress(v.Ctx, v.Actor, desk.Ref{ID: id})
+	if err != nil || sought.User != timeline.User {
+		return timeline.Awards, err
+	}
+	return append([]desk.OrderProgress{sought}, timeline.Awards...), nil
+}
+
+// playerInQuery is not read from the form, in which a browser would rewrite line breaks.
+func playerInQuery(v *page.Visit) desk.PlayerRef {
+	return desk.PlayerRef{User: v.Query().Values.Get("user")}
+}
+
+func blockPlayer(v *page.Visit) error {
+	player := playerInQuery(v)
+	if _, err := v.Desk.Block(v.Ctx, v.Actor, player); err != nil {
+		return err
+	}
+	return v.Redirect(timelinePath(desk.PlayerMatch{User: player.User}), v.T("The player is blocked."))
+}
+
+func unblockPlayer(v *page.Visit) error {
+	player := playerInQuery(v)
+	if _, err := v.Desk.Unblock(v.Ctx, v.Actor, player); err != nil {
+		return err
+	}
+	return v.Redirect(timelinePath(desk.PlayerMatch{User: player.User}), v.T("The player can play again."))
+}
+
+func erasePlayer(v *page.Visit) error {
+	erased, err := v.Desk.Erase(v.Ctx, v.Actor, playerInQuery(v))
+	refusal, refused := desk.AsRefusal(err)
+	switch {
+	case refused && refusal.Code == "wrong_state":
+		return v.Render("error", v.T("Nothing was erased. First unblock the player, and have all their open cash paid or cancelled."))
+	case err != nil:
+		return turnAway(v, err)
+	case !erased.Changed:
+		return v.Redirect("/players", v.T("Nothing is known of this player."))
+	}
+	return v.Redirect(timelinePath(desk.PlayerMatch{User: erased.Alias}), v.T("The player is erased. This is what the books keep, under a random ID."))
+}

@@ -1,0 +1,65 @@
+package support
+
+import (
+	"net/url"
+
+	"github.com/redrain/redrain/admin/internal/console/page"
+	"github.com/redrain/redrain/admin/internal/desk"
+)
+
+type tillPage struct {
+	desk.Coupon
+	Form *page.Form
+	// Verdict is the coupon's status, "unknown", or "done" for the one request that redeemed it.
+	Verdict string
+}
+
+// LastUse returns the redemption that stands, or nil.
+func (p tillPage) LastUse() *desk.CouponRecord {
+	if p.Status != "redeemed" || len(p.History) == 0 {
+		return nil
+	}
+	return &p.History[len(p.History)-1]
+}
+
+func showTill(v *page.Visit) error { return checkAtTill(v, v.Query()) }
+
+// checkAtTill changes nothing, so that a link or a scan never uses a coupon up.
+func checkAtTill(v *page.Visit, f *page.Form) error {
+	if f.Get("code") == "" {
+		return v.Render("redeem", tillPage{Form: f})
+	}
+	coupon, err := v.Desk.Coupon(v.Ctx, v.Actor, desk.Code{Code: f.Get("code")})
+	if refusal, ok := desk.AsRefusal(err); ok && refusal.Code == "not_found" {
+		return v.Render("redeem", tillPage{Form: page.NewForm(f.Values), Verdict: "unknown"})
+	}
+	if err != nil {
+		return err
+	}
+	return v.Render("redeem", tillPage{coupon, f, coupon.Status})
+}
+
+// redeemAtTill answers without a redirect, so that no address ever says "hand it over".
+func redeemAtTill(v *page.Visit) error {
+	f := v.Form
+	coupon, err := v.Desk.Redeem(v.Ctx, v.Actor, desk.Redemption{Code: f.Get("code"), Note: f.Get("note")})
+	if err == nil {
+		return v.Render("redeem", tillPage{coupon, f, "done"})
+	}
+	if err := explain(v, err, f, "note"); err != nil {
+		return err
+	}
+	return checkAtTill(v, f)
+}
+
+func undoAtTill(v *page.Visit) error {
+	f := v.Form
+	coupon, err := v.Desk.Unredeem(v.Ctx, v.Actor, desk.Redemption{Code: f.Get("code")})
+	if err == nil {
+		return v.Redirect("/redeem?code="+url.QueryEscape(coupon.Code), v.T("The redemption is undone."))
+	}
+	if err := explain(v, err, f, "note"); err != nil {
+		return err
+	}
+	return checkAtTill(v, f)
+}
