@@ -8,6 +8,7 @@ import (
 
 	"github.com/jmoiron/sqlx"
 
+	"github.com/redrain/redrain/internal/message"
 	"github.com/redrain/redrain/internal/sqldb"
 	"github.com/redrain/redrain/internal/table"
 	"github.com/redrain/redrain/lottery/internal/codefile"
@@ -40,6 +41,8 @@ type CodeReport struct {
 	Available int64    `json:"available"` // unused codes of the prize afterwards
 	DryRun    bool     `json:"dry_run"`
 	Warnings  []string `json:"warnings"`
+	// Notices are the Warnings, in the form that the admin pages translate.
+	Notices []message.Message `json:"-"`
 }
 
 // ImportCodes adds a partner's codes to a published prize. A file with a bad
@@ -53,7 +56,10 @@ func (l *Ledger) ImportCodes(ctx context.Context, file io.Reader, options CodeOp
 	if err != nil {
 		return CodeReport{}, err
 	}
-	report := CodeReport{DryRun: options.DryRun, Warnings: append([]string{}, list.Warnings...)}
+	report := CodeReport{DryRun: options.DryRun, Warnings: []string{}}
+	for _, warning := range list.Warnings {
+		report.warn(message.Message{Text: warning})
+	}
 	for _, repeat := range list.Repeats {
 		report.skip(repeat.Entry, fmt.Sprintf("is also on line %d", repeat.FirstLine))
 	}
@@ -63,14 +69,18 @@ func (l *Ledger) ImportCodes(ctx context.Context, file io.Reader, options CodeOp
 		}
 	}
 	if more := report.Skipped - repeatsListed; more > 0 {
-		report.Warnings = append(report.Warnings, fmt.Sprintf("skipped %d more repeats", more))
+		report.warn(message.New("codes:more_repeats", "skipped %d more repeats", more))
 	}
 	return report, nil
 }
 
+func (r *CodeReport) warn(m message.Message) {
+	r.Warnings, r.Notices = append(r.Warnings, m.Text), append(r.Notices, m)
+}
+
 func (r *CodeReport) skip(entry codefile.Entry, reason string) {
 	if r.Skipped++; r.Skipped <= repeatsListed {
-		r.Warnings = append(r.Warnings, fmt.Sprintf("skipped line %d: %q %s", entry.Line, entry.Code, reason))
+		r.warn(message.Message{Text: fmt.Sprintf("skipped line %d: %q %s", entry.Line, entry.Code, reason)})
 	}
 }
 

@@ -39,7 +39,7 @@ func (l *Ledger) PlanErasure(ctx context.Context, player string) (plan *Erasure,
 // alias from PlanErasure. It refuses one who is blocked or is still owed cash.
 // After an error it is safe to repeat.
 func (l *Ledger) Erase(ctx context.Context, player, alias string) (done *Erasure, err error) {
-	if !forget.IsAlias(alias) {
+	if !tables.IsAlias(alias) {
 		return nil, rules.Refuse(rules.Invalid, "%.60q is no alias from PlanErasure", alias)
 	}
 	err = l.change(ctx, func(tx *sqldb.Tx) error {

@@ -27,6 +27,8 @@ type Options struct {
 
 // Ledger runs draws and stores their outcomes. It is safe for concurrent use.
 type Ledger struct {
+	orderService
+
 	db   *sqldb.DB
 	bulk *bulk.Store // nil without Redis
 	now  func() time.Time
@@ -83,7 +85,8 @@ func Open(ctx context.Context, db *sqldb.DB, options Options) (*Ledger, error) {
 	}
 	running, stop := context.WithCancel(context.WithoutCancel(ctx))
 	l := &Ledger{
-		db: db, bulk: store, now: options.Now,
+		orderService: orders.NewService(db, options.Now),
+		db:           db, bulk: store, now: options.Now,
 		queue: make(chan *ticket, queueLength), maxWait: options.MaxWait, stop: stop, stopped: make(chan struct{}),
 		dice: rand.New(options.Source), control: control{gate: rand.N(gateCount), bulk: store}, quarantine: quarantine{},
 	}

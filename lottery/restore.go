@@ -71,12 +71,21 @@ func (l *Ledger) InDoubt(ctx context.Context) (count int64, err error) {
 // VouchPaid ends an order's doubt on the word of a person who has found one of
 // its bills as paid in WeChat Pay's statement. The detail is the transfer's number.
 func (l *Ledger) VouchPaid(ctx context.Context, in Instruction, bill string) (Order, error) {
-	return l.editOrder(ctx, in, func(ctx context.Context, tx *sqldb.Tx, award *tables.Award, change orders.Change) error {
+	return l.vouch(ctx, in, func(ctx context.Context, tx *sqldb.Tx, award *tables.Award, change orders.Change) error {
 		return payer.VouchPaid(ctx, tx, award, bill, change)
 	})
 }
 
 // VouchUnpaid ends an order's doubt on the word that the statement has none of its bills.
 func (l *Ledger) VouchUnpaid(ctx context.Context, in Instruction) (Order, error) {
-	return l.editOrder(ctx, in, payer.VouchUnpaid)
+	return l.vouch(ctx, in, payer.VouchUnpaid)
+}
+
+func (l *Ledger) vouch(ctx context.Context, in Instruction, record func(context.Context, *sqldb.Tx, *tables.Award, orders.Change) error) (Order, error) {
+	return orders.Edit(ctx, l.db, in.Award, func(tx *sqldb.Tx, o *Order) error {
+		if err := orders.CheckVouch(o); err != nil {
+			return err
+		}
+		return record(ctx, tx, &o.Award, orders.Change{Actor: in.Actor, Detail: in.Detail, At: l.now()})
+	})
 }

@@ -5,17 +5,15 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/base32"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/redrain/redrain/config"
 	"github.com/redrain/redrain/internal/sqldb"
+	"github.com/redrain/redrain/lottery/internal/orders"
 	"github.com/redrain/redrain/lottery/internal/rules"
 	"github.com/redrain/redrain/lottery/internal/tables"
 )
-
-var aliasForm = regexp.MustCompile(`^erased-[A-Z2-7]{26,}$`)
 
 // shortestTelltale is the length from which an id does not stand in a text by
 // chance, as 12 does in the reference PAY-2027-12.
@@ -30,9 +28,6 @@ func newAlias(awards []tables.Award) string {
 	sum := sha256.Sum256([]byte(slices.MinFunc(awards, func(a, b tables.Award) int { return strings.Compare(a.ID, b.ID) }).ID))
 	return "erased-" + base32.StdEncoding.EncodeToString(sum[:])[:26]
 }
-
-// IsAlias reports whether an award's player has been erased.
-func IsAlias(player string) bool { return aliasForm.MatchString(player) }
 
 // Erasure is what erasing one player comes to.
 type Erasure struct {
@@ -100,7 +95,11 @@ func checkSettled(ctx context.Context, tx *sqldb.Tx, award tables.Award) error {
 	if len(bills) > 0 && bills[0].State.Open() {
 		return rules.Refuse(rules.WrongState, "the player's cash award %s still has an open bill; wait until WeChat Pay has cancelled it", award.ID)
 	}
-	return tables.RefuseInDoubt(ctx, tx, award.ID)
+	doubted, err := tables.InDoubt(ctx, tx, award.ID)
+	if doubted {
+		return orders.RefuseInDoubt(award.ID)
+	}
+	return err
 }
 
 // Redact puts the alias in a text wherever one of the player's names stands as a word of its own.

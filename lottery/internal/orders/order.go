@@ -1,73 +1,90 @@
 // Package orders is the life of an award after it is won. An order is an
-// award's status and attempt; it changes only here, under its row's lock, and
+// award's status and attempt. It changes only here, under its row's lock, and
 // each change writes an event in the same transaction. docs/finance/payouts.md draws
 // the states.
 package orders
 
 import (
-	"cmp"
 	"context"
-	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
 
-	"github.com/redrain/redrain/config"
 	"github.com/redrain/redrain/internal/sqldb"
 	"github.com/redrain/redrain/lottery/internal/rules"
 	"github.com/redrain/redrain/lottery/internal/tables"
 )
 
-// DefaultEndpoint gets the webhooks of prizes that name no other.
-const DefaultEndpoint = "default"
-
-const maxRemarkBytes = 1000
-
-// move is what one type of event does to an order.
-type move struct {
-	from []tables.Status
-	to   tables.Status
+// Service reads and changes orders. Its methods are part of lottery.Ledger.
+type Service struct {
+	db  *sqldb.DB
+	now func() time.Time
 }
 
-// Nothing leads out of paid. Paid may follow failed and expired, because the
-// books must take a payer's word that money has moved. It follows cancelled
-// only on WeChat Pay's signed word, which is the one way out of that status.
-var moves = map[tables.EventType]move{
-	tables.AwardPaying:     {[]tables.Status{tables.Won}, tables.Paying},
-	tables.AwardPaid:       {[]tables.Status{tables.Won, tables.Paying, tables.Failed, tables.Expired, tables.Cancelled}, tables.Paid},
-	tables.AwardFailed:     {[]tables.Status{tables.Won, tables.Paying}, tables.Failed},
-	tables.AwardExpired:    {[]tables.Status{tables.Won, tables.Paying}, tables.Expired},
-	tables.AwardCancelled:  {[]tables.Status{tables.Won, tables.Paying, tables.Failed}, tables.Cancelled},
-	tables.AwardRetried:    {[]tables.Status{tables.Failed, tables.Expired}, tables.Won},
-	tables.AwardReopened:   {[]tables.Status{tables.Paying}, tables.Won},
-	tables.AwardRedeemed:   {[]tables.Status{tables.Won}, tables.Redeemed},
-	tables.AwardUnredeemed: {[]tables.Status{tables.Redeemed}, tables.Won},
+// NewService returns the service of a ledger.
+func NewService(db *sqldb.DB, now func() time.Time) Service { return Service{db, now} }
+
+// Order is an award and all that has happened to it.
+type Order struct {
+	tables.Award
+	Events []tables.Event
+	// Bills are its WeChat Pay transfers, oldest first. Only the last can be open or parked.
+	Bills []tables.Bill
+	// InDoubt says that it may have been paid without a record. DoubtProblem is why WeChat Pay could not tell.
+	InDoubt      bool
+	DoubtProblem string
 }
 
-// Allowed reports whether an event may happen to an order in a status, and to which status it leads.
-func Allowed(from tables.Status, event tables.EventType) (to tables.Status, ok bool) {
-	return moves[event].to, slices.Contains(moves[event].from, from)
+// Order returns one order, by its award's id.
+func (s *Service) Order(ctx context.Context, id string) (order Order, err error) {
+	err = s.db.Read(ctx, func(tx *sqldb.Tx) error {
+		award, err := byID(ctx, tx, tables.Awards.Find, id)
+		if err != nil {
+			return err
+		}
+		order.Award = award.AsOf(s.now())
+		return order.readHistory(ctx, tx)
+	})
+	return order, err
 }
 
-// Change says who changes an order, when and why.
-type Change struct {
-	Actor string
-	// Detail is a payment's reference, or a reason.
-	Detail string
-	At     time.Time
+// Edit runs edit on an order under its lock, and returns the order as it is afterwards.
+func Edit(ctx context.Context, db *sqldb.DB, id string, edit func(*sqldb.Tx, *Order) error) (order Order, err error) {
+	err = db.Write(ctx, func(tx *sqldb.Tx) error {
+		award, err := Lock(ctx, tx, id)
+		if err != nil {
+			return err
+		}
+		order.Award = *award
+		if err := order.readHistory(ctx, tx); err != nil {
+			return err
+		}
+		if err := edit(tx, &order); err != nil {
+			return err
+		}
+		return order.readHistory(ctx, tx)
+	})
+	return order, err
 }
 
-// Check refuses what the record cannot hold.
-func (c Change) Check() error {
-	if remarks := c.Actor + " " + c.Detail; c.Actor == "" || len(remarks) > maxRemarkBytes || !utf8.ValidString(remarks) {
-		return rules.Refuse(rules.Invalid, "the record needs to say who did this, in text that with the note is under 1,000 bytes")
-	}
-	return nil
-}
-
-// Lock returns an order, and holds it until tx ends.
+// Lock returns an award, and locks it until tx ends.
 func Lock(ctx context.Context, tx *sqldb.Tx, id string) (*tables.Award, error) {
-	found, err := tables.Awards.Lock(ctx, tx, tables.Award{ID: strings.ToValidUTF8(id, "?")})
+	return byID(ctx, tx, tables.Awards.Lock, id)
+}
+
+// History returns an order's events, oldest first.
+func History(ctx context.Context, tx *sqldb.Tx, id string) (events []tables.Event, err error) {
+	err = tx.SelectContext(ctx, &events, tables.Events.Select()+" WHERE award = ? ORDER BY seq", id)
+	return events, err
+}
+
+// Bills returns an order's bills, oldest first.
+func Bills(ctx context.Context, tx *sqldb.Tx, id string) (bills []tables.Bill, err error) {
+	err = tx.SelectContext(ctx, &bills, tables.Bills.Select()+" WHERE award = ? ORDER BY attempt", id)
+	return bills, err
+}
+
+func byID(ctx context.Context, tx *sqldb.Tx, read func(context.Context, *sqldb.Tx, ...tables.Award) ([]tables.Award, error), id string) (*tables.Award, error) {
+	found, err := read(ctx, tx, tables.Award{ID: strings.ToValidUTF8(id, "?")})
 	if err != nil {
 		return nil, err
 	}
@@ -77,62 +94,16 @@ func Lock(ctx context.Context, tx *sqldb.Tx, id string) (*tables.Award, error) {
 	return &found[0], nil
 }
 
-// Opening returns the first event of a new award.
-func Opening(award *tables.Award) tables.Event {
-	return newEvent(award, 1, tables.AwardWon, Change{At: award.WonAt.Time()})
-}
-
-// Move makes an event happen to locked orders, in place and in the ledger.
-func Move(ctx context.Context, tx *sqldb.Tx, event tables.EventType, change Change, locked ...*tables.Award) error {
-	if err := change.Check(); err != nil {
+func (o *Order) readHistory(ctx context.Context, tx *sqldb.Tx) (err error) {
+	if o.Events, err = History(ctx, tx, o.ID); err != nil {
 		return err
 	}
-	last, err := lastSeqs(ctx, tx, locked)
-	if err != nil {
+	if o.Bills, err = Bills(ctx, tx, o.ID); err != nil {
 		return err
 	}
-	awards, events := make([]tables.Award, len(locked)), make([]tables.Event, len(locked))
-	for i, award := range locked {
-		if err := apply(award, event, change.At); err != nil {
-			return err
-		}
-		awards[i], events[i] = *award, newEvent(award, last[award.ID]+1, event, change)
+	doubts, err := tables.Doubts.Find(ctx, tx, tables.Doubt{Award: o.ID})
+	if o.InDoubt, o.DoubtProblem = len(doubts) > 0, ""; o.InDoubt {
+		o.DoubtProblem = doubts[0].Problem
 	}
-	if err := tables.Awards.Upsert(ctx, tx, awards...); err != nil {
-		return err
-	}
-	return tables.Events.Insert(ctx, tx, events...)
-}
-
-func apply(award *tables.Award, event tables.EventType, at time.Time) error {
-	to, ok := Allowed(award.Status, event)
-	if !ok {
-		return rules.Refuse(rules.WrongState, "award %s is %s, so it cannot be %s", award.ID, award.Status, strings.TrimPrefix(string(event), "award."))
-	}
-	award.Status = to
-	if event == tables.AwardRetried || event == tables.AwardReopened {
-		award.Attempt++
-	}
-	if event == tables.AwardRetried {
-		award.ExpiresAt = rules.MillisOf(at) + rules.Millis(award.CollectWithinMillis)
-	}
-	return nil
-}
-
-func newEvent(award *tables.Award, seq int64, kind tables.EventType, change Change) tables.Event {
-	at := rules.MillisOf(change.At)
-	event := tables.Event{
-		Award: award.ID, Seq: seq, Campaign: award.Campaign, Type: kind, Status: award.Status, Attempt: award.Attempt,
-		HappenedAt: at, Actor: change.Actor, Detail: change.Detail,
-		Delivery: tables.Pending, Endpoint: cmp.Or(award.Endpoint, DefaultEndpoint), Lane: tables.OtherLane, DueAt: at,
-	}
-	switch {
-	case kind == tables.AwardPaying || kind == tables.AwardReopened:
-		event.Delivery = tables.Unsent
-	case award.Payout == config.PayoutWebhook && award.Status == tables.Won:
-		event.Lane = tables.PaymentLane
-	case award.Kind == config.Cash:
-		event.Lane = tables.CashLane
-	}
-	return event
+	return err
 }

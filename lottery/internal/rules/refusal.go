@@ -3,6 +3,8 @@ package rules
 import (
 	"fmt"
 	"time"
+
+	"github.com/redrain/redrain/internal/message"
 )
 
 // Code says why something was refused. Clients depend on these spellings.
@@ -47,6 +49,8 @@ type Refusal struct {
 	// DistanceMeters and Hint are set with TooFar.
 	DistanceMeters float64
 	Hint           string
+
+	message message.Message
 }
 
 func (r *Refusal) Error() string { return r.Detail }
@@ -54,6 +58,34 @@ func (r *Refusal) Error() string { return r.Detail }
 // Refuse returns a refusal whose detail is formatted as by fmt.Sprintf.
 func Refuse(code Code, format string, args ...any) *Refusal {
 	return &Refusal{Code: code, Detail: fmt.Sprintf(format, args...)}
+}
+
+// RefuseWith returns a refusal that pages word by a message of its own, and not by its code.
+func RefuseWith(code Code, m message.Message) *Refusal {
+	return &Refusal{Code: code, Detail: m.Text, message: m}
+}
+
+// AsMessage returns the refusal in the form that the admin pages translate.
+func (r *Refusal) AsMessage() message.Message {
+	if r.message.Code != "" {
+		return r.message
+	}
+	// These details hold ids and are for engineers, so pages say one sentence for each code.
+	switch r.Code {
+	case NotFound:
+		return message.New("ledger:not_found", "%s", r.Detail)
+	case WrongState:
+		return message.New("ledger:wrong_state", "%s", r.Detail)
+	case AlreadyPaid:
+		return message.New("ledger:already_paid", "%s", r.Detail)
+	case AlreadyRedeemed:
+		return message.New("ledger:already_redeemed", "%s", r.Detail)
+	case NotRedeemable:
+		return message.New("ledger:not_redeemable", "%s", r.Detail)
+	case NotRedeemed:
+		return message.New("ledger:not_redeemed", "%s", r.Detail)
+	}
+	return message.Message{Text: r.Detail}
 }
 
 func (r *Refusal) until(t time.Time) *Refusal {

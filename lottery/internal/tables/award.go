@@ -1,6 +1,7 @@
 package tables
 
 import (
+	"regexp"
 	"time"
 
 	"github.com/redrain/redrain/config"
@@ -81,3 +82,8 @@ func (a Award) AsOf(now time.Time) Award {
 	}
 	return a
 }
+
+var aliasForm = regexp.MustCompile(`^erased-[A-Z2-7]{26,}$`)
+
+// IsAlias reports whether an award's player has been erased.
+func IsAlias(player string) bool { return aliasForm.MatchString(player) }

@@ -30,15 +30,6 @@ func InDoubt(ctx context.Context, tx *sqldb.Tx, award string) (bool, error) {
 	return len(found) > 0, err
 }
 
-// RefuseInDoubt keeps an operator from acting on a state that may be out of date.
-func RefuseInDoubt(ctx context.Context, tx *sqldb.Tx, award string) error {
-	doubted, err := InDoubt(ctx, tx, award)
-	if doubted {
-		return rules.Refuse(rules.WrongState, "award %s may have been paid without a record here; wait until a server has asked WeChat Pay, or vouch for it from WeChat Pay's statement", award)
-	}
-	return err
-}
-
 // Pruning says that a campaign has no misses left, for as long as Revision is in force.
 type Pruning struct {
 	Campaign string `db:"campaign,key"`

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/redrain/redrain/internal/sqldb"
+	"github.com/redrain/redrain/lottery/internal/orders"
 	"github.com/redrain/redrain/lottery/internal/rules"
 	"github.com/redrain/redrain/lottery/internal/tables"
 )
@@ -86,7 +87,7 @@ func (p *Payer) resolve(ctx context.Context, award string, timeout time.Duration
 	var doubts []tables.Doubt
 	var known []tables.Bill
 	o, err := p.edit(asking, award, func(tx *sqldb.Tx, _ *order) (err error) {
-		if known, err = Bills(asking, tx, award); err != nil {
+		if known, err = orders.Bills(asking, tx, award); err != nil {
 			return err
 		}
 		doubts, err = tables.Doubts.Find(asking, tx, tables.Doubt{Award: award})

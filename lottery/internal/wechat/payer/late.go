@@ -5,7 +5,6 @@ import (
 
 	"github.com/redrain/redrain/internal/sqldb"
 	"github.com/redrain/redrain/lottery/internal/orders"
-	"github.com/redrain/redrain/lottery/internal/rules"
 	"github.com/redrain/redrain/lottery/internal/tables"
 	"github.com/redrain/redrain/lottery/internal/wechat"
 )
@@ -28,7 +27,8 @@ func (p *Payer) payLate(ctx context.Context, tx *sqldb.Tx, o *order, closedAs ta
 		if err != nil {
 			return err
 		}
-		if err := AskToCancel(ctx, tx, newer, orders.Change{Actor: actor, Detail: "an earlier bill has paid the order", At: o.now}); err != nil {
+		newer = orders.RequestCancel(newer, orders.Change{Actor: actor, Detail: "an earlier bill has paid the order", At: o.now})
+		if err := tables.Bills.Upsert(ctx, tx, newer); err != nil {
 			return err
 		}
 	}
@@ -39,29 +39,4 @@ func (p *Payer) flagPaidTwice(o *order) {
 	p.Logger.Error("WeChat Pay has paid an order a second time; recover the money or write it off, then run: redrain orders acknowledge",
 		"award", o.award.ID, "bill", o.bill.Number, "fen", o.award.AmountMinor)
 	o.bill.Flag = tables.PaidTwice
-}
-
-// Acknowledge records that a person has dealt with the bills of a locked order that were paid late or twice.
-func Acknowledge(ctx context.Context, tx *sqldb.Tx, award *tables.Award, change orders.Change) error {
-	if err := change.Check(); err != nil {
-		return err
-	}
-	bills, err := Bills(ctx, tx, award.ID)
-	if err != nil {
-		return err
-	}
-	var flagged []tables.Bill
-	for _, bill := range bills {
-		if bill.Flag != tables.PaidLate && bill.Flag != tables.PaidTwice {
-			continue
-		}
-		if bill.AcknowledgedBy == "" {
-			bill.AcknowledgedBy, bill.AcknowledgedReason = change.Actor, change.Detail
-		}
-		flagged = append(flagged, bill)
-	}
-	if len(flagged) == 0 {
-		return rules.Refuse(rules.WrongState, "no bill of award %s was paid late or twice, so there is nothing to acknowledge", award.ID)
-	}
-	return tables.Bills.Upsert(ctx, tx, flagged...)
 }

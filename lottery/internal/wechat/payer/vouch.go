@@ -14,7 +14,7 @@ const maxVouchedAttempts = 100
 
 // VouchUnpaid ends the doubt of a locked award on a person's word that no bill of it was paid.
 func VouchUnpaid(ctx context.Context, tx *sqldb.Tx, award *tables.Award, change orders.Change) error {
-	if err := endDoubt(ctx, tx, award.ID); err != nil || award.Status != tables.Paying {
+	if err := tables.Doubts.Delete(ctx, tx, tables.Doubt{Award: award.ID}); err != nil || award.Status != tables.Paying {
 		return err
 	}
 	bill, err := currentBill(ctx, tx, award)
@@ -30,7 +30,7 @@ func VouchUnpaid(ctx context.Context, tx *sqldb.Tx, award *tables.Award, change 
 
 // VouchPaid is for a bill that the statement shows as paid. The change's detail is the transfer's number.
 func VouchPaid(ctx context.Context, tx *sqldb.Tx, award *tables.Award, number string, change orders.Change) error {
-	if err := endDoubt(ctx, tx, award.ID); err != nil {
+	if err := tables.Doubts.Delete(ctx, tx, tables.Doubt{Award: award.ID}); err != nil {
 		return err
 	}
 	_, attempt, _ := tables.SplitBillNumber(number)
@@ -50,18 +50,4 @@ func VouchPaid(ctx context.Context, tx *sqldb.Tx, award *tables.Award, number st
 		return err
 	}
 	return orders.Move(ctx, tx, tables.AwardPaid, change, award)
-}
-
-// endDoubt lets a person speak only after WeChat has failed to, since a statement lags behind it.
-func endDoubt(ctx context.Context, tx *sqldb.Tx, award string) error {
-	found, err := tables.Doubts.Find(ctx, tx, tables.Doubt{Award: award})
-	switch {
-	case err != nil:
-		return err
-	case len(found) == 0:
-		return rules.Refuse(rules.WrongState, "award %s is not in doubt, so there is nothing to vouch for", award)
-	case found[0].Problem == "":
-		return rules.Refuse(rules.WrongState, "WeChat Pay has yet to be asked about award %s; a server with its settings does that", award)
-	}
-	return tables.Doubts.Delete(ctx, tx, found...)
 }
