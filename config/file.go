@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 
+	"github.com/redrain/redrain/internal/message"
 	"github.com/redrain/redrain/internal/table"
 )
 
@@ -16,7 +17,7 @@ func ReadText(file io.Reader, encoding string) (text []byte, warnings []string, 
 	opened, err := table.Open(file, table.Options{Encoding: encoding})
 	if err == nil {
 		text, err = io.ReadAll(io.LimitReader(opened.Text(), MaxFileBytes+1))
-		warnings, err = opened.Warnings(), errors.Join(err, opened.Close())
+		warnings, err = message.Texts(opened.Warnings()), errors.Join(err, opened.Close())
 	}
 	if errors.Is(err, table.ErrNotText) {
 		err = errNotText

@@ -34,57 +34,6 @@ func Number(cell []byte) (value float64, ok bool) {
 	return parseFloat(digits)
 }
 
-func typedNumber(cell []byte) (value float64, ok bool) {
-	digits, spaced := make([]byte, 0, 32), false
-	for _, r := range string(bytes.TrimPrefix(unwrap(trim(cell)), []byte("'"))) {
-		switch r = plainSign(r); {
-		case unicode.Is(unicode.Cf, r): // marks of direction come along from web pages
-		case unicode.IsSpace(r):
-			spaced = len(bytes.TrimLeft(digits, "+-")) > 0
-		case !spaced && strings.ContainsRune("0123456789.-+eE", r):
-			digits = append(digits, byte(r))
-		default:
-			return 0, false
-		}
-	}
-	return parseFloat(digits)
-}
-
-// parseFloat refuses the ends of a float64's range, where strconv takes hundreds of times longer.
-func parseFloat(digits []byte) (value float64, ok bool) {
-	if workbook.IsExtreme(digits) {
-		return 0, false
-	}
-	value, err := strconv.ParseFloat(string(digits), 64)
-	return value, err == nil
-}
-
-func plainSign(r rune) rune {
-	switch {
-	case strings.ContainsRune(",，。٫", r):
-		return '.'
-	case strings.ContainsRune("−‐‑‒–—﹣", r):
-		return '-'
-	case '！' <= r && r <= '～':
-		return r - '！' + '!'
-	case '٠' <= r && r <= '٩':
-		return r - '٠' + '0'
-	}
-	return r
-}
-
-// trim takes off spaces, and the marks without width that pasting leaves around a cell.
-func trim(cell []byte) []byte {
-	if len(cell) == 0 || isVisibleASCII(cell[0]) && isVisibleASCII(cell[len(cell)-1]) {
-		return cell
-	}
-	return bytes.TrimFunc(cell, func(r rune) bool {
-		return unicode.IsSpace(r) || r == 0xfeff || r == 0x200b || r == 0x200e || r == 0x200f || r == 0x2060 || 0x202a <= r && r <= 0x202e
-	})
-}
-
-func isVisibleASCII(c byte) bool { return ' ' < c && c < utf8.RuneSelf }
-
 // IsRounded reports whether a cell looks like 2.02207E+18 or 2.02207e+18, which
 // is what Excel and other tools make of a long id.
 func IsRounded(cell []byte) bool {
@@ -119,3 +68,92 @@ func Quote(cell []byte) string {
 	}
 	return strconv.Quote(string(cell[:end]) + "…")
 }
+
+// exactDigits is how many decimal digits a float64 always holds exactly.
+const exactDigits = 15
+
+var powersOfTen = [exactDigits + 1]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
+
+// shortDecimal reads what nearly all coordinates look like, such as -31.230416.
+// It divides one exact number by another, and so rounds as strconv does.
+func shortDecimal(cell []byte) (value float64, ok bool) {
+	sign := 1.0
+	if len(cell) > 0 && cell[0] == '-' {
+		sign, cell = -1, cell[1:]
+	}
+	whole, digits, decimals := int64(0), len(cell), 0
+	for i, c := range cell {
+		switch {
+		case c-'0' <= 9:
+			whole = 10*whole + int64(c-'0')
+		case c == '.' && digits == len(cell):
+			digits, decimals = len(cell)-1, len(cell)-1-i
+		default:
+			return 0, false
+		}
+	}
+	if digits == 0 || digits > exactDigits {
+		return 0, false
+	}
+	return sign * float64(whole) / powersOfTen[decimals], true
+}
+
+// typedNumber is the slow path of Number, for signs and spaces beyond ASCII.
+func typedNumber(cell []byte) (value float64, ok bool) {
+	digits, spaced := make([]byte, 0, 32), false
+	for _, r := range string(bytes.TrimPrefix(unwrap(trim(cell)), []byte("'"))) {
+		switch r = plainSign(r); {
+		case unicode.Is(unicode.Cf, r): // such as the direction marks in text pasted from web pages
+		case unicode.IsSpace(r):
+			spaced = len(bytes.TrimLeft(digits, "+-")) > 0
+		case !spaced && strings.ContainsRune("0123456789.-+eE", r):
+			digits = append(digits, byte(r))
+		default:
+			return 0, false
+		}
+	}
+	return parseFloat(digits)
+}
+
+// parseFloat refuses the ends of a float64's range, where strconv takes hundreds of times longer.
+func parseFloat(digits []byte) (value float64, ok bool) {
+	if workbook.IsExtreme(digits) {
+		return 0, false
+	}
+	value, err := strconv.ParseFloat(string(digits), 64)
+	return value, err == nil
+}
+
+func plainSign(r rune) rune {
+	switch {
+	case strings.ContainsRune(",，。٫", r):
+		return '.'
+	case strings.ContainsRune("−‐‑‒–—﹣", r):
+		return '-'
+	case '！' <= r && r <= '～':
+		return r - '！' + '!'
+	case '٠' <= r && r <= '٩':
+		return r - '٠' + '0'
+	}
+	return r
+}
+
+// unwrap takes the text out of ="00123", with which exports stop Excel from reading a number.
+func unwrap(cell []byte) []byte {
+	if len(cell) >= 3 && cell[0] == '=' && cell[1] == '"' && bytes.IndexByte(cell[2:], '"') == len(cell)-3 {
+		return trim(cell[2 : len(cell)-1])
+	}
+	return cell
+}
+
+// trim removes spaces, and the invisible characters that pasting leaves around a cell.
+func trim(cell []byte) []byte {
+	if len(cell) == 0 || isVisibleASCII(cell[0]) && isVisibleASCII(cell[len(cell)-1]) {
+		return cell
+	}
+	return bytes.TrimFunc(cell, func(r rune) bool {
+		return unicode.IsSpace(r) || r == 0xfeff || r == 0x200b || r == 0x200e || r == 0x200f || r == 0x2060 || 0x202a <= r && r <= 0x202e
+	})
+}
+
+func isVisibleASCII(c byte) bool { return ' ' < c && c < utf8.RuneSelf }

@@ -1,24 +1,83 @@
 package table
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/binary"
 	"errors"
-	"fmt"
+	"io"
 	"math/bits"
+	"regexp"
+
+	"github.com/redrain/redrain/internal/message"
 )
 
-const maxColumns = 16384 // as in Excel
+const (
+	maxRowBytes = 1 << 20
+	maxColumns  = 16384 // as in Excel
+)
 
 var (
-	errOpenQuote  = errors.New("a quotation mark is never closed; close it, or double it if it is part of the text")
-	errStrayQuote = errors.New("text follows a closing quotation mark; double each mark that is part of the text")
-	errTooWide    = fmt.Errorf("the row has more than %d columns", maxColumns)
+	errOpenQuote  = message.New("file:open_quote", "a quotation mark is never closed; close it, or double it if it is part of the text")
+	errStrayQuote = message.New("file:stray_quote", "text follows a closing quotation mark; double each mark that is part of the text")
+	errTooWide    = message.New("file:wide_row", "the row has more than %d columns", maxColumns)
 )
 
-// csvParser cuts rows into cells without allocating. Unlike encoding/csv, it
-// takes a lone CR for a line end, and takes a stray quotation mark for text
-// only where that cannot swallow other cells.
+// separatorLine is how a file tells Excel its separator.
+var separatorLine = regexp.MustCompile(`(?i)^"?sep=([\t -!#-/:-@^|~]|\\t)"?[,;\t ]*(\r|\n|$)`)
+
+// textRows are the rows of separated text.
+type textRows struct {
+	scanner   *bufio.Scanner
+	csv       csvParser
+	line      int64 // on which the next row starts
+	skipFirst bool
+}
+
+func newTextRows(text io.Reader, start []byte, isHeader func(Row) bool) *textRows {
+	r := &textRows{scanner: bufio.NewScanner(text), line: 1}
+	switch stated := separatorLine.FindSubmatch(start); {
+	case stated == nil:
+		r.csv = findSeparator(start, isHeader).dialect()
+	case string(stated[1]) == `\t`:
+		r.csv, r.skipFirst = csvParser{separator: '\t', quote: '"'}, true
+	default:
+		r.csv, r.skipFirst = csvParser{separator: stated[1][0], quote: '"'}, true
+	}
+	r.scanner.Buffer(make([]byte, sampleBytes), maxRowBytes)
+	r.scanner.Split(r.split)
+	return r
+}
+
+// split drops a row that a failed read has cut short.
+func (r *textRows) split(data []byte, atEOF bool) (advance int, row []byte, err error) {
+	advance, row, err = r.csv.split(data, atEOF)
+	if failed := r.scanner.Err(); failed != nil && advance == len(row) {
+		return 0, nil, failed
+	}
+	return advance, row, err
+}
+
+func (r *textRows) next() (Row, error) {
+	if r.scanner.Scan() {
+		row := Row{Line: r.line, Cells: r.csv.cells}
+		if r.line += r.csv.lines; r.skipFirst {
+			row.Cells, r.skipFirst = nil, false
+		}
+		return row, nil
+	}
+	switch err := r.scanner.Err(); {
+	case err == nil:
+		return Row{}, io.EOF
+	case errors.Is(err, bufio.ErrTooLong):
+		return Row{}, message.New("file:long_row", "line %d: the row is longer than %d MiB; look for a quotation mark that is never closed", r.line, maxRowBytes>>20)
+	default:
+		return Row{}, message.Errorf("file:unreadable_line", "read line %d of the file: %w", r.line, err)
+	}
+}
+
+// csvParser cuts rows into cells without allocating. Unlike encoding/csv, it accepts a lone CR
+// as a line end, and a stray quotation mark as text wherever that cannot swallow other cells.
 type csvParser struct {
 	separator byte
 	quote     byte
@@ -36,7 +95,7 @@ func (p *csvParser) split(data []byte, atEOF bool) (advance int, row []byte, err
 	for at := 0; len(p.cells) < maxColumns; at++ {
 		cell, size, err := p.cell(data[at:], atEOF)
 		if err != nil {
-			return 0, nil, fmt.Errorf("column %d: %w", len(p.cells)+1, err)
+			return 0, nil, message.Errorf("file:in_column", "column %d: %w", len(p.cells)+1, err)
 		}
 		p.cells = append(p.cells, unwrap(trim(cell)))
 		switch at += size; {
@@ -66,11 +125,11 @@ func (p *csvParser) cell(data []byte, atEOF bool) (cell []byte, size int, err er
 	if size = p.skipSpaces(data, closing+1); closing >= 0 && (size == len(data) || p.endsCell(data[size])) {
 		return p.unquote(data[open+1 : closing]), size, nil
 	}
-	return p.oddCell(data, open, closing, atEOF)
+	return p.malformedCell(data, open, closing, atEOF)
 }
 
-// oddCell reads a cell whose quotation marks break the rules.
-func (p *csvParser) oddCell(data []byte, open, closing int, atEOF bool) (cell []byte, size int, err error) {
+// malformedCell reads a cell whose quotation marks break the rules.
+func (p *csvParser) malformedCell(data []byte, open, closing int, atEOF bool) (cell []byte, size int, err error) {
 	line := data
 	if end := bytes.IndexAny(data, "\r\n"); end >= 0 {
 		line = data[:end]
@@ -95,7 +154,7 @@ func (p *csvParser) endsCell(c byte) bool { return c == p.separator || c == '\n'
 func (p *csvParser) plainSize(data []byte) (size int) {
 	for ; size+8 <= len(data); size += 8 {
 		word := binary.LittleEndian.Uint64(data[size:])
-		if ends := marks(word, p.separator) | marks(word, '\n') | marks(word, '\r'); ends != 0 {
+		if ends := matchByte(word, p.separator) | matchByte(word, '\n') | matchByte(word, '\r'); ends != 0 {
 			return size + bits.TrailingZeros64(ends)/8
 		}
 	}
@@ -105,8 +164,8 @@ func (p *csvParser) plainSize(data []byte) (size int) {
 	return size
 }
 
-// marks sets the top bit of the lowest byte of word that is c, and none below it.
-func marks(word uint64, c byte) uint64 {
+// matchByte sets the top bit of the lowest byte of word that equals c, and no bit below it.
+func matchByte(word uint64, c byte) uint64 {
 	const ones = 0x0101010101010101
 	word ^= ones * uint64(c)
 	return (word - ones) &^ word & (ones << 7)
@@ -117,4 +176,53 @@ func (p *csvParser) skipSpaces(data []byte, at int) int {
 		at++
 	}
 	return at
+}
+
+// closingQuote finds the first quotation mark that is not doubled, or gives -1.
+func (p *csvParser) closingQuote(data []byte, from int) int {
+	for from < len(data) {
+		i := bytes.IndexByte(data[from:], p.quote)
+		if i < 0 {
+			break
+		}
+		if from += i; from+1 == len(data) || data[from+1] != p.quote {
+			return from
+		}
+		from += 2
+	}
+	return -1
+}
+
+func (p *csvParser) unquote(inside []byte) []byte {
+	start := len(p.unescaped)
+	for i := 0; i < len(inside); i++ {
+		c := inside[i]
+		p.unescaped = append(p.unescaped, c)
+		if c == p.quote {
+			i++
+		} else if c == '\r' || c == '\n' && (i == 0 || inside[i-1] != '\r') {
+			p.lines++
+		}
+	}
+	return p.unescaped[start:]
+}
+
+// looseCell reads a quoted cell whose inner quotation marks follow a backslash, or are
+// paired but not doubled. It gives up rather than swallow the next quoted cell.
+func (p *csvParser) looseCell(line []byte, open int) (cell []byte, size int, ok bool) {
+	start, bare := len(p.unescaped), 0
+	for i := open + 1; i < len(line); i++ {
+		if line[i] == '\\' && i+1 < len(line) && (line[i+1] == p.quote || line[i+1] == '\\') {
+			i++
+		} else if line[i] == p.quote {
+			if size = p.skipSpaces(line, i+1); bare%2 == 0 && (size == len(line) || line[size] == p.separator) {
+				return p.unescaped[start:], size, true
+			}
+			if bare++; bytes.HasSuffix(bytes.TrimRight(line[:i], " "), []byte{p.separator}) {
+				break
+			}
+		}
+		p.unescaped = append(p.unescaped, line[i])
+	}
+	return nil, 0, false
 }

@@ -7,11 +7,11 @@ import (
 
 const sampleRows = 200
 
-// trial is how the start of a file reads under one separator.
-type trial struct {
+// separatorTrial is how the start of a file reads under one separator.
+type separatorTrial struct {
 	separator   byte
-	headerWidth int // 0 if the caller knew no row
-	evenRows    int // that share the commonest width above 1
+	headerWidth int // 0 if the caller recognised no header
+	evenRows    int // rows that have the commonest width above 1
 	numbers     int
 	// cells that are not numbers, and those of them that stand in apostrophes
 	texts, inApostrophes int
@@ -20,10 +20,10 @@ type trial struct {
 // findSeparator picks the one that splits the caller's header, and then the one
 // under which most rows are equally wide. The comma loses a tie, since it also
 // stands in numbers and addresses.
-func findSeparator(start []byte, isHeader func(Row) bool) trial {
-	best := try(start, ',', isHeader)
+func findSeparator(start []byte, isHeader func(Row) bool) separatorTrial {
+	best := trySeparator(start, ',', isHeader)
 	for _, separator := range []byte{'|', ';', '\t'} {
-		t := try(start, separator, isHeader)
+		t := trySeparator(start, separator, isHeader)
 		if t.evenRows > 0 && cmp.Or(min(t.headerWidth, 2)-min(best.headerWidth, 2), t.evenRows-best.evenRows, t.numbers-best.numbers) >= 0 {
 			best = t
 		}
@@ -31,8 +31,8 @@ func findSeparator(start []byte, isHeader func(Row) bool) trial {
 	return best
 }
 
-func try(data []byte, separator byte, isHeader func(Row) bool) trial {
-	t, parser, widths := trial{separator: separator}, csvParser{separator: separator, quote: '"'}, map[int]int{}
+func trySeparator(data []byte, separator byte, isHeader func(Row) bool) separatorTrial {
+	t, parser, widths := separatorTrial{separator: separator}, csvParser{separator: separator, quote: '"'}, map[int]int{}
 	for line, rows := int64(1), 0; rows < sampleRows; line += parser.lines {
 		advance, _, err := parser.split(data, true)
 		if err != nil || advance == 0 {
@@ -54,7 +54,7 @@ func try(data []byte, separator byte, isHeader func(Row) bool) trial {
 	return t
 }
 
-func (t *trial) count(cells [][]byte) {
+func (t *separatorTrial) count(cells [][]byte) {
 	for _, cell := range cells {
 		opens, closes := bytes.HasPrefix(cell, []byte("'")), bytes.HasSuffix(cell, []byte("'"))
 		if opens && closes && len(cell) > 1 {
@@ -69,7 +69,7 @@ func (t *trial) count(cells [][]byte) {
 }
 
 // dialect takes apostrophes for quotation marks where most text stands in them.
-func (t trial) dialect() csvParser {
+func (t separatorTrial) dialect() csvParser {
 	if t.inApostrophes > 1 && t.inApostrophes*3 >= t.texts*2 {
 		return csvParser{separator: t.separator, quote: '\''}
 	}

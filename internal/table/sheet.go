@@ -2,12 +2,12 @@ package table
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/redrain/redrain/internal/message"
 	"github.com/redrain/redrain/internal/table/internal/workbook"
 )
 
@@ -15,11 +15,11 @@ import (
 // bytes of their text, and cellCost for each cell.
 const maxSearchCost, cellCost = 64 << 20, 16
 
-// Asking whether a row is the header costs far more than reading it. So the sheets
-// share maxAskingCost, and in a workbook of very many only their top rows are asked about.
-const maxAskingCost, maxHeadingBytes = 4 << 20, 256
+// Options.IsHeader costs far more than reading a row. So maxHeaderCost is divided among the
+// sheets, and in a workbook with very many, only the top rows of each are tested.
+const maxHeaderCost, maxHeadingBytes = 4 << 20, 256
 
-var errLongSearch = errors.New("the workbook holds too much to search for the table; choose its sheet with --sheet")
+var errLongSearch = message.New("file:long_search", "the workbook holds too much to search for the table; choose its sheet with "+sheetFlag)
 
 // sheetRows are the rows of one sheet; their lines are the numbers in its margin.
 type sheetRows struct {
@@ -65,10 +65,10 @@ func (f *File) sheetReader() (_ *Reader, err error) {
 		return nil, err
 	}
 	if n := f.book.UnsavedFormulas(); n > 0 {
-		f.notes = append(f.notes, fmt.Sprintf("formulas without a saved value were read as empty, %d in the workbook; open it in Excel, and save it again", n))
+		f.warnings = append(f.warnings, message.New("file:unsaved_formulas", "formulas without a saved value were read as empty, %d in the workbook; open it in Excel, and save it again", n))
 	}
 	f.sheet = &sheetRows{rows: rows}
-	return &Reader{source: f.sheet}, nil
+	return &Reader{f.sheet.next}, nil
 }
 
 func namedSheet(sheets []workbook.Sheet, wanted string) (string, error) {
@@ -82,7 +82,7 @@ func namedSheet(sheets []workbook.Sheet, wanted string) (string, error) {
 	if number, err := strconv.Atoi(wanted); err == nil && number >= 1 && number <= len(names) {
 		return names[number-1], nil
 	}
-	return "", fmt.Errorf("the workbook has no sheet %q; give --sheet one of %q, or its number from 1", wanted, names)
+	return "", message.New("file:unknown_sheet", "the workbook has no sheet %q; give "+sheetFlag+" one of %q, or its number from 1", wanted, names)
 }
 
 // findSheet takes the first visible sheet with the caller's header, or else the fullest.
@@ -90,17 +90,17 @@ func (f *File) findSheet() (string, error) {
 	var headed, filled, hidden []string
 	cells, cost := map[string]int{}, 0
 	for _, sheet := range f.book.Sheets() {
-		look, err := f.lookAt(sheet.Name, &cost)
+		start, err := f.previewSheet(sheet.Name, &cost)
 		switch {
 		case err != nil:
 			return "", err
-		case look.cells == 0:
+		case start.cells == 0:
 		case sheet.Hidden:
 			hidden = append(hidden, sheet.Name)
-		case look.hasRowUnderHeader:
+		case start.hasRowUnderHeader:
 			headed = append(headed, sheet.Name)
 		default:
-			filled, cells[sheet.Name] = append(filled, sheet.Name), look.cells
+			filled, cells[sheet.Name] = append(filled, sheet.Name), start.cells
 		}
 	}
 	slices.SortStableFunc(filled, func(a, b string) int { return cells[b] - cells[a] })
@@ -110,57 +110,57 @@ func (f *File) findSheet() (string, error) {
 	}
 	switch {
 	case len(fitting) == 0 && len(hidden) > 0:
-		return "", fmt.Errorf("only the hidden sheets %q hold anything; choose one with --sheet", hidden)
+		return "", message.New("file:only_hidden_sheets", "only the hidden sheets %q hold anything; choose one with "+sheetFlag, hidden)
 	case len(fitting) == 0:
-		return "", errors.New("the workbook is empty")
+		return "", message.New("file:empty_workbook", "the workbook is empty")
 	case len(fitting) > 1:
-		f.notes = append(f.notes, fmt.Sprintf("only the sheet %q was read, though %q would fit too; choose with --sheet", fitting[0], fitting[1:]))
+		f.warnings = append(f.warnings, message.New("file:other_sheets", "only the sheet %q was read, though %q would fit too; choose with "+sheetFlag, fitting[0], fitting[1:]))
 	}
 	return fitting[0], nil
 }
 
-// sheetLook describes the first rows of a sheet.
-type sheetLook struct {
+// sheetStart describes the first rows of a sheet.
+type sheetStart struct {
 	cells             int
 	hasRowUnderHeader bool
 }
 
-func (f *File) lookAt(sheet string, searchCost *int) (look sheetLook, err error) {
+func (f *File) previewSheet(sheet string, searchCost *int) (start sheetStart, err error) {
 	rows, err := f.book.Preview(sheet)
 	if err != nil {
-		return look, err
+		return start, err
 	}
-	reader, headed := Reader{source: &sheetRows{rows: rows, searchCost: searchCost}}, false
-	share := maxAskingCost / len(f.book.Sheets())
+	reader, headed := Reader{(&sheetRows{rows: rows, searchCost: searchCost}).next}, false
+	budget := maxHeaderCost / len(f.book.Sheets())
 	for range sampleRows {
 		var row Row
 		if row, err = reader.Next(); err != nil {
 			break
 		}
-		if look.cells += row.Filled(); headed {
-			look.hasRowUnderHeader = true
+		if start.cells += row.Filled(); headed {
+			start.hasRowUnderHeader = true
 			break
 		}
-		if share > 0 && f.options.IsHeader != nil {
-			row, share = cutToShare(row, share)
+		if budget > 0 && f.options.IsHeader != nil {
+			row, budget = cutToBudget(row, budget)
 			headed = f.options.IsHeader(row)
 		}
 	}
 	if errors.Is(err, io.EOF) {
 		err = nil
 	}
-	return look, err
+	return start, err
 }
 
-// cutToShare keeps the cells that a share of maxAskingCost pays for, and returns what is left of it.
-func cutToShare(row Row, share int) (Row, int) {
+// cutToBudget keeps as many cells as the budget pays for, and returns what is left of it.
+func cutToBudget(row Row, budget int) (Row, int) {
 	for i, cell := range row.Cells {
-		if share <= 0 {
+		if budget <= 0 {
 			return Row{row.Line, row.Cells[:i]}, 0
 		}
 		if len(cell) > 0 {
-			share -= cellCost + min(len(cell), maxHeadingBytes)
+			budget -= cellCost + min(len(cell), maxHeadingBytes)
 		}
 	}
-	return row, share
+	return row, budget
 }

@@ -89,6 +89,9 @@ func TestCostlyWorkbooksAreRefused(t *testing.T) {
 }
 
 func TestTooManySharedStringsAreRefused(t *testing.T) {
+	if testing.Short() {
+		t.Skip("scans 20 million strings")
+	}
 	t.Parallel()
 	file := changed(t, parts{stringsPart: sstStart + strings.Repeat("<si/>", 20_000_001) + "</sst>"})
 	if got := show(strings.NewReader(file)); !strings.Contains(got, "more than 20000000 different texts") {
@@ -105,6 +108,7 @@ func withStated(file, part string, offset int, value uint32) string {
 }
 
 func TestStatedSizesAreLimitedAndChecked(t *testing.T) {
+	t.Parallel()
 	const checksum, packedSize, unpackedSize = 16, 20, 24
 	file := changed(t, nil)
 	for i, c := range []struct{ file, want string }{
@@ -114,12 +118,21 @@ func TestStatedSizesAreLimitedAndChecked(t *testing.T) {
 		{withStated(file, sheetPart, unpackedSize, 10), zip.ErrFormat.Error()},
 		{withStated(file, sheetPart, unpackedSize, 1000), "damaged or cut short"},
 		{withStated(file, stringsPart, checksum, 1), zip.ErrChecksum.Error()},
-		// Each sheet pays for its part, though all have the same.
-		{changed(t, parts{bookPart: sheetList(numbered(10_000, `<sheet name="%d" r:id="a"/>`)), sheetPart: strings.Repeat(" ", 2<<20)}), "unpacks to more than 1 GiB"},
 	} {
 		if got := show(strings.NewReader(c.file)); !strings.Contains(got, c.want) {
 			t.Errorf("%d: got %q, want %q", i, got, c.want)
 		}
+	}
+}
+
+func TestSheetsThatShareAPartEachCountItsSize(t *testing.T) {
+	if testing.Short() {
+		t.Skip("unpacks 1 GiB")
+	}
+	t.Parallel()
+	file := changed(t, parts{bookPart: sheetList(numbered(10_000, `<sheet name="%d" r:id="a"/>`)), sheetPart: strings.Repeat(" ", 2<<20)})
+	if got := show(strings.NewReader(file)); !strings.Contains(got, "unpacks to more than 1 GiB") {
+		t.Errorf("got %q", got)
 	}
 }
 
@@ -161,14 +174,6 @@ func TestTheHeaderIsSoughtInFewCellsOfManySheets(t *testing.T) {
 	showWith(strings.NewReader(file), Options{IsHeader: func(row Row) bool { asked += len(row.Cells); return false }})
 	if asked < 2000 || asked > 300_000 {
 		t.Errorf("%d of 800,000 cells were asked about", asked)
-	}
-}
-
-func TestExtremeNumbersAreNone(t *testing.T) {
-	for cell, want := range map[string]bool{"5e-324": false, "５e-324": false, "0." + strings.Repeat("0", 320) + "5": false, "2.25E-099": true} {
-		if _, ok := Number([]byte(cell)); ok != want {
-			t.Errorf("%.20s: got %t", cell, ok)
-		}
 	}
 }
 

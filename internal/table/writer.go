@@ -2,9 +2,17 @@ package table
 
 import (
 	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/xuri/excelize/v2"
 )
 
 // Writer streams a table, cell by cell. It must be closed, finished or not.
@@ -78,3 +86,181 @@ func (w *Writer) Close() error {
 	}
 	return nil
 }
+
+// Unguard removes the apostrophe that a Writer puts before text that looks like a formula.
+func Unguard(cell []byte) []byte {
+	if len(cell) > 0 && cell[0] == '\'' && needsGuard(cell) {
+		return cell[1:]
+	}
+	return cell
+}
+
+// needsGuard reports whether a spreadsheet could run text as a formula. It skips apostrophes,
+// so that text which already looks guarded gets another, and Unguard restores it exactly.
+func needsGuard(text []byte) bool {
+	first, _ := utf8.DecodeRune(bytes.TrimLeftFunc(text, func(r rune) bool {
+		return r == '\'' || unicode.IsSpace(r) || unicode.IsControl(r)
+	}))
+	switch first {
+	case '=', '+', '-', '@', '＝', '＋', '－', '＠':
+		return true
+	}
+	return false
+}
+
+// csvEncoder writes CSV in UTF-8. Text that a spreadsheet would run gets an
+// apostrophe in front, which Unguard takes off again.
+type csvEncoder struct {
+	out *bufio.Writer
+	row []byte // each cell is followed by a comma
+}
+
+func (w *csvEncoder) text(text []byte) {
+	// Some spreadsheets split at semicolons, pipes and tabs too.
+	quoted := bytes.ContainsAny(text, "\",;|\t\r\n")
+	if quoted {
+		w.row = append(w.row, '"')
+	}
+	if needsGuard(text) {
+		w.row = append(w.row, '\'')
+	}
+	for _, c := range text {
+		if w.row = append(w.row, c); c == '"' {
+			w.row = append(w.row, c)
+		}
+	}
+	if quoted {
+		w.row = append(w.row, '"')
+	}
+	w.row = append(w.row, ',')
+}
+
+func (w *csvEncoder) number(digits []byte) { w.row = append(append(w.row, digits...), ',') }
+
+func (w *csvEncoder) endRow() error {
+	w.row = append(w.row[:max(len(w.row)-1, 0)], '\n')
+	_, err := w.out.Write(w.row)
+	w.row = w.row[:0]
+	return err
+}
+
+func (w *csvEncoder) finish() error { return w.out.Flush() }
+
+// jsonEncoder writes one object that holds a list of rows: {"name":[{…},{…}]}.
+type jsonEncoder struct {
+	out     *bufio.Writer
+	keys    [][]byte
+	pending []byte
+	column  int
+	rows    int64
+}
+
+func newJSONEncoder(out *bufio.Writer, name string, header []string) *jsonEncoder {
+	w := &jsonEncoder{out: out, pending: append(append([]byte("{"), jsonString(name)...), ":["...)}
+	for _, column := range header {
+		w.keys = append(w.keys, append(jsonString(column), ':'))
+	}
+	return w
+}
+
+func jsonString(text string) []byte {
+	quoted, _ := json.Marshal(text) // cannot fail for a string
+	return quoted
+}
+
+func (w *jsonEncoder) text(cell []byte) { w.number(jsonString(string(cell))) }
+
+func (w *jsonEncoder) number(value []byte) {
+	switch {
+	case w.column > 0:
+		w.pending = append(w.pending, ',')
+	case w.rows > 0:
+		w.pending = append(w.pending, ",\n{"...)
+	default:
+		w.pending = append(w.pending, "\n{"...)
+	}
+	w.pending = append(append(w.pending, w.keys[w.column]...), value...)
+	w.column++
+}
+
+func (w *jsonEncoder) endRow() error {
+	_, err := w.out.Write(append(w.pending, '}'))
+	w.pending, w.column, w.rows = w.pending[:0], 0, w.rows+1
+	return err
+}
+
+func (w *jsonEncoder) finish() error {
+	if _, err := w.out.Write(append(w.pending, "\n]}\n"...)); err != nil {
+		return err
+	}
+	return w.out.Flush()
+}
+
+const (
+	textFormat       = 49 // Excel's built-in "@"
+	columnCharacters = 22
+)
+
+var errSheetFull = fmt.Errorf("a sheet of Excel holds only %d rows; export with --format csv", excelize.TotalRows)
+
+// xlsxEncoder streams rows to a scratch file, and writes nothing until it
+// finishes. Text is stored and formatted as text, so Excel neither runs nor rounds it.
+type xlsxEncoder struct {
+	out       io.Writer
+	file      *excelize.File
+	sheet     *excelize.StreamWriter
+	textStyle int
+	cells     []any
+	rows      int
+	err       error
+}
+
+func newXLSXEncoder(out io.Writer, name string, columns int) (_ *xlsxEncoder, err error) {
+	w := &xlsxEncoder{out: out, file: excelize.NewFile()}
+	if w.textStyle, err = w.file.NewStyle(&excelize.Style{NumFmt: textFormat}); err != nil {
+		return nil, err
+	}
+	if err := w.file.SetSheetName(w.file.GetSheetName(0), name); err != nil {
+		return nil, err
+	}
+	if w.sheet, err = w.file.NewStreamWriter(name); err != nil {
+		return nil, err
+	}
+	frozenHeader := &excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"}
+	return w, errors.Join(w.sheet.SetColWidth(1, columns, columnCharacters), w.sheet.SetPanes(frozenHeader))
+}
+
+func (w *xlsxEncoder) text(cell []byte) {
+	text := string(cell)
+	if len(Unguard(cell)) < len(cell) { // an import would take its apostrophe off
+		text = "'" + text
+	}
+	if text == "" {
+		w.cells = append(w.cells, nil)
+		return
+	}
+	w.cells = append(w.cells, excelize.Cell{StyleID: w.textStyle, Value: strings.ToValidUTF8(text, "\ufffd")})
+}
+
+func (w *xlsxEncoder) number(digits []byte) {
+	value, err := strconv.ParseFloat(string(digits), 64)
+	w.cells, w.err = append(w.cells, value), errors.Join(w.err, err)
+}
+
+func (w *xlsxEncoder) endRow() error {
+	if w.rows++; w.rows > excelize.TotalRows {
+		return errSheetFull
+	}
+	err := w.sheet.SetRow("A"+strconv.Itoa(w.rows), w.cells)
+	w.cells = w.cells[:0]
+	return errors.Join(w.err, err)
+}
+
+func (w *xlsxEncoder) finish() error {
+	if err := w.sheet.Flush(); err != nil {
+		return err
+	}
+	return w.file.Write(w.out)
+}
+
+func (w *xlsxEncoder) Close() error { return w.file.Close() }

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"strings"
 	"testing"
+
+	"github.com/xuri/excelize/v2"
 )
 
 func TestWriter(t *testing.T) {
@@ -50,4 +52,42 @@ func FuzzTextIsNoFormulaAndComesBack(f *testing.F) {
 			t.Errorf("%q was written as %q: %v", text, out.String(), err)
 		}
 	})
+}
+
+func TestExportsComeBackUnchanged(t *testing.T) {
+	texts := []string{"2022072512345928259", "00123", "1.0", "=1+1", "'=1", `="a"`, "红包 <&>", "a\r\nb", "_x0041_", `a\"b`, "a|b;c", "'t Zandt"}
+	for _, format := range []string{"csv", "xlsx"} {
+		var out strings.Builder
+		w, err := NewWriter(&out, format, "rows", []string{"text", "number"})
+		must(t, err)
+		for _, text := range texts {
+			w.Text(text)
+			w.Float(-0.0000001)
+			must(t, w.EndRow())
+		}
+		must(t, w.Finish(), w.Close())
+		f, err := Open(strings.NewReader(out.String()), Options{})
+		must(t, err)
+		rows, err := f.Rows()
+		must(t, err)
+		for i, text := range append([]string{"text"}, texts...) {
+			row, err := rows.Next()
+			if number, _ := Number(row.Cell(1)); err != nil || string(Unguard(row.Cell(0))) != text || i > 0 && number != -0.0000001 {
+				t.Errorf("%s: %q came back as %q (%v)", format, text, row.Cells, err)
+			}
+		}
+		must(t, f.Close())
+	}
+}
+
+func TestAFullSheetIsRefusedBeforeWriting(t *testing.T) {
+	var out strings.Builder
+	w, err := NewWriter(&out, "xlsx", "rows", []string{"a"})
+	must(t, err)
+	defer w.Close()
+	w.encoder.(*xlsxEncoder).rows = excelize.TotalRows - 1
+	must(t, w.EndRow())
+	if err := w.EndRow(); !errors.Is(err, errSheetFull) || out.Len() > 0 {
+		t.Errorf("got %v after %d bytes", err, out.Len())
+	}
 }

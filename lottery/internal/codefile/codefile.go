@@ -8,6 +8,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/redrain/redrain/internal/message"
 	"github.com/redrain/redrain/internal/table"
 )
 
@@ -58,7 +59,7 @@ func Read(ctx context.Context, file io.Reader, column string, options table.Opti
 	if err := list.read(ctx, rows, column); err != nil {
 		return nil, err
 	}
-	list.Warnings = append(opened.Warnings(), list.Warnings...)
+	list.Warnings = append(message.Texts(opened.Warnings()), list.Warnings...)
 	return list, list.check()
 }
 

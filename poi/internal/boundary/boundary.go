@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/redrain/redrain/internal/message"
 	"github.com/redrain/redrain/poi/internal/chunk"
 	"github.com/redrain/redrain/poi/internal/geojson"
 )
@@ -71,7 +72,7 @@ func Read(ctx context.Context, file io.Reader, options Options) (_ File, err err
 	if err := r.takeAll(ctx, features); err != nil {
 		return File{}, err
 	}
-	r.file.CRS, r.file.Warnings = features.CRS(), opened.Warnings()
+	r.file.CRS, r.file.Warnings = features.CRS(), message.Texts(opened.Warnings())
 	if err := r.settle(); err != nil {
 		return File{}, err
 	}

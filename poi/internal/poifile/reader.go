@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/redrain/redrain/geo"
+	"github.com/redrain/redrain/internal/message"
 	"github.com/redrain/redrain/internal/table"
 )
 
@@ -143,7 +144,7 @@ func (r *Reader) Form() table.Form { return r.file.Form() }
 
 // Warnings say what was inferred or left out so far.
 func (r *Reader) Warnings() []string {
-	warnings := slices.Concat(r.file.Warnings(), r.notes)
+	warnings := slices.Concat(message.Texts(r.file.Warnings()), r.notes)
 	if more := r.leftOut - maxNotes; more > 0 {
 		warnings = append(warnings, fmt.Sprintf("left out %d more titles, headers, totals and notes", more))
 	}

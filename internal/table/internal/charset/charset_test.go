@@ -29,7 +29,7 @@ func read(raw, name string) (text, message string) {
 	if err != nil {
 		return string(all), err.Error()
 	}
-	return string(all), r.Warning()
+	return string(all), r.Warning().Text
 }
 
 func TestCommonEncodingsNeedNoName(t *testing.T) {

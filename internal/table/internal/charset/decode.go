@@ -6,9 +6,13 @@ import (
 	"fmt"
 	"regexp"
 	"unicode/utf8"
+
+	"github.com/redrain/redrain/internal/message"
 )
 
-const nameIt = "save it as UTF-8, or name its encoding with --encoding, such as gbk, big5, shift_jis, euc-kr, windows-1250 or windows-1251"
+const encodingFlag = "--encoding"
+
+var encodingAdvice = message.New("file:name_encoding", "save it as UTF-8, or name its encoding with "+encodingFlag+", such as gbk, big5, shift_jis, euc-kr, windows-1250 or windows-1251")
 
 // garbled matches UTF-8 that was once opened as Windows-1252 and saved again.
 var garbled = regexp.MustCompile(`[a-z]Ã[\x{a0}-\x{bf}Ÿ]|â€[™œ“]|[äåæçèé][\x{80}-\x{bf}Œ-™]{2}[äåæçèé]`)
@@ -45,7 +49,7 @@ func isOddChinese(text []byte) bool {
 func (r *Reader) settle(block []byte) error {
 	set, sure := guess(block, r.hasHeader)
 	if set == nil {
-		return fmt.Errorf("%s is in none of UTF-8, GB18030 and Windows-1252; %s", excerpt(block), nameIt)
+		return message.New("file:undetected_encoding", "%s is in none of UTF-8, GB18030 and Windows-1252; %s", excerpt(block), encodingAdvice)
 	}
 	if r.set, r.guessed = set, true; !sure {
 		text, _ := set.decode(block)
@@ -55,7 +59,7 @@ func (r *Reader) settle(block []byte) error {
 }
 
 func (r *Reader) doubt(text []byte) {
-	r.warn("the file was read as %s, which is a guess; if %s looks wrong, %s", r.set.name, excerpt(text), nameIt)
+	r.warn("file:guessed_encoding", "the file was read as %s, which is a guess; if %s looks wrong, %s", r.set.name, excerpt(text), encodingAdvice)
 }
 
 func (r *Reader) checkUTF8(block []byte) ([]byte, error) {
@@ -64,12 +68,12 @@ func (r *Reader) checkUTF8(block []byte) ([]byte, error) {
 		return block[:bad], r.misfit(block[bad:])
 	}
 	if at := bytes.Index(block, []byte(lostLetter)); at >= 0 {
-		r.warn("%s has lost letters, because the file was once saved in a wrong encoding; export it again from its source", excerpt(block[at:]))
+		r.warn("file:lost_letters", "%s has lost letters, because the file was once saved in a wrong encoding; export it again from its source", excerpt(block[at:]))
 	}
 	if !r.searched && firstBeyondASCII(block) >= 0 {
 		r.searched = true
 		if at := garbled.FindIndex(block[:min(len(block), blockBytes/4)]); at != nil {
-			r.warn("%s looks garbled, as if the file was once opened in a wrong encoding; export it again from its source", excerpt(block[at[0]:]))
+			r.warn("file:garbled", "%s looks garbled, as if the file was once opened in a wrong encoding; export it again from its source", excerpt(block[at[0]:]))
 		}
 	}
 	return block, nil
@@ -89,7 +93,7 @@ func (r *Reader) firstMisfit(block []byte, decodes bool) int {
 			if r.guessed {
 				return at
 			}
-			r.warn("%s looks like UTF-8, but was read as %s; check --encoding", excerpt(line), r.set.name)
+			r.warn("file:looks_like_utf8", "%s looks like UTF-8, but was read as %s; check "+encodingFlag, excerpt(line), r.set.name)
 		}
 		if !decodes && r.set != utf8Set {
 			if _, ok := r.set.decode(line); !ok {
@@ -106,7 +110,7 @@ func (r *Reader) misfit(rest []byte) error {
 	if at := bytes.IndexRune(line, utf8.RuneError); at > 0 {
 		line = line[at:]
 	}
-	return fmt.Errorf("%s is not %s like the rest; if the file was joined from several, import each alone; otherwise %s", excerpt(line), r.set.name, nameIt)
+	return message.New("file:mixed_encodings", "%s is not %s like the rest; if the file was joined from several, import each alone; otherwise %s", excerpt(line), r.set.name, encodingAdvice)
 }
 
 // excerpt quotes the text around the first letter beyond ASCII.

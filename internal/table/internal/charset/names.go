@@ -2,7 +2,6 @@ package charset
 
 import (
 	"bytes"
-	"fmt"
 	"strings"
 
 	"golang.org/x/text/encoding"
@@ -13,6 +12,8 @@ import (
 	"golang.org/x/text/encoding/traditionalchinese"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/encoding/unicode/utf32"
+
+	"github.com/redrain/redrain/internal/message"
 )
 
 type charset struct {
@@ -57,7 +58,7 @@ func lookUp(name string) (*charset, error) {
 			return known(found, name), nil
 		}
 	}
-	return nil, fmt.Errorf("there is no encoding %q; give --encoding a name such as utf-8, utf-16, gbk, big5, shift_jis or windows-1251", name)
+	return nil, message.New("file:unknown_encoding", "there is no encoding %q; give "+encodingFlag+" a name such as utf-8, utf-16, gbk, big5, shift_jis or windows-1251", name)
 }
 
 func known(found encoding.Encoding, name string) *charset {

@@ -4,11 +4,12 @@ import (
 	"bufio"
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"unicode/utf8"
 
 	"golang.org/x/text/transform"
+
+	"github.com/redrain/redrain/internal/message"
 )
 
 const (
@@ -30,7 +31,7 @@ type Reader struct {
 	searched  bool // for garbled text, which the first letters would show
 	ready     []byte
 	err       error
-	warning   string
+	warning   message.Message
 }
 
 // NewReader reads a file in the named encoding, or for "" in the one that fits.
@@ -49,7 +50,7 @@ func NewReader(file io.Reader, name string, hasHeader func(text []byte) bool) (*
 	switch zeroed := byZeros(start); {
 	case marked != nil:
 		if r.set = marked; named != nil && named != marked && (!named.wide || !marked.wide) {
-			r.warn("the file is marked as %s and was read so; leave out --encoding", marked.name)
+			r.warn("file:marked_encoding", "the file is marked as %s and was read so; leave out "+encodingFlag, marked.name)
 		}
 	case zeroed != nil && (named == nil || named.wide):
 		r.set = zeroed
@@ -72,12 +73,12 @@ func (r *Reader) Name() string {
 	return r.set.name
 }
 
-// Warning gives the first doubt about what has been read so far, or "".
-func (r *Reader) Warning() string { return r.warning }
+// Warning returns the first warning about what has been read so far, or the zero Message.
+func (r *Reader) Warning() message.Message { return r.warning }
 
-func (r *Reader) warn(format string, args ...any) {
-	if r.warning == "" {
-		r.warning = fmt.Sprintf(format, args...)
+func (r *Reader) warn(code message.Code, format string, args ...any) {
+	if r.warning.Text == "" {
+		r.warning = message.New(code, format, args...)
 	}
 }
 

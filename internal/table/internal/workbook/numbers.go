@@ -3,10 +3,13 @@ package workbook
 import (
 	"bytes"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/redrain/redrain/internal/message"
 )
 
 const (
@@ -15,13 +18,19 @@ const (
 	maxFormatBytes = 1024 // Excel allows 255 letters
 )
 
-// numbers turns stored numbers into text.
-type numbers struct {
-	// paddings holds, by style, the number format if it only pads with zeros, and else nil.
-	paddings []*padding
+// IsExtreme reports whether a number may lie at the ends of a float64's range, where
+// parsing takes hundreds of times longer. No id or coordinate does.
+func IsExtreme(stored []byte) bool {
+	const maxDigits, maxExponentDigits = 100, 2
+	e := bytes.LastIndexAny(stored, "Ee")
+	return len(stored) > maxDigits || e >= 0 && len(bytes.TrimLeft(stored[e+1:], "+-0")) > maxExponentDigits
 }
 
-func readStyles(a *archive, part string) (*numbers, error) {
+// numbers turns stored numbers into text. It holds, by style, the number format
+// if that only pads with zeros, and else nil.
+type numbers []*padding
+
+func readStyles(a *archive, part string) (numbers, error) {
 	codes := map[string]string{}
 	var formatIDs []string
 	err := a.scan(part, maxPartBytes, func(s *scanner) {
@@ -30,11 +39,11 @@ func readStyles(a *archive, part string) (*numbers, error) {
 				switch {
 				case list == "numFmts" && s.is("numFmt"):
 					if codes[s.attribute("numFmtId")] = s.attribute("formatCode"); len(codes) > maxNumberFormats {
-						s.fail(tooMany(maxNumberFormats, "number formats"))
+						s.fail(tooMany(maxNumberFormats, message.New("file:number_formats", "number formats")))
 					}
 				case list == "cellXfs" && s.is("xf"):
 					if formatIDs = append(formatIDs, s.attribute("numFmtId")); len(formatIDs) > maxStyles {
-						s.fail(tooMany(maxStyles, "cell styles"))
+						s.fail(tooMany(maxStyles, message.New("file:cell_styles", "cell styles")))
 					}
 				}
 			}
@@ -49,45 +58,37 @@ func readStyles(a *archive, part string) (*numbers, error) {
 			byID[id] = parsePadding(code)
 		}
 	}
-	n := &numbers{paddings: make([]*padding, len(formatIDs))}
+	n := make(numbers, len(formatIDs))
 	for style, id := range formatIDs {
-		n.paddings[style] = byID[id]
+		n[style] = byID[id]
 	}
 	return n, nil
 }
 
-// padding takes style 0 for no style.
-func (n *numbers) padding(style int) *padding {
-	if style <= 0 || style >= len(n.paddings) {
+// padding returns nil for style 0, which means no style.
+func (n numbers) padding(style int) *padding {
+	if style <= 0 || style >= len(n) {
 		return nil
 	}
-	return n.paddings[style]
+	return n[style]
 }
 
-// note drops a style's padding, for all its cells, if it would round this one.
-func (n *numbers) note(style int, stored []byte) {
+// checkPadding drops a style's padding, for all its cells, if padding would round this number.
+func (n numbers) checkPadding(style int, stored []byte) {
 	if n.padding(style) == nil {
 		return
 	}
 	stored = bytes.TrimSpace(stored)
 	if len(stored) > maxFloatBytes || IsExtreme(stored) {
-		n.paddings[style] = nil
+		n[style] = nil
 	} else if value, err := strconv.ParseFloat(string(stored), 64); err == nil && (math.Abs(value) >= math.Pow10(exactDigits) || value != math.Trunc(value)) {
-		n.paddings[style] = nil
+		n[style] = nil
 	}
 }
 
-// IsExtreme tells the numbers that may lie at the ends of a float64's range, where
-// parsing takes hundreds of times longer. No id or coordinate is one.
-func IsExtreme(stored []byte) bool {
-	const maxDigits, maxExponentDigits = 100, 2
-	e := bytes.LastIndexAny(stored, "Ee")
-	return len(stored) > maxDigits || e >= 0 && len(bytes.TrimLeft(stored[e+1:], "+-0")) > maxExponentDigits
-}
-
-// appendText adds a number to 15 digits. One that has lost digits comes as
-// 1.2E+17, so that it cannot pass for an id. What is no number, or an extreme one, stays as it is.
-func (n *numbers) appendText(text, stored []byte, style int) []byte {
+// appendText adds a number with at most 15 digits. One that has lost digits is written as 1.2E+17,
+// so that it cannot pass for an id. Extreme numbers, and text that is no number, stay as they are.
+func (n numbers) appendText(text, stored []byte, style int) []byte {
 	if IsExtreme(stored) {
 		return append(text, stored...)
 	}
@@ -117,4 +118,63 @@ func appendDate(text, stored []byte) []byte {
 		}
 	}
 	return append(text, stored...)
+}
+
+// maxPaddingBytes bounds what one cell can cost. No id's format is so long.
+const maxPaddingBytes = 64
+
+var (
+	// zeroPadding matches formats such as 00000, 000\-000 and "S"0000. Sections after
+	// the first are for negative numbers, zero and text, which are no ids.
+	zeroPadding = regexp.MustCompile(`^((?:"[^"]*"|\\.|[-# ])*00(?:"[^"]*"|\\.|[-0 ]|_.)*)(?:;.*)?$`)
+	formatToken = regexp.MustCompile(`"[^"]*"|[\\_]?.`)
+)
+
+// padding is a number format that only pads whole numbers with zeros, and sets text among
+// their digits. It is applied here, since a library parses the format anew for each cell.
+type padding struct {
+	// texts stand before, between and after the places for digits.
+	texts []string
+	zeros int // how many of the last places show a 0 for a missing digit
+}
+
+// parsePadding returns nil for any other format.
+func parsePadding(code string) *padding {
+	found := zeroPadding.FindStringSubmatch(code)
+	if found == nil || len(found[1]) > maxPaddingBytes {
+		return nil
+	}
+	p := &padding{texts: []string{""}}
+	for _, token := range formatToken.FindAllString(found[1], -1) {
+		switch last := &p.texts[len(p.texts)-1]; token[0] {
+		case '0', '#':
+			p.texts, p.zeros = append(p.texts, ""), p.zeros+strings.Count(token, "0")
+		case '"':
+			*last += strings.Trim(token, `"`)
+		case '_': // a gap as wide as the next letter
+			*last += " "
+		default:
+			*last += strings.TrimPrefix(token, `\`)
+		}
+	}
+	return p
+}
+
+// appendTo fills the places from the right. Digits that are left over stand in the first.
+func (p *padding) appendTo(text, number []byte) []byte {
+	digits, negative := bytes.CutPrefix(number, []byte("-"))
+	if negative {
+		text = append(text, '-')
+	}
+	text = append(text, p.texts[0]...)
+	for i, after := range p.texts[1:] {
+		switch places := len(p.texts) - 1 - i; {
+		case len(digits) >= places:
+			text, digits = append(text, digits[:len(digits)-places+1]...), digits[len(digits)-places+1:]
+		case places <= p.zeros:
+			text = append(text, '0')
+		}
+		text = append(text, after...)
+	}
+	return text
 }

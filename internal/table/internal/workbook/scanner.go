@@ -54,7 +54,7 @@ func newScanner(part io.Reader) *scanner {
 	return s
 }
 
-// tagReader stops gosax, which would hold a tag or a text of any length.
+// tagReader limits the length of a tag or a text, which gosax keeps in memory whole.
 type tagReader struct {
 	from          io.Reader
 	bytesSinceTag int
@@ -69,7 +69,7 @@ func (r *tagReader) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// fail keeps the first error, and takes nil for none.
+// fail keeps the first error, and ignores nil.
 func (s *scanner) fail(err error) {
 	if s.err == nil {
 		s.err = err

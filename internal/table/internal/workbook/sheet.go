@@ -3,14 +3,19 @@ package workbook
 import (
 	"bytes"
 	"encoding/binary"
+	"encoding/hex"
 	"fmt"
 	"strconv"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"github.com/redrain/redrain/internal/message"
 )
 
 // sheetCopier checks sheets, and writes their rows to the scratch file.
 type sheetCopier struct {
 	out          *scratch
-	numbers      *numbers
+	numbers      numbers
 	sharedBounds []uint32
 
 	row  row
@@ -39,8 +44,8 @@ type cell struct {
 
 func (c *sheetCopier) copySheet(s *scanner, name string) {
 	c.row = row{encoded: c.row.encoded[:0]}
-	refuse := func(problem string, limit int) {
-		s.fail(fmt.Errorf("sheet %q, line %d: "+problem, name, c.row.line, limit))
+	refuse := func(code message.Code, format string, limit int) {
+		s.fail(message.New("file:in_sheet", "sheet %q, line %d: %s", name, c.row.line, message.New(code, format, limit)))
 	}
 	for s.nextChild(1) {
 		for isData := s.is("sheetData"); isData && s.next(2); {
@@ -53,11 +58,11 @@ func (c *sheetCopier) copySheet(s *scanner, name string) {
 			}
 			switch {
 			case c.row.line > maxRows:
-				refuse("a sheet has at most %d rows; save the table as CSV", maxRows)
+				refuse("file:too_many_rows", "a sheet has at most %d rows; save the table as CSV", maxRows)
 			case max(c.row.column, c.row.width) > maxColumns:
-				refuse("the row has more than %d columns; delete those that are not needed", maxColumns)
+				refuse("file:wide_sheet_row", "the row has more than %d columns; delete those that are not needed", maxColumns)
 			case c.row.textBytes > maxRowBytes:
-				refuse("the row is longer than %d MiB; delete the columns that are not needed", maxRowBytes>>20)
+				refuse("file:long_sheet_row", "the row is longer than %d MiB; delete the columns that are not needed", maxRowBytes>>20)
 			}
 		}
 	}
@@ -78,7 +83,7 @@ func (c *sheetCopier) startRow(s *scanner) {
 			hidden, _ = strconv.ParseBool(string(value))
 		}
 	}
-	if line != c.row.line { // else the row goes on
+	if line != c.row.line { // a repeated number continues the row
 		c.endRow(s)
 		c.row = row{line: line, hidden: hidden, encoded: c.row.encoded[:0]}
 	}
@@ -91,10 +96,10 @@ func (c *sheetCopier) endRow(s *scanner) {
 	}
 	c.cells, c.textBytes = c.cells+int64(r.width), c.textBytes+int64(r.textBytes)
 	if c.cells > maxCells {
-		s.fail(tooMany(maxCells, "cells, with the empty ones in its filled rows"))
+		s.fail(tooMany(maxCells, message.New("file:cells", "cells, with the empty ones in its filled rows")))
 	}
 	if c.textBytes > maxTextBytes {
-		s.fail(tooMany(maxTextBytes>>30, "GiB of text in its cells"))
+		s.fail(tooMany(maxTextBytes>>30, message.New("file:text_size", "GiB of text in its cells")))
 	}
 	hidden := 0
 	if r.hidden {
@@ -158,7 +163,7 @@ func (c *sheetCopier) keepCell() {
 	default:
 		kind = numberCell
 		if len(bytes.TrimSpace(text)) > 0 {
-			c.numbers.note(cell.style, text)
+			c.numbers.checkPadding(cell.style, text)
 		} else if cell.hasFormula {
 			c.unsavedFormulas++
 		}
@@ -183,7 +188,7 @@ func appendNumbers(encoded []byte, numbers ...int) []byte {
 	return encoded
 }
 
-// wholeNumber reads digits alone. Unlike strconv, it is as quick to refuse as to accept.
+// wholeNumber reads digits only. Unlike strconv, it fails without allocating.
 func wholeNumber(digits []byte) (n int, ok bool) {
 	const beyondAllLimits = 100_000_000
 	for _, digit := range digits {
@@ -205,4 +210,67 @@ func columnOf(name []byte) (column int) {
 		}
 	}
 	return column
+}
+
+// readSharedStrings writes their texts at the start of the scratch file.
+// String i lies there from bounds[i] up to bounds[i+1].
+func readSharedStrings(a *archive, part string, out *scratch) (bounds []uint32, err error) {
+	if !a.has(part) {
+		return nil, nil
+	}
+	// Allocated at its largest, since growing would briefly need twice the memory.
+	bounds = make([]uint32, 1, 1+min(maxSharedStrings, a.parts[part].UncompressedSize64/uint64(len("<si/>"))))
+	var text []byte
+	err = a.scan(part, maxUnpackedBytes, func(s *scanner) {
+		for s.nextChild(1) {
+			if !s.is("si") {
+				continue
+			}
+			if len(bounds) > maxSharedStrings {
+				s.fail(tooMany(maxSharedStrings, message.New("file:texts", "different texts")))
+				return
+			}
+			text = appendRichText(text[:0], s)
+			s.fail(out.write(text))
+			bounds = append(bounds, uint32(out.size)) //nolint:gosec // 1 GiB in any encoding is less than 4 GiB in UTF-8
+		}
+	})
+	return bounds, err
+}
+
+// appendRichText adds the text of an <si> or an <is>: plain or in runs, without its phonetic guide.
+func appendRichText(text []byte, s *scanner) []byte {
+	start, inRun := len(text), false
+	for depth := s.depth; s.next(depth); {
+		if s.depth == depth+1 {
+			inRun = s.is("r")
+		}
+		if s.is("t") && (s.depth == depth+1 || s.depth == depth+2 && inRun) {
+			text = s.appendText(text)
+		}
+	}
+	return text[:start+len(decodeEscapes(text[start:]))]
+}
+
+// decodeEscapes replaces each _x000D_ with its character, in place.
+func decodeEscapes(text []byte) []byte {
+	const length = len("_x000D_")
+	if !bytes.Contains(text, []byte("_x")) {
+		return text
+	}
+	decoded := text[:0]
+	for len(text) > 0 {
+		if len(text) >= length && text[0] == '_' && text[1] == 'x' && text[length-1] == '_' {
+			var code [2]byte
+			if _, err := hex.Decode(code[:], text[2:length-1]); err == nil {
+				if r := rune(code[0])<<8 | rune(code[1]); !utf16.IsSurrogate(r) {
+					decoded = utf8.AppendRune(decoded, r)
+				}
+				text = text[length:]
+				continue
+			}
+		}
+		decoded, text = append(decoded, text[0]), text[1:]
+	}
+	return decoded
 }

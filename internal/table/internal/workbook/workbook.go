@@ -10,17 +10,49 @@ package workbook
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"os"
+
+	"github.com/redrain/redrain/internal/message"
+)
+
+// Each limit bounds memory or time, and lies beyond what Excel writes.
+const (
+	maxPackedBytes   = 256 << 20
+	maxUnpackedBytes = 1 << 30  // of all parts that are read
+	maxPartBytes     = 32 << 20 // of a part that holds no cells, such as the styles
+	maxParts         = 10_000
+	maxIndexBytes    = 4 << 20 // of the archive's list of parts, which is kept whole
+
+	maxDepth    = 64
+	maxTagBytes = 4 << 20
+
+	maxSheets        = 10_000
+	maxNameBytes     = 255 // of a sheet's name, or of the id that leads to its part
+	maxStyles        = 1_000_000
+	maxNumberFormats = 65_536
+	maxSharedStrings = 20_000_000
+
+	maxRows     = 1 << 20
+	maxColumns  = 1 << 14
+	maxRowBytes = 1 << 20
+	// A few bytes of XML can stand for a long shared string, or for a row of 16,384 cells.
+	maxTextBytes = 4 << 30
+	maxCells     = 250_000_000
+)
+
+var (
+	errTooLarge     = message.New("file:large_workbook", "the workbook is larger than %d MiB, or unpacks to more than %d GiB; save the sheet as CSV", maxPackedBytes>>20, maxUnpackedBytes>>30)
+	errTooManyParts = tooMany(maxParts, message.New("file:parts", "parts"))
+	errLongCell     = errors.New("a cell is longer than Excel allows")
 )
 
 // Workbook is an open XLSX file. It must be closed.
 type Workbook struct {
 	sheets          []Sheet
-	places          map[string]place // by the sheet's name
+	extents         map[string]extent // by the sheet's name
 	scratch         *scratch
-	numbers         *numbers
+	numbers         numbers
 	unsavedFormulas int
 }
 
@@ -30,8 +62,8 @@ type Sheet struct {
 	Hidden bool
 }
 
-// place is where a sheet's rows lie in the scratch file.
-type place struct{ offset, length int64 }
+// extent is where a sheet's rows lie in the scratch file.
+type extent struct{ offset, length int64 }
 
 // Open reads a ZIP archive, which needs scratch files since its index is at its end.
 func Open(file io.Reader, scratchDir string) (*Workbook, error) {
@@ -39,12 +71,21 @@ func Open(file io.Reader, scratchDir string) (*Workbook, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &Workbook{scratch: scratch, places: map[string]place{}}
+	w := &Workbook{scratch: scratch, extents: map[string]extent{}}
 	if err := w.spool(file, scratchDir); err != nil {
 		return nil, errors.Join(err, w.Close())
 	}
 	return w, nil
 }
+
+// Sheets lists the tabs from left to right.
+func (w *Workbook) Sheets() []Sheet { return w.sheets }
+
+// UnsavedFormulas counts the formulas that come without a value, and so read as empty.
+func (w *Workbook) UnsavedFormulas() int { return w.unsavedFormulas }
+
+// Close removes the scratch file.
+func (w *Workbook) Close() error { return w.scratch.remove() }
 
 func (w *Workbook) spool(file io.Reader, scratchDir string) (err error) {
 	spool, err := os.CreateTemp(scratchDir, "workbook-*.xlsx")
@@ -54,7 +95,7 @@ func (w *Workbook) spool(file io.Reader, scratchDir string) (err error) {
 	defer func() { err = errors.Join(err, spool.Close(), os.Remove(spool.Name())) }()
 	size, err := io.Copy(spool, io.LimitReader(file, maxPackedBytes+1))
 	if err != nil {
-		return fmt.Errorf("read the file: %w", err)
+		return message.Errorf("file:unreadable", "read the file: %w", err)
 	}
 	a, err := openArchive(spool, size)
 	if err != nil {
@@ -77,24 +118,23 @@ func (w *Workbook) read(a *archive) error {
 	}
 	sharedBytes := w.scratch.size
 	for i, sheet := range parts.sheets {
-		if parts.sheetParts[i] == "" { // another sheet can still be chosen
+		if parts.sheetParts[i] == "" { // a missing sheet is an error only if it is read
 			continue
 		}
 		start := w.scratch.size
 		if err := a.scan(parts.sheetParts[i], maxUnpackedBytes, func(s *scanner) { copier.copySheet(s, sheet.Name) }); err != nil {
 			return err
 		}
-		w.places[sheet.Name] = place{start, w.scratch.size - start}
+		w.extents[sheet.Name] = extent{start, w.scratch.size - start}
 	}
 	w.sheets, w.unsavedFormulas = parts.sheets, copier.unsavedFormulas
 	return w.scratch.finish(sharedBytes)
 }
 
-// Sheets lists the tabs from left to right.
-func (w *Workbook) Sheets() []Sheet { return w.sheets }
+func tooMany(limit int, things message.Message) error {
+	return message.New("file:too_many", "the workbook has more than %d %s; save the sheet as CSV", limit, things)
+}
 
-// UnsavedFormulas counts the formulas that come without a value, and so read as empty.
-func (w *Workbook) UnsavedFormulas() int { return w.unsavedFormulas }
-
-// Close removes the scratch file.
-func (w *Workbook) Close() error { return w.scratch.remove() }
+func damaged(cause error) error {
+	return message.Errorf("file:damaged_workbook", "the workbook is damaged or cut short (%w); copy it again, or open it in Excel and save it anew", cause)
+}

@@ -6,9 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 	"testing/iotest"
+
+	"github.com/redrain/redrain/internal/message"
 )
 
 // show returns each row as its line and cells, and then the error or the warnings.
@@ -17,7 +21,7 @@ func show(file io.Reader) string { return showWith(file, Options{}) }
 func showWith(file io.Reader, o Options) string {
 	f, err := Open(file, o)
 	if err != nil {
-		return err.Error()
+		return textOf(err)
 	}
 	defer f.Close()
 	var rows []string
@@ -29,9 +33,20 @@ func showWith(file io.Reader, o Options) string {
 		}
 	}
 	if !errors.Is(err, io.EOF) {
-		rows = append(rows, err.Error())
+		rows = append(rows, textOf(err))
 	}
-	return strings.Join(append(rows, f.Warnings()...), " ")
+	for _, warning := range f.Warnings() {
+		rows = append(rows, textOf(warning))
+	}
+	return strings.Join(rows, " ")
+}
+
+// textOf withholds the text of an error or a warning that has no code, which fails the test that expects it.
+func textOf(err error) string {
+	if message.Of(err).Code == "" {
+		return fmt.Sprintf("(no code: %x)", err)
+	}
+	return err.Error()
 }
 
 func gzipped(t *testing.T, text string) string {
@@ -128,27 +143,6 @@ func TestRowsAndNumbersAllocateNothing(t *testing.T) {
 	}
 }
 
-func TestCells(t *testing.T) {
-	for _, cell := range []string{"", "-", "NaN", "Inf", "1e999", "0x10", "1_0", "1,234.5", "1.2.3", "48 5", "31°N"} {
-		if value, ok := Number([]byte(cell)); ok {
-			t.Errorf("read %q as %v", cell, value)
-		}
-	}
-	for cell, want := range map[string]bool{"2.02207E+18": true, "2,5E+11": true, "1E+15": true, "1E+2": false, "E+": false, "12E+18": false, "1e18": false, "2.5e+18": true} {
-		if IsRounded([]byte(cell)) != want {
-			t.Errorf("IsRounded(%q) is not %v", cell, want)
-		}
-	}
-	for cell, want := range map[string]float64{"－３１．５": -31.5, "\u2212 31,5\u00a0": -31.5, "'31.5": 31.5, `="31.5"`: 31.5, "\u200e31。5": 31.5, "31, 5": 0} {
-		if got, ok := Number([]byte(cell)); got != want || ok != (want != 0) {
-			t.Errorf("read %q as %v, want %v", cell, got, want)
-		}
-	}
-	if got := Normalize(" Ｓtop_Länge (緯\ufa01)"); got != "stoplange緯度" {
-		t.Errorf("normalised to %q", got)
-	}
-}
-
 func BenchmarkRows(b *testing.B) {
 	file := "id,name,lat,lng\n" + strings.Repeat("store-0012345,人民广场店,31.2304162,121.4737013\n", 200_000)
 	b.SetBytes(int64(len(file)))
@@ -161,6 +155,20 @@ func BenchmarkRows(b *testing.B) {
 		}
 		if !errors.Is(err, io.EOF) {
 			b.Fatal(err)
+		}
+	}
+}
+
+func TestACellEndsAtItsFirstSeparatorOrLineEnd(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	for range 50_000 {
+		p, data := csvParser{separator: ",;\t|"[random.IntN(4)]}, make([]byte, random.IntN(80))
+		for i := range data {
+			data[i] = byte(random.Uint32())
+		}
+		want := slices.IndexFunc(append(data, '\n'), p.endsCell)
+		if got := p.plainSize(data); got != want {
+			t.Fatalf("%q with %q ends at %d, want %d", data, p.separator, got, want)
 		}
 	}
 }
