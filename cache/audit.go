@@ -5,11 +5,10 @@ import (
 	"slices"
 )
 
-// auditEveryPolls is how often Run looks for deleted or altered files.
-const auditEveryPolls = 10
+const damageWarning = "a segment is damaged and will be rebuilt"
 
 // audit checks every segment, and stops serving a corrupt one: wrong answers
-// are worse than none. The parts see the damage at their next poll.
+// are worse than none. Its part is rebuilt at the next poll.
 func (c *Cache[V]) audit(ctx context.Context) error {
 	if err := c.lock.renew(); err != nil {
 		c.options.Logger.Warn("cannot keep other servers out of the segment folder", "error", err)
@@ -21,11 +20,9 @@ func (c *Cache[V]) audit(ctx context.Context) error {
 			c.checkSegment(ctx, segment)
 		}
 		if o.corrupt() {
-			if err := c.swapping.take(ctx); err != nil {
+			if err := c.withdrawCorrupt(ctx); err != nil {
 				return err
 			}
-			c.withdrawCorrupt()
-			c.swapping.give()
 		}
 	}
 	return ctx.Err()
@@ -35,35 +32,34 @@ func (c *Cache[V]) checkSegment(ctx context.Context, segment *Segment) {
 	if segment.damaged() {
 		return
 	}
-	// Any other error, such as running out of descriptors, is no verdict.
+	// Other errors, such as running out of descriptors, say nothing about the file.
 	if err := segment.check(ctx); err != nil && segment.damaged() {
-		c.logDamage(err)
+		c.options.Logger.Warn(damageWarning, "error", err)
 	}
 }
 
-func (c *Cache[V]) logDamage(err error) {
-	c.options.Logger.Warn("a segment is damaged and will be rebuilt", "error", err)
-}
-
-// withdrawCorrupt needs the turn to swap.
-func (c *Cache[V]) withdrawCorrupt() {
+// withdrawCorrupt stops serving a generation that has a corrupt segment.
+func (c *Cache[V]) withdrawCorrupt(ctx context.Context) error {
+	if err := c.swapping.Acquire(ctx, 1); err != nil {
+		return err
+	}
+	defer c.swapping.Release(1)
 	if s := c.serving.Load(); s != nil && slices.ContainsFunc(s.outputs, (*output).corrupt) {
 		c.options.Logger.Error("serving nothing until a corrupt segment is rebuilt", "generation", s.number)
 		c.swap(nil)
 	}
+	return nil
 }
 
-// dropCorrupt unmaps a part's corrupt segments ahead of its build, because
-// Windows replaces no mapped file.
+// dropCorrupt unmaps a part's corrupt segments before its build, because
+// Windows cannot replace a mapped file.
 func (c *Cache[V]) dropCorrupt(ctx context.Context, part *partState) error {
 	if !part.output.corrupt() {
 		return nil
 	}
-	if err := c.swapping.take(ctx); err != nil {
-		return err
+	err := c.withdrawCorrupt(ctx)
+	if err == nil {
+		part.replace(part.output.salvage())
 	}
-	defer c.swapping.give()
-	c.withdrawCorrupt()
-	part.replace(part.output.salvage())
-	return nil
+	return err
 }

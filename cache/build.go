@@ -16,8 +16,9 @@ import (
 // Part is one source of segments, such as a catalog or a grid. The cache never
 // calls one part from two goroutines at once.
 //
-// A part whose layout changes must change its revisions too ("v2:" + number),
-// and keep no old segment: a layout version in segment names sees to that.
+// A part whose layout changes must put the layout's version into its revisions
+// ("v2:" + number) and its segment names, so that old segments are neither taken
+// as current nor kept.
 type Part interface {
 	// Name identifies the part across restarts.
 	Name() string
@@ -36,11 +37,11 @@ type Build struct {
 	dir      string
 	previous *output
 
-	mu     sync.Mutex
-	names  map[string]bool // created or kept
-	lent   []*Segment      // by Previous
-	files  []*os.File
-	output *output
+	mu       sync.Mutex
+	names    map[string]bool // created or kept
+	borrowed []*Segment      // by Previous
+	files    []*os.File
+	output   *output
 }
 
 // Create starts a segment, which must be finished before the build ends.
@@ -53,11 +54,11 @@ func (b *Build) Create(name string) (*SegmentWriter, error) {
 	if err != nil {
 		return nil, err
 	}
-	steady := &steadyFile{File: file}
-	return &SegmentWriter{build: b, name: name, file: steady, out: segfile.NewWriter(steady)}, nil
+	out := &syncingFile{File: file}
+	return &SegmentWriter{build: b, name: name, file: out, out: segfile.NewWriter(out)}, nil
 }
 
-// Previous returns a segment of the part's last build, if it is sound.
+// Previous returns a segment of the part's last build, if it is intact.
 // It can be read for the rest of this build.
 func (b *Build) Previous(name string) (*Segment, bool) {
 	segment, ok := b.previous.segments[name]
@@ -66,7 +67,7 @@ func (b *Build) Previous(name string) (*Segment, bool) {
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.lent = append(b.lent, segment)
+	b.borrowed = append(b.borrowed, segment)
 	return segment, true
 }
 
@@ -87,35 +88,7 @@ func (b *Build) Keep(name string) error {
 // ScratchDir is an empty folder on the segments' disk, removed after the build.
 func (b *Build) ScratchDir() string { return filepath.Join(b.dir, "scratch") }
 
-func (b *Build) claim(name string) error {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if b.names[name] {
-		return fmt.Errorf("segment %q is already in this build", name)
-	}
-	b.names[name] = true
-	return nil
-}
-
-func (b *Build) add(name string, segment *Segment) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.output.segments[name] = segment
-}
-
-// createTemp returns a file that is closed and removed when the build ends.
-func (b *Build) createTemp() (*os.File, error) {
-	file, err := os.CreateTemp(b.dir, "*.tmp")
-	if err != nil {
-		return nil, err
-	}
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.files = append(b.files, file)
-	return file, nil
-}
-
-// runBuild builds a part. The caller holds the output.
+// runBuild builds a part. The caller must release the output.
 func runBuild(ctx context.Context, store *store, part Part, previous *output) (*output, error) {
 	if err := os.MkdirAll(store.scratch(), 0o750); err != nil {
 		return nil, err
@@ -150,15 +123,43 @@ func (b *Build) run(part Part) (err error) {
 	return syncFolder(b.store.dir)
 }
 
-// checkSources refuses a build that may have read damaged bytes. What it made
-// of them would have a good checksum, and so be kept for good.
+// checkSources refuses a build that may have read damaged bytes. Its output
+// would have a good checksum, and so never be rebuilt.
 func (b *Build) checkSources() error {
-	for _, segment := range slices.AppendSeq(b.lent, maps.Values(b.output.segments)) {
+	for _, segment := range slices.AppendSeq(b.borrowed, maps.Values(b.output.segments)) {
 		if err := segment.check(b.ctx); err != nil {
 			return fmt.Errorf("a segment changed under the build: %w", err)
 		}
 	}
 	return nil
+}
+
+func (b *Build) claim(name string) error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.names[name] {
+		return fmt.Errorf("segment %q is already in this build", name)
+	}
+	b.names[name] = true
+	return nil
+}
+
+func (b *Build) add(name string, segment *Segment) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.output.segments[name] = segment
+}
+
+// createTemp returns a file that is closed and removed when the build ends.
+func (b *Build) createTemp() (*os.File, error) {
+	file, err := os.CreateTemp(b.dir, "*.tmp")
+	if err != nil {
+		return nil, err
+	}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.files = append(b.files, file)
+	return file, nil
 }
 
 func (b *Build) cleanUp() (err error) {
@@ -168,4 +169,30 @@ func (b *Build) cleanUp() (err error) {
 		}
 	}
 	return errors.Join(err, os.RemoveAll(b.dir))
+}
+
+// share adds an intact segment that is mapped already, under any name.
+func (b *Build) share(name, hash string) bool {
+	segment, ok := b.store.share(hash)
+	if ok && (segment.check(b.ctx) != nil || b.claim(name) != nil) {
+		b.store.release(segment)
+		return false
+	}
+	if ok {
+		b.add(name, segment)
+	}
+	return ok
+}
+
+// adopt adds a fetched file whose hash has just been checked.
+func (b *Build) adopt(name, hash, path string) error {
+	if err := b.claim(name); err != nil {
+		return err
+	}
+	segment, err := b.store.install(path, hash)
+	if err != nil {
+		return err
+	}
+	b.add(name, segment)
+	return segment.trust()
 }

@@ -5,88 +5,47 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
 )
 
-// pollTimeout ends a poll that a database will never answer.
-const pollTimeout = 5 * time.Second
+const (
+	// pollTimeout ends a poll that a database will never answer.
+	pollTimeout = 5 * time.Second
+	// maxBackOff bounds the wait before a failed revision is built again.
+	maxBackOff = 30 * time.Second
+	// auditEveryPolls is how often Run looks for deleted or altered files.
+	auditEveryPolls = 10
+)
 
 // Run is the builder. Each part is polled and built on its own, so a quick one
 // never waits for a slow one. Failures are logged, shown by Status and tried
 // again. Run returns nil when ctx ends or the cache is closed.
 func (c *Cache[V]) Run(ctx context.Context) error {
-	err := c.work(ctx, func(ctx context.Context) error {
+	// The only error is errClosed: Close may overtake a Run that was just started.
+	_ = c.work(ctx, func(ctx context.Context) error {
 		var loops sync.WaitGroup
-		news := c.watchSources(ctx, &loops)
+		offered := make(chan struct{}, 1) // so that a follower does not wait for its next poll
+		for source := range c.options.Follow.Sources {
+			loops.Go(func() { c.follower.watch(ctx, source, offered) })
+		}
 		loops.Go(func() { repeat(ctx, auditEveryPolls*c.options.Poll, nil, c.audit) })
 		for _, part := range c.parts {
 			loops.Go(func() {
-				repeat(ctx, c.options.Poll, news, func(ctx context.Context) error { return c.poll(ctx, part) })
+				repeat(ctx, c.options.Poll, offered, func(ctx context.Context) error { return c.poll(ctx, part) })
 			})
 		}
 		loops.Wait()
 		return nil
 	})
-	if errors.Is(err, errClosed) { // Close may overtake a Run that was just started
-		return nil
-	}
-	return err
-}
-
-// watchSources returns a channel that tells a follower not to wait for its next poll.
-func (c *Cache[V]) watchSources(ctx context.Context, loops *sync.WaitGroup) <-chan struct{} {
-	news := make(chan struct{}, 1)
-	for source := range c.options.Follow.Sources {
-		loops.Go(func() {
-			c.follower.watch(ctx, source, func() {
-				select {
-				case news <- struct{}{}:
-				default:
-				}
-			})
-		})
-	}
-	return news
-}
-
-// repeat runs step at once, and then at intervals and on news. A step fails only when ctx ends.
-func repeat(ctx context.Context, interval time.Duration, news <-chan struct{}, step func(context.Context) error) {
-	ticker := time.NewTicker(interval)
-	defer ticker.Stop()
-	for ctx.Err() == nil && step(ctx) == nil {
-		select {
-		case <-ticker.C:
-		case <-news:
-		case <-ctx.Done():
-		}
-	}
-}
-
-func (c *Cache[V]) poll(ctx context.Context, part *partState) error {
-	if err := part.updating.take(ctx); err != nil {
-		return err
-	}
-	defer part.updating.give()
-	revision, stale, err := c.examine(ctx, part)
-	if stale {
-		if !part.backOff.due(revision, c.published.Load(), c.options.Poll) {
-			return nil
-		}
-		fresh := builds{}
-		if err = c.build(ctx, part, fresh); err == nil {
-			err = c.publish(ctx, fresh)
-			fresh[part].release()
-			part.backOff.refused = err != nil
-		}
-	}
-	c.report(ctx, part, err)
 	return nil
 }
 
-// CatchUp polls each part now, as Run does, and returns when all have had their
-// turn. Unlike Refresh it reads no segment through, and keeps no part waiting for another.
+// CatchUp polls each part now, as Run does, and returns when all polls have ended.
+// Unlike Refresh it checks no segment's hash, and keeps no part waiting for another.
 func (c *Cache[V]) CatchUp(ctx context.Context) error {
 	return c.work(ctx, func(ctx context.Context) error {
 		var polls errgroup.Group
@@ -105,13 +64,55 @@ func (c *Cache[V]) Refresh(ctx context.Context) error {
 			return err
 		}
 		for _, part := range c.parts {
-			if err := part.updating.take(ctx); err != nil {
+			if err := part.updating.Acquire(ctx, 1); err != nil {
 				return err
 			}
-			defer part.updating.give()
+			defer part.updating.Release(1)
 		}
 		return c.updateAll(ctx)
 	})
+}
+
+// repeat runs step at once, and then at intervals and when woken. A step fails only when ctx ends.
+func repeat(ctx context.Context, interval time.Duration, wake <-chan struct{}, step func(context.Context) error) {
+	ticker := time.NewTicker(interval)
+	defer ticker.Stop()
+	for ctx.Err() == nil && step(ctx) == nil {
+		select {
+		case <-ticker.C:
+		case <-wake:
+		case <-ctx.Done():
+		}
+	}
+}
+
+// notify wakes whoever waits on a channel of capacity one, and never blocks.
+func notify(wake chan<- struct{}) {
+	select {
+	case wake <- struct{}{}:
+	default:
+	}
+}
+
+func (c *Cache[V]) poll(ctx context.Context, part *partState) error {
+	if err := part.updating.Acquire(ctx, 1); err != nil {
+		return err
+	}
+	defer part.updating.Release(1)
+	revision, stale, err := c.examine(ctx, part)
+	if stale {
+		if !part.backOff.due(revision, c.published.Load(), c.options.Poll) {
+			return nil
+		}
+		fresh := builds{}
+		if err = c.build(ctx, part, fresh); err == nil {
+			err = c.publish(ctx, fresh)
+			fresh[part].release()
+			part.backOff.refused = err != nil
+		}
+	}
+	c.report(ctx, part, err)
+	return nil
 }
 
 func (c *Cache[V]) updateAll(ctx context.Context) (failures error) {
@@ -152,12 +153,65 @@ func (c *Cache[V]) examine(ctx context.Context, part *partState) (revision strin
 
 // build adds a part's new output to fresh.
 func (c *Cache[V]) build(ctx context.Context, part *partState, fresh builds) error {
-	part.setBuilding(true)
-	defer part.setBuilding(false)
+	part.building.Store(true)
+	defer part.building.Store(false)
 	o, err := runBuild(ctx, c.store, part.Part, part.output)
 	if err != nil {
 		return fmt.Errorf("build %s: %w", part.Name(), err)
 	}
 	fresh[part] = o
 	return nil
+}
+
+// partState is what the builder knows of a part.
+type partState struct {
+	Part
+	updating *semaphore.Weighted // held from the poll to the swap; guards backOff
+	backOff  backOff
+	building atomic.Bool
+
+	mu           sync.Mutex
+	output       *output // changes only under updating, whose holder may read it without mu
+	failure      string
+	failingSince time.Time
+}
+
+func (p *partState) holdOutput() *output {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.output.hold()
+}
+
+// replace takes over the caller's hold on next.
+func (p *partState) replace(next *output) {
+	p.mu.Lock()
+	old := p.output
+	p.output = next
+	p.mu.Unlock()
+	old.release()
+}
+
+// backOff spaces out the attempts at one revision. It counts polls, so it needs
+// no clock. A new revision never waits, since it may be the fix.
+type backOff struct {
+	revision   string
+	wait, left time.Duration
+
+	// A build that Load has refused may only need another part's update, so it
+	// is retried as soon as the cache's count of published builds moves.
+	refused   bool
+	published uint64
+}
+
+// due reports whether to build at this poll, and if so counts the attempt.
+func (b *backOff) due(revision string, published uint64, poll time.Duration) bool {
+	if revision != b.revision || b.refused && published != b.published {
+		*b = backOff{revision: revision}
+	}
+	if b.left -= poll; b.left > 0 {
+		return false
+	}
+	b.wait = min(max(2*b.wait, poll), maxBackOff)
+	b.left, b.refused, b.published = b.wait, false, published
+	return true
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -161,5 +162,16 @@ func TestOpenRefuses(t *testing.T) {
 		if _, err := Open(options); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("Open = %v, want %q", err, want)
 		}
+	}
+}
+
+func TestAFailedEarlySyncFailsTheLastOne(t *testing.T) {
+	file, err := os.Create(filepath.Join(t.TempDir(), "segment"))
+	must(t, err)
+	defer file.Close()
+	out := &syncingFile{File: file}
+	out.syncing.Go(func() error { return syscall.EIO })
+	if err := out.Sync(); !errors.Is(err, syscall.EIO) {
+		t.Errorf("Sync = %v, want the earlier failure", err)
 	}
 }

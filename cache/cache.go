@@ -5,12 +5,18 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"log/slog"
+	"maps"
 	"net/http"
+	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"golang.org/x/sync/semaphore"
 )
 
 const defaultPoll = 200 * time.Millisecond
@@ -50,7 +56,7 @@ type Cache[V any] struct {
 	swapped   atomic.Pointer[chan struct{}] // closed and replaced at each swap
 	published atomic.Uint64                 // counts the builds that were accepted
 
-	swapping turn // guards the next two
+	swapping *semaphore.Weighted // a mutex with a cancellable wait; guards the next two
 	number   uint64
 	drained  chan struct{} // closed once every retired generation is unmapped
 
@@ -75,7 +81,7 @@ func Open[V any](options Options[V]) (*Cache[V], error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Cache[V]{options: options, follower: f, lock: lock, swapping: make(turn, 1), drained: make(chan struct{})}
+	c := &Cache[V]{options: options, follower: f, lock: lock, swapping: semaphore.NewWeighted(1), drained: make(chan struct{})}
 	c.store = &store{dir: options.Dir, logger: options.Logger, mapped: map[string]*Segment{}}
 	c.closing, c.stop = context.WithCancel(context.Background())
 	close(c.drained)
@@ -88,6 +94,42 @@ func Open[V any](options Options[V]) (*Cache[V], error) {
 		return nil, errors.Join(fmt.Errorf("clean up %s: %w", options.Dir, err), c.Close())
 	}
 	return c, nil
+}
+
+// Close stops Run, waits for all leases, unmaps the segments and unlocks the
+// folder. Closing again does nothing.
+func (c *Cache[V]) Close() error {
+	c.stop()
+	c.working.Lock()
+	defer c.working.Unlock()
+	if c.closed {
+		return nil
+	}
+	c.closed = true
+	c.swap(nil)
+	<-c.drained
+	c.store.stopRemoving()
+	for _, part := range c.parts {
+		part.replace(newOutput(c.store, ""))
+	}
+	return c.lock.release()
+}
+
+// ReplaceSource runs replace while no cache can open dir, and fails if one has
+// it open. Then it deletes the manifest, whose generation was built from the old data.
+func ReplaceSource(dir string, replace func() error) (err error) {
+	lock, err := lockFolder(dir)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, lock.release()) }()
+	if err := replace(); err != nil {
+		return err
+	}
+	if err := os.Remove(filepath.Join(dir, manifestName)); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
 }
 
 func (o *Options[V]) complete() error {
@@ -121,21 +163,69 @@ func (c *Cache[V]) work(ctx context.Context, job func(context.Context) error) er
 	return job(ctx)
 }
 
-// Close stops Run, waits for all leases, unmaps the segments and unlocks the
-// folder. Closing again does nothing.
-func (c *Cache[V]) Close() error {
-	c.stop()
-	c.working.Lock()
-	defer c.working.Unlock()
-	if c.closed {
-		return nil
+// eagerCheckBytes is how much Open checks against the hashes, smallest segments
+// first. Of the rest it checks the headers, and Run hashes them while they serve.
+const eagerCheckBytes = 32 << 20
+
+// restore maps and serves what the manifest names. It leaves whatever is wrong
+// to the builder, since segments are derived data.
+func (c *Cache[V]) restore() {
+	last, err := c.store.readManifest()
+	if err != nil {
+		if !errors.Is(err, fs.ErrNotExist) {
+			c.options.Logger.Warn("cannot read the manifest; rebuilding all segments", "error", err)
+		}
+		last = manifest{}
 	}
-	c.closed = true
-	c.swap(nil)
-	<-c.drained
-	c.store.stopRemoving()
-	for _, part := range c.parts {
-		part.replace(newOutput(c.store, ""))
+	c.number = last.Number
+	for _, part := range c.options.Parts {
+		c.parts = append(c.parts, &partState{Part: part, updating: semaphore.NewWeighted(1), output: c.reopen(last, part.Name())})
 	}
-	return c.lock.release()
+	c.checkSmallSegments()
+	outputs := c.outputsWith(nil)
+	defer releaseAll(outputs)
+	if !allServable(outputs) {
+		return
+	}
+	next, err := c.load(&Generation{number: last.Number, builtAt: last.BuiltAt, outputs: outputs})
+	if err != nil {
+		c.options.Logger.Warn("cannot load the last generation; rebuilding all segments", "error", err)
+		for _, part := range c.parts {
+			part.replace(c.reopen(manifest{}, part.Name()))
+		}
+		return
+	}
+	c.swap(next)
+}
+
+// reopen maps the segments that a manifest lists for a part.
+func (c *Cache[V]) reopen(m manifest, partName string) *output {
+	part, listed := m.Parts[partName]
+	o := newOutput(c.store, string(part.Revision))
+	o.partial = !listed
+	for _, entry := range part.Segments {
+		if !isHash(entry.Hash) {
+			o.partial = true
+			continue
+		}
+		segment, err := c.store.install(c.store.path(entry.Hash), entry.Hash)
+		if err != nil {
+			c.options.Logger.Warn(damageWarning, "error", err)
+			o.partial = true
+			continue
+		}
+		o.segments[string(entry.Name)] = segment
+	}
+	return o
+}
+
+func (c *Cache[V]) checkSmallSegments() {
+	bySize := func(a, b *Segment) int { return cmp.Compare(a.Size(), b.Size()) }
+	budgetBytes := int64(eagerCheckBytes)
+	for _, segment := range slices.SortedFunc(maps.Values(c.store.mapped), bySize) {
+		if budgetBytes -= segment.Size(); budgetBytes < 0 {
+			return
+		}
+		c.checkSegment(c.closing, segment)
+	}
 }

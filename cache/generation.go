@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sync/atomic"
 	"time"
 )
 
@@ -57,4 +58,80 @@ func (g *Generation) sameSegments(outputs []*output) bool {
 	return slices.EqualFunc(g.outputs, outputs, func(a, b *output) bool {
 		return a == b || maps.Equal(a.segments, b.segments)
 	})
+}
+
+// output is the segments of one part at one revision, with a reference count.
+// Generations share it whole, so swapping one part does not touch another's segments.
+type output struct {
+	store    *store
+	revision string
+	segments map[string]*Segment
+	partial  bool // some segments were damaged and are left out
+	holders  atomic.Int64
+}
+
+// newOutput returns an empty output, which the caller must release.
+func newOutput(store *store, revision string) *output {
+	o := &output{store: store, revision: revision, segments: map[string]*Segment{}}
+	return o.hold()
+}
+
+func (o *output) hold() *output {
+	o.holders.Add(1)
+	return o
+}
+
+func (o *output) release() {
+	if o.holders.Add(-1) == 0 {
+		for _, segment := range o.segments {
+			o.store.release(segment)
+		}
+	}
+}
+
+func releaseAll(outputs []*output) {
+	for _, o := range outputs {
+		o.release()
+	}
+}
+
+func (o *output) corrupt() bool {
+	for _, segment := range o.segments {
+		if segment.corrupt.Load() {
+			return true
+		}
+	}
+	return false
+}
+
+func (o *output) damaged() bool {
+	for _, segment := range o.segments {
+		if segment.damaged() {
+			return true
+		}
+	}
+	return false
+}
+
+// allServable reports whether outputs may be made into a generation.
+func allServable(outputs []*output) bool {
+	return !slices.ContainsFunc(outputs, func(o *output) bool { return o.partial || o.corrupt() })
+}
+
+// current reports whether building that revision would change nothing.
+func (o *output) current(revision string) bool {
+	return o.revision == revision && !o.partial && !o.damaged()
+}
+
+// salvage returns a partial output of the segments that are not damaged.
+func (o *output) salvage() *output {
+	rest := newOutput(o.store, o.revision)
+	rest.partial = true
+	for name, segment := range o.segments {
+		if !segment.damaged() {
+			o.store.hold(segment)
+			rest.segments[name] = segment
+		}
+	}
+	return rest
 }

@@ -6,7 +6,7 @@ import (
 	"sync/atomic"
 )
 
-// readerStripes spreads the count of readers, so that cores seldom meet.
+// readerStripes spreads the count of readers, so that cores seldom write to the same cache line.
 const readerStripes = 32
 
 type readerCount struct {
@@ -23,7 +23,7 @@ type served[V any] struct {
 	retired atomic.Bool
 	idle    chan struct{} // signalled when a stripe of a retired generation empties
 
-	offering sync.Once // at the first follower's question
+	offering sync.Once // makes the offer when a follower first asks
 	offer    offer
 }
 
@@ -66,15 +66,12 @@ func (l Lease[V]) Release() {
 		panic("cache: a lease was released twice")
 	}
 	if left == 0 && l.served.retired.Load() {
-		select {
-		case l.served.idle <- struct{}{}:
-		default:
-		}
+		notify(l.served.idle)
 	}
 }
 
-// drain waits for the readers of a generation that no longer serves, and lets
-// its segments go.
+// drain waits for the readers of a generation that no longer serves, and
+// releases its segments.
 func (s *served[V]) drain() {
 	s.retired.Store(true)
 	for i := range s.readers {

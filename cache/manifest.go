@@ -15,15 +15,22 @@ import (
 // manifestName names both the file and its only section.
 const manifestName = "manifest"
 
-// manifest is a generation on disk.
+// manifest is a generation on disk: a segment file with one section of JSON.
+//
+//	{"number": 42, "built_at": "2026-02-17T12:00:00Z",
+//	 "parts": {"catalog": {"revision": "djE6MTc=",
+//	   "segments": [{"name": "Y2F0YWxvZw==", "hash": "9f86…", "size": 1873}]}}}
+//
+// The number grows by one with each generation, and starts from 1 in a folder
+// without a readable manifest.
 type manifest struct {
 	Number  uint64                  `json:"number"`
 	BuiltAt time.Time               `json:"built_at"`
 	Parts   map[string]manifestPart `json:"parts"`
 }
 
-// manifestPart holds names and revisions as bytes: JSON would mangle strings
-// that are not UTF-8.
+// manifestPart holds names and revisions as bytes, and so in base64: JSON would
+// mangle strings that are not UTF-8.
 type manifestPart struct {
 	Revision []byte            `json:"revision"`
 	Segments []manifestSegment `json:"segments"`
@@ -33,14 +40,6 @@ type manifestSegment struct {
 	Name      []byte `json:"name"`
 	Hash      string `json:"hash"`
 	SizeBytes int64  `json:"size"`
-}
-
-func describe(o *output) manifestPart {
-	part := manifestPart{Revision: []byte(o.revision)}
-	for name, segment := range o.segments {
-		part.Segments = append(part.Segments, manifestSegment{Name: []byte(name), Hash: segment.hash, SizeBytes: segment.Size()})
-	}
-	return part
 }
 
 func (s *store) readManifest() (manifest, error) {
@@ -60,7 +59,7 @@ func (s *store) readManifest() (manifest, error) {
 	return m, err
 }
 
-// writeManifest replaces the manifest in one step.
+// writeManifest replaces the manifest atomically and durably.
 func (s *store) writeManifest(m manifest) error {
 	file, err := os.Create(filepath.Join(s.scratch(), manifestName))
 	if err != nil {

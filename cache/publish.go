@@ -9,13 +9,13 @@ import (
 // builds are new outputs that wait to be published.
 type builds map[*partState]*output
 
-// publish makes fresh outputs their parts' own and, once every part has one,
-// serves them. On an error nothing changes.
+// publish makes fresh outputs current and, once every part has one, serves
+// them. On an error nothing changes.
 func (c *Cache[V]) publish(ctx context.Context, fresh builds) error {
-	if err := c.swapping.take(ctx); err != nil {
+	if err := c.swapping.Acquire(ctx, 1); err != nil {
 		return err
 	}
-	defer c.swapping.give()
+	defer c.swapping.Release(1)
 	outputs := c.outputsWith(fresh)
 	defer releaseAll(outputs)
 	if allServable(outputs) {
@@ -30,7 +30,7 @@ func (c *Cache[V]) publish(ctx context.Context, fresh builds) error {
 	return nil
 }
 
-// outputsWith holds each part's output, preferring a fresh one.
+// outputsWith returns each part's output, preferring a fresh one. The caller must release them.
 func (c *Cache[V]) outputsWith(fresh builds) []*output {
 	outputs := make([]*output, len(c.parts))
 	for i, part := range c.parts {
@@ -43,13 +43,9 @@ func (c *Cache[V]) outputsWith(fresh builds) []*output {
 	return outputs
 }
 
-func allServable(outputs []*output) bool {
-	return !slices.ContainsFunc(outputs, func(o *output) bool { return !o.servable() })
-}
-
 func (c *Cache[V]) serve(ctx context.Context, outputs []*output) error {
 	if s := c.serving.Load(); s != nil && s.sameSegments(outputs) {
-		// Only revisions have moved. Recording them spares a restart the build.
+		// Only revisions have changed. Record them, so that a restart need not build.
 		return c.record(&Generation{number: s.number, builtAt: s.builtAt, outputs: outputs})
 	}
 	select {
@@ -93,10 +89,15 @@ func (c *Cache[V]) load(g *Generation) (*served[V], error) {
 	return next, nil
 }
 
+// record writes a generation's manifest.
 func (c *Cache[V]) record(g *Generation) error {
 	m := manifest{Number: g.number, BuiltAt: g.builtAt, Parts: map[string]manifestPart{}}
-	for i, part := range c.parts {
-		m.Parts[part.Name()] = describe(g.outputs[i])
+	for i, o := range g.outputs {
+		part := manifestPart{Revision: []byte(o.revision)}
+		for name, segment := range o.segments {
+			part.Segments = append(part.Segments, manifestSegment{[]byte(name), segment.hash, segment.Size()})
+		}
+		m.Parts[c.parts[i].Name()] = part
 	}
 	if err := c.store.writeManifest(m); err != nil {
 		return fmt.Errorf("write the manifest: %w", err)
@@ -104,7 +105,7 @@ func (c *Cache[V]) record(g *Generation) error {
 	return nil
 }
 
-// swap serves next, or nothing, and drains the old generation behind it.
+// swap serves next, or nothing, and drains the old generation in the background.
 func (c *Cache[V]) swap(next *served[V]) {
 	if next != nil {
 		for _, o := range next.outputs {

@@ -165,8 +165,8 @@ func (r *rig) pathOf(name string) string {
 }
 
 func (r *rig) waitForDrain() {
-	must(r.t, r.swapping.take(r.t.Context()))
-	defer r.swapping.give()
+	must(r.t, r.swapping.Acquire(r.t.Context(), 1))
+	defer r.swapping.Release(1)
 	<-r.drained
 }
 

@@ -15,7 +15,7 @@ import (
 	"github.com/redrain/redrain/cache/internal/segfile"
 )
 
-// rereadAfter bounds the life of damage that leaves a file's size and time alone.
+// rereadAfter bounds how long damage that changes neither size nor time goes unnoticed.
 const rereadAfter = time.Hour
 
 // Segment is an immutable, mapped file of named sections. Its bytes are
@@ -26,11 +26,11 @@ type Segment struct {
 	sections   map[string][]byte
 	holders    int // guarded by the store
 
-	checking   sync.Mutex
-	verifiedAt time.Time   // the file's modification time when it was last read through
-	readAt     time.Time   // when that was
-	lost       atomic.Bool // the file is gone or was written to, but the mapping is good
-	corrupt    atomic.Bool // the mapping is not to be trusted
+	checking sync.Mutex
+	readAt   time.Time   // when the file was last checked against its hash
+	modified time.Time   // its modification time then
+	lost     atomic.Bool // the file is gone or was written to, but the mapping is good
+	corrupt  atomic.Bool // the mapping is not to be trusted
 }
 
 // Section returns a section's bytes, which start at a multiple of 8, or nil.
@@ -64,9 +64,8 @@ func openSegment(path, hash string) (*Segment, error) {
 
 func (s *Segment) damaged() bool { return s.lost.Load() || s.corrupt.Load() }
 
-// check looks at the file, reads it through if it is unread, touched or due,
-// and marks the segment when it finds damage. It avoids the mapping, where a
-// truncated file would fault.
+// check marks the segment if its file is damaged. It hashes a file that is new,
+// touched or due. It avoids the mapping, where a truncated file would fault.
 func (s *Segment) check(ctx context.Context) error {
 	s.checking.Lock()
 	defer s.checking.Unlock()
@@ -82,25 +81,25 @@ func (s *Segment) check(ctx context.Context) error {
 		s.corrupt.Store(true)
 		return fmt.Errorf("%s has %d bytes instead of %d", s.path, info.Size(), s.Size())
 	}
-	touched := !s.readAt.IsZero() && !info.ModTime().Equal(s.verifiedAt)
+	touched := !s.readAt.IsZero() && !info.ModTime().Equal(s.modified)
 	if !touched && time.Since(s.readAt) < rereadAfter {
 		return nil
 	}
 	if err := s.verify(ctx, info.ModTime()); err != nil || !touched {
 		return err
 	}
-	// It is sound now, but a view or a build may hold what it read meanwhile.
+	// It is intact now, but a view or a build may have read it while it was not.
 	s.lost.Store(true)
 	return fmt.Errorf("%s was written to while it was mapped", s.path)
 }
 
-// trust spares a file that was verified on its way here a second reading.
+// trust records that the file was hashed while it was fetched, which saves reading it again.
 func (s *Segment) trust() error {
 	s.checking.Lock()
 	defer s.checking.Unlock()
 	info, err := os.Stat(s.path)
 	if err == nil {
-		s.verifiedAt, s.readAt = info.ModTime(), time.Now()
+		s.modified, s.readAt = info.ModTime(), time.Now()
 	}
 	return err
 }
@@ -114,6 +113,6 @@ func (s *Segment) verify(ctx context.Context, modified time.Time) error {
 		s.corrupt.Store(ctx.Err() == nil)
 		return errors.Join(fmt.Errorf("%s: %w", s.path, err), file.Close())
 	}
-	s.verifiedAt, s.readAt = modified, time.Now()
+	s.modified, s.readAt = modified, time.Now()
 	return file.Close()
 }

@@ -42,7 +42,7 @@ func (p *partState) status() PartStatus {
 	defer p.mu.Unlock()
 	status := PartStatus{
 		Name: p.Name(), Revision: p.output.revision, Segments: len(p.output.segments),
-		Building: p.building, Error: p.failure, FailingSince: p.failingSince,
+		Building: p.building.Load(), Error: p.failure, FailingSince: p.failingSince,
 	}
 	for _, segment := range p.output.segments {
 		status.SizeBytes += segment.Size()
@@ -50,21 +50,32 @@ func (p *partState) status() PartStatus {
 	return status
 }
 
-// report records how an update ended, and logs only what is new.
+// report records how an update ended. It logs a failure or a recovery only once.
 func (c *Cache[V]) report(ctx context.Context, part *partState, err error) {
 	if err == nil {
 		part.backOff = backOff{}
 		if part.setFailure("", time.Time{}) {
 			c.options.Logger.Info("segments are up to date again", "part", part.Name())
 		}
-		return
+	} else if ctx.Err() == nil && part.setFailure(err.Error(), c.options.Now()) {
+		logger := c.options.Logger
+		if panicked, ok := errors.AsType[*panicError](err); ok {
+			logger = logger.With("stack", panicked.stack)
+		}
+		logger.Error("cannot update segments; will try again", "part", part.Name(), "error", err.Error())
 	}
-	if ctx.Err() != nil || !part.setFailure(err.Error(), c.options.Now()) {
-		return
+}
+
+// setFailure records why the part is behind, or "" if it is not.
+func (p *partState) setFailure(failure string, now time.Time) (changed bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	switch {
+	case failure == "":
+		p.failingSince = time.Time{}
+	case p.failure == "":
+		p.failingSince = now
 	}
-	logger := c.options.Logger
-	if panicked, ok := errors.AsType[*panicError](err); ok {
-		logger = logger.With("stack", panicked.stack)
-	}
-	logger.Error("cannot update segments; will try again", "part", part.Name(), "error", err.Error())
+	changed, p.failure = failure != p.failure, failure
+	return changed
 }

@@ -1,13 +1,18 @@
 package cache
 
 import (
+	"crypto/rand"
 	"errors"
+	"fmt"
 	"io/fs"
 	"log/slog"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync"
+
+	"github.com/edsrzf/mmap-go"
 )
 
 const (
@@ -16,7 +21,7 @@ const (
 )
 
 // store owns the segment files of a folder. It maps each once, however many
-// generations hold it, and removes it when the last lets go.
+// generations hold it, and removes it when the last releases it.
 type store struct {
 	dir    string
 	logger *slog.Logger
@@ -27,7 +32,8 @@ type store struct {
 }
 
 func (s *store) path(hash string) string { return filepath.Join(s.dir, hash+segmentSuffix) }
-func (s *store) scratch() string         { return filepath.Join(s.dir, scratchName) }
+
+func (s *store) scratch() string { return filepath.Join(s.dir, scratchName) }
 
 // share holds the segment with this hash, if one is mapped.
 func (s *store) share(hash string) (*Segment, bool) {
@@ -47,8 +53,8 @@ func (s *store) hold(segment *Segment) {
 	segment.holders++
 }
 
-// install holds the segment with this hash, moving the file at from into its
-// place unless a sound one is mapped. A file may be in its place already.
+// install holds the segment with this hash. Unless an intact one is mapped, it
+// first moves the file at from into place, if it is not there already.
 func (s *store) install(from, hash string) (*Segment, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -76,7 +82,7 @@ func (s *store) release(segment *Segment) {
 		return
 	}
 	err := unmap(segment.data)
-	if s.mapped[segment.hash] == segment { // or else the file is its repaired twin's
+	if s.mapped[segment.hash] == segment { // or else a repaired copy has taken over the file
 		delete(s.mapped, segment.hash)
 		if !s.keepFiles {
 			err = errors.Join(err, os.Remove(segment.path))
@@ -107,4 +113,50 @@ func (s *store) sweep() error {
 
 func isHash(text string) bool {
 	return len(text) == 64 && strings.Trim(text, "0123456789abcdef") == ""
+}
+
+// mapFile maps a whole file for reading and keeps no descriptor open.
+func mapFile(path string) (mmap.MMap, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	info, err := file.Stat()
+	if err != nil || info.Size() == 0 { // an empty file cannot be mapped
+		return nil, errors.Join(err, file.Close())
+	}
+	data, err := mmap.Map(file, mmap.RDONLY, 0)
+	if err = errors.Join(err, file.Close()); err != nil {
+		return nil, errors.Join(fmt.Errorf("map %s: %w", path, err), unmap(data))
+	}
+	return data, nil
+}
+
+func unmap(data mmap.MMap) error {
+	if len(data) == 0 {
+		return nil
+	}
+	return data.Unmap()
+}
+
+// replaceFile renames a file over one that may be mapped. Windows lets such a
+// file be moved but not replaced, so there it goes to a folder that is swept later.
+func replaceFile(from, to, aside string) error {
+	err := os.Rename(from, to)
+	if err != nil && runtime.GOOS == "windows" && os.Rename(to, filepath.Join(aside, rand.Text())) == nil {
+		return os.Rename(from, to)
+	}
+	return err
+}
+
+// syncFolder makes the renames in a folder durable.
+func syncFolder(path string) error {
+	if runtime.GOOS == "windows" {
+		return nil // a folder cannot be synced there
+	}
+	folder, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	return errors.Join(folder.Sync(), folder.Close())
 }

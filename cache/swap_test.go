@@ -34,7 +34,10 @@ func (p *twinPart) Build(_ context.Context, b *Build) (string, error) {
 }
 
 func TestThousandsOfSwapsUnderReaders(t *testing.T) {
-	const swaps = 2000
+	swaps := uint64(2000)
+	if testing.Short() {
+		swaps = 200
+	}
 	twins := &twinPart{}
 	r := openRig(t, t.TempDir(), twins, newTextPart("c", "steady"))
 	r.refresh()

@@ -9,22 +9,22 @@ import (
 	"github.com/redrain/redrain/geo"
 )
 
-// Board is how all tasks stand under one snapshot, until a round opens or
-// closes or a prize expires. It is safe for concurrent use.
+// Board is the state of all tasks under one snapshot. It is valid until a round
+// opens or closes or a prize expires, and is safe for concurrent use.
 type Board struct {
 	layout      *Layout
 	snapshot    *snapshot
 	from, until time.Time
-	tasks       []standing               // by number
-	reaches     []reach                  // likewise
+	tasks       []taskState              // by number
+	liveness    []liveness               // likewise
 	liveSets    map[string]func() []bool // by campaign, and under "" for all
 
 	answers sync.Map // district id → func() Answer
 	list    func() Answer
 }
 
-// standing is one task at the board's time.
-type standing struct {
+// taskState is one task at the board's time.
+type taskState struct {
 	placedTask
 	counters Counters
 	round    config.Round
@@ -33,21 +33,21 @@ type standing struct {
 	ended    bool
 }
 
-// reach says where a task is live, and spares most searches a look at its pools.
-type reach uint8
+// liveness says where a task is live, so that most searches need not look at its pools.
+type liveness uint8
 
 const (
-	nowhere reach = iota
+	nowhere liveness = iota
 	everywhere
 	byDistrict
 )
 
 func newBoard(layout *Layout, counts *snapshot, now time.Time) *Board {
-	b := &Board{layout: layout, snapshot: counts, from: now, until: now.Add(time.Minute), tasks: make([]standing, len(layout.tasks))}
+	b := &Board{layout: layout, snapshot: counts, from: now, until: now.Add(time.Minute), tasks: make([]taskState, len(layout.tasks))}
 	b.list = sync.OnceValue(b.encodeList)
 	for i, task := range layout.tasks {
 		campaign := task.revision.Campaign
-		s := standing{placedTask: task, counters: counts.campaigns[campaign.ID]}
+		s := taskState{placedTask: task, counters: counts.campaigns[campaign.ID]}
 		if round, open := campaign.OpenRound(task.Task, now); open {
 			s.round, s.open = round, !b.Paused(campaign.ID, task.ID)
 			b.endBy(round.End)
@@ -63,7 +63,7 @@ func newBoard(layout *Layout, counts *snapshot, now time.Time) *Board {
 		}
 		s.ended = s.round.End.IsZero() && s.next.End.IsZero()
 		b.tasks[i] = s
-		b.reaches = append(b.reaches, b.reachOf(&b.tasks[i]))
+		b.liveness = append(b.liveness, b.livenessOf(&b.tasks[i]))
 	}
 	b.liveSets = map[string]func() []bool{"": sync.OnceValue(func() []bool { return b.findLiveSets("") })}
 	for _, revision := range layout.catalog.All() {
@@ -72,7 +72,7 @@ func newBoard(layout *Layout, counts *snapshot, now time.Time) *Board {
 	return b
 }
 
-func (b *Board) reachOf(task *standing) reach {
+func (b *Board) livenessOf(task *taskState) liveness {
 	switch {
 	case task.open && (task.PerDistrict || len(task.Districts) > 0):
 		return byDistrict
@@ -88,17 +88,17 @@ func (b *Board) endBy(edge time.Time) {
 	}
 }
 
-func (b *Board) holdsAt(now time.Time) bool { return !now.Before(b.from) && now.Before(b.until) }
+func (b *Board) validAt(now time.Time) bool { return !now.Before(b.from) && now.Before(b.until) }
 
-// Paused reports whether a task is paused, or with "" for a task, its campaign.
+// Paused reports whether a task or its campaign is paused. With a task of "", only the campaign counts.
 func (b *Board) Paused(campaign, task string) bool {
 	paused := b.snapshot.campaigns[campaign].Paused
 	return paused[""] || paused[task]
 }
 
-// LiveSets says, by their numbers in the layout's places, which sets may have a
-// live task. It ends with the last of them, is never nil, and must not be
-// changed. A campaign other than "" leaves out the rest.
+// LiveSets marks the sets that may have a live task, indexed by their numbers in
+// the layout's places. The slice ends with the last such set, is never nil, and
+// must not be changed. If campaign is not "", only its tasks count.
 func (b *Board) LiveSets(campaign string) []bool {
 	if find, known := b.liveSets[campaign]; known {
 		return find()
@@ -120,8 +120,8 @@ func (b *Board) findLiveSets(campaign string) []bool {
 
 func (b *Board) liveAnywhere(number int32) bool {
 	task := &b.tasks[number]
-	if b.reaches[number] != byDistrict {
-		return b.reaches[number] == everywhere
+	if b.liveness[number] != byDistrict {
+		return b.liveness[number] == everywhere
 	}
 	districts := task.Districts
 	if task.PerDistrict {
@@ -142,7 +142,7 @@ func (b *Board) AppendLive(numbers []int32, set int, district, campaign string) 
 
 // AppendLiveIn appends the numbers of the tasks that are live at those of a
 // set's points that lie in these districts. The set is given by its number in
-// the layout's places. A campaign other than "" leaves out the rest.
+// the layout's places. If campaign is not "", only its tasks count.
 func (b *Board) AppendLiveIn(numbers []int32, set int, districts geo.DistrictChain, campaign string) []int32 {
 	if set >= len(b.layout.bySet) {
 		return numbers
@@ -151,14 +151,14 @@ func (b *Board) AppendLiveIn(numbers []int32, set int, districts geo.DistrictCha
 		if !b.isOf(number, campaign) {
 			continue
 		}
-		if reach := b.reaches[number]; reach == everywhere || reach == byDistrict && b.hasStock(&b.tasks[number], districts) {
+		if live := b.liveness[number]; live == everywhere || live == byDistrict && b.hasStock(&b.tasks[number], districts) {
 			numbers = append(numbers, number)
 		}
 	}
 	return numbers
 }
 
-func (b *Board) hasStock(task *standing, districts geo.DistrictChain) bool {
+func (b *Board) hasStock(task *taskState, districts geo.DistrictChain) bool {
 	district, live := task.revision.DistrictFor(task.Task, districts)
 	if !live {
 		return false
@@ -172,7 +172,7 @@ func (b *Board) hasStock(task *standing, districts geo.DistrictChain) bool {
 }
 
 // remaining returns how many of a drop can still be won from some districts' pools in this round.
-func (b *Board) remaining(task *standing, drop *config.Drop, districts ...string) (left int64) {
+func (b *Board) remaining(task *taskState, drop *config.Drop, districts ...string) (left int64) {
 	prize, _ := task.revision.Campaign.Prize(drop.Prize)
 	if !task.open || !prize.Expires.IsZero() && !b.from.Before(prize.Expires) {
 		return 0

@@ -1,3 +1,12 @@
+// Package collector knows what stock is left, so that requests need not ask the ledger.
+//
+// A [Collector] keeps one snapshot of the counters and refreshes it every
+// second, so the ledger's load does not grow with the number of requests. A
+// [Board] joins that snapshot with one generation's campaigns and places: it
+// says which tasks are live, and encodes each district's answer at most once.
+// When the ledger is unreachable, the last counts are served and marked stale.
+//
+// These counts only inform the map. They never grant a prize.
 package collector
 
 import (
@@ -15,8 +24,8 @@ import (
 const (
 	refreshInterval = time.Second
 	refreshTimeout  = 3 * time.Second
-	// relaxedTurns is how many intervals a snapshot lasts under pressure.
-	relaxedTurns  = 5
+	// relaxedTicks is how many intervals a snapshot lasts under pressure.
+	relaxedTicks  = 5
 	parallelReads = 4
 )
 
@@ -35,7 +44,7 @@ type Options struct {
 	Read func(ctx context.Context, campaign string, round int64) (Counters, error)
 	// Layout returns the serving generation's layout, or nil if there is none.
 	Layout func() *Layout
-	// Relaxed, if set, reports whether to spare the ledger by serving older counts.
+	// Relaxed, if set, reports whether to refresh less often, to take load off the ledger.
 	Relaxed func() bool
 	Now     func() time.Time
 	Logger  *slog.Logger
@@ -56,7 +65,7 @@ type snapshot struct {
 	campaigns map[string]Counters
 }
 
-// stale also holds for the snapshot from before the first read.
+// stale is also true before the first read.
 func (s *snapshot) stale() bool { return s.failed || s.campaigns == nil }
 
 // New returns a Collector whose counts are stale until the first refresh.
@@ -81,21 +90,21 @@ func (c *Collector) Run(ctx context.Context) {
 			c.options.Logger.Info("the counters are fresh again")
 		}
 		failing = err != nil
-		if !c.rest(ctx, ticker.C) {
+		if !c.wait(ctx, ticker.C) {
 			return
 		}
 	}
 }
 
-// rest waits until the next refresh is due, and reports false if ctx ends first.
-func (c *Collector) rest(ctx context.Context, ticks <-chan time.Time) bool {
-	for turns := 1; ; turns++ {
+// wait blocks until the next refresh is due, and reports false if ctx ends first.
+func (c *Collector) wait(ctx context.Context, ticks <-chan time.Time) bool {
+	for ticked := 1; ; ticked++ {
 		select {
 		case <-ticks:
 		case <-ctx.Done():
 			return false
 		}
-		if turns == relaxedTurns || c.options.Relaxed == nil || !c.options.Relaxed() {
+		if ticked == relaxedTicks || c.options.Relaxed == nil || !c.options.Relaxed() {
 			return true
 		}
 	}
@@ -125,7 +134,7 @@ func (c *Collector) Lag() (age time.Duration, stale bool) {
 	return max(0, c.options.Now().Sub(latest.asOf)), latest.stale()
 }
 
-// read takes one batch for each campaign that has not ended, side by side.
+// read fetches the counters of each campaign that has not ended, a few at a time.
 func (c *Collector) read(ctx context.Context, layout *Layout, now time.Time) (map[string]Counters, error) {
 	ctx, cancel := context.WithTimeout(ctx, refreshTimeout)
 	defer cancel()
@@ -150,12 +159,12 @@ func (c *Collector) read(ctx context.Context, layout *Layout, now time.Time) (ma
 	return campaigns, group.Wait()
 }
 
-// Board returns how the layout's tasks stand now. It takes no lock, and builds
-// a board only in the moment after a swap or the edge of a round.
+// Board returns the current state of the layout's tasks. It takes no lock, and
+// builds a board only right after a swap, or when a round opens or closes.
 func (c *Collector) Board(layout *Layout) *Board {
 	latest, now := c.snapshot.Load(), c.options.Now()
 	board := layout.board.Load()
-	if board != nil && board.snapshot.number >= latest.number && board.holdsAt(now) {
+	if board != nil && board.snapshot.number >= latest.number && board.validAt(now) {
 		return board
 	}
 	fresh := newBoard(layout, latest, now)

@@ -1,6 +1,7 @@
 package collector
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"strings"
@@ -8,6 +9,8 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"pgregory.net/rapid"
 
 	"github.com/redrain/redrain/config"
 )
@@ -183,6 +186,41 @@ func TestASetIsLiveWhileAnyOfItsPoolsHasStock(t *testing.T) {
 			if all, own, other := board.LiveSets(""), board.LiveSets("spring"), board.LiveSets("other"); len(all) != step.live || len(own) != step.live || other == nil || len(other) > 0 {
 				t.Errorf("once %v is empty, the live sets are %v, %v and %v", step.empty, all, own, other)
 			}
+		}
+	})
+}
+
+func TestATaskKeepsItsSetUntilTheNewOneIsBuilt(t *testing.T) {
+	var layout *Layout
+	for _, step := range [][2]string{{"unbuilt", ""}, {"old", "old"}, {"unbuilt", "old"}, {"unbuilt", "old"}, {"new", "new"}} {
+		campaign, err := config.Parse([]byte(`{id: c, name: C, time_zone: UTC, start: 2027-01-01, end: 2027-02-01, ` +
+			`prizes: [{id: p, kind: item}], tasks: [{id: t, pois: ` + step[0] + `, drops: [{prize: p, chance: 1, stock: 1}]}]}`))
+		if err != nil {
+			t.Fatal(err)
+		}
+		layout = NewLayout(config.NewCatalog(&config.Revision{Campaign: campaign}), twoDistricts{}, layout)
+		if got := layout.Set("c", "t"); got != step[1] || (got == "") != (len(layout.bySet) == 0) {
+			t.Errorf("moved to %s, the task lies on %q, want %q", step[0], got, step[1])
+		}
+	}
+}
+
+func TestADistrictIsEncodedAsEncodingJSONWould(t *testing.T) {
+	id := rapid.StringMatching(`[A-Za-z0-9_-]{1,8}`)
+	drop := rapid.Custom(func(t *rapid.T) dropCount {
+		return dropCount{id.Draw(t, "prize"), rapid.Int64().Draw(t, "left"), rapid.Bool().Draw(t, "shared")}
+	})
+	task := rapid.Custom(func(t *rapid.T) taskCount {
+		return taskCount{id.Draw(t, "campaign"), id.Draw(t, "task"), rapid.Int64().Draw(t, "left"), rapid.SliceOfN(drop, 1, 3).Draw(t, "drops")}
+	})
+	rapid.Check(t, func(t *rapid.T) {
+		detail := districtDetail{
+			districtSummary{rapid.String().Draw(t, "id"), rapid.String().Draw(t, "name"), rapid.Int64().Draw(t, "left")},
+			append([]taskCount{}, rapid.SliceOfN(task, 0, 3).Draw(t, "tasks")...),
+			rapid.SampledFrom([]*nextRound{nil, {"spring", at(1), at(2)}}).Draw(t, "next"),
+		}
+		if got, want := detail.open(), openObject(detail); !bytes.Equal(got, want) {
+			t.Fatalf("got  %s\nwant %s", got, want)
 		}
 	})
 }

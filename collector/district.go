@@ -1,8 +1,13 @@
 package collector
 
 import (
+	"bytes"
+	"encoding/json"
+	"strconv"
 	"sync"
 	"time"
+
+	"github.com/cespare/xxhash/v2"
 )
 
 // Answer is an encoded JSON object.
@@ -89,7 +94,7 @@ func (b *Board) count(id, name string) districtDetail {
 	return detail
 }
 
-func (b *Board) countTask(task *standing, district string, pools []string) taskCount {
+func (b *Board) countTask(task *taskState, district string, pools []string) taskCount {
 	count := taskCount{Campaign: task.revision.Campaign.ID, Task: task.ID, Drops: make([]dropCount, len(task.Drops))}
 	shared := len(pools) > 1 || pools[0] != district
 	for i := range task.Drops {
@@ -98,4 +103,55 @@ func (b *Board) countTask(task *standing, district string, pools []string) taskC
 		count.Remaining += count.Drops[i].Remaining
 	}
 	return count
+}
+
+// encode completes an object that lacks its closing brace with stale and as_of.
+// The ETag covers all but as_of.
+func encode(open []byte, source *snapshot) Answer {
+	body := strconv.AppendBool(append(open, `,"stale":`...), source.stale())
+	tag := `W/"` + strconv.FormatUint(xxhash.Sum64(body), 16) + `"`
+	body = source.asOf.UTC().AppendFormat(append(body, `,"as_of":"`...), time.RFC3339)
+	return Answer{append(body, "\"}\n"...), tag}
+}
+
+// openObject encodes a struct without its closing brace.
+func openObject[T any](value T) []byte { return bytes.TrimSuffix(marshal(value), []byte("}")) }
+
+func marshal[T any](value T) []byte {
+	text, err := json.Marshal(value)
+	if err != nil {
+		panic(err) // only text, integers and a campaign's times go in
+	}
+	return text
+}
+
+// open is [openObject] with the tasks written by hand, since every node encodes
+// thousands of districts a second. Ids of campaigns, tasks and prizes need no escaping.
+func (d districtDetail) open() []byte {
+	const usualTaskBytes, restBytes = 200, 256
+	b := make([]byte, 0, len(d.Tasks)*usualTaskBytes+restBytes)
+	b = append(append(b, openObject(d.districtSummary)...), `,"tasks":[`...)
+	for i, task := range d.Tasks {
+		b = append(append(separate(b, i), `{"campaign":"`...), task.Campaign...)
+		b = append(append(b, `","task":"`...), task.Task...)
+		b = strconv.AppendInt(append(b, `","remaining":`...), task.Remaining, 10)
+		b = append(b, `,"drops":[`...)
+		for j, drop := range task.Drops {
+			b = append(append(separate(b, j), `{"prize":"`...), drop.Prize...)
+			b = strconv.AppendInt(append(b, `","remaining":`...), drop.Remaining, 10)
+			if drop.Shared {
+				b = append(b, `,"shared":true`...)
+			}
+			b = append(b, '}')
+		}
+		b = append(b, "]}"...)
+	}
+	return append(append(b, `],"next_round":`...), marshal(d.NextRound)...)
+}
+
+func separate(b []byte, index int) []byte {
+	if index > 0 {
+		return append(b, ',')
+	}
+	return b
 }

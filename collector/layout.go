@@ -54,7 +54,7 @@ type placedTask struct {
 
 type taskID struct{ campaign, task string }
 
-// packedIDs are each task's campaign and id, end to end, so that thousands stay in the processor's cache.
+// packedIDs holds each task's campaign and id in one string, so that thousands fit the processor's cache.
 type packedIDs struct {
 	text   string
 	bounds []uint32
@@ -93,14 +93,13 @@ func NewLayout(catalog *config.Catalog, places places, previous *Layout) *Layout
 	for _, revision := range catalog.All() {
 		for i := range revision.Campaign.Tasks {
 			task := &revision.Campaign.Tasks[i]
-			switch _, built := places.SetNumber(task.Set); {
-			case built:
-				l.add(placedTask{revision, task}, task.Set, places)
-			case previous != nil:
-				l.add(placedTask{revision, task}, previous.Set(revision.Campaign.ID, task.ID), places)
-			default:
-				l.add(placedTask{revision, task}, "", places)
+			set := ""
+			if _, built := places.SetNumber(task.Set); built {
+				set = task.Set
+			} else if previous != nil {
+				set = previous.Set(revision.Campaign.ID, task.ID)
 			}
+			l.add(placedTask{revision, task}, set, places)
 		}
 	}
 	l.ids = packIDs(l.tasks)

@@ -1,3 +1,26 @@
+// Package segfile reads and writes the container of segments and manifests: a
+// versioned, checksummed stream of named sections. No input makes it panic.
+//
+// Integers are unsigned and little-endian, and sizes are in bytes.
+//
+//	┌──────────────────┬─────────────────┐
+//	│ "RRAINSEG"  <8>  │ version = 1 <4> │                header
+//	├──────────────────┴─────────────────┤
+//	│ zeros up to a multiple of 64       │                for each section
+//	│ the section's bytes                │
+//	├────────────┬────────────┬──────────┴──────┬──────┐
+//	│ offset <8> │ length <8> │ name length <1> │ name │  directory: for each section
+//	├────────────┴─────────┬──┴─────────────────┴──────┤
+//	│ directory offset <8> │ xxHash64 of directory <8> │  trailer
+//	├──────────────────────┴───────────────────────────┤
+//	│ SHA-256 of all bytes before it <32>              │
+//	└──────────────────────────────────────────────────┘
+//
+// The directory comes last, so that a file of any size is written as a stream.
+// [Parse] checks all but the sections. [Verify] reads the whole file, and computes
+// the same hash as
+//
+//	head -c -32 HASH.seg | sha256sum
 package segfile
 
 import (
@@ -30,7 +53,7 @@ const (
 
 var (
 	errTruncated = errors.New("the file is truncated or its directory is damaged")
-	// ErrChecksum says that a file is whole, but not the one that was asked for.
+	// ErrChecksum says that a file has the right size but the wrong content.
 	ErrChecksum = errors.New("the content does not match its checksum")
 )
 
@@ -73,7 +96,7 @@ func parseDirectory(directory, body []byte) (map[string][]byte, error) {
 	return sections, nil
 }
 
-// Verify reads a whole file of the given size and holds it against hash.
+// Verify reads a whole file of the given size and compares it with hash.
 func Verify(ctx context.Context, file io.Reader, size int64, hash string) error {
 	digest := sha256.New()
 	chunk := make([]byte, min(size, verifyChunkBytes))

@@ -11,13 +11,14 @@ import (
 	"math"
 
 	"github.com/cespare/xxhash/v2"
+	"golang.org/x/sync/errgroup"
 )
 
 var errFinished = errors.New("the segment is already finished")
 
 // Writer streams one file. Its first error sticks, and Finish returns it.
 type Writer struct {
-	out      *behind
+	out      *asyncWriter
 	digest   hash.Hash
 	size     int64
 	sections []*section
@@ -34,7 +35,7 @@ type section struct {
 // NewWriter starts a file on out.
 func NewWriter(out io.Writer) *Writer {
 	w := &Writer{digest: sha256.New(), names: map[string]bool{}}
-	w.out = &behind{out: io.MultiWriter(out, w.digest)}
+	w.out = &asyncWriter{out: io.MultiWriter(out, w.digest)}
 	w.write(binary.LittleEndian.AppendUint32([]byte(magic), version))
 	return w
 }
@@ -66,14 +67,14 @@ func (s *section) Write(p []byte) (int, error) {
 // Size is the number of bytes written so far.
 func (w *Writer) Size() int64 { return w.size }
 
-// Fail spoils the file, unless an earlier error has.
+// Fail sets the writer's error, unless it has one.
 func (w *Writer) Fail(err error) {
 	if w.err == nil {
 		w.err = err
 	}
 }
 
-// Flush hands all buffered bytes on.
+// Flush writes all buffered bytes.
 func (w *Writer) Flush() error {
 	if w.err == nil {
 		w.err = w.out.flush()
@@ -109,4 +110,42 @@ func (w *Writer) write(p []byte) {
 		w.err = w.out.write(p)
 		w.size += int64(len(p))
 	}
+}
+
+const bufferBytes = 1 << 20
+
+// asyncWriter is a buffered writer that writes one buffer on another goroutine
+// while the next one fills. A small file needs no large buffer and no goroutine.
+type asyncWriter struct {
+	filling []byte
+
+	writing errgroup.Group // owns the next two fields until it is waited for
+	full    []byte
+	out     io.Writer
+}
+
+func (b *asyncWriter) write(p []byte) error {
+	for len(b.filling)+len(p) > bufferBytes {
+		room := bufferBytes - len(b.filling)
+		b.filling, p = append(b.filling, p[:room]...), p[room:]
+		if err := b.writing.Wait(); err != nil {
+			return err
+		}
+		b.full, b.filling = b.filling, b.full[:0]
+		b.writing.Go(func() error {
+			_, err := b.out.Write(b.full)
+			return err
+		})
+	}
+	b.filling = append(b.filling, p...)
+	return nil
+}
+
+func (b *asyncWriter) flush() error {
+	if err := b.writing.Wait(); err != nil {
+		return err
+	}
+	_, err := b.out.Write(b.filling)
+	b.filling = b.filling[:0]
+	return err
 }

@@ -13,9 +13,7 @@ const (
 	maxRange    = 1<<16 - 1
 )
 
-// A slot is a 16-bit fingerprint, a 16-bit count and a 32-bit payload; 0 is
-// free. With a count, the payload is the range's first record. Without, it is
-// the longer prefix length to try next, or 0 when two prefixes claim the slot.
+// slot is one entry of the hash, as the package's diagram shows it.
 type slot uint64
 
 func rangeSlot(first, count int) slot { return slot(count)<<32 | slot(first) }
@@ -47,7 +45,7 @@ func (h *levelHash) sizeBytes(levels int) (size uint64) {
 	return size
 }
 
-// salted keeps a short key's code apart for each prefix length.
+// salted gives a key that is shorter than the prefix a different code for each prefix length.
 func salted(prefixHash uint64, prefixBytes int) uint64 {
 	return prefixHash ^ uint64(prefixBytes)*0x9e3779b97f4a7c15
 }

@@ -7,6 +7,15 @@ import (
 	"github.com/cespare/xxhash/v2"
 )
 
+const (
+	// A range of up to shortRange keys is bisected rather than split again.
+	shortRange = 256
+	// Splits leave at least meanRange keys to a range, which keeps the hash small.
+	meanRange = 16
+	// maxDepth bounds the prefixes that one lookup tries.
+	maxDepth = 6
+)
+
 // Header records a table's shape. Without levels, the table bisects throughout.
 type Header struct {
 	Keys         uint64
@@ -14,15 +23,6 @@ type Header struct {
 	LongestRange uint32
 	PrefixBytes  uint16
 	Levels       uint16
-}
-
-// indexer passes over the records once, in step with the plan.
-type indexer struct {
-	records []byte
-	offset  uint64
-	out     io.Writer
-	entry   [entryBytes]byte
-	err     error
 }
 
 // WriteIndex streams the block index of records to out, and returns the header
@@ -55,25 +55,13 @@ func WriteIndex(out io.Writer, records, shared []byte) (header Header, slots []b
 	}, hash.slots[:hash.sizeBytes(hash.levels)], index.err
 }
 
-// measure counts the slots that root needs, and the keys of its longest range.
-func (p plan) measure(root span) (spans, longest int) {
-	if root.splitBytes == 0 {
-		return 0, root.count
-	}
-	p.walk(root, 1, func(s span) {
-		spans++
-		if s.splitBytes == 0 {
-			longest = max(longest, s.count)
-		}
-	})
-	return spans, longest
-}
-
-func (s span) slot() slot {
-	if s.splitBytes > 0 {
-		return slot(s.splitBytes)
-	}
-	return rangeSlot(s.first, s.count)
+// indexer reads the records once, in the order in which the plan is walked.
+type indexer struct {
+	records []byte
+	offset  uint64
+	out     io.Writer
+	entry   [entryBytes]byte
+	err     error
 }
 
 // code hashes the prefix of the span that starts at the current record.
@@ -92,4 +80,76 @@ func (x *indexer) pass(s span) {
 		}
 		x.offset = next
 	}
+}
+
+// span is a run of keys that share a prefix.
+type span struct {
+	first, count int
+	prefixBytes  int
+	splitBytes   int // the longer prefix that divides it further, or 0
+}
+
+func (s span) slot() slot {
+	if s.splitBytes > 0 {
+		return slot(s.splitBytes)
+	}
+	return rangeSlot(s.first, s.count)
+}
+
+// plan holds, for each key, the number of bytes shared with the key before it.
+// That alone decides the prefix lengths.
+type plan []byte
+
+// splitBytes is the longest prefix that divides the keys into ranges of
+// meanRange or more on average, or 0 when none divides them.
+func (p plan) splitBytes(first, count int) int {
+	var boundaries [MaxKeyBytes + 1]int
+	for i := first + 1; i < first+count; i++ {
+		boundaries[p[i]]++
+	}
+	best, ranges := 0, 1
+	for length := 1; length <= MaxKeyBytes; length++ {
+		if ranges += boundaries[length-1]; ranges > count/meanRange {
+			break
+		}
+		if ranges > 1 {
+			best = length
+		}
+	}
+	return best
+}
+
+// walk visits the spans inside parent in key order, each before its children.
+// Each is split on its own, so every family of ids gets the prefix length that suits it.
+func (p plan) walk(parent span, depth int, visit func(span)) {
+	end := parent.first + parent.count
+	for first := parent.first; first < end; {
+		next := first + 1
+		for next < end && int(p[next]) >= parent.splitBytes {
+			next++
+		}
+		child := span{first: first, count: next - first, prefixBytes: parent.splitBytes}
+		if child.count > shortRange && depth < maxDepth {
+			child.splitBytes = p.splitBytes(child.first, child.count)
+		}
+		visit(child)
+		if child.splitBytes > 0 {
+			p.walk(child, depth+1, visit)
+		}
+		first = next
+	}
+}
+
+// measure counts the slots that root needs, and the keys of its longest range.
+func (p plan) measure(root span) (spans, longest int) {
+	if root.splitBytes == 0 {
+		return 0, root.count
+	}
+	p.walk(root, 1, func(s span) {
+		spans++
+		if s.splitBytes == 0 {
+			longest = max(longest, s.count)
+		}
+	})
+	return spans, longest
 }

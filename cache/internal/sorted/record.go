@@ -9,7 +9,7 @@ const (
 	MaxRecordsBytes = 1 << offsetBits
 )
 
-// An index entry is a block's offset below the hint of its first key.
+// An index entry has the hint of a block's first key in its high bits, and the block's offset in the low ones.
 const (
 	blockKeys  = 4
 	entryBytes = 8

@@ -70,8 +70,8 @@ func indexTable(t testing.TB, records, shared []byte) (Header, Reader) {
 	return header, reader
 }
 
-// holdAgainstMap looks up every key, and near misses of every few.
-func holdAgainstMap(t *testing.T, r *rand.Rand, keys []string) Header {
+// compareWithMap looks up every key, and near misses of every few.
+func compareWithMap(t *testing.T, r *rand.Rand, keys []string) Header {
 	t.Helper()
 	want := map[string][]byte{}
 	header, reader := makeTable(t, keys, func(key string) []byte {
@@ -103,7 +103,7 @@ func TestAgreesWithAMap(t *testing.T) {
 		t.Run(shape, func(t *testing.T) {
 			for seed, count := range []int{0, 1, 2, 4, 5, 33, 257, 1000, 4097, 30_000} {
 				r := rand.New(rand.NewPCG(uint64(seed), 1))
-				holdAgainstMap(t, r, makeKeys(r, shape, count))
+				compareWithMap(t, r, makeKeys(r, shape, count))
 			}
 		})
 	}
@@ -122,7 +122,7 @@ func TestUsualIDsGetShortRangesInLittleSpace(t *testing.T) {
 
 func TestFallsBackWhenNoPrefixDividesTheKeys(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 3))
-	if header := holdAgainstMap(t, r, makeKeys(r, "nested", 150_000)); header.Levels != 0 {
+	if header := compareWithMap(t, r, makeKeys(r, "nested", 150_000)); header.Levels != 0 {
 		t.Errorf("no fall-back: %+v", header)
 	}
 }

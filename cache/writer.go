@@ -1,9 +1,13 @@
 package cache
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"os"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/redrain/redrain/cache/internal/segfile"
 )
@@ -13,7 +17,7 @@ import (
 type SegmentWriter struct {
 	build     *Build
 	name      string
-	file      *steadyFile
+	file      *syncingFile
 	out       *segfile.Writer
 	openTable *TableWriter
 }
@@ -44,11 +48,11 @@ func (w *SegmentWriter) finish() (*Segment, error) {
 		return nil, err
 	}
 	store, unchanged := w.build.store, false
-	if twin, ok := store.share(hash); ok {
-		defer store.release(twin)
-		unchanged = twin.check(w.build.ctx) == nil
+	if existing, ok := store.share(hash); ok {
+		defer store.release(existing)
+		unchanged = existing.check(w.build.ctx) == nil
 	}
-	if !unchanged { // or else install prefers the twin, and this file is never used
+	if !unchanged { // or else install keeps the existing file, and this one needs no sync
 		err = w.file.Sync()
 	}
 	if err := errors.Join(err, w.file.Close()); err != nil {
@@ -64,3 +68,27 @@ func (w *SegmentWriter) finish() (*Segment, error) {
 	}
 	return segment, nil
 }
+
+const syncEveryBytes = 32 << 20
+
+// syncingFile syncs while it is written. The disk then works during the build
+// and not after it, and the ledger's syncs never queue behind gigabytes.
+type syncingFile struct {
+	*os.File
+	unsynced int
+	syncing  errgroup.Group
+}
+
+func (f *syncingFile) Write(p []byte) (int, error) {
+	if f.unsynced += len(p); f.unsynced > syncEveryBytes {
+		if err := f.syncing.Wait(); err != nil {
+			return 0, err
+		}
+		f.unsynced = 0
+		f.syncing.Go(f.File.Sync)
+	}
+	return f.File.Write(p)
+}
+
+// Sync also reports an earlier sync's failure, which the system reports only once.
+func (f *syncingFile) Sync() error { return cmp.Or(f.syncing.Wait(), f.File.Sync()) }

@@ -10,17 +10,18 @@ import (
 	"time"
 )
 
-// longPoll is how long a source holds a follower's question when it has no news.
+// longPoll is how long a source holds a follower's request while nothing changes.
 const longPoll = 20 * time.Second
 
-// Version places a generation among those of all builders, which number theirs
-// apart. Within an epoch each counter only grows.
+// Version orders the generations of all builders, whose own numbers cannot be
+// compared. Within an epoch each counter only grows. A follower takes a
+// generation only if its epoch is later, or is the same and no counter is lower.
 type Version struct {
 	Epoch    int64   `json:"epoch"`
 	Counters []int64 `json:"counters"`
 }
 
-// covers reports whether v is behind other in nothing.
+// covers reports whether v is at least as new as other in every respect.
 func (v Version) covers(other Version) bool {
 	if v.Epoch != other.Epoch {
 		return v.Epoch > other.Epoch
@@ -33,16 +34,35 @@ func (v Version) covers(other Version) bool {
 	return true
 }
 
+// Source returns the routes from which followers take generations. It needs
+// Options.Version. The caller guards them, and ends a request's context to end
+// its long poll.
+//
+//	GET /generation?known=DIGEST  the serving generation's version, digest and segments,
+//	                              as soon as the digest differs; 204 after 20 s
+//	GET /segments/{hash}          the file, with ranges
+func (c *Cache[V]) Source() http.Handler {
+	routes := http.NewServeMux()
+	routes.HandleFunc("GET /generation", c.serveOffer)
+	routes.HandleFunc("GET /segments/{hash}", c.serveSegment)
+	return routes
+}
+
 // offer is a generation as a source describes it to followers.
 type offer struct {
-	stamp
+	offerID
 	Segments []manifestSegment `json:"segments"`
 }
 
-// stamp names an offer. As JSON it is a follower's revision, and so outlives a restart.
-type stamp struct {
+// offerID identifies an offer. As JSON it is a follower's revision, and so survives a restart.
+type offerID struct {
 	Version Version `json:"version"`
 	Digest  string  `json:"digest"`
+}
+
+func (s offerID) revision() string {
+	text, _ := json.Marshal(s) // only numbers and text go in
+	return string(text)
 }
 
 func (s *served[V]) makeOffer() offer {
@@ -52,18 +72,8 @@ func (s *served[V]) makeOffer() offer {
 		o.Segments = append(o.Segments, manifestSegment{[]byte(name), segment.hash, segment.Size()})
 		digest.Write(slices.Concat([]byte(name), []byte{0}, []byte(segment.hash)))
 	}
-	o.stamp = stamp{s.version, fmt.Sprintf("%x", digest.Sum(nil))}
+	o.offerID = offerID{s.version, fmt.Sprintf("%x", digest.Sum(nil))}
 	return o
-}
-
-// Source returns the routes from which followers take generations: /generation
-// and /segments/{hash}. The caller guards them, and ends a request's context
-// to end its long poll. It needs Options.Version.
-func (c *Cache[V]) Source() http.Handler {
-	routes := http.NewServeMux()
-	routes.HandleFunc("GET /generation", c.serveOffer)
-	routes.HandleFunc("GET /segments/{hash}", c.serveSegment)
-	return routes
 }
 
 // serveOffer answers at once, unless the follower knows the serving generation.
