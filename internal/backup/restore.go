@@ -9,7 +9,7 @@ import (
 	"github.com/redrain/redrain/internal/sqldb"
 )
 
-// markTable stands in a store's first database from before a restore's first
+// markTable exists in a store's first database from before a restore's first
 // change until after its last.
 const markTable = "unfinished_restore"
 
@@ -32,6 +32,32 @@ func (s Store) Check(ctx context.Context) error {
 	return s.inspect(ctx, func(*sqldb.DB, sqldb.Schema, sqldb.Present) error { return nil })
 }
 
+// RestoreOptions complete a restore.
+type RestoreOptions struct {
+	// Watch is how long the new tables must stay empty before they are loaded.
+	// A server that still runs on this database is detected by its writes.
+	Watch time.Duration
+	// Finish runs on the loaded tables, which still have the backup's formats.
+	// Until it has succeeded, Check refuses the store.
+	Finish func() error
+}
+
+// Restore loads a backup into a store that has no tables, or only those of a restore that did not finish.
+func (s Store) Restore(ctx context.Context, f *File, options RestoreOptions) (Summary, error) {
+	r := &restorer{store: s, file: f, dbOf: map[string]*sqldb.DB{}}
+	err := s[0].DB.Exclusively(ctx, "restore", func() error {
+		if err := r.mark(ctx); err != nil {
+			return err
+		}
+		if err := r.fill(ctx, options); err != nil {
+			return fmt.Errorf("%w\nthe restore did not finish, and no server will open the store until it is run again", err)
+		}
+		_, err := s[0].DB.ExecContext(ctx, "DROP TABLE "+markTable)
+		return err
+	})
+	return Summary{f.TakenAt, r.rows}, err
+}
+
 func (s Store) inspect(ctx context.Context, visit func(*sqldb.DB, sqldb.Schema, sqldb.Present) error) error {
 	for _, d := range s {
 		for _, schema := range d.Schemas {
@@ -47,40 +73,15 @@ func (s Store) inspect(ctx context.Context, visit func(*sqldb.DB, sqldb.Schema, 
 	return nil
 }
 
-// RestoreOptions complete a restore.
-type RestoreOptions struct {
-	// Watch is how long the new tables must stay empty before they are loaded.
-	// A server that has outlived its old tables gives itself away by writing.
-	Watch time.Duration
-	// Finish runs on the loaded tables, which still have the backup's formats.
-	// Until it has succeeded, Check refuses the store.
-	Finish func() error
-}
-
-// Restore loads a backup into a store that has no tables, or only those of a restore that did not finish.
-func (s Store) Restore(ctx context.Context, f *File, options RestoreOptions) (Summary, error) {
-	r := &restorer{store: s, file: f, homes: map[string]*sqldb.DB{}}
-	err := s[0].DB.Exclusively(ctx, "restore", func() error {
-		if err := r.mark(ctx); err != nil {
-			return err
-		}
-		if err := r.fill(ctx, options); err != nil {
-			return fmt.Errorf("%w\nthe restore did not finish, and no server will open the store until it is run again", err)
-		}
-		_, err := s[0].DB.ExecContext(ctx, "DROP TABLE "+markTable)
-		return err
-	})
-	return Summary{f.TakenAt, r.rows}, err
-}
-
 type restorer struct {
 	store Store
 	file  *File
-	// homes holds the database of each table.
-	homes map[string]*sqldb.DB
-	rows  int64
+	// dbOf holds the database of each table.
+	dbOf map[string]*sqldb.DB
+	rows int64
 }
 
+// mark creates markTable, unless an unfinished restore has left it. It refuses a store with other tables.
 func (r *restorer) mark(ctx context.Context) error {
 	if marked, err := r.store[0].DB.Has(ctx, markTable); err != nil || marked {
 		return err
@@ -117,4 +118,58 @@ func (r *restorer) fill(ctx context.Context, options RestoreOptions) error {
 		return err
 	}
 	return options.Finish()
+}
+
+// clear finds the tables to load, and deletes the rows that migrations have put in them.
+func (r *restorer) clear(ctx context.Context) error {
+	return r.store.inspect(ctx, func(db *sqldb.DB, _ sqldb.Schema, present sqldb.Present) error {
+		for _, table := range present.Kept {
+			r.dbOf[table] = db
+			if _, err := db.ExecContext(ctx, "DELETE FROM "+table); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// watch fails if a running server writes to a transient table within that time.
+func (r *restorer) watch(ctx context.Context, length time.Duration) error {
+	select {
+	case <-time.After(length):
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	return r.store.inspect(ctx, func(db *sqldb.DB, _ sqldb.Schema, present sqldb.Present) error {
+		for _, table := range present.Transient {
+			var written bool
+			if err := db.GetContext(ctx, &written, "SELECT EXISTS (SELECT 1 FROM "+table+")"); err != nil {
+				return err
+			}
+			if written {
+				return errWritten
+			}
+		}
+		return nil
+	})
+}
+
+func (r *restorer) load(ctx context.Context) error {
+	for {
+		var b block
+		if err := r.file.blocks.Decode(&b); err != nil {
+			return errors.Join(errors.New("cannot read the backup"), err)
+		}
+		if b.Table == "" {
+			return nil
+		}
+		db := r.dbOf[b.Table]
+		if db == nil || !b.valid() {
+			return fmt.Errorf("the backup's table %.40q does not fit the format that it names", b.Table)
+		}
+		if err := db.Write(ctx, func(tx *sqldb.Tx) error { return tx.Load(ctx, b.Table, b.Columns, b.values()) }); err != nil {
+			return err
+		}
+		r.rows += int64(len(b.Cells) / len(b.Columns))
+	}
 }

@@ -51,7 +51,7 @@ type source struct {
 	table string
 }
 
-// snapshot takes those that are left, and writes while it holds them all.
+// snapshot opens a read transaction on each database that is left, and writes while all are open.
 func (w *writer) snapshot(ctx context.Context, left Store) error {
 	if len(left) == 0 {
 		return w.writeAll(ctx)
@@ -68,7 +68,7 @@ func (w *writer) snapshot(ctx context.Context, left Store) error {
 				w.tables = append(w.tables, source{tx, table})
 			}
 		}
-		if len(w.tables) == tablesBefore { // such a backup would replace one that has them
+		if len(w.tables) == tablesBefore { // or a backup without them would replace a complete one
 			return fmt.Errorf("the store has no %s tables, so a part of it is lost; keep the last backup, and restore that", left[0].Schemas[0].Owner)
 		}
 		return w.snapshot(ctx, left[1:])

@@ -32,8 +32,8 @@ type Pair struct {
 	readAt  time.Time
 	// Contents are compared, since times do not show a swapped link or a restored file.
 	cert, key []byte
-	// complaint keeps one fault from being logged every second.
-	complaint string
+	// lastError keeps the same error from being logged every second.
+	lastError string
 }
 
 // Load reads the files, and fails unless they make a pair.
@@ -73,7 +73,7 @@ func (p *Pair) Host(host string) string {
 	return host
 }
 
-// renew lets no handshake wait for another's reading.
+// renew rereads the files once a second. Other handshakes do not wait for it.
 func (p *Pair) renew() {
 	if !p.reading.TryLock() {
 		return
@@ -85,9 +85,9 @@ func (p *Pair) renew() {
 	}
 	p.readAt = now
 	if err := p.read(); err == nil {
-		p.complaint = ""
-	} else if p.complaint != err.Error() {
-		p.complaint = err.Error()
+		p.lastError = ""
+	} else if p.lastError != err.Error() {
+		p.lastError = err.Error()
 		p.options.Logger.Warn("cannot use the new TLS files; the old certificate still serves", "error", err)
 	}
 }

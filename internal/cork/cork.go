@@ -1,5 +1,5 @@
-// Package cork sends an HTTP answer in one system call. net/http buffers 4 KB,
-// and needs two for more; the second costs as much as a search for nearby points.
+// Package cork sends an HTTP answer in one system call, as TCP_CORK would. net/http
+// buffers 4 KB and makes two calls for more, and a call costs as much as a nearby search.
 package cork
 
 import (
@@ -51,7 +51,7 @@ func (c *conn) Write(p []byte) (int, error) {
 }
 
 // Write sends the whole body of an answer whose Content-Length is set.
-// It reports no error, since a client that has gone cannot be told.
+// It reports no error, since there is no client left to tell.
 func Write(w http.ResponseWriter, r *http.Request, body []byte) {
 	if len(body) >= leastBytes && len(body) <= mostBytes {
 		if c, ok := r.Context().Value(connKey{}).(*conn); ok {

@@ -27,9 +27,9 @@ func (p *Proxies) UnmarshalText(text []byte) error {
 	return nil
 }
 
-// Client returns the key of a request's sender. Each proxy appends whom it
-// heard from, so the header is read from the right for as long as the writer
-// is trusted; all before that, the client may have made up.
+// Client returns the key under which a request's sender is limited. Each proxy
+// appends its peer to X-Forwarded-For, so the header is read from the right while
+// the entry's writer is trusted. The client may have made up anything before that.
 func (p Proxies) Client(r *http.Request) string {
 	client, _ := parseHop(r.RemoteAddr)
 	if p.trust(client) {

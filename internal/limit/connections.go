@@ -9,10 +9,10 @@ import (
 	"sync/atomic"
 )
 
-// Connections holds a server to most open connections, or to fewer if the
-// system allows too few files. From nine tenths of that, each answer ends its
-// connection. At the bound, the stalest makes room for a newcomer, so that idle
-// and slow clients cannot shut a health check out. A most of 0 sets no bound.
+// Connections limits a server to most open connections, or to fewer if the system
+// allows too few files; 0 sets no limit. From nine tenths of the limit, each answer
+// closes its connection. At the limit, a new connection evicts the least recently
+// used, so that idle and slow clients cannot shut a health check out.
 func Connections(server *http.Server, most int) {
 	if most == 0 {
 		return
@@ -36,14 +36,14 @@ type connections struct {
 	places       map[net.Conn]*list.Element
 }
 
-// track notes requests only in a crowd, so that otherwise they take no lock.
+// track records requests only near the limit, so that otherwise they take no lock.
 func (c *connections) track(conn net.Conn, state http.ConnState) {
 	if state == http.StateIdle || state == http.StateActive && !c.crowded.Load() {
 		return
 	}
 	if stalest := c.note(conn, state); stalest != nil {
 		if secured, ok := stalest.(*tls.Conn); ok {
-			stalest = secured.NetConn() // a farewell in TLS would wait for the client
+			stalest = secured.NetConn() // closing TLS properly would wait for the client
 		}
 		_ = stalest.Close() // it may have just ended by itself
 	}

@@ -7,7 +7,7 @@ import (
 	"syscall"
 )
 
-// spareFiles leaves a quarter of the process's files to databases, segments and calls out.
+// spareFiles leaves a quarter of the process's files to databases, segments and outgoing requests.
 func spareFiles() int {
 	var files syscall.Rlimit
 	if syscall.Getrlimit(syscall.RLIMIT_NOFILE, &files) != nil {

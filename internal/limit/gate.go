@@ -10,26 +10,26 @@ import (
 // ErrBusy says that work was dropped before it began.
 var ErrBusy = errors.New("too many requests of this kind are waiting")
 
-// Gate lets a few work at once, and a bounded line wait for a bounded time.
+// Gate is a semaphore whose queue is bounded in length and in waiting time.
 type Gate struct {
 	working chan struct{}
 	waiting atomic.Int64
-	line    int64
+	queue   int64
 	maxWait time.Duration
 }
 
 // NewGate returns an empty gate. With a maxWait of 0, only a caller's context ends its wait.
-func NewGate(atOnce, line int, maxWait time.Duration) *Gate {
-	return &Gate{working: make(chan struct{}, atOnce), line: int64(line), maxWait: maxWait}
+func NewGate(atOnce, queue int, maxWait time.Duration) *Gate {
+	return &Gate{working: make(chan struct{}, atOnce), queue: int64(queue), maxWait: maxWait}
 }
 
-// Enter waits for a turn, which Leave must end. It fails with [ErrBusy] or the context's error.
+// Enter waits for a slot, which Leave must free. It fails with [ErrBusy] or the context's error.
 func (g *Gate) Enter(ctx context.Context) error {
 	if g.TryEnter() {
 		return nil
 	}
 	defer g.waiting.Add(-1)
-	if g.waiting.Add(1) > g.line {
+	if g.waiting.Add(1) > g.queue {
 		return ErrBusy
 	}
 	var tooLate <-chan time.Time
@@ -46,7 +46,7 @@ func (g *Gate) Enter(ctx context.Context) error {
 	}
 }
 
-// TryEnter takes a turn only if one is free.
+// TryEnter takes a slot only if one is free.
 func (g *Gate) TryEnter() bool {
 	select {
 	case g.working <- struct{}{}:
@@ -56,8 +56,8 @@ func (g *Gate) TryEnter() bool {
 	}
 }
 
-// Leave ends a turn.
+// Leave frees a slot.
 func (g *Gate) Leave() { <-g.working }
 
-// Waiting returns the length of the line.
+// Waiting returns the length of the queue.
 func (g *Gate) Waiting() int { return int(g.waiting.Load()) }

@@ -83,8 +83,8 @@ func (l *Limiter) Take(key string, now time.Time) (wait time.Duration) {
 	return wait
 }
 
-// makeRoom forgets full buckets, and if too few are, others at random. A flood
-// of keys can so loosen the limit, but never shut an innocent client out.
+// makeRoom evicts full buckets and, if that is not enough, others at random. So a
+// flood of keys can loosen the limit, but never shuts an innocent client out.
 func (s *shard) makeRoom(now time.Time) {
 	if s.fullAt == nil {
 		s.fullAt = map[uint64]time.Time{}

@@ -1,3 +1,16 @@
+// Package pressure decides how far a node degrades under load. docs/overload.md
+// says what each [Step] does.
+//
+// Ten times a second a [Governor] looks at three signs:
+//
+//	                                     strained     calm
+//	how long a request waits for a core  over 50 ms   under 25 ms
+//	how long draws wait for their batch  over 200 ms  under 100 ms
+//	draws that found their queue full    any          none
+//
+// It goes up a step for each 0.2 s in which any sign is strained, and down one
+// for each second in which all are calm, so that it does not flap. The first
+// sign, which a [Probe] measures, is how a flood of map requests shows.
 package pressure
 
 import (
@@ -11,13 +24,12 @@ import (
 
 const (
 	tick = 100 * time.Millisecond
-	// A step up takes so many strained ticks in a row, and a step down so many calm ones.
+	// A step up takes this many strained ticks in a row, and a step down this many calm ones.
 	ticksToClimb, ticksToDescend = 2, 10
 
-	// A tick is strained above either wait, and calm below half of both.
 	strainedCPUWait  = 50 * time.Millisecond
 	strainedDrawWait = 200 * time.Millisecond
-	// From swampedCPUWait on, work piles up before it reaches any queue of ours.
+	// From swampedCPUWait on, work piles up in the kernel before it reaches any queue of ours.
 	swampedCPUWait = 250 * time.Millisecond
 )
 
@@ -39,6 +51,12 @@ type State struct {
 	Step Step
 	By   Source
 	Reading
+}
+
+// Refuses reports whether to drop a player's request however short its queue is.
+// A forced shed drops all, and an automatic one drops half while the CPU is swamped.
+func (s State) Refuses() bool {
+	return s.Step == Shed && (s.By != ByLoad || s.ForCPU >= swampedCPUWait && rand.N(2) == 0)
 }
 
 // Governor holds one node's step. It is safe for concurrent use.
@@ -76,14 +94,9 @@ func (g *Governor) Force(choice Choice) {
 // Dropped notes that a draw found its queue full. That counts as strain, since
 // shedding keeps the waits short however great the load.
 func (g *Governor) Dropped() {
-	if !g.dropped.Load() { // spares the cores a fight over one cache line
+	if !g.dropped.Load() { // a load does not take the cache line from other cores
 		g.dropped.Store(true)
 	}
-}
-
-// Refuses reports whether to drop a player's request however short its queue is.
-func (s State) Refuses() bool {
-	return s.Step == Shed && (s.By != ByLoad || s.ForCPU >= swampedCPUWait && rand.N(2) == 0)
 }
 
 // Run follows the load until ctx ends.

@@ -6,11 +6,11 @@ import (
 	"time"
 )
 
-// Probe measures how long a request that has arrived waits for a core.
+// Probe measures how long a request that has arrived waits for a core: it writes
+// a byte to a pipe, and times how long the read takes to wake.
 //
-// The scheduler's own latency does not show that: Go takes only 128 ready
-// sockets from the kernel at a time, and the rest wait where it does not count.
-// A byte through a pipe stands in the same line as they do.
+// Go's metric of scheduler latency misses that wait. Go takes only 128 ready sockets
+// from the kernel at a time, and does not count the rest. The pipe queues with them.
 type Probe struct {
 	in *os.File
 	// sentAt is nil unless a byte is on its way.

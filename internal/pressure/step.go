@@ -1,6 +1,3 @@
-// Package pressure decides how far a node degrades under load. It climbs one
-// step at a time while requests wait too long, and comes down more slowly, so
-// that it does not flap. docs/on-call/overload.md describes the steps.
 package pressure
 
 import (
@@ -24,7 +21,7 @@ var stepNames = []string{"normal", "slow-refresh", "older-counts", "shed"}
 
 func (s Step) String() string { return stepNames[s] }
 
-// Choice is an operator's: [Auto], or the name of a step to force. Empty is Auto too.
+// Choice is what an operator has set: [Auto], or the name of a step to force. Empty means Auto.
 type Choice string
 
 // Auto leaves the step to the node.

@@ -24,9 +24,9 @@ const (
 )
 
 // The library would write its own lines to standard error; callers report its errors.
-var quieten = sync.OnceFunc(logging.Disable)
+var disableLogging = sync.OnceFunc(logging.Disable)
 
-// DB connects at first use, so that a node can start while Redis is away.
+// DB connects at first use, so that a node can start while Redis is down.
 type DB struct {
 	seeds []*redis.Options
 
@@ -35,9 +35,10 @@ type DB struct {
 }
 
 // Open takes redis://[user:password@]host:6379[/number], or rediss:// for TLS.
-// Further hosts of a cluster may follow the first, after commas. No error quotes it.
+// Further hosts of a cluster may follow the first, after commas. No error quotes
+// the address, which may hold a password.
 func Open(address string) (*DB, error) {
-	quieten()
+	disableLogging()
 	bad := errors.New("the Redis URL must look like redis://host:6379 or rediss://user:password@host:6379,host2:6379")
 	scheme, rest, _ := strings.Cut(address, "://")
 	account, rest := rest[:strings.LastIndexByte(rest, '@')+1], rest[strings.LastIndexByte(rest, '@')+1:]
@@ -59,7 +60,7 @@ func Open(address string) (*DB, error) {
 	return db, nil
 }
 
-// Client returns a client of the kind that the server calls for.
+// Client returns a client for one server or for a cluster, whichever it finds.
 func (db *DB) Client(ctx context.Context) (_ redis.Cmdable, err error) {
 	db.mu.Lock()
 	defer db.mu.Unlock()

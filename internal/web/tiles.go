@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// Tiles are the pictures under the map. The zero value is none.
+// Tiles is the source of the map's background images. The zero value is none.
 type Tiles struct {
 	// URL holds {z}, {x} and {y}.
 	URL string `json:"url"`

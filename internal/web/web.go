@@ -26,8 +26,8 @@ func Protect(header http.Header, imageSources ...string) {
 	header.Set("Cache-Control", "no-store")
 }
 
-// Static serves, by the path value "file", what lies in the folder static of
-// own or of this package.
+// Static serves the file that the path value "file" names, from the folder static
+// of own or else of this package.
 func Static(own fs.FS) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		name := "static/" + r.PathValue("file")
