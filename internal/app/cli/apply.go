@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"math"
 	"strings"
 
 	"github.com/redrain/redrain/admin"
@@ -16,17 +17,27 @@ type applyCommand struct {
 	Encoding string `placeholder:"NAME" help:"The file's encoding, such as big5, where its content does not tell."`
 }
 
+func (*applyCommand) Help() string {
+	return examples("apply spring.yaml --dry-run", "apply spring.yaml")
+}
+
 func (c *applyCommand) Run(e *env) error {
-	campaign, err := e.readCampaignIn(c.File, c.Encoding)
+	campaign, err := e.readCampaign(c.File, c.Encoding)
 	if err != nil {
 		return err
 	}
-	apply := func(stores *node.Stores) error { return c.apply(e, stores, campaign) }
+	apply := func(stores *node.Stores) error {
+		plan, err := stores.Desk.Plan(e.ctx, e.actor, campaign)
+		if err != nil {
+			return refused(c.File, err)
+		}
+		return e.publish(stores.Desk, plan, c.DryRun)
+	}
 	if c.DryRun && e.DB == "" {
-		if exists, err := node.Exists(e.ctx, e.settings()); err != nil {
+		if exists, err := e.hasData(); err != nil {
 			return err
 		} else if !exists {
-			e.warn([]string{e.settings().DataDir + " holds no redrain data, so this is checked against an empty store"})
+			e.warn(e.settings().DataDir + " holds no redrain data, so this is checked against an empty store")
 			return e.withScratchStores(apply)
 		}
 	}
@@ -37,17 +48,24 @@ func (c *applyCommand) Run(e *env) error {
 	return apply(stores)
 }
 
-func (c *applyCommand) apply(e *env, stores *node.Stores, campaign *config.Campaign) error {
-	plan, err := stores.Desk.Plan(e.ctx, owner(), campaign)
+type rollbackCommand struct {
+	ID     string `arg:"" help:"The campaign."`
+	DryRun bool   `help:"Show the review, and publish nothing."`
+}
+
+func (*rollbackCommand) Help() string {
+	return examples("rollback spring --dry-run", "rollback spring")
+}
+
+func (c *rollbackCommand) Run(e *env, stores *node.Stores) error {
+	plan, err := stores.Desk.PlanRollback(e.ctx, e.actor, c.ID)
 	if err != nil {
-		return refused(c.File, err)
+		return refused("the rollback", err)
 	}
 	return e.publish(stores.Desk, plan, c.DryRun)
 }
 
-func (e *env) readCampaign(path string) (*config.Campaign, error) { return e.readCampaignIn(path, "") }
-
-func (e *env) readCampaignIn(path, encoding string) (*config.Campaign, error) {
+func (e *env) readCampaign(path, encoding string) (*config.Campaign, error) {
 	file, err := e.input(path)
 	if err != nil {
 		return nil, err
@@ -57,16 +75,16 @@ func (e *env) readCampaignIn(path, encoding string) (*config.Campaign, error) {
 	if err != nil {
 		return nil, refused(path, err)
 	}
-	e.warn(warnings)
+	e.warn(warnings...)
 	campaign, err := config.Parse(text)
-	if err != nil {
-		return nil, refused(path, err)
-	}
-	return campaign, nil
+	return campaign, refused(path, err)
 }
 
-// refused lists an error's reasons under what was refused.
+// refused lists an error's reasons under what was refused. It passes nil on.
 func refused(subject string, err error) error {
+	if err == nil {
+		return nil
+	}
 	if subject == "-" {
 		subject = "standard input"
 	}
@@ -89,12 +107,12 @@ func (e *env) publish(desk *admin.Desk, plan *admin.Plan, dryRun bool) error {
 	campaign := plan.Revision.Campaign
 	r := review{campaign.ID, plan.Revision.Base, !dryRun && !plan.Unchanged(), dryRun, plan.Changes, plan.Cost, append([]string{}, plan.Warnings...)}
 	if r.Published {
-		if err := desk.Publish(e.ctx, owner(), plan); err != nil {
+		if err := desk.Publish(e.ctx, e.actor, plan); err != nil {
 			return fmt.Errorf("publish %s: %w", campaign.ID, err)
 		}
 		r.Revision = plan.Revision.Number
 	}
-	e.warn(plan.Warnings)
+	e.warn(plan.Warnings...)
 	return e.print(r, func(t *text) {
 		describeChanges(t, plan)
 		describeCost(t, plan.Cost, campaign)
@@ -107,4 +125,68 @@ func (e *env) publish(desk *admin.Desk, plan *admin.Plan, dryRun bool) error {
 			t.line("\nNothing to publish.")
 		}
 	})
+}
+
+const minuteLayout = "2006-01-02 15:04"
+
+func describeChanges(t *text, plan *admin.Plan) {
+	c := plan.Revision.Campaign
+	switch {
+	case plan.Current == nil:
+		t.line("New campaign %s: %s and %s, from %s to %s in %s.", c.ID, count(len(c.Tasks), "task"), count(len(c.RoundsOf(nil)), "round"),
+			c.Start.In(c.Zone).Format(minuteLayout), c.End.In(c.Zone).Format(minuteLayout), c.Zone)
+	case plan.Unchanged():
+		t.line("Campaign %s has no changes since revision %d.", c.ID, plan.Current.Number)
+	case len(plan.Changes) == 0:
+		t.line("Campaign %s differs from revision %d only in the order of its lists.", c.ID, plan.Current.Number)
+	default:
+		t.line("Changes to %s since revision %d:", c.ID, plan.Current.Number)
+	}
+	for _, change := range plan.Changes {
+		switch {
+		case change.Before == "":
+			t.line("  + %s: %s", change.Path, change.After)
+		case change.After == "":
+			t.line("  - %s: %s", change.Path, change.Before)
+		default:
+			t.line("  ~ %s: %s -> %s", change.Path, change.Before, change.After)
+		}
+	}
+}
+
+func describeCost(t *text, cost admin.Cost, campaign *config.Campaign) {
+	t.line("\nWorst case, over all districts and rounds:")
+	t.line("  prize\tkind\tpools\tstock\tissued\tbudget\trate")
+	for _, p := range cost.Prizes {
+		budget := "-"
+		if p.Kind == config.Cash {
+			budget = money(campaign.Currency, p.BudgetMinor)
+		}
+		t.line("  %s\t%s\t%s\t%s\t%s\t%s\t%s", p.Prize, p.Kind, number(p.Pools), number(p.Stock), number(p.Issued), budget, rate(p.PerSecond))
+	}
+	if cost.CashMinor > 0 {
+		t.line("Cash in all: %s", money(campaign.Currency, cost.CashMinor))
+	}
+	t.line("Rate in all: %s", rate(cost.PerSecond))
+	for _, p := range cost.Prizes {
+		if p.CodesShort > 0 {
+			t.line("Prize %s is short of %s, and sells out when its codes do: redrain import codes FILE --campaign %s --prize %[1]s",
+				p.Prize, count(p.CodesShort, "code"), campaign.ID)
+		}
+	}
+}
+
+// rate writes prizes a second, a minute or an hour: the first of these that is at least one.
+func rate(perSecond *float64) string {
+	if perSecond == nil {
+		return "unlimited"
+	}
+	n, unit := *perSecond, "s"
+	if n < 1 {
+		n, unit = n*60, "m"
+	}
+	if n < 1 {
+		n, unit = n*60, "h"
+	}
+	return decimal(math.Round(n*100)/100, -1) + "/" + unit
 }

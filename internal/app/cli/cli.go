@@ -1,5 +1,9 @@
 // Package cli holds the commands. Results go to standard output, as text or as
 // one JSON object; progress and warnings go to standard error.
+//
+// A command is a struct of flags in the file of its topic, listed in [commands].
+// Its Help method gives examples. Its Run method takes the [env] and, if it needs
+// the stores before anything else, a *node.Stores. Most only call [ask].
 package cli
 
 import (
@@ -9,6 +13,7 @@ import (
 	"os/signal"
 	"slices"
 	"strconv"
+	"strings"
 	"syscall"
 	"time"
 
@@ -60,6 +65,8 @@ type commands struct {
 	Secret       secretCommand       `cmd:"" help:"Print the secret with which your server signs players' tokens."`
 }
 
+func (*commands) Help() string { return examples("demo", "serve", "import pois --help") }
+
 // Main runs the process's command line, and returns its exit status.
 func Main() int { return MainWithClock(time.Now) }
 
@@ -74,10 +81,11 @@ func MainWithClock(now func() time.Time) int {
 	if len(args) == 0 {
 		args = []string{"--help"}
 	}
-	e := &env{globals: &all.globals, ctx: ctx, now: now, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
-	command, err := newParser(&all).Parse(args)
-	if err != nil {
-		e.JSON = e.JSON || slices.Contains(args, "--json") || jsonByVariable()
+	e := &env{globals: &all.globals, ctx: ctx, actor: commandActor(), now: now, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	command, err := newParser(&all, kong.Bind(e), kong.BindToProvider(e.openExisting)).Parse(args)
+	if err != nil { // kong may have stopped before it set any flag
+		byVariable, _ := strconv.ParseBool(os.Getenv("REDRAIN_JSON"))
+		e.JSON = e.JSON || byVariable || slices.Contains(args, "--json")
 	}
 	switch {
 	case errors.Is(err, errVersionAsked):
@@ -87,7 +95,9 @@ func MainWithClock(now func() time.Time) int {
 		e.note("Add --help to see the commands and their flags.")
 		return 2
 	default:
-		err = errors.Join(command.Run(e), e.close())
+		if err = command.Run(); e.stores != nil {
+			err = errors.Join(err, e.stores.Close())
+		}
 	}
 	if err != nil {
 		e.fail(err)
@@ -96,14 +106,14 @@ func MainWithClock(now func() time.Time) int {
 	return 0
 }
 
-func newParser(all *commands) *kong.Kong {
-	return kong.Must(all,
+func newParser(all *commands, bindings ...kong.Option) *kong.Kong {
+	return kong.Must(all, append(bindings,
 		kong.Name("redrain"), kong.Description("Location-based prize campaigns from one binary. Start with `redrain demo`."),
-		kong.DefaultEnvars("REDRAIN"), kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
+		kong.DefaultEnvars("REDRAIN"), kong.ConfigureHelp(kong.HelpOptions{Compact: true}))...)
 }
 
-// jsonByVariable serves a command line that kong gave up on before it set any flag.
-func jsonByVariable() bool {
-	on, err := strconv.ParseBool(os.Getenv("REDRAIN_JSON"))
-	return on && err == nil
+// examples writes the end of a command's help, which kong takes from its Help method.
+// Each is a command line without the program's name, and a test parses it.
+func examples(lines ...string) string {
+	return "Examples:\n\n\tredrain " + strings.Join(lines, "\n\tredrain ")
 }

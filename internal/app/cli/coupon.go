@@ -2,49 +2,53 @@ package cli
 
 import (
 	"cmp"
+	"context"
 
 	"github.com/redrain/redrain/admin"
 )
+
+const exampleCode = "7K3M-Q9XD-2HVB"
 
 type couponFlags struct {
 	Code     string `arg:"" help:"The code that the player shows."`
 	Merchant string `placeholder:"ID" help:"Refuse the coupons of other merchants."`
 }
 
-type recordFlags struct {
+type redemptionFlags struct {
+	couponFlags
 	By   string `placeholder:"NAME" help:"Who does it, for the record; your user name by default."`
 	Note string `placeholder:"TEXT" help:"A remark for the record."`
 }
 
+func (f *redemptionFlags) run(e *env, method func(*admin.Desk, context.Context, admin.Actor, admin.Redemption) (admin.Coupon, error)) error {
+	e.actor.Name, e.actor.Merchant = cmp.Or(f.By, e.actor.Name), f.Merchant
+	return ask(e, method, admin.Redemption{Code: f.Code, Note: f.Note}, describeCoupon)
+}
+
 type couponShowCommand struct{ couponFlags }
 
+func (*couponShowCommand) Help() string { return examples("coupon show " + exampleCode) }
+
 func (c *couponShowCommand) Run(e *env) error {
-	return ask(e, c.till(""), (*admin.Desk).Coupon, admin.Code{Code: c.Code}, describeCoupon)
+	e.actor.Merchant = c.Merchant
+	return ask(e, (*admin.Desk).Coupon, admin.Code{Code: c.Code}, describeCoupon)
 }
 
-type couponRedeemCommand struct {
-	couponFlags
-	recordFlags
+type couponRedeemCommand struct{ redemptionFlags }
+
+func (*couponRedeemCommand) Help() string {
+	return examples("coupon redeem " + exampleCode + " --merchant cafe --by till-1")
 }
 
-func (c *couponRedeemCommand) Run(e *env) error {
-	return ask(e, c.till(c.By), (*admin.Desk).Redeem, admin.Redemption{Code: c.Code, Note: c.Note}, describeCoupon)
+func (c *couponRedeemCommand) Run(e *env) error { return c.run(e, (*admin.Desk).Redeem) }
+
+type couponUndoCommand struct{ redemptionFlags }
+
+func (*couponUndoCommand) Help() string {
+	return examples("coupon undo " + exampleCode + ` --note "scanned by mistake"`)
 }
 
-type couponUndoCommand struct {
-	couponFlags
-	recordFlags
-}
-
-func (c *couponUndoCommand) Run(e *env) error {
-	return ask(e, c.till(c.By), (*admin.Desk).Unredeem, admin.Redemption{Code: c.Code, Note: c.Note}, describeCoupon)
-}
-
-func (c *couponFlags) till(by string) admin.Actor {
-	actor := owner()
-	actor.Name, actor.Merchant = cmp.Or(by, actor.Name), c.Merchant
-	return actor
-}
+func (c *couponUndoCommand) Run(e *env) error { return c.run(e, (*admin.Desk).Unredeem) }
 
 func describeCoupon(t *text, c admin.Coupon) {
 	t.line("%s is %s: %s (%s/%s), won by %q at %s.", c.Code, c.Status, c.Name, c.Campaign, c.Prize, c.User, moment(c.WonAt))

@@ -28,10 +28,10 @@ func (c *demoCommand) Run(e *env) (err error) {
 		}
 		defer func() { err = errors.Join(err, os.RemoveAll(settings.DataDir)) }()
 	}
-	ctx, dismiss := context.WithCancel(e.ctx)
+	ctx, stop := context.WithCancel(e.ctx)
 	var crowd sync.WaitGroup
 	defer crowd.Wait()
-	defer dismiss()
+	defer stop()
 	return c.serve(e, settings, func(n *node.Node, at addresses) error {
 		tour, err := demo.Install(e.ctx, n, at.URL, at.Console)
 		if err != nil {
@@ -57,7 +57,7 @@ func (c *demoCommand) Run(e *env) (err error) {
 	})
 }
 
-// warnOfRealSettings is for a shell that still has a real server's variables.
+// warnOfRealSettings warns if the shell still has a real server's variables.
 func (c *demoCommand) warnOfRealSettings(settings node.Settings) {
 	if settings.AppSecret != "" {
 		settings.Logger.Warn("the demo gives anyone a player's token under --app-secret, which every server with that secret accepts")

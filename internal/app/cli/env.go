@@ -8,8 +8,10 @@ import (
 	"io"
 	"log/slog"
 	"os"
+	"os/user"
 	"time"
 
+	"github.com/redrain/redrain/admin"
 	"github.com/redrain/redrain/internal/app/node"
 	"github.com/redrain/redrain/internal/app/token"
 	"github.com/redrain/redrain/internal/redisdb"
@@ -48,12 +50,42 @@ func (g *globals) Validate() error {
 type env struct {
 	*globals
 	ctx            context.Context
+	actor          admin.Actor
 	now            func() time.Time
 	stdin          io.Reader
 	stdout, stderr io.Writer
 
-	stores  *node.Stores
-	printed bool
+	stores  *node.Stores // nil until they are opened
+	printed bool         // standard output has its one result
+}
+
+// commandActor is whoever runs the command. With access to the database, they can do anything.
+func commandActor() admin.Actor {
+	actor := admin.Actor{Name: "command line", Role: admin.Owner, Via: admin.ViaCommand}
+	if account, err := user.Current(); err == nil && account.Username != "" {
+		actor.Name = account.Username
+	}
+	return actor
+}
+
+// ask calls one method of the desk and prints the answer, so that the command's JSON is the admin API's.
+func ask[In, Out any](e *env, method func(*admin.Desk, context.Context, admin.Actor, In) (Out, error), in In, describe func(*text, Out)) error {
+	return show(e, func(d *admin.Desk, ctx context.Context, actor admin.Actor) (Out, error) {
+		return method(d, ctx, actor, in)
+	}, describe)
+}
+
+// show is ask for a method without input.
+func show[Out any](e *env, method func(*admin.Desk, context.Context, admin.Actor) (Out, error), describe func(*text, Out)) error {
+	stores, err := e.openExisting()
+	if err != nil {
+		return err
+	}
+	out, err := method(stores.Desk, e.ctx, e.actor)
+	if err != nil {
+		return err
+	}
+	return e.print(out, func(t *text) { describe(t, out) })
 }
 
 func (e *env) settings() node.Settings {
@@ -64,7 +96,19 @@ func (e *env) settings() node.Settings {
 	}
 }
 
-// open connects to the stores, which stay open until the command ends.
+func (e *env) hasData() (bool, error) { return node.Exists(e.ctx, e.settings()) }
+
+func (e *env) requireData() error {
+	switch exists, err := e.hasData(); {
+	case err != nil || exists:
+		return err
+	case e.DB != "":
+		return errors.New("the database of --db holds no redrain data; check its name")
+	}
+	return fmt.Errorf("%s holds no redrain data; name the server's with --data or --db", e.settings().DataDir)
+}
+
+// open connects to the stores, and creates them if need be. They stay open until the command ends.
 func (e *env) open() (_ *node.Stores, err error) {
 	if e.stores == nil {
 		e.stores, err = node.OpenStores(e.ctx, e.settings())
@@ -81,9 +125,9 @@ func (e *env) openExisting() (*node.Stores, error) {
 	return e.open()
 }
 
-// openWarily is for commands whose result may be the first thing in a store, and is worthless in the wrong one.
-func (e *env) openWarily() (*node.Stores, error) {
-	existed, err := node.Exists(e.ctx, e.settings())
+// openOrWarn is for commands that may be the first to use a store, but whose result is useless in the wrong one.
+func (e *env) openOrWarn() (*node.Stores, error) {
+	existed, err := e.hasData()
 	if err != nil {
 		return nil, err
 	}
@@ -94,21 +138,18 @@ func (e *env) openWarily() (*node.Stores, error) {
 	return stores, err
 }
 
-func (e *env) requireData() error {
-	switch exists, err := node.Exists(e.ctx, e.settings()); {
-	case err != nil || exists:
+// withScratchStores runs on empty stores, which are deleted afterwards.
+func (e *env) withScratchStores(run func(*node.Stores) error) (err error) {
+	settings := e.settings()
+	settings.DatabaseURL = ""
+	if settings.DataDir, err = os.MkdirTemp("", "redrain-"); err != nil {
 		return err
-	case e.DB != "":
-		return errors.New("the database of --db holds no redrain data; check its name")
 	}
-	return fmt.Errorf("%s holds no redrain data; name the server's with --data or --db", e.settings().DataDir)
-}
-
-func (e *env) close() error {
-	if e.stores == nil {
-		return nil
+	stores, err := node.OpenStores(e.ctx, settings)
+	if err == nil {
+		err = errors.Join(run(stores), stores.Close())
 	}
-	return e.stores.Close()
+	return errors.Join(err, os.RemoveAll(settings.DataDir))
 }
 
 // input opens a file, or standard input for "-".
@@ -117,4 +158,14 @@ func (e *env) input(path string) (io.ReadCloser, error) {
 		return io.NopCloser(e.stdin), nil
 	}
 	return os.Open(path)
+}
+
+// fileSize returns -1 for anything but a regular file.
+func fileSize(file io.Reader) int64 {
+	if f, ok := file.(*os.File); ok {
+		if info, err := f.Stat(); err == nil && info.Mode().IsRegular() {
+			return info.Size()
+		}
+	}
+	return -1
 }

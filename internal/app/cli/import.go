@@ -1,21 +1,24 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"os"
 
+	"github.com/redrain/redrain/geo"
 	"github.com/redrain/redrain/internal/app/node"
+	"github.com/redrain/redrain/lottery"
+	"github.com/redrain/redrain/poi"
 )
 
-// importFlags are those of every import.
+// importFlags are the flags of every import.
 type importFlags struct {
 	File   string `arg:"" help:"The file to read, or - for standard input."`
 	DryRun bool   `help:"Check and count, and change nothing."`
 }
 
-// read hands the open file and stores to an import, and names the file in its error.
+// read passes the open file and the stores to an import. Where there are no stores
+// yet, it creates none for a dry run, or for a regular file that is refused.
 func (f *importFlags) read(e *env, run func(*node.Stores, io.Reader) error) error {
 	file, err := e.input(f.File)
 	if err != nil {
@@ -23,17 +26,16 @@ func (f *importFlags) read(e *env, run func(*node.Stores, io.Reader) error) erro
 	}
 	defer file.Close()
 	readInto := func(stores *node.Stores) error { return run(stores, file) }
-	exists, err := node.Exists(e.ctx, e.settings())
-	switch seeker, canRewind := file.(io.Seeker); {
+	switch exists, err := e.hasData(); {
 	case err != nil:
 		return err
 	case !exists && f.DryRun:
 		return f.named(e.withScratchStores(readInto))
-	case !exists && canRewind && fileSize(file) >= 0:
-		if err := rehearse(e, readInto); err != nil {
+	case !exists && fileSize(file) >= 0:
+		if err := tryQuietly(e, readInto); err != nil {
 			return f.named(err)
 		}
-		if _, err := seeker.Seek(0, io.SeekStart); err != nil {
+		if _, err := file.(*os.File).Seek(0, io.SeekStart); err != nil {
 			return err
 		}
 	}
@@ -44,6 +46,7 @@ func (f *importFlags) read(e *env, run func(*node.Stores, io.Reader) error) erro
 	return f.named(readInto(stores))
 }
 
+// named puts the file's name before an error, if there is one.
 func (f *importFlags) named(err error) error {
 	if err == nil {
 		return nil
@@ -51,41 +54,81 @@ func (f *importFlags) named(err error) error {
 	return fmt.Errorf("%s: %w", f.File, err)
 }
 
-// rehearse finds a file's faults before a data folder is made for it.
-func rehearse(e *env, run func(*node.Stores) error) error {
+func (f *importFlags) verb() string {
+	if f.DryRun {
+		return "Dry run: would import"
+	}
+	return "Imported"
+}
+
+// tryQuietly runs an import on scratch stores, and discards its output.
+func tryQuietly(e *env, run func(*node.Stores) error) error {
 	stdout, stderr := e.stdout, e.stderr
 	defer func() { e.stdout, e.stderr, e.printed = stdout, stderr, false }()
 	e.stdout, e.stderr = io.Discard, io.Discard
 	return e.withScratchStores(run)
 }
 
-// withScratchStores runs on empty stores that are thrown away.
-func (e *env) withScratchStores(run func(*node.Stores) error) (err error) {
-	settings := e.settings()
-	settings.DatabaseURL = ""
-	if settings.DataDir, err = os.MkdirTemp("", "redrain-"); err != nil {
-		return err
-	}
-	stores, err := node.OpenStores(e.ctx, settings)
-	if err == nil {
-		err = errors.Join(run(stores), stores.Close())
-	}
-	return errors.Join(err, os.RemoveAll(settings.DataDir))
+type importDistrictsCommand struct {
+	importFlags
+	Datum        *geo.Datum `placeholder:"D" help:"The file's datum: wgs84 (the default), gcj02 or bd09."`
+	IDProperty   string     `name:"id-property" placeholder:"KEY" help:"The property that holds the ids, where its name does not tell."`
+	NameProperty string     `placeholder:"KEY" help:"The property that holds the names."`
+	Order        string     `placeholder:"lat,lng" help:"Say lat,lng for a file whose axes are swapped."`
+	Encoding     string     `placeholder:"NAME" help:"The file's encoding, such as big5, where its content does not tell."`
 }
 
-// fileSize is -1 for all but a regular file.
-func fileSize(file io.Reader) int64 {
-	if f, ok := file.(*os.File); ok {
-		if info, err := f.Stat(); err == nil && info.Mode().IsRegular() {
-			return info.Size()
+func (*importDistrictsCommand) Help() string {
+	return examples("import districts districts.geojson", "import districts china.geojson --datum gcj02 --id-property adcode")
+}
+
+func (c *importDistrictsCommand) Run(e *env) error {
+	if c.Order != "" && c.Order != "lat,lng" && c.Order != "lng,lat" {
+		return fmt.Errorf("--order is %q; write lat,lng or lng,lat", c.Order)
+	}
+	options := poi.DistrictOptions{
+		Datum: c.Datum, DryRun: c.DryRun, IDProperty: c.IDProperty, NameProperty: c.NameProperty, Encoding: c.Encoding, LatitudeFirst: c.Order == "lat,lng",
+	}
+	return c.read(e, func(stores *node.Stores, file io.Reader) error {
+		report, err := stores.Desk.ImportDistricts(e.ctx, e.actor, file, options)
+		if err != nil {
+			return err
 		}
-	}
-	return -1
+		e.warn(report.Warnings...)
+		return e.print(report, func(t *text) {
+			t.line("%s %s: %d new, %d replaced, %d skipped.", c.verb(), count(report.Imported, "district"), report.Added, report.Replaced, report.Skipped)
+			t.line("Properties: id=%q name=%q", report.IDProperty, report.NameProperty)
+		})
+	})
 }
 
-func (f *importFlags) verb() string {
-	if f.DryRun {
-		return "Dry run: would import"
+type importCodesCommand struct {
+	importFlags
+	Campaign string `required:"" placeholder:"ID" help:"A published campaign."`
+	Prize    string `required:"" placeholder:"ID" help:"Its coupon with imported codes."`
+	Column   string `placeholder:"C" help:"The codes' column by name, or by number from 1, where the header does not tell."`
+	Sheet    string `placeholder:"NAME" help:"A workbook's sheet by name, or by number from 1, where several would fit."`
+	Encoding string `placeholder:"NAME" help:"The file's encoding, such as big5, where its content does not tell."`
+}
+
+func (*importCodesCommand) Help() string {
+	return examples("import codes codes.csv --campaign spring --prize coffee")
+}
+
+func (c *importCodesCommand) Run(e *env) error {
+	options := lottery.CodeOptions{Campaign: c.Campaign, Prize: c.Prize, Column: c.Column, Sheet: c.Sheet, Encoding: c.Encoding, DryRun: c.DryRun}
+	if e.DB == "" { // the system's temporary folder is often held in memory
+		options.ScratchDir = e.settings().DataDir
 	}
-	return "Imported"
+	return c.read(e, func(stores *node.Stores, file io.Reader) error {
+		report, err := stores.Desk.ImportCodes(e.ctx, e.actor, file, options)
+		if err != nil {
+			return err
+		}
+		e.warn(report.Warnings...)
+		return e.print(report, func(t *text) {
+			t.line("%s %s, leaving out %s; %s/%s has %s to give.", c.verb(), count(report.Imported, "code"),
+				count(report.Skipped, "repeat"), c.Campaign, c.Prize, count(report.Available, "code"))
+		})
+	})
 }

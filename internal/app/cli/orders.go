@@ -1,6 +1,13 @@
 package cli
 
-import "github.com/redrain/redrain/admin"
+import (
+	"cmp"
+
+	"github.com/redrain/redrain/admin"
+	"github.com/redrain/redrain/config"
+)
+
+const exampleOrder = "01M0ZK3V80G5T2W9QH4N6XBC7D"
 
 type ordersCommands struct {
 	List   ordersListCommand   `cmd:"" help:"List orders, newest first."`
@@ -25,9 +32,13 @@ type ordersListCommand struct {
 	pageFlags
 }
 
+func (*ordersListCommand) Help() string {
+	return examples("orders list --campaign spring --status failed", "orders list --user ann --json", "orders list --flag paid_twice")
+}
+
 func (c *ordersListCommand) Run(e *env) error {
 	filter := admin.OrderFilter{Campaign: c.Campaign, User: c.User, Status: c.Status, Kind: c.Kind, Parked: c.Parked, InDoubt: c.InDoubt, Flag: c.Flag, Page: c.page()}
-	return ask(e, owner(), (*admin.Desk).Orders, filter, describeOrders)
+	return ask(e, (*admin.Desk).Orders, filter, describeOrders)
 }
 
 type orderArgument struct {
@@ -38,8 +49,10 @@ func (a orderArgument) ref() admin.Ref { return admin.Ref{ID: a.ID} }
 
 type ordersShowCommand struct{ orderArgument }
 
+func (*ordersShowCommand) Help() string { return examples("orders show " + exampleOrder) }
+
 func (c *ordersShowCommand) Run(e *env) error {
-	return ask(e, owner(), (*admin.Desk).Order, c.ref(), describeOrder)
+	return ask(e, (*admin.Desk).Order, c.ref(), describeOrder)
 }
 
 type ordersPaidCommand struct {
@@ -47,8 +60,12 @@ type ordersPaidCommand struct {
 	Reference string `required:"" placeholder:"TEXT" help:"Your own id of the payment."`
 }
 
+func (*ordersPaidCommand) Help() string {
+	return examples("orders paid " + exampleOrder + " --reference transfer-8812")
+}
+
 func (c *ordersPaidCommand) Run(e *env) error {
-	return ask(e, owner(), (*admin.Desk).MarkPaid, admin.Payment{Ref: c.ref(), Reference: c.Reference}, describeOrder)
+	return ask(e, (*admin.Desk).MarkPaid, admin.Payment{Ref: c.ref(), Reference: c.Reference}, describeOrder)
 }
 
 type ordersFailCommand struct {
@@ -57,8 +74,12 @@ type ordersFailCommand struct {
 	Attempt int64  `placeholder:"N" help:"Refuse if the order is at another attempt."`
 }
 
+func (*ordersFailCommand) Help() string {
+	return examples("orders fail " + exampleOrder + ` --reason "account closed"`)
+}
+
 func (c *ordersFailCommand) Run(e *env) error {
-	return ask(e, owner(), (*admin.Desk).MarkFailed, admin.Failure{Ref: c.ref(), Reason: c.Reason, Attempt: c.Attempt}, describeOrder)
+	return ask(e, (*admin.Desk).MarkFailed, admin.Failure{Ref: c.ref(), Reason: c.Reason, Attempt: c.Attempt}, describeOrder)
 }
 
 type decisionFlags struct {
@@ -68,14 +89,20 @@ type decisionFlags struct {
 
 type ordersRetryCommand struct{ decisionFlags }
 
+func (*ordersRetryCommand) Help() string { return examples("orders retry " + exampleOrder) }
+
 func (c *ordersRetryCommand) Run(e *env) error {
-	return ask(e, owner(), (*admin.Desk).RetryOrder, admin.Decision{Ref: c.ref(), Reason: c.Reason}, describeOrder)
+	return ask(e, (*admin.Desk).RetryOrder, admin.Decision{Ref: c.ref(), Reason: c.Reason}, describeOrder)
 }
 
 type ordersCancelCommand struct{ decisionFlags }
 
+func (*ordersCancelCommand) Help() string {
+	return examples("orders cancel " + exampleOrder + ` --reason "made-up position"`)
+}
+
 func (c *ordersCancelCommand) Run(e *env) error {
-	return ask(e, owner(), (*admin.Desk).CancelOrder, admin.Decision{Ref: c.ref(), Reason: c.Reason}, describeOrder)
+	return ask(e, (*admin.Desk).CancelOrder, admin.Decision{Ref: c.ref(), Reason: c.Reason}, describeOrder)
 }
 
 type ordersVouchCommand struct {
@@ -85,8 +112,13 @@ type ordersVouchCommand struct {
 	Transfer string `placeholder:"NUMBER" help:"WeChat Pay's number of that transfer."`
 }
 
+func (*ordersVouchCommand) Help() string {
+	return "It is for an order that WeChat Pay cannot be asked about. One that is wrongly called unpaid can be paid twice.\n\n" +
+		examples("orders vouch "+exampleOrder+" --unpaid", "orders vouch "+exampleOrder+" --bill "+exampleOrder+"1 --transfer 1330000071100999991")
+}
+
 func (c *ordersVouchCommand) Run(e *env) error {
-	return ask(e, owner(), (*admin.Desk).Vouch, admin.Verdict{Ref: c.ref(), Unpaid: c.Unpaid, Bill: c.Bill, Transfer: c.Transfer}, describeOrder)
+	return ask(e, (*admin.Desk).Vouch, admin.Verdict{Ref: c.ref(), Unpaid: c.Unpaid, Bill: c.Bill, Transfer: c.Transfer}, describeOrder)
 }
 
 type ordersAcknowledgeCommand struct {
@@ -94,6 +126,78 @@ type ordersAcknowledgeCommand struct {
 	Reason string `required:"" placeholder:"TEXT" help:"What you found, or what you did about the money."`
 }
 
+func (*ordersAcknowledgeCommand) Help() string {
+	return examples("orders acknowledge " + exampleOrder + ` --reason "the winner has sent the second payment back"`)
+}
+
 func (c *ordersAcknowledgeCommand) Run(e *env) error {
-	return ask(e, owner(), (*admin.Desk).AcknowledgeOrder, admin.Acknowledgement{Ref: c.ref(), Reason: c.Reason}, describeOrder)
+	return ask(e, (*admin.Desk).AcknowledgeOrder, admin.Acknowledgement{Ref: c.ref(), Reason: c.Reason}, describeOrder)
+}
+
+func describeOrders(t *text, page admin.OrderPage) {
+	if len(page.Orders) == 0 {
+		t.line("No orders.")
+		return
+	}
+	t.line("id\twon at\tstatus\tprize\tamount\tuser")
+	for _, o := range page.Orders {
+		t.line("%s\t%s\t%s\t%s/%s\t%s\t%q", o.ID, moment(o.WonAt), o.Status, o.Campaign, o.Prize, cmp.Or(amountOf(o), "-"), o.User)
+	}
+	describeMore(t, page.NextCursor)
+}
+
+func amountOf(o admin.Order) string {
+	if o.Kind != string(config.Cash) {
+		return ""
+	}
+	return money(config.Currency{Code: o.Currency, Decimals: o.Decimals}, o.AmountMinor)
+}
+
+func describeOrder(t *text, o admin.OrderHistory) {
+	t.line("%s is %s: %s (%s/%s), won by %q at %s.", o.ID, o.Status, o.Name, o.Campaign, o.Prize, o.User, moment(o.WonAt))
+	if amount := amountOf(o.Order); amount != "" {
+		t.line("%s, payout %s, attempt %d.", amount, o.Payout, o.Attempt)
+	}
+	if o.Code != "" {
+		t.line("Code: %s", o.Code)
+	}
+	if o.ExpiresAt != nil && o.Status == "won" {
+		t.line("Expires at %s.", moment(*o.ExpiresAt))
+	}
+	if o.InDoubt {
+		t.line("It is in doubt: %s.", cmp.Or(o.DoubtProblem, "a server has yet to ask WeChat Pay"))
+	}
+	t.line("\nEvents:")
+	for _, event := range o.Events {
+		t.line("  %s\t%s\t%s\twebhook %s%s", moment(event.At), event.Type, event.ID, event.Delivery,
+			remarks("by", event.By, "detail", event.Detail, "last error", event.LastError))
+	}
+	describeBills(t, o.Bills)
+}
+
+func describeBills(t *text, bills []admin.Bill) {
+	if len(bills) == 0 {
+		return
+	}
+	t.line("\nWeChat Pay bills:")
+	for _, b := range bills {
+		t.line("  %s\t%s\t%s%s", moment(b.CreatedAt), b.Number, b.State,
+			remarks("flag", b.Flag, "transfer", b.TransferNo, "reason", b.FailReason, "cancellation asked by", b.CancelAskedBy, "last error", b.LastError,
+				"acknowledged by", b.AcknowledgedBy, "with the note", b.AcknowledgedReason))
+	}
+	for _, b := range bills {
+		if b.Flag != "" && b.AcknowledgedBy == "" {
+			t.line("Bill %s %s", b.Number, adviceByFlag[b.Flag])
+		}
+	}
+	if parked := bills[len(bills)-1].Parked; parked != "" {
+		t.line("The bill is parked: %s. Mend that and retry the order, or cancel it.", parked)
+	}
+}
+
+var adviceByFlag = map[string]string{
+	"stalled":    "has not moved for over ten minutes. If it shows an error, mend that. Otherwise check the balance of the operating account at WeChat Pay.",
+	"over_quota": "is over a daily quota at WeChat Pay, and is sent again after midnight in Beijing. If the quota is raised before, retry the order.",
+	"paid_late":  "was paid after it had been closed. Check that the winner was not paid in another way too, then run `redrain orders acknowledge`.",
+	"paid_twice": "has paid the order a second time. Recover the money or write it off, then run `redrain orders acknowledge`.",
 }

@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"time"
-
 	"github.com/redrain/redrain/admin"
 	"github.com/redrain/redrain/internal/pressure"
 )
@@ -18,7 +16,7 @@ func (*overloadCommand) Help() string {
 
 func (c *overloadCommand) Run(e *env) error {
 	if c.Step != "" {
-		return ask(e, owner(), (*admin.Desk).SetOverload, admin.OverloadStep{Step: c.Step}, describeOverload)
+		return ask(e, (*admin.Desk).SetOverload, admin.OverloadStep{Step: c.Step}, describeOverload)
 	}
 	return show(e, (*admin.Desk).Status, func(t *text, status admin.Status) {
 		describeOverload(t, status.Overload)
@@ -34,6 +32,6 @@ func describeOverload(t *text, o admin.Overload) {
 	if o.Step == string(pressure.Auto) {
 		t.line("Each server follows its load.")
 	} else {
-		t.line("%s forced %s on all servers at %s. `redrain overload auto` ends that.", o.By, o.Step, o.Since.Format(time.RFC3339))
+		t.line("%s forced %s on all servers at %s. `redrain overload auto` ends that.", o.By, o.Step, moment(o.Since))
 	}
 }

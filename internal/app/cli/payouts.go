@@ -31,15 +31,23 @@ func (f holdFlags) describe(done, already string) func(*text, admin.HoldResult) 
 
 type payoutsHoldCommand struct{ holdFlags }
 
+func (*payoutsHoldCommand) Help() string {
+	return examples("payouts hold", `payouts hold --campaign spring --reason "checking for fraud"`)
+}
+
 func (c *payoutsHoldCommand) Run(e *env) error {
-	return ask(e, owner(), (*admin.Desk).HoldPayouts, admin.HoldRequest(c.holdFlags),
+	return ask(e, (*admin.Desk).HoldPayouts, admin.HoldRequest(c.holdFlags),
 		c.describe("Held the payouts of %s.", "The payouts of %s were held already."))
 }
 
 type payoutsReleaseCommand struct{ holdFlags }
 
+func (*payoutsReleaseCommand) Help() string {
+	return examples("payouts release", "payouts release --campaign spring")
+}
+
 func (c *payoutsReleaseCommand) Run(e *env) error {
-	return ask(e, owner(), (*admin.Desk).ReleasePayouts, admin.HoldRequest(c.holdFlags),
+	return ask(e, (*admin.Desk).ReleasePayouts, admin.HoldRequest(c.holdFlags),
 		c.describe("Released the hold on %s.", "There was no hold on %s."))
 }
 
@@ -47,8 +55,10 @@ type payoutsStatusCommand struct {
 	Campaign string `placeholder:"ID" help:"Only the holds that stop this campaign."`
 }
 
+func (*payoutsStatusCommand) Help() string { return examples("payouts status") }
+
 func (c *payoutsStatusCommand) Run(e *env) error {
-	return ask(e, owner(), (*admin.Desk).Holds, admin.HoldFilter{Campaign: c.Campaign}, describeHolds)
+	return ask(e, (*admin.Desk).Holds, admin.HoldFilter{Campaign: c.Campaign}, describeHolds)
 }
 
 func describeHolds(t *text, list admin.HoldList) {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/redrain/redrain/admin"
 	"github.com/redrain/redrain/config"
+	"github.com/redrain/redrain/internal/app/node"
 	"github.com/redrain/redrain/lottery"
 )
 
@@ -15,12 +16,10 @@ type reportCommand struct {
 	ID string `arg:"" help:"The campaign."`
 }
 
-func (c *reportCommand) Run(e *env) error {
-	stores, err := e.openExisting()
-	if err != nil {
-		return err
-	}
-	books, err := stores.Desk.Books(e.ctx, owner(), admin.Ref{ID: c.ID})
+func (*reportCommand) Help() string { return examples("report spring", "report spring --json") }
+
+func (c *reportCommand) Run(e *env, stores *node.Stores) error {
+	books, err := stores.Desk.Books(e.ctx, e.actor, admin.Ref{ID: c.ID})
 	if err != nil {
 		return err
 	}
@@ -31,7 +30,7 @@ func (c *reportCommand) Run(e *env) error {
 	return fmt.Errorf("the books do not balance: the budget less its parts is %s %s; hold payouts, and run redrain verify", r.major(books.Total.Gap()), books.Currency)
 }
 
-// report words a campaign's books.
+// report prints a campaign's books.
 type report struct{ lottery.Books }
 
 func (r report) describe(t *text) {
@@ -52,9 +51,7 @@ func (r report) major(minor int64) string {
 }
 
 // cashHeadings name the parts of a budget, in the order of cashCells.
-func cashHeadings() []string {
-	return []string{"waiting", "in flight", "paid", "failed", "expired", "cancelled", "unissued"}
-}
+var cashHeadings = []string{"waiting", "in flight", "paid", "failed", "expired", "cancelled", "unissued"}
 
 func (r report) cashCells(l lottery.BookLine) (cells []string) {
 	for _, minor := range []int64{l.Waiting, l.InFlight, l.Paid, l.Failed, l.Expired, l.Cancelled, l.Unissued} {
@@ -66,7 +63,7 @@ func (r report) cashCells(l lottery.BookLine) (cells []string) {
 func (r report) describeCash(t *text) {
 	var rows [][]string
 	for i, cell := range r.cashCells(r.Total) {
-		rows = append(rows, []string{cashHeadings()[i], cell})
+		rows = append(rows, []string{cashHeadings[i], cell})
 	}
 	if !r.Balanced {
 		rows = append(rows, []string{"UNACCOUNTED FOR", r.major(r.Total.Gap())})
@@ -82,7 +79,7 @@ func (r report) describeCashByDay(t *text) {
 	if len(r.Days) == 0 {
 		return
 	}
-	rows := [][]string{append(append([]string{"day", "opening"}, cashHeadings()...), "paid that day")}
+	rows := [][]string{append(append([]string{"day", "opening"}, cashHeadings...), "paid that day")}
 	for _, day := range r.Days {
 		rows = append(rows, append(append([]string{day.Date, r.major(day.Budget)}, r.cashCells(day.Line)...), r.major(day.PaidOut)))
 	}
@@ -91,7 +88,7 @@ func (r report) describeCashByDay(t *text) {
 }
 
 func (r report) describeCashByMerchant(t *text) {
-	rows := [][]string{append([]string{"merchant", "budget"}, cashHeadings()...)}
+	rows := [][]string{append([]string{"merchant", "budget"}, cashHeadings...)}
 	for _, m := range r.Merchants {
 		if m.Budget != 0 {
 			rows = append(rows, append([]string{cmp.Or(m.ID, ownMerchant), r.major(m.Budget)}, r.cashCells(m.Line)...))

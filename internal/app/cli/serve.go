@@ -4,36 +4,24 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
+	"log/slog"
 	"net"
 	"runtime"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/redrain/redrain/internal/app/api"
+	"github.com/redrain/redrain/internal/app/cluster"
 	"github.com/redrain/redrain/internal/app/node"
+	"github.com/redrain/redrain/internal/certificate"
 	"github.com/redrain/redrain/internal/limit"
+	"github.com/redrain/redrain/internal/pressure"
 	"github.com/redrain/redrain/internal/web"
 )
 
 const heapBallastBytes = 64 << 20
-
-// serverFlags are those of every command that serves.
-type serverFlags struct {
-	Listen      string `default:"127.0.0.1:8080" placeholder:"ADDR" help:"Address to listen on; ${default} by default."`
-	AdminListen string `placeholder:"ADDR" help:"Move /admin, /metrics and /debug/pprof to an address of their own, where the last two need no token."`
-
-	RateLimit        limit.Rate    `default:"20/s" placeholder:"RATE" help:"Requests for each player, as N/s, N/m or N/h; ${default} by default, and off for load tests."`
-	AddressRateLimit limit.Rate    `placeholder:"RATE" help:"Requests for each address; none by default, since carriers share addresses."`
-	TrustedProxies   limit.Proxies `placeholder:"NET,…" help:"Addresses or networks whose X-Forwarded-For is believed."`
-
-	Tiles            string `placeholder:"URL" help:"Map tiles for the pages, with {z}, {x} and {y} in the address. Without them, maps show only districts and points."`
-	TilesDatum       string `default:"wgs84" enum:"wgs84,gcj02" placeholder:"D" help:"The tiles' datum: wgs84 or gcj02."`
-	TilesAttribution string `placeholder:"TEXT" help:"The credit that the tiles' licence asks for."`
-
-	logFlags
-	overloadFlags
-	deliveryFlags
-}
 
 type serveCommand struct {
 	serverFlags
@@ -42,11 +30,17 @@ type serveCommand struct {
 	DrainDelay time.Duration `default:"2s" placeholder:"DURATION" help:"How long to go on serving after SIGTERM, while /readyz answers 503; ${default} by default."`
 }
 
+func (*serveCommand) Help() string {
+	return examples("serve",
+		"serve --listen :443 --tls-cert fullchain.pem --tls-key key.pem",
+		"serve --listen :8080 --admin-listen 127.0.0.1:8081 --data /srv/redrain")
+}
+
 // addresses say where a server is.
 type addresses struct {
 	URL     string `json:"url"`
 	Console string `json:"console"`
-	// SetUp is there until the first account is made.
+	// SetUp is the link that makes the first account, and empty once there is one.
 	SetUp string `json:"setup,omitempty"`
 }
 
@@ -55,7 +49,7 @@ func (c *serveCommand) Run(e *env) error {
 	if settings.Logger, settings.DrainDelay = c.logger(e.stderr), c.DrainDelay; c.DrainDelay < 0 {
 		return errors.New("--drain-delay must not be negative")
 	}
-	if err := errors.Join(c.join(&settings), c.secure(&settings)); err != nil {
+	if err := errors.Join(c.clusterFlags.configure(&settings), c.tlsFlags.configure(&settings)); err != nil {
 		return err
 	}
 	return c.serve(e, settings, func(n *node.Node, at addresses) error {
@@ -74,11 +68,29 @@ func (c *serveCommand) Run(e *env) error {
 	})
 }
 
-// serve opens a node, lets announce prepare it and say where it is, and runs it.
+// serverFlags are the flags of every command that serves.
+type serverFlags struct {
+	Listen      string `default:"127.0.0.1:8080" placeholder:"ADDR" help:"Address to listen on; ${default} by default."`
+	AdminListen string `placeholder:"ADDR" help:"Move /admin, /metrics and /debug/pprof to an address of their own, where the last two need no token."`
+
+	RateLimit        limit.Rate    `default:"20/s" placeholder:"RATE" help:"Requests for each player, as N/s, N/m or N/h; ${default} by default, and off for load tests."`
+	AddressRateLimit limit.Rate    `placeholder:"RATE" help:"Requests for each address; none by default, since carriers share addresses."`
+	TrustedProxies   limit.Proxies `placeholder:"NET,…" help:"Addresses or networks whose X-Forwarded-For is believed."`
+
+	Tiles            string `placeholder:"URL" help:"Map tiles for the pages, with {z}, {x} and {y} in the address. Without them, maps show only districts and points."`
+	TilesDatum       string `default:"wgs84" enum:"wgs84,gcj02" placeholder:"D" help:"The tiles' datum: wgs84 or gcj02."`
+	TilesAttribution string `placeholder:"TEXT" help:"The credit that the tiles' licence asks for."`
+
+	logFlags
+	overloadFlags
+	deliveryFlags
+}
+
+// serve opens a node, calls announce to prepare it and print its addresses, and runs it.
 func (f *serverFlags) serve(e *env, settings node.Settings, announce func(*node.Node, addresses) error) (err error) {
 	settings.Limits = api.Limits{Player: f.RateLimit, Address: f.AddressRateLimit, Proxies: f.TrustedProxies}
 	settings.Tiles = web.Tiles{URL: f.Tiles, Datum: f.TilesDatum, Attribution: f.TilesAttribution}
-	if err := errors.Join(settings.Tiles.Check(), f.bound(&settings), f.configure(&settings)); err != nil {
+	if err := errors.Join(settings.Tiles.Check(), f.overloadFlags.configure(&settings), f.deliveryFlags.configure(&settings)); err != nil {
 		return err
 	}
 	listener, err := net.Listen("tcp", f.Listen)
@@ -105,7 +117,7 @@ func (f *serverFlags) serve(e *env, settings node.Settings, announce func(*node.
 		return err
 	}
 	// A node's heap is so small that Go would collect it many times a second.
-	// These bytes put that off, and take no memory, since nothing touches them.
+	// This ballast makes that rarer, and takes no memory, since nothing touches it.
 	defer runtime.KeepAlive(make([]byte, heapBallastBytes))
 	return n.Serve(e.ctx, listener)
 }
@@ -119,4 +131,94 @@ func localURL(listener net.Listener, settings node.Settings) string {
 		return "https://" + net.JoinHostPort(pair.Host(address.IP.String()), strconv.Itoa(address.Port))
 	}
 	return "http://" + address.String()
+}
+
+// logFlags say what a command logs on standard error.
+type logFlags struct {
+	LogFormat string `default:"text" enum:"text,json" placeholder:"F" help:"Log as text, which is key=value, or as json."`
+	LogLevel  string `default:"info" enum:"debug,info,warn,error" placeholder:"L" help:"The least that is logged: debug, which adds a line for each request, info, warn or error."`
+}
+
+func (f logFlags) logger(w io.Writer) *slog.Logger {
+	levels := map[string]slog.Level{"debug": slog.LevelDebug, "info": slog.LevelInfo, "warn": slog.LevelWarn, "error": slog.LevelError}
+	options := &slog.HandlerOptions{Level: levels[f.LogLevel]}
+	if f.LogFormat == "json" {
+		return slog.New(slog.NewJSONHandler(w, options))
+	}
+	return slog.New(slog.NewTextHandler(w, options))
+}
+
+// overloadFlags say what a server does under more load than it can serve.
+type overloadFlags struct {
+	OverloadStep   pressure.Choice `default:"auto" enum:"auto,normal,slow-refresh,older-counts,shed" placeholder:"STEP" help:"Force a step on this server alone, whatever the database says: one of ${enum}."`
+	MaxWait        time.Duration   `default:"2s" placeholder:"TIME" help:"How long a player's request may queue before it gets 503; ${default} by default."`
+	MaxConnections int             `default:"15000" placeholder:"N" help:"The most open connections at each address; ${default} by default."`
+}
+
+func (f *overloadFlags) configure(settings *node.Settings) error {
+	if f.MaxWait <= 0 || f.MaxWait > 10*time.Second {
+		return errors.New("--max-wait must be above 0 and at most 10s")
+	}
+	if f.MaxConnections < 10 {
+		return errors.New("--max-connections must be at least 10")
+	}
+	settings.Limits.MaxWait, settings.Overload = f.MaxWait, node.OverloadSettings{Step: f.OverloadStep, MaxConnections: f.MaxConnections}
+	return nil
+}
+
+// clusterFlags join a server to others on the same database.
+type clusterFlags struct {
+	Follow        []string `placeholder:"URL" help:"Take segments from these nodes instead of building them."`
+	Advertise     string   `placeholder:"URL" help:"Join the nodes among which players are routed, at this address."`
+	ClusterSecret string   `placeholder:"TEXT" help:"Shared by all nodes. Without it, none can follow this one or send it draws."`
+}
+
+func (f *clusterFlags) joined() bool { return len(f.Follow) > 0 || f.Advertise != "" }
+
+// Validate is called by kong. It also normalises the addresses.
+func (f *clusterFlags) Validate() (err error) {
+	if err := cluster.Secret(f.ClusterSecret).Check(); err != nil && (f.joined() || f.ClusterSecret != "") {
+		return err
+	}
+	for i, source := range f.Follow {
+		if f.Follow[i], err = cluster.ParseAddress(source); err != nil {
+			return fmt.Errorf("--follow %w", err)
+		}
+	}
+	if f.Advertise != "" {
+		if f.Advertise, err = cluster.ParseAddress(f.Advertise); err != nil {
+			return fmt.Errorf("--advertise %w", err)
+		}
+	}
+	return nil
+}
+
+func (f *clusterFlags) configure(settings *node.Settings) error {
+	if f.joined() && settings.DatabaseURL == "" {
+		return errors.New("--follow and --advertise need --db, since all nodes draw from one ledger in MySQL")
+	}
+	settings.Cluster.Secret, settings.Cluster.Follow, settings.Cluster.Advertise = cluster.Secret(f.ClusterSecret), f.Follow, f.Advertise
+	return nil
+}
+
+// tlsFlags make every address of a server speak HTTPS.
+type tlsFlags struct {
+	TLSCert string `name:"tls-cert" placeholder:"FILE" help:"Serve HTTPS with this PEM certificate chain. A renewed one is taken up without a restart."`
+	TLSKey  string `name:"tls-key" placeholder:"FILE" help:"The certificate's private key, in PEM."`
+}
+
+func (f *tlsFlags) configure(settings *node.Settings) (err error) {
+	switch {
+	case f.TLSCert == "" && f.TLSKey == "":
+		return nil
+	case f.TLSCert == "" || f.TLSKey == "":
+		return errors.New("--tls-cert and --tls-key are needed together")
+	case strings.HasPrefix(settings.Cluster.Advertise, "http://"):
+		return errors.New("with --tls-cert this node speaks only HTTPS; give --advertise an https:// address")
+	}
+	settings.Certificate, err = certificate.Load(certificate.Options{CertFile: f.TLSCert, KeyFile: f.TLSKey, Now: settings.Now, Logger: settings.Logger})
+	if err != nil {
+		return fmt.Errorf("--tls-cert, --tls-key: %w", err)
+	}
+	return nil
 }

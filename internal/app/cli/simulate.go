@@ -2,10 +2,11 @@ package cli
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/redrain/redrain/config"
-	"github.com/redrain/redrain/internal/app/node"
 	"github.com/redrain/redrain/lottery"
 )
 
@@ -18,8 +19,12 @@ type simulateCommand struct {
 	Points    int           `default:"10" help:"How many points of each task a player visits in a round, at most."`
 }
 
-// simulated is the result of simulate.
-type simulated struct {
+func (*simulateCommand) Help() string {
+	return examples("simulate spring.yaml", "simulate spring.yaml --players 50000 --arrival 10m")
+}
+
+// simulateResult is what simulate prints.
+type simulateResult struct {
 	Campaign    string      `json:"campaign"`
 	Currency    string      `json:"currency,omitempty"`
 	Assumptions assumptions `json:"assumptions"`
@@ -43,7 +48,7 @@ func (c *simulateCommand) options() lottery.SimulationOptions {
 func (c *simulateCommand) Validate() error { return c.options().Check() }
 
 func (c *simulateCommand) Run(e *env) error {
-	campaign, err := e.readCampaign(c.File)
+	campaign, err := e.readCampaign(c.File, "")
 	if err != nil {
 		return err
 	}
@@ -52,14 +57,14 @@ func (c *simulateCommand) Run(e *env) error {
 		return err
 	}
 	warnings := append(makeUpSets(campaign, facts), codeWarnings(campaign, codes)...)
-	revision, doubts, err := campaign.Resolve(facts)
+	revision, problems, err := campaign.Resolve(facts)
 	if err != nil {
 		return refused(c.File, err)
 	}
-	for _, doubt := range doubts {
-		warnings = append(warnings, doubt.String())
+	for _, problem := range problems {
+		warnings = append(warnings, problem.String())
 	}
-	e.warn(warnings)
+	e.warn(warnings...)
 	options := c.options()
 	options.Sets, options.Codes = facts.Sets, codes
 	report, err := lottery.Simulate(e.ctx, revision, options)
@@ -67,20 +72,20 @@ func (c *simulateCommand) Run(e *env) error {
 		return err
 	}
 	crowd := assumptions{c.Players, c.Seed, c.Arrival.Seconds(), c.DrawEvery.Seconds(), c.Points}
-	result := simulated{campaign.ID, campaign.Currency.Code, crowd, report, append([]string{}, warnings...)}
+	result := simulateResult{campaign.ID, campaign.Currency.Code, crowd, report, append([]string{}, warnings...)}
 	return e.print(result, func(t *text) { describeSimulation(t, campaign, options, report) })
 }
 
-// imported reads the places and the codes, without creating a store that is not there.
+// imported reads the places and the codes, and creates no store if there is none.
 func (e *env) imported(campaign *config.Campaign) (facts config.Facts, codes map[string]int64, err error) {
-	if exists, err := node.Exists(e.ctx, e.settings()); !exists {
+	if exists, err := e.hasData(); !exists {
 		return config.Facts{Sets: map[string]config.SetFacts{}}, nil, err
 	}
 	stores, err := e.open()
 	if err != nil {
 		return facts, nil, err
 	}
-	return stores.Desk.Imported(e.ctx, owner(), campaign)
+	return stores.Desk.Imported(e.ctx, e.actor, campaign)
 }
 
 func makeUpSets(campaign *config.Campaign, facts config.Facts) (warnings []string) {
@@ -105,4 +110,66 @@ func codeWarnings(campaign *config.Campaign, codes map[string]int64) (warnings [
 		}
 	}
 	return warnings
+}
+
+// roundsListed keeps a long campaign's report readable.
+const roundsListed = 48
+
+func describeSimulation(t *text, c *config.Campaign, crowd lottery.SimulationOptions, r *lottery.Simulation) {
+	t.line("Simulated %s with %s in %s, seed %d.", c.ID, count(crowd.Players, "player"), count(r.Districts, "district"), crowd.Seed)
+	t.line("Assumed: all come to every round within %s of its start, draw every %s on average,", crowd.Arrival, crowd.DrawEvery)
+	t.line("and stay until they have used their tries at up to %s of each task.", count(crowd.Points, "point"))
+	for _, prize := range r.Prizes {
+		describeSimulatedPrize(t, c, prize)
+	}
+	t.line("\nIn all: %s, %s for %s, %s missed.", count(r.Draws, "draw"), count(r.Wins, "win"), count(r.Winners, "player"), number(r.Misses))
+	if r.SpentMinor > 0 {
+		t.line("Cash spent: %s", money(c.Currency, r.SpentMinor))
+	}
+	if len(r.Refusals) > 0 {
+		t.line("Refused, roughly:")
+	}
+	for _, code := range slices.Sorted(maps.Keys(r.Refusals)) {
+		t.line("  %s\t%s", code, number(r.Refusals[code]))
+	}
+}
+
+func describeSimulatedPrize(t *text, c *config.Campaign, p lottery.SimulatedPrize) {
+	spent, budget := func(int64) string { return "-" }, ""
+	if p.Kind == config.Cash {
+		spent = func(minor int64) string { return money(c.Currency, minor) }
+		budget = fmt.Sprintf(", %s of %s spent", spent(p.SpentMinor), spent(p.BudgetMinor))
+	}
+	t.line("\nPrize %s (%s): %s of %s won%s", p.Prize, p.Kind, number(p.Wins), number(p.Stock), budget)
+	if len(p.Rounds) > 0 {
+		t.line("  round\tstock\twins\tspent\tsold out")
+	}
+	for _, round := range p.Rounds[:min(len(p.Rounds), roundsListed)] {
+		t.line("  %s\t%s\t%s\t%s\t%s", round.Start.Format(minuteLayout), number(round.Stock), number(round.Wins), spent(round.SpentMinor), sellOut(round))
+	}
+	if more := len(p.Rounds) - roundsListed; more > 0 {
+		t.line("  and %s, which --json lists", count(more, "more round"))
+	}
+}
+
+func sellOut(r lottery.SimulatedRound) string {
+	switch {
+	case r.Stock == 0:
+		return "before the round"
+	case r.PoolsSoldOut == 0:
+		return "no"
+	case r.SoldOutSeconds == nil:
+		return fmt.Sprintf("%s of %s, the first after %s", number(r.PoolsSoldOut), count(r.Pools, "pool"), elapsed(*r.FirstSoldOutSeconds))
+	case r.Pools > 1:
+		return fmt.Sprintf("after %s, the first of %s after %s", elapsed(*r.SoldOutSeconds), count(r.Pools, "pool"), elapsed(*r.FirstSoldOutSeconds))
+	}
+	return "after " + elapsed(*r.SoldOutSeconds).String()
+}
+
+func elapsed(seconds float64) time.Duration {
+	d := time.Duration(seconds * float64(time.Second))
+	if d < time.Second {
+		return d.Round(time.Millisecond)
+	}
+	return d.Round(time.Second)
 }

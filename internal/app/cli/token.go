@@ -13,6 +13,8 @@ type tokenCommand struct {
 	OpenID   string        `name:"openid" placeholder:"ID" help:"The player's id at WeChat, for tasks that pay through it."`
 }
 
+func (*tokenCommand) Help() string { return examples("token ann", "token ann --lifetime 15m") }
+
 func (c *tokenCommand) Run(e *env) error {
 	if c.Lifetime < time.Second {
 		return errors.New("--lifetime must be at least 1s")
@@ -30,6 +32,8 @@ func (c *tokenCommand) Run(e *env) error {
 
 type secretCommand struct{}
 
+func (*secretCommand) Help() string { return examples("secret --data /srv/redrain") }
+
 func (*secretCommand) Run(e *env) error {
 	secret, err := e.appSecret()
 	if err != nil {
@@ -43,7 +47,7 @@ func (e *env) appSecret() (string, error) {
 	if e.AppSecret != "" {
 		return e.AppSecret, nil
 	}
-	stores, err := e.openWarily()
+	stores, err := e.openOrWarn()
 	if err != nil {
 		return "", err
 	}

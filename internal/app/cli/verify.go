@@ -3,19 +3,18 @@ package cli
 import (
 	"fmt"
 
+	"github.com/redrain/redrain/internal/app/node"
 	"github.com/redrain/redrain/lottery"
 )
 
-// faultsShown keeps the report of a badly damaged ledger readable, and its memory flat.
+// faultsShown keeps the report of a badly damaged ledger readable, and bounds its memory.
 const faultsShown = 1000
 
 type verifyCommand struct{}
 
-func (*verifyCommand) Run(e *env) error {
-	stores, err := e.openExisting()
-	if err != nil {
-		return err
-	}
+func (*verifyCommand) Help() string { return examples("verify --data /srv/redrain") }
+
+func (*verifyCommand) Run(e *env, stores *node.Stores) error {
 	first := []lottery.Fault{}
 	audit, err := stores.Ledger.Verify(e.ctx, func(fault lottery.Fault) {
 		if len(first) < faultsShown {

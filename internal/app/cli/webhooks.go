@@ -11,6 +11,8 @@ type webhooksCommands struct {
 
 type webhooksStatusCommand struct{}
 
+func (*webhooksStatusCommand) Help() string { return examples("webhooks status") }
+
 func (*webhooksStatusCommand) Run(e *env) error {
 	return show(e, (*admin.Desk).WebhookStatus, func(t *text, status admin.WebhookStatus) {
 		if len(status.Endpoints) == 0 {
@@ -45,9 +47,13 @@ type webhooksListCommand struct {
 	pageFlags
 }
 
+func (*webhooksListCommand) Help() string {
+	return examples("webhooks list", "webhooks list --delivery pending --endpoint default")
+}
+
 func (c *webhooksListCommand) Run(e *env) error {
 	filter := admin.WebhookFilter{Delivery: c.Delivery, Endpoint: c.Endpoint, Campaign: c.Campaign, Page: c.page()}
-	return ask(e, owner(), (*admin.Desk).Webhooks, filter, func(t *text, page admin.WebhookPage) {
+	return ask(e, (*admin.Desk).Webhooks, filter, func(t *text, page admin.WebhookPage) {
 		if len(page.Events) == 0 {
 			t.line("No events have the delivery %s.", c.Delivery)
 			return
@@ -65,8 +71,10 @@ type webhooksReplayCommand struct {
 	Endpoint string `placeholder:"NAME" help:"Instead: all events that gave up on this endpoint."`
 }
 
+func (*webhooksReplayCommand) Help() string { return examples("webhooks replay --endpoint default") }
+
 func (c *webhooksReplayCommand) Run(e *env) error {
-	return ask(e, owner(), (*admin.Desk).ReplayWebhooks, admin.Replay(*c), func(t *text, result admin.ReplayResult) {
+	return ask(e, (*admin.Desk).ReplayWebhooks, admin.Replay(*c), func(t *text, result admin.ReplayResult) {
 		t.line("%s will be sent again.", count(result.Replayed, "event"))
 	})
 }
@@ -75,8 +83,12 @@ type webhooksEnableCommand struct {
 	Endpoint string `arg:"" optional:"" default:"default" help:"The endpoint's name."`
 }
 
+func (*webhooksEnableCommand) Help() string {
+	return examples("webhooks enable", "webhooks enable cafe")
+}
+
 func (c *webhooksEnableCommand) Run(e *env) error {
-	return ask(e, owner(), (*admin.Desk).EnableEndpoint, admin.EndpointRef(*c), func(t *text, outcome admin.Outcome) {
+	return ask(e, (*admin.Desk).EnableEndpoint, admin.EndpointRef(*c), func(t *text, outcome admin.Outcome) {
 		if outcome.Changed {
 			t.line("Enabled %s.", c.Endpoint)
 		} else {

@@ -12,10 +12,12 @@ type target struct {
 
 type pauseCommand struct{ target }
 
+func (*pauseCommand) Help() string       { return examples("pause spring", "pause spring/rain") }
 func (c *pauseCommand) Run(e *env) error { return c.setPaused(e, true) }
 
 type resumeCommand struct{ target }
 
+func (*resumeCommand) Help() string       { return examples("resume spring", "resume spring/rain") }
 func (c *resumeCommand) Run(e *env) error { return c.setPaused(e, false) }
 
 func (c *target) setPaused(e *env, paused bool) error {
@@ -31,7 +33,7 @@ func (c *target) setPaused(e *env, paused bool) error {
 	if paused {
 		set, done, already = stores.Desk.Pause, "Paused %s.", "%s was paused already."
 	}
-	changed, err := set(e.ctx, owner(), campaign, task)
+	changed, err := set(e.ctx, e.actor, campaign, task)
 	if err != nil {
 		return err
 	}
@@ -55,21 +57,4 @@ func (c *target) setPaused(e *env, paused bool) error {
 			t.line("Still paused: %s", strings.Join(others, ", "))
 		}
 	})
-}
-
-type rollbackCommand struct {
-	ID     string `arg:"" help:"The campaign."`
-	DryRun bool   `help:"Show the review, and publish nothing."`
-}
-
-func (c *rollbackCommand) Run(e *env) error {
-	stores, err := e.openExisting()
-	if err != nil {
-		return err
-	}
-	plan, err := stores.Desk.PlanRollback(e.ctx, owner(), c.ID)
-	if err != nil {
-		return refused("the rollback", err)
-	}
-	return e.publish(stores.Desk, plan, c.DryRun)
 }

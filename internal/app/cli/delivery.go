@@ -94,7 +94,7 @@ func readSettings(path string) (file settingsFile, err error) {
 	return file, nil
 }
 
-// withoutSource gives the place of a fault, but none of the file's text, which holds secrets.
+// withoutSource gives the line and column of an error, but none of the file's text, which holds secrets.
 func withoutSource(err error) string {
 	located, ok := errors.AsType[yaml.Error](err)
 	if !ok || located.GetToken() == nil {

@@ -1,15 +1,19 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
 
 	"github.com/redrain/redrain/geo"
-	"github.com/redrain/redrain/internal/app/node"
+	"github.com/redrain/redrain/internal/table"
 	"github.com/redrain/redrain/poi"
 )
 
@@ -27,31 +31,18 @@ type importPOIsCommand struct {
 	Encoding    string     `placeholder:"NAME" help:"The text's encoding, such as big5, where its content does not tell."`
 }
 
+func (*importPOIsCommand) Help() string {
+	return examples("import pois stores.csv --set stores",
+		"import pois stores.xlsx --set stores --datum gcj02 --dry-run",
+		"import pois stores.csv --set stores --skip-invalid --errors bad.csv")
+}
+
 func (c *importPOIsCommand) Run(e *env) error {
 	file, err := e.input(c.File)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
-	badRows, err := createBadRowFile(c.Errors, c.File)
-	if err != nil {
-		return err
-	}
-	options, bar := c.options(e), newProgressBar(e.stderr, fileSize(file))
-	if badRows != nil {
-		options.OnBadRow = badRows.add
-	}
-	options.Progress = bar.show
-	report, err := importPOIs(e, file, options)
-	bar.clear()
-	if err = errors.Join(c.named(err), badRows.close()); err != nil {
-		return err
-	}
-	e.warn(report.Warnings)
-	return e.print(report, func(t *text) { c.describe(t, report) })
-}
-
-func (c *importPOIsCommand) options(e *env) poi.ImportOptions {
 	options := poi.ImportOptions{
 		Set: c.Set, Datum: c.Datum, Append: c.Append, DryRun: c.DryRun, SkipInvalid: c.SkipInvalid, AllowShrink: c.AllowShrink,
 		Columns: c.Columns, Order: c.Order, Sheet: c.Sheet, Encoding: c.Encoding,
@@ -59,22 +50,23 @@ func (c *importPOIsCommand) options(e *env) poi.ImportOptions {
 	if e.DB == "" { // the system's temporary folder is often held in memory
 		options.ScratchDir = existingFolder(e.settings().DataDir)
 	}
-	return options
-}
-
-// existingFolder returns a folder, or the nearest above it that exists.
-func existingFolder(path string) string {
-	for ; path != filepath.Dir(path); path = filepath.Dir(path) {
-		if _, err := os.Stat(path); err == nil {
-			break
-		}
+	finishBadRows, err := c.recordBadRows(&options)
+	if err != nil {
+		return err
 	}
-	return path
+	clearProgress := showProgress(e.stderr, fileSize(file), &options)
+	report, err := importPOIs(e, file, options)
+	clearProgress()
+	if err = errors.Join(c.named(err), finishBadRows()); err != nil {
+		return err
+	}
+	e.warn(report.Warnings...)
+	return e.print(report, func(t *text) { c.describe(t, report) })
 }
 
-// importPOIs makes no stores for a dry run or for a file that is refused.
+// importPOIs creates no stores for a dry run or for a file that is refused.
 func importPOIs(e *env, file io.Reader, options poi.ImportOptions) (report poi.ImportReport, err error) {
-	exists, err := node.Exists(e.ctx, e.settings())
+	exists, err := e.hasData()
 	if err != nil {
 		return report, err
 	}
@@ -83,7 +75,7 @@ func importPOIs(e *env, file io.Reader, options poi.ImportOptions) (report poi.I
 		if err != nil {
 			return report, err
 		}
-		return stores.Desk.ImportPOIs(e.ctx, owner(), file, options)
+		return stores.Desk.ImportPOIs(e.ctx, e.actor, file, options)
 	}
 	upload, err := poi.ReadPOIs(e.ctx, file, options)
 	if err != nil {
@@ -97,7 +89,17 @@ func importPOIs(e *env, file io.Reader, options poi.ImportOptions) (report poi.I
 	if err != nil {
 		return report, err
 	}
-	return stores.Desk.ImportUpload(e.ctx, owner(), upload)
+	return stores.Desk.ImportUpload(e.ctx, e.actor, upload)
+}
+
+// existingFolder returns a folder, or the nearest above it that exists.
+func existingFolder(path string) string {
+	for ; path != filepath.Dir(path); path = filepath.Dir(path) {
+		if _, err := os.Stat(path); err == nil {
+			break
+		}
+	}
+	return path
 }
 
 func (c *importPOIsCommand) describe(t *text, report poi.ImportReport) {
@@ -124,4 +126,55 @@ func describeColumns(columns map[string]string) string {
 		}
 	}
 	return strings.Join(taken, " ")
+}
+
+// recordBadRows makes the import write its bad rows to the CSV file of --errors, if that is given.
+func (c *importPOIsCommand) recordBadRows(options *poi.ImportOptions) (finish func() error, err error) {
+	if c.Errors == "" {
+		return func() error { return nil }, nil
+	}
+	if existing, err := os.Stat(c.Errors); err == nil {
+		if imported, err := os.Stat(c.File); err == nil && os.SameFile(existing, imported) {
+			return nil, fmt.Errorf("--errors %s would overwrite the file to import; name another", c.Errors)
+		}
+	}
+	file, err := os.Create(c.Errors)
+	if err != nil {
+		return nil, fmt.Errorf("--errors: %w", err)
+	}
+	rows, err := table.NewWriter(file, "csv", "errors", []string{"line", "column", "value", "problem"})
+	if err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	options.OnBadRow = func(row poi.BadRow) error {
+		line, column := row.InFile()
+		rows.Int(line)
+		rows.Text(column, row.Value, row.Problem)
+		return rows.EndRow()
+	}
+	return func() error { return errors.Join(rows.Finish(), file.Close()) }, nil
+}
+
+// showProgress makes the import draw a bar for its reading and one for its merging, if
+// out is a terminal. fileBytes is -1 if unknown. A bar that cannot be drawn is no
+// reason to end an import, so its errors are dropped.
+func showProgress(out io.Writer, fileBytes int64, options *poi.ImportOptions) (clearBar func()) {
+	if !isTerminal(out) {
+		return func() {}
+	}
+	merging := false
+	newBar := func(title string, total int64) *progressbar.ProgressBar {
+		return progressbar.NewOptions64(total, progressbar.OptionSetWriter(out), progressbar.OptionSetDescription(title),
+			progressbar.OptionShowBytes(!merging), progressbar.OptionThrottle(100*time.Millisecond),
+			progressbar.OptionSetSpinnerChangeInterval(0), progressbar.OptionClearOnFinish())
+	}
+	bar := newBar("Reading", fileBytes)
+	options.Progress = func(progress poi.Progress) {
+		if progress.RowsMerged > 0 && !merging {
+			_, merging = bar.Clear(), true
+			bar = newBar("Merging", progress.RowsRead)
+		}
+		_ = bar.Set64(cmp.Or(progress.RowsMerged, progress.BytesRead))
+	}
+	return func() { _ = bar.Clear() }
 }

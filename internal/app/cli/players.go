@@ -12,6 +12,8 @@ type blockCommand struct {
 	Users []string `arg:"" optional:"" sep:"none" name:"user" help:"Players' ids. Without any, the list is printed."`
 }
 
+func (*blockCommand) Help() string { return examples("block player-17 player-42", "block") }
+
 func (c *blockCommand) Run(e *env) error {
 	if len(c.Users) > 0 {
 		return e.setBlocked(c.Users, (*admin.Desk).Block, "Blocked")
@@ -36,6 +38,8 @@ type unblockCommand struct {
 	Users []string `arg:"" sep:"none" name:"user" help:"Players' ids."`
 }
 
+func (*unblockCommand) Help() string { return examples("unblock player-17") }
+
 func (c *unblockCommand) Run(e *env) error {
 	return e.setBlocked(c.Users, (*admin.Desk).Unblock, "Unblocked")
 }
@@ -52,7 +56,7 @@ func (e *env) setBlocked(users []string, set func(*admin.Desk, context.Context, 
 	}
 	changes := 0
 	for _, user := range users {
-		outcome, err := set(stores.Desk, e.ctx, owner(), admin.PlayerRef{User: user})
+		outcome, err := set(stores.Desk, e.ctx, e.actor, admin.PlayerRef{User: user})
 		if err != nil {
 			return err
 		}
@@ -62,5 +66,29 @@ func (e *env) setBlocked(users []string, set func(*admin.Desk, context.Context, 
 	}
 	return e.print(map[string]int{"changed": changes, "unchanged": len(users) - changes}, func(t *text) {
 		t.line("%s %s; %d unchanged.", verb, count(changes, "player"), len(users)-changes)
+	})
+}
+
+type eraseCommand struct {
+	User string `arg:"" help:"The player's id."`
+}
+
+func (*eraseCommand) Help() string {
+	return "Their awards stay in the books, under an alias, and their limits start again from zero. " +
+		"A player who is blocked, or is still owed cash, is refused.\n\n" + examples("erase ann")
+}
+
+func (c *eraseCommand) Run(e *env) error {
+	return ask(e, (*admin.Desk).Erase, admin.PlayerRef{User: c.User}, func(t *text, erased admin.Erased) {
+		switch {
+		case !erased.Changed:
+			t.line("Nothing is known of that player. Capitals and spaces count.")
+			return
+		case erased.Awards == 0:
+			t.line("Erased the player.")
+		default:
+			t.line("Erased the player. The books keep %s, under %s.", count(erased.Awards, "award"), erased.Alias)
+		}
+		t.line("Their limits start again from zero. To keep them from winning again, block them.")
 	})
 }

@@ -1,0 +1,167 @@
+package cli
+
+import (
+	"bufio"
+	"cmp"
+	"errors"
+
+	"github.com/redrain/redrain/admin"
+)
+
+type adminCommands struct {
+	Account accountCommands `cmd:"" help:"Accounts for the console."`
+	Token   struct {
+		Add    adminTokenAddCommand    `cmd:"" help:"Make a token, and print it once."`
+		List   adminTokenListCommand   `cmd:"" help:"List the tokens that work."`
+		Revoke adminTokenRevokeCommand `cmd:"" help:"End a token at once."`
+	} `cmd:"" help:"Tokens for the admin API."`
+}
+
+type accountCommands struct {
+	Add    accountAddCommand    `cmd:"" help:"Make an account, and print its password once."`
+	List   accountListCommand   `cmd:"" help:"List the accounts."`
+	Reset  accountResetCommand  `cmd:"" help:"Give an account a new password, and end its sign-ins."`
+	Remove accountRemoveCommand `cmd:"" help:"Remove an account."`
+}
+
+type passwordFlags struct {
+	Name          string `arg:"" help:"The name to sign in with."`
+	PasswordStdin bool   `help:"Read the password from standard input instead of making one."`
+}
+
+func (f *passwordFlags) read(e *env) (string, error) {
+	if !f.PasswordStdin {
+		return "", nil
+	}
+	lines := bufio.NewScanner(e.stdin)
+	if lines.Scan(); lines.Text() == "" {
+		return "", cmp.Or(lines.Err(), errors.New("standard input holds no password"))
+	}
+	return lines.Text(), nil
+}
+
+func (f *passwordFlags) print(e *env, c admin.Credentials) error {
+	if f.PasswordStdin {
+		return e.print(map[string]string{"name": c.Name}, func(t *text) { t.line("Set the password of %s.", c.Name) })
+	}
+	e.note("Keep this password of %s now: it cannot be shown again.", c.Name)
+	return e.print(c, func(t *text) { t.line("%s", c.Password) })
+}
+
+type accountAddCommand struct {
+	passwordFlags
+	Role     string `required:"" enum:"owner,operator,viewer,clerk" placeholder:"ROLE" help:"One of ${enum}."`
+	Merchant string `placeholder:"ID" help:"The merchant whose codes a clerk redeems."`
+}
+
+func (*accountAddCommand) Help() string {
+	return examples("admin account add ann --role operator", "admin account add till-1 --role clerk --merchant cafe")
+}
+
+func (c *accountAddCommand) Run(e *env) error {
+	password, err := c.read(e)
+	if err != nil {
+		return err
+	}
+	stores, err := e.openOrWarn()
+	if err != nil {
+		return err
+	}
+	grant := admin.Grant{Name: c.Name, Role: admin.Role(c.Role), Merchant: c.Merchant}
+	made, err := stores.Desk.AddAccount(e.ctx, e.actor, admin.NewAccount{Grant: grant, Password: password})
+	if err != nil {
+		return err
+	}
+	return c.print(e, made)
+}
+
+type accountResetCommand struct{ passwordFlags }
+
+func (*accountResetCommand) Help() string {
+	return examples("admin account reset ann", "admin account reset ann --password-stdin < password.txt")
+}
+
+func (c *accountResetCommand) Run(e *env) error {
+	password, err := c.read(e)
+	if err != nil {
+		return err
+	}
+	stores, err := e.openExisting()
+	if err != nil {
+		return err
+	}
+	made, err := stores.Desk.ResetPassword(e.ctx, e.actor, admin.PasswordReset{Ref: admin.Ref{ID: c.Name}, Password: password})
+	if err != nil {
+		return err
+	}
+	return c.print(e, made)
+}
+
+type accountListCommand struct{}
+
+func (*accountListCommand) Help() string { return examples("admin account list") }
+
+func (*accountListCommand) Run(e *env) error {
+	return show(e, (*admin.Desk).Accounts, func(t *text, list admin.AccountList) {
+		t.line("%s.", count(len(list.Accounts), "account"))
+		for _, a := range list.Accounts {
+			t.line("  %s\t%s\t%s\tmade %s by %s", a.Name, a.Role, cmp.Or(a.Merchant, "-"), moment(a.CreatedAt), a.CreatedBy)
+		}
+	})
+}
+
+type accountRemoveCommand struct {
+	Name string `arg:"" help:"The account's name."`
+}
+
+func (*accountRemoveCommand) Help() string { return examples("admin account remove ann") }
+
+func (c *accountRemoveCommand) Run(e *env) error {
+	return ask(e, (*admin.Desk).RemoveAccount, admin.Ref{ID: c.Name}, func(t *text, a admin.Account) { t.line("Removed %s.", a.Name) })
+}
+
+type adminTokenAddCommand struct {
+	Name     string `arg:"" help:"Who or what uses it, for the record."`
+	Role     string `required:"" enum:"owner,operator,viewer,clerk,payer" placeholder:"ROLE" help:"One of ${enum}."`
+	Merchant string `placeholder:"ID" help:"The merchant whose codes a clerk redeems."`
+}
+
+func (*adminTokenAddCommand) Help() string {
+	return examples("admin token add finance --role payer", "admin token add till-1 --role clerk --merchant cafe")
+}
+
+func (c *adminTokenAddCommand) Run(e *env) error {
+	if _, err := e.openOrWarn(); err != nil {
+		return err
+	}
+	grant := admin.Grant{Name: c.Name, Role: admin.Role(c.Role), Merchant: c.Merchant}
+	return ask(e, (*admin.Desk).AddToken, grant, func(t *text, token admin.NewToken) {
+		e.note("Keep this token of %s now: it cannot be shown again.", token.Name)
+		t.line("%s", token.Secret)
+	})
+}
+
+type adminTokenListCommand struct{}
+
+func (*adminTokenListCommand) Help() string { return examples("admin token list") }
+
+func (*adminTokenListCommand) Run(e *env) error {
+	return show(e, (*admin.Desk).Tokens, func(t *text, list admin.TokenList) {
+		t.line("%s.", count(len(list.Tokens), "token"))
+		for _, token := range list.Tokens {
+			t.line("  %s\t%s\t%s\tmade %s by %s", token.Name, token.Role, cmp.Or(token.Merchant, "-"), moment(token.CreatedAt), token.CreatedBy)
+		}
+	})
+}
+
+type adminTokenRevokeCommand struct {
+	Name string `arg:"" help:"The token's name."`
+}
+
+func (*adminTokenRevokeCommand) Help() string { return examples("admin token revoke finance") }
+
+func (c *adminTokenRevokeCommand) Run(e *env) error {
+	return ask(e, (*admin.Desk).RevokeToken, admin.Ref{ID: c.Name}, func(t *text, token admin.Token) {
+		t.line("Revoked %s.", token.Name)
+	})
+}
