@@ -76,5 +76,8 @@ func (l *Ledger) readDraw(ctx context.Context, key tables.DrawKey) (draw tables.
 	if err != nil {
 		return tables.Draw{}, err
 	}
-	return inRedis.Misses[key], nil
+	if miss := inRedis.Misses[key]; miss.ID != "" {
+		return miss, nil
+	}
+	return tables.Draw{}, inRedis.Faults[key.Player]
 }

@@ -38,3 +38,16 @@ func TestAWinWithoutItsAwardIsAFaultAndNoRefusal(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestADamagedMissInRedisIsAFaultAndNoAbsence(t *testing.T) {
+	r, server := onOwnRedis(t)
+	request := r.inDrought("ann")
+	r.expect(request, "missed")
+	key := server.Keys(t.Context(), "*:ann:key:*").Val()[0]
+	for cause, damage := range map[string][]any{"a value cannot be read": {"SET", key, "{"}, "WRONGTYPE": {"LPUSH", key, "a"}} {
+		r.must(server.Del(t.Context(), key).Err())
+		r.must(server.Do(t.Context(), damage...).Err())
+		_, _, err := r.node().FindDraw(t.Context(), "ann", request.Key)
+		r.refused(err, cause)
+	}
+}
