@@ -17,7 +17,7 @@ type Reception struct {
 	Desk   func() (*Desk, error)
 	Logger *slog.Logger
 
-	failures limit.OnceASecond
+	failures limit.Throttle
 }
 
 // API serves every path under /admin/api. It expects whole paths.

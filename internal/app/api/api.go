@@ -56,7 +56,7 @@ type server struct {
 	players, addresses         *limit.Limiter
 	gates                      gates
 	searches                   sync.Pool
-	failures, refusedCallbacks limit.OnceASecond
+	failures, refusedCallbacks limit.Throttle
 }
 
 // New returns the router of the client API.

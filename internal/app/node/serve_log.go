@@ -12,7 +12,7 @@ import (
 // up in a TLS handshake, so all but panics are logged at most once a second.
 type serverLog struct {
 	logger *slog.Logger
-	lines  limit.OnceASecond
+	lines  limit.Throttle
 }
 
 func (l *serverLog) Write(line []byte) (int, error) {

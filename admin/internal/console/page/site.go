@@ -40,7 +40,7 @@ type Site struct {
 	languages *web.Languages
 	sentences map[string]wording.Sentences // by language tag
 	templates map[templateKey]*template.Template
-	failures  limit.OnceASecond
+	failures  limit.Throttle
 }
 
 // NewSite returns a site without pages. Assets has the folders locales and static.
