@@ -1,5 +1,5 @@
-// Package pressure decides how far a node degrades under load. docs/overload.md
-// says what each [Step] does.
+// Package pressure decides how far a node degrades under load.
+// docs/on-call/overload.md says what each [Step] does.
 //
 // Ten times a second a [Governor] looks at three signs:
 //

@@ -236,13 +236,8 @@ func TestTheReceiverInTheDocsPaysAndReports(t *testing.T) {
 }
 
 func buildDocumentedReceiver(t *testing.T) (program string) {
-	page, err := os.ReadFile("../../../docs/developer/webhook-receiver.md")
-	apptest.Must(t, err)
-	_, source, _ := strings.Cut(string(page), "```go\n")
-	source, _, _ = strings.Cut(source, "```")
-	s := shell{t: t, dir: t.TempDir()}
-	program = filepath.Join(s.dir, "receiver")
-	if output, err := exec.Command("go", "build", "-o", program, s.write("main.go", source)).CombinedOutput(); err != nil {
+	program = filepath.Join(t.TempDir(), "receiver")
+	if output, err := exec.Command("go", "build", "-o", program, "../../../docs/examples/receiver.go").CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
 	return program

@@ -1,7 +1,7 @@
 // Package orders is the life of an award after it is won. An order is an
 // award's status and attempt. It changes only here, under its row's lock, and
-// each change writes an event in the same transaction. docs/finance/payouts.md draws
-// the states.
+// each change writes an event in the same transaction. docs/finance/payouts.md lists
+// the statuses.
 package orders
 
 import (

@@ -2,6 +2,4 @@
 // POIs of many sets in the order of rows and columns, so that neighbouring
 // cells of a row are one run of bytes, and it points into the sets' tables for
 // ids and names. Empty cells cost nothing.
-//
-// docs/places-format.md describes the bytes.
 package grid

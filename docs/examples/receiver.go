@@ -1,11 +1,8 @@
-# An example webhook receiver
+//go:build ignore
 
-## A complete receiver
-
-It keeps events as files, and its `transfer` writes a file where yours would call a provider. Save it as `main.go`
-in a new folder:
-
-```go
+// This program receives redrain's webhooks and pays cash. It keeps events as
+// files, and its transfer writes a file where yours would call a provider.
+// docs/developer/webhooks.md says how to run it.
 package main
 
 import (
@@ -133,14 +130,3 @@ func writeOnce(name string, content []byte) error {
 	}
 	return nil
 }
-```
-
-Run these in that folder and in one shell, so that both have the same `REDRAIN_WEBHOOK_SECRET`. To see a payment, win a
-cash prize that has `payout: webhook`.
-
-```sh
-export REDRAIN_DATA=/path/to/redrain-data
-redrain serve --webhook-url http://127.0.0.1:9000 &
-export REDRAIN_URL=http://127.0.0.1:8080 REDRAIN_TOKEN=$(redrain admin token add receiver --role payer)
-go mod init receiver && go mod tidy && go run .
-```
