@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/redrain/redrain/admin/internal/console"
-	"github.com/redrain/redrain/admin/internal/desk"
+	"github.com/redrain/redrain/admin/internal/services"
 	"github.com/redrain/redrain/internal/limit"
 	"github.com/redrain/redrain/internal/web"
 )
@@ -17,7 +17,7 @@ type HandlerOptions struct {
 	// Desk fails while the database is away, which is answered with 503.
 	Desk  func() (*Desk, error)
 	Tiles web.Tiles
-	// Proxies may say whose sign-in they pass on.
+	// Proxies are trusted to give a client's address, by which sign-ins are limited.
 	Proxies limit.Proxies
 	Now     func() time.Time
 	Logger  *slog.Logger
@@ -25,11 +25,11 @@ type HandlerOptions struct {
 
 // NewHandler serves the console under /admin, and the API under /admin/api. It expects whole paths.
 func NewHandler(o HandlerOptions) (http.Handler, error) {
-	pages, err := console.New(console.Options{Desk: o.wholeDesk, Tiles: o.Tiles, Proxies: o.Proxies, Now: o.Now, Logger: o.Logger})
+	pages, err := console.New(console.Options{Services: o.services, Tiles: o.Tiles, Proxies: o.Proxies, Now: o.Now, Logger: o.Logger})
 	if err != nil {
 		return nil, err
 	}
-	api := o.reception().API()
+	api := o.api()
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if strings.HasPrefix(r.URL.Path+"/", "/admin/api/") {
 			api.ServeHTTP(w, r)
@@ -41,16 +41,16 @@ func NewHandler(o HandlerOptions) (http.Handler, error) {
 
 // Guard lets through to next only those who may view campaigns. While the
 // database is away, it goes by the tokens of the last ten minutes.
-func Guard(o HandlerOptions, next http.Handler) http.Handler { return o.reception().Guard(next) }
+func Guard(o HandlerOptions, next http.Handler) http.Handler { return o.api().Guard(next) }
 
-func (o HandlerOptions) reception() *desk.Reception {
-	return &desk.Reception{Desk: o.wholeDesk, Logger: o.Logger}
+func (o HandlerOptions) api() *services.API {
+	return &services.API{Services: o.services, Logger: o.Logger}
 }
 
-func (o HandlerOptions) wholeDesk() (*desk.Desk, error) {
+func (o HandlerOptions) services() (*services.All, error) {
 	d, err := o.Desk()
 	if err != nil {
 		return nil, err
 	}
-	return d.whole, nil
+	return d.services, nil
 }

@@ -8,8 +8,21 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/redrain/redrain/admin/internal/action"
 	"github.com/redrain/redrain/internal/web"
 )
+
+func TestEveryAuditLabelHasItsChinese(t *testing.T) {
+	chinese, err := web.ReadTranslations(assets)
+	if err != nil || len(action.Labels()) == 0 {
+		t.Fatalf("got %d labels: %v", len(action.Labels()), err)
+	}
+	for name, label := range action.Labels() {
+		if chinese[label] == "" {
+			t.Errorf("%s: %q is not translated", name, label)
+		}
+	}
+}
 
 func TestEveryTextHasItsChinese(t *testing.T) {
 	chinese, err := web.ReadTranslations(assets)

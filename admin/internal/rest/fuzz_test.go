@@ -29,16 +29,17 @@ type everything struct {
 	Inner  struct{ N float64 } `json:"inner,omitzero"`
 }
 
+func anyone(struct{}) error { return nil }
+
 func FuzzInputIsTakenOrBlamedOnTheClient(f *testing.F) {
 	f.Add("/things/a%2Fb?text=%E7%BA%A2&limit=5&lat=1.5&dry=true", `{"name":"x","amount":7,"tags":["a"],"at":"2027-02-01T00:00:00Z","inner":{"N":1}}`)
 	f.Add("/things/..//x?limit=1&limit=2", `{"name":1,"name":null}`)
-	route := rest.NewRoute("POST /things/{id}", func(_ context.Context, _ struct{}, in everything) (bool, error) {
+	route := rest.NewRoute(rest.Spec{Pattern: "POST /things/{id}"}, anyone, func(_ context.Context, _ struct{}, in everything) (bool, error) {
 		if in.ID == "" || !utf8.ValidString(in.ID+" "+in.Text+" "+in.Name) || math.IsNaN(in.Lat) || math.IsInf(in.Lat, 0) {
 			return false, errors.New("bad input was let through")
 		}
 		return true, nil
 	})
-	route.Admit = func(struct{}) error { return nil }
 	router := rest.NewRouter("", []rest.Route[struct{}]{route})
 	f.Fuzz(func(t *testing.T, target, body string) {
 		address, err := url.ParseRequestURI(target)

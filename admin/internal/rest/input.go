@@ -1,6 +1,10 @@
 package rest
 
 import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io"
 	"math"
 	"net/http"
 	"net/url"
@@ -11,52 +15,6 @@ import (
 	"unicode/utf8"
 )
 
-// field is a struct's field as the outside knows it.
-type field struct {
-	reflect.StructField
-	name     string
-	optional bool
-}
-
-// fieldsOf lists the fields that have a tag, those of embedded structs among them.
-func fieldsOf(t reflect.Type, tag string) (fields []field) {
-	for _, f := range reflect.VisibleFields(t) {
-		if name, options, _ := strings.Cut(f.Tag.Get(tag), ","); name != "" && name != "-" {
-			fields = append(fields, field{f, name, strings.Contains(options, "omit")})
-		}
-	}
-	return fields
-}
-
-func findField(fields []field, name string) (field, error) {
-	if i := slices.IndexFunc(fields, func(f field) bool { return f.name == name }); i >= 0 {
-		return fields[i], nil
-	}
-	names := make([]string, len(fields))
-	for i, f := range fields {
-		names[i] = f.name
-	}
-	return field{}, invalid(name, "is unknown; this route takes %v there", names)
-}
-
-// setPathValues reports false for a path that matches only once it is tidied.
-func setPathValues(r *http.Request, pattern string) bool {
-	parts, sent := strings.Split(pattern, "/"), strings.Split(r.URL.EscapedPath(), "/")
-	if len(parts) != len(sent) {
-		return false
-	}
-	for i, part := range parts {
-		value, err := url.PathUnescape(sent[i])
-		if err != nil || !utf8.ValidString(value) {
-			return false
-		}
-		if strings.HasPrefix(part, "{") {
-			r.SetPathValue(strings.Trim(part, "{}"), value)
-		}
-	}
-	return true
-}
-
 func readInput(w http.ResponseWriter, r *http.Request, in reflect.Value, limitBytes int64) error {
 	for _, f := range fieldsOf(in.Type(), "path") {
 		if err := setText(in, f, r.PathValue(f.name)); err != nil {
@@ -66,10 +24,15 @@ func readInput(w http.ResponseWriter, r *http.Request, in reflect.Value, limitBy
 	if err := readQuery(r.URL.RawQuery, in); err != nil || r.Method == http.MethodGet {
 		return err
 	}
-	if f, ok := streamField(in.Type()); ok {
-		return openStream(w, r, in.FieldByIndex(f.Index), limitBytes)
+	streams := fieldsOf(in.Type(), "body")
+	if len(streams) == 0 {
+		return readBody(w, r, in, limitBytes)
 	}
-	return readBody(w, r, in, limitBytes)
+	if r.ContentLength > limitBytes {
+		return tooLarge(limitBytes)
+	}
+	in.FieldByIndex(streams[0].Index).Set(reflect.ValueOf(Stream(w, r, limitBytes)))
+	return nil
 }
 
 func readQuery(raw string, in reflect.Value) error {
@@ -117,4 +80,86 @@ func setText(in reflect.Value, f field, text string) error {
 		value.SetString(text)
 	}
 	return nil
+}
+
+// readBody treats an empty body as an empty object.
+func readBody(w http.ResponseWriter, r *http.Request, in reflect.Value, limitBytes int64) error {
+	text, err := io.ReadAll(http.MaxBytesReader(w, r.Body, limitBytes))
+	if _, over := errors.AsType[*http.MaxBytesError](err); over {
+		return tooLarge(limitBytes)
+	}
+	if text = bytes.TrimSpace(text); len(text) == 0 {
+		text = []byte("{}")
+	}
+	if err != nil || text[0] != '{' || !json.Valid(text) || !utf8.Valid(text) {
+		return invalid("body", "must be one JSON object, in UTF-8")
+	}
+	fields := fieldsOf(in.Type(), "json")
+	seen, err := readMembers(text, fields, in)
+	if err != nil {
+		return err
+	}
+	for _, f := range fields {
+		if !f.optional && !seen[f.name] {
+			return invalid(f.name, "is required")
+		}
+	}
+	return nil
+}
+
+// readMembers decodes one member at a time, since encoding/json would accept a
+// repeated name, and one in the wrong case.
+func readMembers(object []byte, fields []field, in reflect.Value) (seen map[string]bool, err error) {
+	decoder := json.NewDecoder(bytes.NewReader(object))
+	decoder.DisallowUnknownFields()
+	if _, err := decoder.Token(); err != nil {
+		return nil, err
+	}
+	for seen = map[string]bool{}; decoder.More(); {
+		token, err := decoder.Token()
+		if err != nil {
+			return nil, err
+		}
+		name, _ := token.(string)
+		f, err := findField(fields, name)
+		if err != nil {
+			return nil, err
+		}
+		if seen[name] {
+			return nil, invalid(name, "is given twice")
+		}
+		seen[name] = true
+		if decoder.Decode(in.FieldByIndex(f.Index).Addr().Interface()) != nil {
+			return nil, invalid(name, "must be a valid %s", schemaOf(f.Type).Type)
+		}
+	}
+	return seen, nil
+}
+
+// field is a struct's field with the name that a tag gives it.
+type field struct {
+	reflect.StructField
+	name     string
+	optional bool
+}
+
+// fieldsOf lists the fields that have a tag, those of embedded structs among them.
+func fieldsOf(t reflect.Type, tag string) (fields []field) {
+	for _, f := range reflect.VisibleFields(t) {
+		if name, options, _ := strings.Cut(f.Tag.Get(tag), ","); name != "" && name != "-" {
+			fields = append(fields, field{f, name, strings.Contains(options, "omit")})
+		}
+	}
+	return fields
+}
+
+func findField(fields []field, name string) (field, error) {
+	if i := slices.IndexFunc(fields, func(f field) bool { return f.name == name }); i >= 0 {
+		return fields[i], nil
+	}
+	names := make([]string, len(fields))
+	for i, f := range fields {
+		names[i] = f.name
+	}
+	return field{}, invalid(name, "is unknown; this route takes %v there", names)
 }

@@ -27,7 +27,7 @@ func TestAnOwnerSetsUpAndGivesAccess(t *testing.T) {
 	b.Open(n.URL + "/admin/access")
 	b.Fill("name", "till-1", "role", "clerk", "kind", "token")
 	b.Follow("button.primary")
-	b.See("#merchant-note", "must be the id")
+	b.See("#merchant-note", "must be the ID")
 	b.Fill("merchant", "cafe")
 	b.Follow("button.primary")
 	b.See(".secret", "rra_")

@@ -8,8 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/redrain/redrain/admin/internal/action"
+	"github.com/redrain/redrain/admin/internal/auth"
 	"github.com/redrain/redrain/admin/internal/console/page"
-	"github.com/redrain/redrain/admin/internal/desk"
 	"github.com/redrain/redrain/internal/limit"
 )
 
@@ -20,7 +21,7 @@ var templates embed.FS
 func Add(site *page.Site, proxies limit.Proxies) {
 	site.AddTemplates(templates)
 	addSignIn(site, proxies)
-	owner := desk.Actor.MayControlAccess
+	owner := action.Actor.MayControlAccess
 	site.Handle("GET /access", owner, showAccess)
 	site.Handle("POST /access", owner, grantAccess)
 	site.Handle("POST /access/accounts/{id}/password", owner, resetPassword)
@@ -29,8 +30,8 @@ func Add(site *page.Site, proxies limit.Proxies) {
 }
 
 type accessPage struct {
-	desk.AccountList
-	desk.TokenList
+	auth.AccountList
+	auth.TokenList
 	Merchants page.Options
 	Form      *page.Form
 	// Secret is shown this once, under SecretTitle.
@@ -39,13 +40,13 @@ type accessPage struct {
 
 func loadAccess(v *page.Visit, f *page.Form) (p accessPage, err error) {
 	p.Form = f
-	if p.AccountList, err = v.Desk.Accounts(v.Ctx, v.Actor); err != nil {
+	if p.AccountList, err = v.Auth.Accounts(v.Ctx, v.Actor); err != nil {
 		return p, err
 	}
-	if p.TokenList, err = v.Desk.Tokens(v.Ctx, v.Actor); err != nil {
+	if p.TokenList, err = v.Auth.Tokens(v.Ctx, v.Actor); err != nil {
 		return p, err
 	}
-	names, err := v.Desk.MerchantNames(v.Ctx, v.Actor)
+	names, err := v.Campaigns.MerchantNames(v.Ctx, v.Actor)
 	for _, id := range slices.Sorted(maps.Keys(names)) {
 		p.Merchants = append(p.Merchants, page.NewOption(id, strings.Join(names[id], " / ")))
 	}
@@ -55,7 +56,7 @@ func loadAccess(v *page.Visit, f *page.Form) (p accessPage, err error) {
 func showAccess(v *page.Visit) error { return showAccessWithSecret(v, "", "") }
 
 func showAccessWithSecret(v *page.Visit, title, secret string) error {
-	p, err := loadAccess(v, page.NewForm(url.Values{"role": {string(desk.Operator)}}))
+	p, err := loadAccess(v, page.NewForm(url.Values{"role": {string(action.Operator)}}))
 	if err != nil {
 		return err
 	}
@@ -65,7 +66,7 @@ func showAccessWithSecret(v *page.Visit, title, secret string) error {
 
 func grantAccess(v *page.Visit) error {
 	f := v.Form
-	title, secret, refusal := addAccountOrToken(v, f.Get("kind"), desk.Grant{Name: f.Get("name"), Role: desk.Role(f.Get("role")), Merchant: f.Get("merchant")})
+	title, secret, refusal := addAccountOrToken(v, f.Get("kind"), auth.Grant{Name: f.Get("name"), Role: action.Role(f.Get("role")), Merchant: f.Get("merchant")})
 	if refusal == nil {
 		return showAccessWithSecret(v, title, secret)
 	}
@@ -76,20 +77,20 @@ func grantAccess(v *page.Visit) error {
 	return v.Reject(refusal, f, "access", p)
 }
 
-func addAccountOrToken(v *page.Visit, kind string, grant desk.Grant) (title, secret string, err error) {
+func addAccountOrToken(v *page.Visit, kind string, grant auth.Grant) (title, secret string, err error) {
 	if kind == "token" {
-		token, err := v.Desk.AddToken(v.Ctx, v.Actor, grant)
-		if refusal, ok := desk.AsRefusal(err); ok && refusal.Code == "name_taken" {
-			err = &desk.Refusal{Code: refusal.Code, Field: "name", Detail: "name is taken; choose another"}
+		token, err := v.Auth.AddToken(v.Ctx, v.Actor, grant)
+		if refusal, ok := action.AsRefusal(err); ok && refusal.Code == auth.CodeNameTaken {
+			refusal.Field = "name"
 		}
 		return v.T("The token of %s", token.Name), token.Secret, err
 	}
-	made, err := v.Desk.AddAccount(v.Ctx, v.Actor, desk.NewAccount{Grant: grant})
+	made, err := v.Auth.AddAccount(v.Ctx, v.Actor, auth.NewAccount{Grant: grant})
 	return v.T("The password of %s", made.Name), made.Password, err
 }
 
 func resetPassword(v *page.Visit) error {
-	made, err := v.Desk.ResetPassword(v.Ctx, v.Actor, desk.PasswordReset{Ref: v.Ref()})
+	made, err := v.Auth.ResetPassword(v.Ctx, v.Actor, auth.PasswordReset{Ref: v.Ref()})
 	if err != nil {
 		return err
 	}
@@ -97,7 +98,7 @@ func resetPassword(v *page.Visit) error {
 }
 
 func removeAccount(v *page.Visit) error {
-	removed, err := v.Desk.RemoveAccount(v.Ctx, v.Actor, v.Ref())
+	removed, err := v.Auth.RemoveAccount(v.Ctx, v.Actor, v.Ref())
 	if err != nil {
 		return err
 	}
@@ -105,7 +106,7 @@ func removeAccount(v *page.Visit) error {
 }
 
 func revokeToken(v *page.Visit) error {
-	revoked, err := v.Desk.RevokeToken(v.Ctx, v.Actor, v.Ref())
+	revoked, err := v.Auth.RevokeToken(v.Ctx, v.Actor, v.Ref())
 	if err != nil {
 		return err
 	}

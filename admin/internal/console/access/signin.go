@@ -4,8 +4,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/redrain/redrain/admin/internal/action"
+	"github.com/redrain/redrain/admin/internal/auth"
 	"github.com/redrain/redrain/admin/internal/console/page"
-	"github.com/redrain/redrain/admin/internal/desk"
 	"github.com/redrain/redrain/internal/limit"
 )
 
@@ -35,7 +36,7 @@ func home(v *page.Visit) error {
 }
 
 func showSignIn(v *page.Visit) error {
-	needed, err := v.Desk.Door().NeedsSetUp(v.Ctx)
+	needed, err := v.Sessions.NeedsSetUp(v.Ctx)
 	if err != nil {
 		return err
 	}
@@ -45,9 +46,9 @@ func showSignIn(v *page.Visit) error {
 // signIn checks the password only if the client's address has a try left.
 func signIn(v *page.Visit, hasTry bool) error {
 	f := v.Form
-	session, err := "", error(&desk.Refusal{Code: "rate_limited", Detail: "there have been too many tries; wait a few minutes"})
+	session, err := "", auth.ErrTooManyTries
 	if hasTry {
-		session, err = v.Desk.Door().SignIn(v.Ctx, credentials(f))
+		session, err = v.Sessions.SignIn(v.Ctx, credentials(f))
 	}
 	if err != nil {
 		return v.Reject(err, f, "signin", signInPage{Form: f})
@@ -55,13 +56,13 @@ func signIn(v *page.Visit, hasTry bool) error {
 	return startSession(v, session, f.Get("next"))
 }
 
-func credentials(f *page.Form) desk.Credentials {
-	return desk.Credentials{Name: f.Get("name"), Password: f.Values.Get("password")}
+func credentials(f *page.Form) auth.Credentials {
+	return auth.Credentials{Name: f.Get("name"), Password: f.Values.Get("password")}
 }
 
 // startSession goes on to next only if that is one of our own pages.
 func startSession(v *page.Visit, session, next string) error {
-	v.SetCookie(desk.SessionCookie, session, int(desk.SessionLifetime.Seconds()))
+	v.SetCookie(auth.SessionCookie, session, int(auth.SessionLifetime.Seconds()))
 	if path, ours := strings.CutPrefix(next, page.Root+"/"); ours && !strings.Contains(path, "..") {
 		return v.Redirect("/"+path, "")
 	}
@@ -69,7 +70,7 @@ func startSession(v *page.Visit, session, next string) error {
 }
 
 func showSetUp(v *page.Visit) error {
-	if needed, err := v.Desk.Door().NeedsSetUp(v.Ctx); err != nil {
+	if needed, err := v.Sessions.NeedsSetUp(v.Ctx); err != nil {
 		return err
 	} else if !needed {
 		return v.Redirect("/signin", "")
@@ -79,7 +80,7 @@ func showSetUp(v *page.Visit) error {
 
 func setUp(v *page.Visit) error {
 	f := v.Form
-	session, err := v.Desk.Door().SetUp(v.Ctx, f.Get("key"), credentials(f))
+	session, err := v.Sessions.SetUp(v.Ctx, f.Get("key"), credentials(f))
 	if err != nil {
 		return v.Reject(err, f, "setup", signInPage{Form: f})
 	}
@@ -88,8 +89,8 @@ func setUp(v *page.Visit) error {
 
 // enter lets a second click on a spent link through to whoever the first signed in.
 func enter(v *page.Visit) error {
-	session, err := v.Desk.Door().Enter(v.Ctx, v.Query().Get("key"))
-	if _, spent := desk.AsRefusal(err); spent {
+	session, err := v.Sessions.SignInWithLink(v.Ctx, v.Query().Get("key"))
+	if _, spent := action.AsRefusal(err); spent {
 		return v.Redirect("/", "")
 	}
 	if err != nil {
@@ -99,10 +100,10 @@ func enter(v *page.Visit) error {
 }
 
 func signOut(v *page.Visit) error {
-	if err := v.Desk.Door().SignOut(v.Ctx, v.Cookie(desk.SessionCookie)); err != nil {
+	if err := v.Sessions.SignOut(v.Ctx, v.Cookie(auth.SessionCookie)); err != nil {
 		return err
 	}
-	v.SetCookie(desk.SessionCookie, "", -1)
+	v.SetCookie(auth.SessionCookie, "", -1)
 	return v.Redirect("/signin", v.T("You are signed out."))
 }
 
@@ -110,7 +111,7 @@ func showPassword(v *page.Visit) error { return v.Render("password", signInPage{
 
 func changePassword(v *page.Visit) error {
 	f := v.Form
-	if err := v.Desk.ChangePassword(v.Ctx, v.Actor, f.Values.Get("current"), f.Values.Get("password")); err != nil {
+	if err := v.Auth.ChangePassword(v.Ctx, v.Actor, f.Values.Get("current"), f.Values.Get("password")); err != nil {
 		return v.Reject(err, f, "password", signInPage{Form: f})
 	}
 	return v.Redirect("/signin", v.T("Your password is changed. Sign in with the new one."))

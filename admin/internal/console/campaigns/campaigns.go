@@ -6,8 +6,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/redrain/redrain/admin/internal/action"
+	"github.com/redrain/redrain/admin/internal/campaigns"
 	"github.com/redrain/redrain/admin/internal/console/page"
-	"github.com/redrain/redrain/admin/internal/desk"
 )
 
 //go:embed templates
@@ -16,7 +17,7 @@ var templates embed.FS
 // Add puts the pages on the site.
 func Add(site *page.Site) {
 	site.AddTemplates(templates)
-	view, operate := desk.Actor.MayView, desk.Actor.MayOperate
+	view, operate := action.Actor.MayView, action.Actor.MayOperate
 	site.Handle("GET /campaigns", view, showCampaigns)
 	site.Handle("POST /campaigns", operate, startDraft)
 	site.Handle("POST /campaigns/upload", operate, uploadDraft)
@@ -43,13 +44,13 @@ func Add(site *page.Site) {
 
 // campaignHead is a campaign with its state in words, and its dates on its own clock.
 type campaignHead struct {
-	desk.CampaignSummary
+	campaigns.CampaignSummary
 	State, Tone, From, To string
 }
 
 const campaignMinute = "2006-01-02 15:04"
 
-func headOf(v *page.Visit, c desk.CampaignSummary) (campaignHead, error) {
+func headOf(v *page.Visit, c campaigns.CampaignSummary) (campaignHead, error) {
 	zone, err := time.LoadLocation(c.TimeZone)
 	if err != nil {
 		return campaignHead{}, err
@@ -68,18 +69,18 @@ func headOf(v *page.Visit, c desk.CampaignSummary) (campaignHead, error) {
 
 type campaignsPage struct {
 	Campaigns []campaignHead
-	Drafts    []desk.DraftSummary
+	Drafts    []campaigns.DraftSummary
 	Form      *page.Form
 }
 
 func showCampaigns(v *page.Visit) error { return listCampaigns(v, page.NewForm(nil)) }
 
 func listCampaigns(v *page.Visit, f *page.Form) error {
-	published, err := v.Desk.Campaigns(v.Ctx, v.Actor)
+	published, err := v.Campaigns.Campaigns(v.Ctx, v.Actor)
 	if err != nil {
 		return err
 	}
-	drafts, err := v.Desk.Drafts(v.Ctx, v.Actor)
+	drafts, err := v.Drafts.List(v.Ctx, v.Actor)
 	if err != nil {
 		return err
 	}

@@ -7,14 +7,15 @@ import (
 	"strings"
 	"time"
 
+	"github.com/redrain/redrain/admin/internal/action"
+	"github.com/redrain/redrain/admin/internal/campaigns"
 	"github.com/redrain/redrain/admin/internal/console/page"
-	"github.com/redrain/redrain/admin/internal/desk"
 	"github.com/redrain/redrain/config"
 )
 
 // draftPage is the data of every page about a draft.
 type draftPage struct {
-	desk.Draft
+	campaigns.Draft
 	Tab  string
 	Form *page.Form
 	// Outline is nil while the file is such that forms would lose a part of it.
@@ -23,15 +24,15 @@ type draftPage struct {
 
 	Entries    []draftEntry
 	Entry      draftEntry
-	Choices    desk.TaskChoices
+	Choices    campaigns.TaskChoices
 	Simulation *simulationPart
 	Review     *reviewPart
-	Overtaken  *desk.HistoryEntry
-	Refresh    *desk.DistrictRefresh
+	Overtaken  *campaigns.HistoryEntry
+	Refresh    *campaigns.DistrictRefresh
 	v          *page.Visit
 }
 
-func (p *draftPage) ref() desk.Ref { return desk.Ref{ID: p.ID} }
+func (p *draftPage) ref() action.Ref { return action.Ref{ID: p.ID} }
 
 // Path leads to one of the draft's pages, from under /admin.
 func (p *draftPage) Path(tab string) string { return draftPath(p.ID, tab) }
@@ -59,8 +60,8 @@ func (p *draftPage) Tabs() page.Options {
 }
 
 // seen is the draft as the posted form was made from it.
-func (p *draftPage) seen() desk.DraftVersion {
-	return desk.DraftVersion{Ref: p.ref(), Version: p.Form.WholeNumber("version")}
+func (p *draftPage) seen() campaigns.DraftVersion {
+	return campaigns.DraftVersion{Ref: p.ref(), Version: p.Form.WholeNumber("version")}
 }
 
 func withDraft(serve func(*page.Visit, *draftPage) error) func(*page.Visit) error {
@@ -74,7 +75,7 @@ func withDraft(serve func(*page.Visit, *draftPage) error) func(*page.Visit) erro
 }
 
 func (p *draftPage) load() (err error) {
-	p.Draft, err = p.v.Desk.Draft(p.v.Ctx, p.v.Actor, desk.Ref{ID: p.v.R.PathValue("draft")})
+	p.Draft, err = p.v.Drafts.Get(p.v.Ctx, p.v.Actor, action.Ref{ID: p.v.R.PathValue("draft")})
 	p.Outline, _ = config.ReadOutline([]byte(p.File)) // its faults are among the draft's problems
 	return err
 }
@@ -90,8 +91,8 @@ func withOutline(serve func(*page.Visit, *draftPage) error) func(*page.Visit) er
 
 // save reports a draft that someone else has saved first, which it then loads.
 func (p *draftPage) save(file string) (stale bool, err error) {
-	_, err = p.v.Desk.SaveDraft(p.v.Ctx, p.v.Actor, desk.DraftEdit{DraftVersion: p.seen(), File: file})
-	if refusal, ok := desk.AsRefusal(err); ok && refusal.Code == "stale" {
+	_, err = p.v.Drafts.Save(p.v.Ctx, p.v.Actor, campaigns.DraftEdit{DraftVersion: p.seen(), File: file})
+	if refusal, ok := action.AsRefusal(err); ok && refusal.Code == "stale" {
 		stale, err = true, nil
 	}
 	if err == nil {
@@ -105,14 +106,14 @@ func (p *draftPage) save(file string) (stale bool, err error) {
 
 func startDraft(v *page.Visit) error {
 	f := v.Form
-	in, freshID := desk.NewDraft{From: f.Get("from"), Revision: f.WholeNumber("revision")}, "-"+strings.ToLower(rand.Text()[:4])
+	in, freshID := campaigns.NewDraft{From: f.Get("from"), Revision: f.WholeNumber("revision")}, "-"+strings.ToLower(rand.Text()[:4])
 	switch {
 	case in.From == "":
 		in.File = firstFile(v, "campaign"+freshID, f.Get("time_zone"))
 	case f.Values.Has("clone"):
 		in.CloneAs = in.From[:min(len(in.From), 50)] + freshID
 	}
-	draft, err := v.Desk.AddDraft(v.Ctx, v.Actor, in)
+	draft, err := v.Drafts.Add(v.Ctx, v.Actor, in)
 	if err != nil {
 		return err
 	}
@@ -131,7 +132,7 @@ func firstFile(v *page.Visit, id, zoneName string) string {
 }
 
 func discardDraft(v *page.Visit, p *draftPage) error {
-	if _, err := v.Desk.DiscardDraft(v.Ctx, v.Actor, p.seen()); err != nil {
+	if _, err := v.Drafts.Discard(v.Ctx, v.Actor, p.seen()); err != nil {
 		return err
 	}
 	return v.Redirect("/campaigns", v.T("The draft is discarded."))

@@ -5,9 +5,11 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/redrain/redrain/admin/internal/action"
+	"github.com/redrain/redrain/admin/internal/campaigns"
 	"github.com/redrain/redrain/admin/internal/console/page"
-	"github.com/redrain/redrain/admin/internal/desk"
 	"github.com/redrain/redrain/config"
+	"github.com/redrain/redrain/internal/message"
 )
 
 func showDraftFile(v *page.Visit, p *draftPage) error {
@@ -35,9 +37,9 @@ func uploadDraft(v *page.Visit) error {
 		f.Errors["file"] = v.Sentence(err.Error())
 		return listCampaigns(v, f)
 	}
-	draft, err := v.Desk.AddDraft(v.Ctx, v.Actor, desk.NewDraft{File: string(text)})
-	if refusal, refused := desk.AsRefusal(err); refused {
-		f.Errors["file"] = v.Sentence(refusal.Detail)
+	draft, err := v.Drafts.Add(v.Ctx, v.Actor, campaigns.NewDraft{File: string(text)})
+	if refusal, refused := action.AsRefusal(err); refused {
+		f.Errors["file"] = v.Say(message.Of(refusal))
 		return listCampaigns(v, f)
 	}
 	if err != nil {

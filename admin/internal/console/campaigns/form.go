@@ -24,7 +24,7 @@ func showDraftForm(v *page.Visit, p *draftPage) error {
 
 func (p *draftPage) renderForm() (err error) {
 	if p.Tab == "tasks" {
-		if p.Choices, err = p.v.Desk.TaskChoices(p.v.Ctx, p.v.Actor, p.Form.Get("pois")); err != nil {
+		if p.Choices, err = p.v.Drafts.TaskChoices(p.v.Ctx, p.v.Actor, p.Form.Get("pois")); err != nil {
 			return err
 		}
 		if p.Entry.Index < 0 && p.Form.Get("pois") == "" && len(p.Choices.Sets) == 1 {

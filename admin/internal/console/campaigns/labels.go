@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/redrain/redrain/admin/internal/campaigns"
 	"github.com/redrain/redrain/admin/internal/console/page"
-	"github.com/redrain/redrain/admin/internal/desk"
 	"github.com/redrain/redrain/config"
 )
 
@@ -29,8 +29,8 @@ var keyLabels = map[string]string{
 }
 
 // wordChanges turns "tasks.rain.drops.cash.stock" into "Tasks › Rain › Cash › Stock".
-func wordChanges(v *page.Visit, terms *config.Campaign, changes []desk.Change) []desk.Change {
-	worded := make([]desk.Change, len(changes))
+func wordChanges(v *page.Visit, terms *config.Campaign, changes []campaigns.Change) []campaigns.Change {
+	worded := make([]campaigns.Change, len(changes))
 	for i, change := range changes {
 		parts := strings.Split(change.Path, ".")
 		words := []string{wordKey(v, parts[0])}
@@ -41,7 +41,7 @@ func wordChanges(v *page.Visit, terms *config.Campaign, changes []desk.Change) [
 			words = append(words, wordKey(v, change.Path))
 		}
 		key := parts[len(parts)-1]
-		worded[i] = desk.Change{Path: strings.Join(words, " › "), Before: wordSetting(v, key, change.Before), After: wordSetting(v, key, change.After)}
+		worded[i] = campaigns.Change{Path: strings.Join(words, " › "), Before: wordSetting(v, key, change.Before), After: wordSetting(v, key, change.After)}
 	}
 	return worded
 }

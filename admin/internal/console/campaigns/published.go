@@ -7,8 +7,9 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/redrain/redrain/admin/internal/action"
+	"github.com/redrain/redrain/admin/internal/campaigns"
 	"github.com/redrain/redrain/admin/internal/console/page"
-	"github.com/redrain/redrain/admin/internal/desk"
 	"github.com/redrain/redrain/config"
 )
 
@@ -20,9 +21,9 @@ type campaignPage struct {
 	Form  *page.Form
 	Pager page.Pager
 	// Drafts are those that change this campaign.
-	Drafts  []desk.DraftSummary
+	Drafts  []campaigns.DraftSummary
 	Tasks   []config.Task
-	History []desk.HistoryEntry
+	History []campaigns.HistoryEntry
 	Review  *reviewPart
 	file    string
 }
@@ -31,12 +32,12 @@ type campaignPage struct {
 func (p campaignPage) TaskPaused(id string) bool { return slices.Contains(p.PausedTasks, id) }
 
 // Changes words the differences of a revision.
-func (p campaignPage) Changes(changes []desk.Change) []desk.Change {
+func (p campaignPage) Changes(changes []campaigns.Change) []campaigns.Change {
 	return wordChanges(p.Terms.v, p.Terms.Campaign, changes)
 }
 
 func openCampaign(v *page.Visit, tab string, f *page.Form) (*campaignPage, error) {
-	c, err := v.Desk.Campaign(v.Ctx, v.Actor, v.Ref())
+	c, err := v.Campaigns.Campaign(v.Ctx, v.Actor, v.Ref())
 	if err != nil {
 		return nil, err
 	}
@@ -49,11 +50,11 @@ func showCampaign(v *page.Visit) error {
 	if err != nil {
 		return err
 	}
-	drafts, err := v.Desk.Drafts(v.Ctx, v.Actor)
+	drafts, err := v.Drafts.List(v.Ctx, v.Actor)
 	if err != nil {
 		return err
 	}
-	p.Drafts = slices.DeleteFunc(drafts.Drafts, func(d desk.DraftSummary) bool { return d.Campaign != p.ID })
+	p.Drafts = slices.DeleteFunc(drafts.Drafts, func(d campaigns.DraftSummary) bool { return d.Campaign != p.ID })
 	p.Tasks, p.Pager = page.Search(p.Form, p.Terms.Tasks, func(task config.Task) string { return task.ID + " " + task.Name + " " + task.Set })
 	return v.Render("campaign", p)
 }
@@ -63,7 +64,7 @@ func showCampaignHistory(v *page.Visit) error {
 	if err != nil {
 		return err
 	}
-	history, err := v.Desk.CampaignHistory(v.Ctx, v.Actor, desk.HistoryQuery{Ref: desk.Ref{ID: p.ID}, From: p.Form.WholeNumber("cursor")})
+	history, err := v.Campaigns.CampaignHistory(v.Ctx, v.Actor, campaigns.HistoryQuery{Ref: action.Ref{ID: p.ID}, From: p.Form.WholeNumber("cursor")})
 	if err != nil {
 		return err
 	}
@@ -86,9 +87,9 @@ func downloadCampaign(v *page.Visit) error {
 
 func pauseCampaign(v *page.Visit) error {
 	f := v.Form
-	id, change, notice := v.R.PathValue("id"), v.Desk.Pause, v.T("Paused. Nobody can draw until you resume.")
+	id, change, notice := v.R.PathValue("id"), v.Campaigns.Pause, v.T("Paused. Nobody can draw until you resume.")
 	if f.Values.Has("resume") {
-		change, notice = v.Desk.Resume, v.T("The pause is lifted.")
+		change, notice = v.Campaigns.Resume, v.T("The pause is lifted.")
 	}
 	if _, err := change(v.Ctx, v.Actor, id, f.Get("task")); err != nil {
 		return err
@@ -98,7 +99,7 @@ func pauseCampaign(v *page.Visit) error {
 }
 
 // relativeChange reviews or publishes a change to what is in force, as a page's form describes it.
-type relativeChange func(*page.Visit, *campaignPage, desk.Approval) (desk.Review, error)
+type relativeChange func(*page.Visit, *campaignPage, campaigns.Approval) (campaigns.Review, error)
 
 func showTopUp(v *page.Visit) error    { return reviewChange(v, "campaign-top-up", topUp, v.Query()) }
 func publishTopUp(v *page.Visit) error { return publishChange(v, "campaign-top-up", topUp) }
@@ -107,26 +108,26 @@ func showRollback(v *page.Visit) error {
 }
 func publishRollback(v *page.Visit) error { return publishChange(v, "campaign-rollback", rollBack) }
 
-func rollBack(v *page.Visit, p *campaignPage, approval desk.Approval) (desk.Review, error) {
-	return v.Desk.RollBack(v.Ctx, v.Actor, desk.Rollback{Ref: desk.Ref{ID: p.ID}, Approval: approval})
+func rollBack(v *page.Visit, p *campaignPage, approval campaigns.Approval) (campaigns.Review, error) {
+	return v.Campaigns.RollBack(v.Ctx, v.Actor, campaigns.Rollback{Ref: action.Ref{ID: p.ID}, Approval: approval})
 }
 
 // topUp returns no review while the form is still empty.
-func topUp(v *page.Visit, p *campaignPage, approval desk.Approval) (_ desk.Review, err error) {
+func topUp(v *page.Visit, p *campaignPage, approval campaigns.Approval) (_ campaigns.Review, err error) {
 	f := p.Form
-	in := desk.TopUp{Ref: desk.Ref{ID: p.ID}, Task: f.Get("task"), Prize: f.Get("prize"), Stock: f.WholeNumber("stock"), Approval: approval}
+	in := campaigns.TopUp{Ref: action.Ref{ID: p.ID}, Task: f.Get("task"), Prize: f.Get("prize"), Stock: f.WholeNumber("stock"), Approval: approval}
 	if task, ok := p.Terms.Task(in.Task); ok {
 		p.Tasks = append(p.Tasks[:0], *task)
 	}
 	if approval.DryRun && !f.Values.Has("stock") && p.Tasks != nil {
-		return desk.Review{}, nil
+		return campaigns.Review{}, nil
 	}
 	if f.Get("budget") != "" {
 		if in.BudgetMinor, err = p.Terms.Currency.ParseAmount(f.Get("budget")); err != nil {
-			return desk.Review{}, &desk.Refusal{Code: "invalid_request", Field: "budget", Detail: err.Error()}
+			return campaigns.Review{}, &action.Refusal{Code: "invalid_request", Field: "budget", Detail: err.Error()}
 		}
 	}
-	return v.Desk.TopUp(v.Ctx, v.Actor, in)
+	return v.Campaigns.TopUp(v.Ctx, v.Actor, in)
 }
 
 func reviewChange(v *page.Visit, template string, change relativeChange, f *page.Form) error {
@@ -134,7 +135,7 @@ func reviewChange(v *page.Visit, template string, change relativeChange, f *page
 	if err != nil {
 		return err
 	}
-	review, err := change(v, p, desk.Approval{DryRun: true})
+	review, err := change(v, p, campaigns.Approval{DryRun: true})
 	if err := noteRefusal(v, err, f); err != nil {
 		return err
 	}
@@ -150,7 +151,7 @@ func publishChange(v *page.Visit, template string, change relativeChange) error 
 	if err != nil {
 		return err
 	}
-	done, err := change(v, p, desk.Approval{Digest: f.Get("digest")})
+	done, err := change(v, p, campaigns.Approval{Digest: f.Get("digest")})
 	if err == nil {
 		return published(v, done)
 	}

@@ -4,18 +4,20 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/redrain/redrain/admin/internal/action"
+	"github.com/redrain/redrain/admin/internal/campaigns"
 	"github.com/redrain/redrain/admin/internal/console/page"
-	"github.com/redrain/redrain/admin/internal/desk"
+	"github.com/redrain/redrain/internal/message"
 )
 
 // reviewPart is the data of the template "campaign-review".
 type reviewPart struct {
-	desk.Review
+	campaigns.Review
 	Terms    campaignTerms
 	Warnings []string
 }
 
-func newReviewPart(v *page.Visit, r desk.Review) *reviewPart {
+func newReviewPart(v *page.Visit, r campaigns.Review) *reviewPart {
 	r.Changes = wordChanges(v, r.Terms, r.Changes)
 	part := &reviewPart{Review: r, Terms: campaignTerms{r.Terms, r.WorstCase, v}}
 	for _, warning := range r.Warnings {
@@ -30,7 +32,7 @@ func newReviewPart(v *page.Visit, r desk.Review) *reviewPart {
 
 // noteRefusal puts a refused edit on a form. Other errors pass through.
 func noteRefusal(v *page.Visit, err error, f *page.Form) error {
-	refusal, refused := desk.AsRefusal(err)
+	refusal, refused := action.AsRefusal(err)
 	if !refused || refusal.Code == "forbidden" || refusal.Code == "not_found" {
 		return err
 	}
@@ -41,6 +43,9 @@ func noteRefusal(v *page.Visit, err error, f *page.Form) error {
 			line = parts[len(parts)-1]
 		}
 		lines[i] = wordProblem(v, line)
+	}
+	if refusal.Message.Code != "" && refusal.Problems == nil {
+		lines = []string{v.Say(message.Of(refusal))}
 	}
 	if field := refusal.Field[strings.LastIndex(refusal.Field, ".")+1:]; f.Values.Has(field) && (field == "stock" || field == "budget") {
 		f.Errors[field] = strings.Join(lines, " ")
@@ -54,7 +59,7 @@ func showDraftReview(v *page.Visit, p *draftPage) error {
 	if p.Tab = "review"; len(p.Problems) > 0 {
 		return v.Render("draft-review", p)
 	}
-	review, err := v.Desk.ReviewDraft(v.Ctx, v.Actor, desk.DraftQuery{Ref: p.ref(), RefreshDistricts: p.Form.Get("refresh_districts") != ""})
+	review, err := v.Drafts.Review(v.Ctx, v.Actor, campaigns.DraftQuery{Ref: p.ref(), RefreshDistricts: p.Form.Get("refresh_districts") != ""})
 	if err == nil {
 		p.Review, p.Overtaken, p.Refresh = newReviewPart(v, review.Review), review.Overtaken, review.Refresh
 	} else if err := noteRefusal(v, err, p.Form); err != nil {
@@ -70,7 +75,7 @@ func showDraftReview(v *page.Visit, p *draftPage) error {
 }
 
 func publishDraft(v *page.Visit, p *draftPage) error {
-	done, err := v.Desk.PublishDraft(v.Ctx, v.Actor, desk.DraftApproval{
+	done, err := v.Drafts.Publish(v.Ctx, v.Actor, campaigns.DraftApproval{
 		Ref: p.ref(), Digest: p.Form.Get("digest"), Overwrite: p.Form.Values.Has("overwrite"), RefreshDistricts: p.Form.Get("refresh_districts") != "",
 	})
 	if err == nil {
@@ -83,6 +88,6 @@ func publishDraft(v *page.Visit, p *draftPage) error {
 	return showDraftReview(v, p)
 }
 
-func published(v *page.Visit, r desk.Review) error {
+func published(v *page.Visit, r campaigns.Review) error {
 	return v.Redirect("/campaigns/"+r.Campaign, v.T("Version %d is published.", r.Revision))
 }

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/redrain/redrain/admin/internal/campaigns"
 	"github.com/redrain/redrain/admin/internal/console/chart"
 	"github.com/redrain/redrain/admin/internal/console/page"
-	"github.com/redrain/redrain/admin/internal/desk"
 	"github.com/redrain/redrain/lottery"
 )
 
@@ -15,7 +15,7 @@ import (
 const chartedPrizes = 6
 
 type simulationPart struct {
-	desk.DraftSimulation
+	campaigns.DraftSimulation
 	Terms campaignTerms
 	Chart template.HTML
 }
@@ -34,7 +34,7 @@ func showSimulation(v *page.Visit, p *draftPage) error {
 	if !asked {
 		return v.Render("draft-simulation", p)
 	}
-	result, err := v.Desk.SimulateDraft(v.Ctx, v.Actor, desk.Crowd{
+	result, err := v.Drafts.Simulate(v.Ctx, v.Actor, campaigns.Crowd{
 		Ref: p.ref(), Players: int(f.WholeNumber("players")), Points: int(f.WholeNumber("points")),
 		ArrivalSeconds: f.WholeNumber("arrival"), DrawEverySeconds: f.WholeNumber("every"),
 	})
@@ -49,7 +49,7 @@ func showSimulation(v *page.Visit, p *draftPage) error {
 }
 
 // simulationChart adds up the wins of the prizes that were won most.
-func simulationChart(v *page.Visit, s desk.DraftSimulation) chart.Chart {
+func simulationChart(v *page.Visit, s campaigns.DraftSimulation) chart.Chart {
 	c := chart.Chart{Title: v.T("Prizes won so far"), Zone: s.Terms.Zone}
 	prizes := slices.SortedStableFunc(slices.Values(s.Report.Prizes), func(a, b lottery.SimulatedPrize) int { return int(b.Wins - a.Wins) })
 	for _, played := range prizes[:min(len(prizes), chartedPrizes)] {

@@ -3,15 +3,15 @@ package campaigns
 import (
 	"time"
 
+	"github.com/redrain/redrain/admin/internal/campaigns"
 	"github.com/redrain/redrain/admin/internal/console/page"
-	"github.com/redrain/redrain/admin/internal/desk"
 	"github.com/redrain/redrain/config"
 )
 
 // campaignTerms is the data of templates that show terms, under review or in force.
 type campaignTerms struct {
 	*config.Campaign
-	Cost desk.Cost
+	Cost campaigns.Cost
 	v    *page.Visit
 }
 

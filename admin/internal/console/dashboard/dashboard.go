@@ -10,9 +10,11 @@ import (
 	"slices"
 	"time"
 
+	"github.com/redrain/redrain/admin/internal/action"
+	"github.com/redrain/redrain/admin/internal/campaigns"
 	"github.com/redrain/redrain/admin/internal/console/chart"
 	"github.com/redrain/redrain/admin/internal/console/page"
-	"github.com/redrain/redrain/admin/internal/desk"
+	"github.com/redrain/redrain/admin/internal/status"
 )
 
 const districtsPerDashboard = 10
@@ -23,16 +25,16 @@ var templates embed.FS
 // Add puts the pages on the site.
 func Add(site *page.Site) {
 	site.AddTemplates(templates)
-	site.Handle("GET /dashboard", desk.Actor.MayView, showDashboard)
-	site.Handle("GET /status", desk.Actor.MayView, showStatus)
-	site.Handle("POST /status/replay", desk.Actor.MayOperate, replayEndpoint)
-	site.Handle("POST /status/enable", desk.Actor.MayOperate, enableEndpoint)
-	site.Handle("POST /status/overload", desk.Actor.MayOperate, setOverload)
+	site.Handle("GET /dashboard", action.Actor.MayView, showDashboard)
+	site.Handle("GET /status", action.Actor.MayView, showStatus)
+	site.Handle("POST /status/replay", action.Actor.MayOperate, replayEndpoint)
+	site.Handle("POST /status/enable", action.Actor.MayOperate, enableEndpoint)
+	site.Handle("POST /status/overload", action.Actor.MayOperate, setOverload)
 }
 
 type dashboardPage struct {
-	desk.Dashboard
-	Remainders desk.Remainders
+	status.Dashboard
+	Remainders status.Remainders
 	Form       *page.Form
 	Pager      page.Pager
 	// Campaigns is empty in a refresh, which leaves the choice as it is.
@@ -54,7 +56,7 @@ func showDashboard(v *page.Visit) (err error) {
 		"1h", v.T("1 hour"), "6h", v.T("6 hours"), "24h", v.T("24 hours"), "7d", v.T("7 days"), "all", v.T("All time"),
 	)}
 	if !p.Form.Values.Has("refresh") {
-		list, err := v.Desk.Campaigns(v.Ctx, v.Actor)
+		list, err := v.Campaigns.Campaigns(v.Ctx, v.Actor)
 		if err != nil {
 			return err
 		}
@@ -71,24 +73,24 @@ func showDashboard(v *page.Visit) (err error) {
 }
 
 // offer chooses, unless the query has, a campaign that runs, or else the one nearest in time.
-func (p *dashboardPage) offer(campaigns []desk.CampaignSummary, now time.Time) {
-	for _, c := range campaigns {
+func (p *dashboardPage) offer(list []campaigns.CampaignSummary, now time.Time) {
+	for _, c := range list {
 		p.Campaigns = append(p.Campaigns, page.NewOption(c.ID, c.Name))
 	}
-	distance := func(c desk.CampaignSummary) time.Duration { return max(0, c.Start.Sub(now), now.Sub(c.End)) }
-	nearest := slices.MinFunc(campaigns, func(a, b desk.CampaignSummary) int {
+	distance := func(c campaigns.CampaignSummary) time.Duration { return max(0, c.Start.Sub(now), now.Sub(c.End)) }
+	nearest := slices.MinFunc(list, func(a, b campaigns.CampaignSummary) int {
 		return cmp.Or(cmp.Compare(distance(a), distance(b)), b.Start.Compare(a.Start))
 	})
 	p.Form.Values.Set("campaign", cmp.Or(p.Form.Get("campaign"), nearest.ID))
 }
 
 func (p *dashboardPage) read(v *page.Visit) (err error) {
-	campaign := desk.Ref{ID: p.Form.Get("campaign")}
-	if p.Dashboard, err = v.Desk.Dashboard(v.Ctx, v.Actor, desk.DashboardQuery{Ref: campaign, Range: p.Form.Get("range")}); err != nil {
+	campaign := action.Ref{ID: p.Form.Get("campaign")}
+	if p.Dashboard, err = v.Status.Dashboard(v.Ctx, v.Actor, status.DashboardQuery{Ref: campaign, Range: p.Form.Get("range")}); err != nil {
 		return err
 	}
-	part := desk.Page{Cursor: p.Form.Get("cursor"), Limit: districtsPerDashboard}
-	if p.Remainders, err = v.Desk.Remainders(v.Ctx, v.Actor, desk.RemainderQuery{Ref: campaign, Page: part}); err != nil {
+	part := action.Page{Cursor: p.Form.Get("cursor"), Limit: districtsPerDashboard}
+	if p.Remainders, err = v.Status.Remainders(v.Ctx, v.Actor, status.RemainderQuery{Ref: campaign, Page: part}); err != nil {
 		return err
 	}
 	if p.zone, err = time.LoadLocation(p.TimeZone); err != nil {

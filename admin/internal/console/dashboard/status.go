@@ -4,21 +4,22 @@ import (
 	"time"
 
 	"github.com/redrain/redrain/admin/internal/console/page"
-	"github.com/redrain/redrain/admin/internal/desk"
+	"github.com/redrain/redrain/admin/internal/payouts"
+	"github.com/redrain/redrain/admin/internal/status"
 	"github.com/redrain/redrain/internal/web"
 )
 
 type statusPage struct {
-	desk.Status
+	status.Status
 	language *web.Language
 }
 
 func showStatus(v *page.Visit) error {
-	status, err := v.Desk.Status(v.Ctx, v.Actor)
+	found, err := v.Status.Status(v.Ctx, v.Actor)
 	if err != nil {
 		return err
 	}
-	return v.Render("status", statusPage{status, v.Language})
+	return v.Render("status", statusPage{found, v.Language})
 }
 
 // Age says roughly how long ago something was.
@@ -45,7 +46,7 @@ func (p statusPage) Size(bytes int64) string {
 }
 
 // Trouble names the worst thing about a node, or is empty.
-func (p statusPage) Trouble(node desk.NodeStatus) string {
+func (p statusPage) Trouble(node status.NodeStatus) string {
 	if node.Silent {
 		return p.language.T("Not reporting")
 	}
@@ -67,7 +68,7 @@ func (p statusPage) Trouble(node desk.NodeStatus) string {
 
 func replayEndpoint(v *page.Visit) error {
 	f := v.Form
-	result, err := v.Desk.ReplayWebhooks(v.Ctx, v.Actor, desk.Replay{Endpoint: f.Get("endpoint")})
+	result, err := v.Payouts.ReplayWebhooks(v.Ctx, v.Actor, payouts.Replay{Endpoint: f.Get("endpoint")})
 	if err != nil {
 		return err
 	}
@@ -76,7 +77,7 @@ func replayEndpoint(v *page.Visit) error {
 
 func enableEndpoint(v *page.Visit) error {
 	f := v.Form
-	if _, err := v.Desk.EnableEndpoint(v.Ctx, v.Actor, desk.EndpointRef{Endpoint: f.Get("endpoint")}); err != nil {
+	if _, err := v.Payouts.EnableEndpoint(v.Ctx, v.Actor, payouts.EndpointRef{Endpoint: f.Get("endpoint")}); err != nil {
 		return err
 	}
 	return v.Redirect("/status", v.T("The endpoint %s is on again.", f.Get("endpoint")))
@@ -98,7 +99,7 @@ func (p statusPage) Step(name string) string { return p.Steps().Label(name) }
 
 func setOverload(v *page.Visit) error {
 	f := v.Form
-	if _, err := v.Desk.SetOverload(v.Ctx, v.Actor, desk.OverloadStep{Step: f.Get("step")}); err != nil {
+	if _, err := v.Status.SetOverload(v.Ctx, v.Actor, status.OverloadStep{Step: f.Get("step")}); err != nil {
 		return err
 	}
 	return v.Redirect("/status", v.T("Saved. All servers follow within a second."))

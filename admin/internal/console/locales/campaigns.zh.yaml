@@ -118,10 +118,6 @@ There is no earlier version. To stop the campaign, pause it.: 没有更早的版
 "{1} has published version {2} meanwhile, so nothing was published. Check it below.": "{1} 已在此期间发布了第 {2} 版，因此本次未发布。请查看下方内容。"
 Write how much to add.: 请填写要追加的数量。
 That is too large to simulate. Try fewer players.: 规模太大，无法模拟。请减少玩家人数。
-another simulation is running; try again in a few seconds: 另一个模拟正在运行，请几秒后再试。
-the simulation takes too long; try fewer players: 模拟耗时过长，请减少玩家人数。
-the campaign or its places have changed since that review, perhaps because this was sent twice; review it again: 审核之后活动或点位已有变化（也可能是重复提交），请重新核对。
-there is no such draft; it may have been published or discarded: 草稿不存在，可能已被发布或删除。
 choose a campaign file: 请选择活动文件。
 the file is not plain text; save the campaign as YAML or JSON: 文件不是纯文本，请把活动另存为 YAML 或 JSON。
 Download YAML: 下载 YAML
@@ -261,7 +257,6 @@ Players who won: 中奖人数
 Cash spent: 现金支出
 Runs out: 是否发完
 A clerk redeems for this ID in every campaign. Use the same ID again only for the same merchant.: 店员可核销此 ID 在所有活动中的优惠券。只有同一商户才应沿用相同的 ID。
-stock or budget must be above 0, and neither below: 库存和预算至少有一项要大于 0，且都不能为负数。
 The places now lie in other districts: 点位所在的区域已有变化
 Places or boundaries were uploaded after the districts got their stock. The campaign keeps those districts unless you tick this.: 各区域分到库存之后，又上传过点位或边界。若不勾选，活动沿用原来的区域。
 Give stock to the districts as they are now: 按现在的区域分配库存

@@ -123,18 +123,3 @@ api: API
 command: 命令
 error: 出错
 unknown: 未知
-
-# Refusals.
-the name or the password is wrong: 名称或密码不正确。
-there have been too many tries; wait a few minutes: 尝试次数过多，请几分钟后再试。
-this link has been used or has expired: 链接已使用或已过期。
-name is taken; choose another: 名称已被使用，请换一个。
-"name must be one word of letters, digits and . _ @ + -, of at most 64 bytes": 名称只能包含文字、数字和 . _ @ + -，最多 64 字节。
-password must have at least 10 characters, and at most 1,024 bytes: 密码至少 10 个字符，最多 1,024 字节。
-merchant must be the id of the merchant for whom the clerk redeems: 请填写该店员所属商户的 ID。
-merchant limits only a clerk; leave it out: 只有店员需要填写商户。
-role payer is for tokens, and cannot sign in: 付款方角色仅用于令牌，不能登录。
-the last owner cannot be removed; add another first: 不能移除最后一位所有者，请先添加另一位。
-"name must be 1 to 64 letters, digits, - or _, and not start with rra_": 令牌名称须为 1 至 64 个英文字母、数字、- 或 _，且不能以 rra_ 开头。
-there is no account of that name: 账号不存在。
-there is no token of that name: 令牌不存在。

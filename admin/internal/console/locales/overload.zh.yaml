@@ -10,4 +10,3 @@
 "Refuse every draw and every look at a wallet, on all servers, until you change this?": "在所有服务器上拒绝全部抽奖和卡包请求，直到再次更改？"
 "This server was started with --overload-step, which overrules the choice above.": "此服务器启动时指定了 --overload-step，不受上方设置影响。"
 "Changed the overload step": "更改了过载保护级别"
-"too many people are signing in; try again in a moment": "登录的人太多，请稍后再试。"

@@ -123,27 +123,6 @@ Click the map where it should move to.: 点击地图选择新位置。
 Save the point: 保存点位
 Remove this point? Players will no longer find prizes there.: 移除此点位？玩家将无法再在这里找到奖品。
 Leave it as it is: 不修改
-there is no such set: 点位集不存在。
-there is no such upload: 上传记录不存在。
-the set already has a point with this id: 此点位集中已有相同编号的点位。
-the set has no point with this id: 此点位集中没有这个编号的点位。
-a set cannot be empty; add another point first: 点位集不能为空，请先添加其他点位。
-poi must be 1 to 128 bytes of text, on one line and without spaces around it: 编号须为 1 至 128 字节的单行文字，首尾不能有空格。
-name must be at most 1,024 bytes of text, on one line: 名称须为不超过 1,024 字节的单行文字。
-lat must be a number from -90 to 90: 纬度须为 -90 至 90 之间的数字。
-lng must be a number from -180 to 180: 经度须为 -180 至 180 之间的数字。
-set must be 1 to 64 letters from a to z, digits, _ or -: 点位集名称须为 1 至 64 个英文字母、数字、_ 或 -。
-file must be chosen, and not be empty: 请选择一个非空的文件。
-file must be at most 2 GiB: 文件不能超过 2 GB。
-file was cut off on its way; send it again: 文件上传中断，请重新上传。
-prize must be a coupon of a published campaign that takes a partner's codes: 请选择已发布活动中使用商户券码的优惠券。
-too many uploads are waiting; confirm or discard one first: 等待处理的上传过多，请先确认或放弃其中一个。
-this upload can no longer be changed: 此上传已无法修改。
-this upload is not ready, or has changed since you saw it; look at it again: 此上传尚未就绪，或在你查看后已被修改，请重新核对。
-the server that held the file has stopped; upload it again: 保存此文件的服务器已停止，请重新上传。
-the server stopped during the import; see the audit log for whether it was done, or upload the file again: 服务器在导入过程中停止。请在审计日志中确认是否已完成，或重新上传。
-the file waited for two hours and was discarded; upload it again: 文件等待超过两小时，已被清除，请重新上传。
-the server could not finish; try again in a moment: 服务器未能完成，请稍后重试。
 These places are in China, and were read as GPS coordinates. If they come from Amap, Tencent or Baidu, choose that coordinate system below, or they will lie 500 m or more off.: 这些位置在中国境内，目前按 GPS 坐标读取。如果数据来自高德、腾讯或百度，请在下方选择对应的坐标系，否则会偏移 500 米以上。
 Rows without an ID got one from their name and position, which changes when those do. If the file has IDs, choose their column below.: 没有编号的行已按名称和位置生成编号，名称或位置变化时编号也会改变。如果文件中有编号，请在下方选择对应的列。
 This import changes the points of published campaigns.: 这次导入会改变已发布活动的点位。

@@ -27,7 +27,6 @@ If WeChat Pay cannot tell, look in its statement for bills whose number starts w
 This bill was paid: 这笔转账已支付
 None was paid: 均未支付
 The order is no longer in doubt.: 订单已核实。
-Copy both numbers of this order’s paid bill from the statement, or leave both empty if none was paid.: 请从账单中复制本订单已支付转账的两个单号；若均未支付，请都留空。
 The money has been paid.: 款项已支付。
 The payment failed, and no money was sent. Nothing happens until an operator retries it.: 打款失败，款项未付出。需由运营人员重试。
 The money was not collected in time. An operator can retry it, which gives the player the whole time again.: 款项未按时领取。运营人员可以重试，领取期限将重新计算。
@@ -213,11 +212,6 @@ This order was marked paid already, under another reference. Check that the play
 "Not redeemed now: this coupon had been used already.": 本次未核销：优惠券此前已被使用。
 "Not redeemed: this coupon has expired or was cancelled.": 未核销：优惠券已过期或已作废。
 This coupon is not redeemed, so there is nothing to undo.: 优惠券尚未核销，无需撤销。
-This must be filled in.: 此项必填。
-This is too long. Keep it under 230 characters.: 内容过长，请控制在 230 个字以内。
-This address is damaged. Start again from the menu.: 地址有误，请从菜单重新进入。
-user must be a player's id, which is text of 1 to 128 bytes: 玩家 ID 应为 1 到 128 字节的文本。
-there are more awards than a sheet of Excel holds; download them as CSV: 中奖记录超出了 Excel 工作表的行数上限，请下载 CSV。
 
 Vouched for an order: 核实了存疑订单
 Acknowledged a late or second payment: 确认了延迟或重复的打款

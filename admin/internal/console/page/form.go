@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/redrain/redrain/admin/internal/desk"
+	"github.com/redrain/redrain/admin/internal/action"
 	"github.com/redrain/redrain/internal/message"
 )
 
@@ -58,7 +58,7 @@ func (f *Form) WholeNumber(name string) int64 {
 
 // Reject shows a page again with a refusal on its form. Other errors pass through.
 func (v *Visit) Reject(err error, f *Form, template string, data any) error {
-	refusal, ok := desk.AsRefusal(err)
+	refusal, ok := action.AsRefusal(err)
 	if !ok || refusal.Code == "forbidden" {
 		return err
 	}
@@ -75,7 +75,7 @@ func (v *Visit) Reject(err error, f *Form, template string, data any) error {
 type Pager struct{ First, Next string }
 
 // Page returns the part of a list that a query asks for.
-func (f *Form) Page() desk.Page { return desk.Page{Cursor: f.Get("cursor")} }
+func (f *Form) Page() action.Page { return action.Page{Cursor: f.Get("cursor")} }
 
 // Pager links to the first and the next page, with the query's filters.
 func (f *Form) Pager(nextCursor *string) (p Pager) {

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/redrain/redrain/admin/internal/desk"
+	"github.com/redrain/redrain/admin/internal/action"
 	"github.com/redrain/redrain/config"
 	"github.com/redrain/redrain/internal/web"
 )
@@ -47,7 +47,7 @@ func (s *Site) AddTemplates(area fs.FS) {
 // frame is what every template gets. A page's own data is in Page.
 type frame struct {
 	Page     any
-	Actor    desk.Actor
+	Actor    action.Actor
 	Language string
 	// Switch is this page in the other language.
 	Switch string

@@ -10,8 +10,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/redrain/redrain/admin/internal/action"
 	"github.com/redrain/redrain/admin/internal/console/wording"
-	"github.com/redrain/redrain/admin/internal/desk"
+	"github.com/redrain/redrain/admin/internal/services"
 	"github.com/redrain/redrain/internal/limit"
 	"github.com/redrain/redrain/internal/web"
 )
@@ -21,9 +22,9 @@ const Root = "/admin"
 
 // SiteOptions are what a [Site] needs.
 type SiteOptions struct {
-	// Desk fails while the database is away.
-	Desk  func() (*desk.Desk, error)
-	Tiles web.Tiles
+	// Services fails while the database is away.
+	Services func() (*services.All, error)
+	Tiles    web.Tiles
 	// Proxies may say whose sign-in they pass on.
 	Proxies limit.Proxies
 	Now     func() time.Time
@@ -66,19 +67,19 @@ func NewSite(o SiteOptions, assets fs.FS) (*Site, error) {
 
 // Handle adds a page under [Root], such as "GET /orders", for the actors whom
 // allows accepts. If allows is nil, the page needs no sign-in.
-func (s *Site) Handle(pattern string, allows func(desk.Actor) bool, serve func(*Visit) error) {
+func (s *Site) Handle(pattern string, allows func(action.Actor) bool, serve func(*Visit) error) {
 	pattern = strings.Replace(pattern, "/", Root+"/", 1)
 	s.Patterns = append(s.Patterns, pattern)
 	s.mux.Handle(pattern, s.handler(allows, serve))
 }
 
 // SignedIn allows every role.
-func SignedIn(desk.Actor) bool { return true }
+func SignedIn(action.Actor) bool { return true }
 
 // Handler serves the pages, and refuses forms that are posted from other sites.
 func (s *Site) Handler() http.Handler { return http.NewCrossOriginProtection().Handler(s.mux) }
 
-func (s *Site) handler(allows func(desk.Actor) bool, serve func(*Visit) error) http.Handler {
+func (s *Site) handler(allows func(action.Actor) bool, serve func(*Visit) error) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		web.Protect(w.Header(), s.options.Tiles.Origins()...)
 		v := &Visit{Language: s.languages.Choose(w, r), W: w, R: r, Ctx: r.Context(), site: s}

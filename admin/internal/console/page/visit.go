@@ -7,7 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/redrain/redrain/admin/internal/desk"
+	"github.com/redrain/redrain/admin/internal/action"
+	"github.com/redrain/redrain/admin/internal/auth"
+	"github.com/redrain/redrain/admin/internal/services"
 	"github.com/redrain/redrain/internal/message"
 	"github.com/redrain/redrain/internal/web"
 )
@@ -22,30 +24,30 @@ var (
 
 // Refuse makes a refusal with a code of the admin API. The field may be "".
 func Refuse(code, field string, m message.Message) error {
-	return &desk.Refusal{Code: code, Field: field, Detail: m.Text, Message: m}
+	return action.RefuseFor(code, field, m)
 }
 
 // Visit is one request for a page.
 type Visit struct {
 	*web.Language
+	*services.All
 	W   http.ResponseWriter
 	R   *http.Request
 	Ctx context.Context
 	// Form is the body of a POST, and otherwise the query. A file upload is left unread.
 	Form  *Form
-	Desk  *desk.Desk
-	Actor desk.Actor
+	Actor action.Actor
 
 	site *Site
 }
 
 // begin checks who asks, and only then reads their form.
-func (v *Visit) begin(allows func(desk.Actor) bool) (err error) {
-	if v.Desk, err = v.site.options.Desk(); err != nil {
+func (v *Visit) begin(allows func(action.Actor) bool) (err error) {
+	if v.All, err = v.site.options.Services(); err != nil {
 		return err
 	}
 	if allows != nil {
-		if v.Actor, err = v.Desk.Door().Identify(v.Ctx, v.Cookie(desk.SessionCookie)); err != nil {
+		if v.Actor, err = v.Sessions.Identify(v.Ctx, v.Cookie(auth.SessionCookie)); err != nil {
 			return err
 		}
 		if !allows(v.Actor) {
@@ -61,7 +63,7 @@ func (v *Visit) Now() time.Time { return v.site.options.Now() }
 // fail shows a refusal, and keeps any other cause to the log.
 func (v *Visit) fail(err error) {
 	status, text := http.StatusServiceUnavailable, v.T("The server cannot answer now. Try again in a moment.")
-	refusal, refused := desk.AsRefusal(err)
+	refusal, refused := action.AsRefusal(err)
 	switch {
 	case refused && refusal.Code == "unauthorized":
 		v.toSignIn()
@@ -135,4 +137,4 @@ func (v *Visit) Sentence(detail string) string {
 }
 
 // Ref returns the id in the page's path.
-func (v *Visit) Ref() desk.Ref { return desk.Ref{ID: v.R.PathValue("id")} }
+func (v *Visit) Ref() action.Ref { return action.Ref{ID: v.R.PathValue("id")} }

@@ -4,8 +4,10 @@ package places
 import (
 	"embed"
 
+	"github.com/redrain/redrain/admin/internal/action"
 	"github.com/redrain/redrain/admin/internal/console/page"
-	"github.com/redrain/redrain/admin/internal/desk"
+	"github.com/redrain/redrain/admin/internal/places"
+	"github.com/redrain/redrain/admin/internal/uploads"
 )
 
 const uploadsListed = 8
@@ -16,7 +18,7 @@ var templates embed.FS
 // Add puts the pages on the site.
 func Add(site *page.Site) {
 	site.AddTemplates(templates)
-	view, operate := desk.Actor.MayView, desk.Actor.MayOperate
+	view, operate := action.Actor.MayView, action.Actor.MayOperate
 	site.Handle("GET /places", view, showPlaces)
 	site.Handle("GET /places/sets/{id}", view, showSet)
 	site.Handle("POST /places/sets/{id}", operate, editPoint)
@@ -27,24 +29,24 @@ func Add(site *page.Site) {
 }
 
 type placesPage struct {
-	desk.SetList
-	desk.UploadList
+	places.SetList
+	uploads.UploadList
 	DistrictCount int
 	Pager         page.Pager
 }
 
 func showPlaces(v *page.Visit) (err error) {
 	var p placesPage
-	if p.SetList, err = v.Desk.Sets(v.Ctx, v.Actor); err != nil {
+	if p.SetList, err = v.Places.Sets(v.Ctx, v.Actor); err != nil {
 		return err
 	}
-	outlines, err := v.Desk.Outlines(v.Ctx, v.Actor, desk.MapView{})
+	outlines, err := v.Places.Outlines(v.Ctx, v.Actor, places.MapView{})
 	if err != nil {
 		return err
 	}
 	p.DistrictCount = len(outlines.Districts)
 	if f := v.Query(); v.Actor.MayOperate() {
-		if p.UploadList, err = v.Desk.Uploads(v.Ctx, v.Actor, desk.Page{Cursor: f.Get("cursor"), Limit: uploadsListed}); err != nil {
+		if p.UploadList, err = v.Uploads.List(v.Ctx, v.Actor, action.Page{Cursor: f.Get("cursor"), Limit: uploadsListed}); err != nil {
 			return err
 		}
 		p.Pager = f.Pager(p.NextCursor)

@@ -9,14 +9,14 @@ import (
 	"strings"
 
 	"github.com/redrain/redrain/admin/internal/console/page"
-	"github.com/redrain/redrain/admin/internal/desk"
+	"github.com/redrain/redrain/admin/internal/uploads"
 	"github.com/redrain/redrain/poi"
 )
 
 const sampleRowsListed = 5
 
 type uploadPage struct {
-	desk.UploadDetail
+	uploads.UploadDetail
 	Form *page.Form
 	// Problem and Warnings are worded for a page.
 	Problem  string
@@ -28,7 +28,7 @@ type uploadPage struct {
 
 // loadUpload shows the stored settings if f is nil.
 func loadUpload(v *page.Visit, f *page.Form) (p uploadPage, err error) {
-	if p.UploadDetail, err = v.Desk.Upload(v.Ctx, v.Actor, v.Ref()); err != nil {
+	if p.UploadDetail, err = v.Uploads.Get(v.Ctx, v.Actor, v.Ref()); err != nil {
 		return p, err
 	}
 	p.Form, p.Problem, p.Warnings = cmp.Or(f, settingsForm(p.Settings)), uploadProblem(v, p.UploadDetail), uploadWarnings(v, p.Findings)
@@ -55,12 +55,12 @@ func steerUpload(v *page.Visit) error {
 	switch f.Get("step") {
 	case "confirm":
 		turn, _ := strconv.ParseInt(f.Get("turn"), 10, 64) // no upload has turn 0, so that is refused
-		_, refusal = v.Desk.ConfirmUpload(v.Ctx, v.Actor, desk.UploadConfirmation{Ref: v.Ref(), Turn: turn})
+		_, refusal = v.Uploads.Confirm(v.Ctx, v.Actor, uploads.UploadConfirmation{Ref: v.Ref(), Turn: turn})
 	case "cancel":
-		_, refusal = v.Desk.CancelUpload(v.Ctx, v.Actor, v.Ref())
+		_, refusal = v.Uploads.Cancel(v.Ctx, v.Actor, v.Ref())
 	default:
 		kept = f
-		_, refusal = v.Desk.CorrectUpload(v.Ctx, v.Actor, desk.UploadCorrection{Ref: v.Ref(), Settings: uploadSettings(f)})
+		_, refusal = v.Uploads.Correct(v.Ctx, v.Actor, uploads.UploadCorrection{Ref: v.Ref(), Settings: uploadSettings(f)})
 	}
 	if refusal == nil {
 		return v.Redirect("/places/uploads/"+url.PathEscape(v.Ref().ID), "")
@@ -73,7 +73,7 @@ func steerUpload(v *page.Visit) error {
 }
 
 // settingsForm undoes uploadSettings.
-func settingsForm(s desk.UploadSettings) *page.Form {
+func settingsForm(s uploads.UploadSettings) *page.Form {
 	values := url.Values{
 		"set": {s.Set}, "order": {s.Order}, "datum": {s.Datum}, "sheet": {s.Sheet}, "encoding": {s.Encoding}, "column": {s.Column},
 		"id_property": {s.IDProperty}, "name_property": {s.NameProperty}, "prize": {s.Campaign + "/" + s.Prize},
@@ -127,17 +127,19 @@ func withoutFlags(v *page.Visit, text string) string {
 }
 
 // uploadProblem leaves bad rows to their table.
-func uploadProblem(v *page.Visit, u desk.UploadDetail) string {
+func uploadProblem(v *page.Visit, u uploads.UploadDetail) string {
 	switch {
 	case strings.Contains(u.Problem, "--skip-invalid") && u.Findings.BadRowCount > 0:
 		return v.T("Some rows cannot be used. Mend the file and upload it again, or leave those rows out in the settings below.")
 	case strings.Contains(u.Problem, "--allow-shrink"):
 		return v.T("Without its bad rows, this file would remove most points of a set that is in use. Mend the file, or allow that in the settings below.")
+	case u.Message.Code != "":
+		return v.Say(u.Message)
 	}
 	return withoutFlags(v, u.Problem)
 }
 
-func effectsOf(found desk.UploadFindings) []poi.Effect {
+func effectsOf(found uploads.UploadFindings) []poi.Effect {
 	switch {
 	case found.POIs != nil:
 		return found.POIs.Effects
@@ -147,7 +149,7 @@ func effectsOf(found desk.UploadFindings) []poi.Effect {
 	return nil
 }
 
-func uploadWarnings(v *page.Visit, found desk.UploadFindings) (worded []string) {
+func uploadWarnings(v *page.Visit, found uploads.UploadFindings) (worded []string) {
 	var warnings []string
 	effects := effectsOf(found)
 	switch {

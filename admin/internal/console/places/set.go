@@ -4,15 +4,16 @@ import (
 	"net/url"
 	"strconv"
 
+	"github.com/redrain/redrain/admin/internal/action"
 	"github.com/redrain/redrain/admin/internal/console/page"
-	"github.com/redrain/redrain/admin/internal/desk"
+	"github.com/redrain/redrain/admin/internal/places"
 )
 
 const pointsListed = 20
 
 type setPage struct {
-	Set desk.SetDetail
-	desk.PointList
+	Set places.SetDetail
+	places.PointList
 	// Form holds one point, which exists if "editing" is set.
 	Search, Form *page.Form
 	Pager        page.Pager
@@ -21,11 +22,11 @@ type setPage struct {
 func loadSet(v *page.Visit, f *page.Form) (p setPage, err error) {
 	query := v.R.URL.Query()
 	p = setPage{Form: f, Search: page.NewForm(url.Values{"q": {query.Get("q")}, "cursor": {query.Get("cursor")}})}
-	if p.Set, err = v.Desk.Set(v.Ctx, v.Actor, v.Ref()); err != nil {
+	if p.Set, err = v.Places.Set(v.Ctx, v.Actor, v.Ref()); err != nil {
 		return p, err
 	}
-	p.PointList, err = v.Desk.Points(v.Ctx, v.Actor, desk.PointSearch{
-		Ref: v.Ref(), Text: p.Search.Get("q"), Page: desk.Page{Cursor: query.Get("cursor"), Limit: pointsListed},
+	p.PointList, err = v.Places.Points(v.Ctx, v.Actor, places.PointSearch{
+		Ref: v.Ref(), Text: p.Search.Get("q"), Page: action.Page{Cursor: query.Get("cursor"), Limit: pointsListed},
 	})
 	p.Pager = p.Search.Pager(p.NextCursor)
 	return p, err
@@ -53,23 +54,23 @@ func editPoint(v *page.Visit) error {
 }
 
 func applyPoint(v *page.Visit, f *page.Form) (notice string, err error) {
-	in := desk.PointEdit{
-		PointRef: desk.PointRef{Ref: v.Ref(), POI: f.Get("poi")},
+	in := places.PointEdit{
+		PointRef: places.PointRef{Ref: v.Ref(), POI: f.Get("poi")},
 		Name:     new(f.Get("name")), Lat: typedDegrees(f.Get("lat")), Lng: typedDegrees(f.Get("lng")), Datum: f.Get("datum"),
 	}
 	switch {
 	case f.Get("remove") != "":
-		_, err = v.Desk.RemovePoint(v.Ctx, v.Actor, in.PointRef)
+		_, err = v.Places.RemovePoint(v.Ctx, v.Actor, in.PointRef)
 		return v.T("The point %s is removed.", in.POI), err
 	case f.Get("editing") != "":
-		_, err = v.Desk.MovePoint(v.Ctx, v.Actor, in)
+		_, err = v.Places.MovePoint(v.Ctx, v.Actor, in)
 		return v.T("The point %s is saved.", in.POI), err
 	}
-	_, err = v.Desk.AddPoint(v.Ctx, v.Actor, in)
+	_, err = v.Places.AddPoint(v.Ctx, v.Actor, in)
 	return v.T("The point %s is added.", in.POI), err
 }
 
-// typedDegrees returns nil for what is no number, which the desk refuses by name.
+// typedDegrees returns nil for what is no number, which the service refuses by name.
 func typedDegrees(text string) *float64 {
 	if degrees, err := strconv.ParseFloat(text, 64); err == nil {
 		return &degrees

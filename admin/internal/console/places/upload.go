@@ -7,9 +7,11 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/redrain/redrain/admin/internal/campaigns"
 	"github.com/redrain/redrain/admin/internal/console/page"
-	"github.com/redrain/redrain/admin/internal/desk"
+	"github.com/redrain/redrain/admin/internal/places"
 	"github.com/redrain/redrain/admin/internal/rest"
+	"github.com/redrain/redrain/admin/internal/uploads"
 )
 
 // The fields that come before the file.
@@ -19,7 +21,7 @@ const (
 )
 
 type uploadFormPage struct {
-	desk.SetList
+	places.SetList
 	Kind     string
 	Prizes   page.Options
 	MaxBytes int64
@@ -27,13 +29,13 @@ type uploadFormPage struct {
 }
 
 func loadUploadForm(v *page.Visit, f *page.Form) (p uploadFormPage, err error) {
-	p = uploadFormPage{Kind: cmp.Or(f.Get("kind"), "pois"), MaxBytes: desk.MaxUploadBytes, Form: f}
+	p = uploadFormPage{Kind: cmp.Or(f.Get("kind"), "pois"), MaxBytes: uploads.MaxBytes, Form: f}
 	switch p.Kind {
 	case "pois":
-		p.SetList, err = v.Desk.Sets(v.Ctx, v.Actor)
+		p.SetList, err = v.Places.Sets(v.Ctx, v.Actor)
 	case "codes":
-		var list desk.CodePrizeList
-		list, err = v.Desk.CodePrizes(v.Ctx, v.Actor)
+		var list campaigns.CodePrizeList
+		list, err = v.Campaigns.CodePrizes(v.Ctx, v.Actor)
 		for _, prize := range list.Prizes {
 			p.Prizes = append(p.Prizes, page.NewOption(prize.Campaign+"/"+prize.Prize, prize.CampaignName+" · "+prize.PrizeName))
 		}
@@ -55,12 +57,12 @@ func showUploadForm(v *page.Visit) error {
 }
 
 func receiveUpload(v *page.Visit) error {
-	v.R.Body = rest.Stream(v.W, v.R, desk.MaxUploadBytes+page.MaxFormBytes)
+	v.R.Body = rest.Stream(v.W, v.R, uploads.MaxBytes+page.MaxFormBytes)
 	f, file, err := fieldsBeforeFile(v)
 	if err != nil {
 		return page.ErrBrokenForm
 	}
-	upload, refusal := v.Desk.AddUpload(v.Ctx, v.Actor, desk.NewUpload{Kind: f.Get("kind"), Name: file.FileName(), UploadSettings: uploadSettings(f), File: file})
+	upload, refusal := v.Uploads.Add(v.Ctx, v.Actor, uploads.NewUpload{Kind: f.Get("kind"), Name: file.FileName(), UploadSettings: uploadSettings(f), File: file})
 	if refusal == nil {
 		return v.Redirect("/places/uploads/"+upload.ID, "")
 	}
@@ -95,7 +97,7 @@ func fieldsBeforeFile(v *page.Visit) (*page.Form, *multipart.Part, error) {
 
 func columnRoles() []string { return []string{"id", "name", "lat", "lng", "point", "district"} }
 
-func uploadSettings(f *page.Form) desk.UploadSettings {
+func uploadSettings(f *page.Form) uploads.UploadSettings {
 	var columns []string
 	for _, role := range columnRoles() {
 		if chosen := f.Get("column-" + role); chosen != "" {
@@ -103,7 +105,7 @@ func uploadSettings(f *page.Form) desk.UploadSettings {
 		}
 	}
 	campaign, prize, _ := strings.Cut(f.Get("prize"), "/")
-	return desk.UploadSettings{
+	return uploads.UploadSettings{
 		Set: f.Get("set"), Append: f.Get("append") != "", SkipInvalid: f.Get("skip_invalid") != "", AllowShrink: f.Get("allow_shrink") != "",
 		Columns: strings.Join(columns, ","), Order: f.Get("order"), Datum: f.Get("datum"), Sheet: f.Get("sheet"), Encoding: f.Get("encoding"),
 		IDProperty: f.Get("id_property"), NameProperty: f.Get("name_property"), Campaign: campaign, Prize: prize, Column: f.Get("column"),

@@ -3,8 +3,9 @@ package support
 import (
 	"cmp"
 
+	"github.com/redrain/redrain/admin/internal/action"
+	"github.com/redrain/redrain/admin/internal/campaigns"
 	"github.com/redrain/redrain/admin/internal/console/page"
-	"github.com/redrain/redrain/admin/internal/desk"
 	"github.com/redrain/redrain/config"
 	"github.com/redrain/redrain/internal/web"
 	"github.com/redrain/redrain/lottery"
@@ -57,10 +58,10 @@ func showBooks(v *page.Visit) (err error) {
 	}
 	id := cmp.Or(p.Form.Get("campaign"), p.latest)
 	p.Form.Values.Set("campaign", id)
-	if p.Books, err = v.Desk.Books(v.Ctx, v.Actor, desk.Ref{ID: id}); err != nil {
+	if p.Books, err = v.Campaigns.Books(v.Ctx, v.Actor, action.Ref{ID: id}); err != nil {
 		return err
 	}
-	revision, err := v.Desk.Terms(v.Ctx, v.Actor, desk.Ref{ID: id})
+	revision, err := v.Campaigns.Terms(v.Ctx, v.Actor, action.Ref{ID: id})
 	if err != nil {
 		return err
 	}
@@ -87,12 +88,12 @@ func groupBooks(v *page.Visit, books lottery.Books, campaign *config.Campaign) [
 	return []booksGroup{total, days, merchants}
 }
 
-func sheetRequest(v *page.Visit) desk.SheetRequest {
-	return desk.SheetRequest{Ref: v.Ref(), Format: v.Query().Get("format")}
+func sheetRequest(v *page.Visit) campaigns.SheetRequest {
+	return campaigns.SheetRequest{Ref: v.Ref(), Format: v.Query().Get("format")}
 }
 
 func downloadBooks(v *page.Visit) error {
-	file, err := v.Desk.DownloadBooks(v.Ctx, v.Actor, sheetRequest(v))
+	file, err := v.Campaigns.DownloadBooks(v.Ctx, v.Actor, sheetRequest(v))
 	if err != nil {
 		return turnAway(v, err)
 	}
@@ -100,7 +101,7 @@ func downloadBooks(v *page.Visit) error {
 }
 
 func downloadAwards(v *page.Visit) error {
-	file, err := v.Desk.DownloadAwards(v.Ctx, v.Actor, sheetRequest(v))
+	file, err := v.Campaigns.DownloadAwards(v.Ctx, v.Actor, sheetRequest(v))
 	if err != nil {
 		return turnAway(v, err)
 	}

@@ -5,8 +5,10 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/redrain/redrain/admin/internal/action"
 	"github.com/redrain/redrain/admin/internal/console/page"
-	"github.com/redrain/redrain/admin/internal/desk"
+	"github.com/redrain/redrain/admin/internal/payouts"
+	"github.com/redrain/redrain/admin/internal/support"
 )
 
 func showOrders(v *page.Visit) error {
@@ -15,7 +17,7 @@ func showOrders(v *page.Visit) error {
 }
 
 func renderOrders(v *page.Visit, f, holdForm *page.Form) error {
-	filter := desk.OrderFilter{Campaign: f.Get("campaign"), User: f.Values.Get("user"), Status: f.Get("status"), Kind: f.Get("kind"), Page: f.Page()}
+	filter := support.OrderFilter{Campaign: f.Get("campaign"), User: f.Values.Get("user"), Status: f.Get("status"), Kind: f.Get("kind"), Page: f.Page()}
 	switch choice := filter.Status; choice { // the page offers these among the statuses
 	case "parked":
 		filter.Status, filter.Parked = "", true
@@ -24,7 +26,7 @@ func renderOrders(v *page.Visit, f, holdForm *page.Form) error {
 	case "stalled", "over_quota", "paid_late", "paid_twice":
 		filter.Status, filter.Flag = "", choice
 	}
-	found, err := v.Desk.Orders(v.Ctx, v.Actor, filter)
+	found, err := v.Support.Orders(v.Ctx, v.Actor, filter)
 	if err != nil {
 		return turnAway(v, err)
 	}
@@ -35,11 +37,11 @@ func renderOrders(v *page.Visit, f, holdForm *page.Form) error {
 	backdrop.Campaigns = append(page.OptionsOf("", v.T("All campaigns")), backdrop.Campaigns...)
 	return v.Render("orders", struct {
 		supportBackdrop
-		Orders         []desk.Order
+		Orders         []support.Order
 		Form, HoldForm *page.Form
 		Pager          page.Pager
 		Filtered       bool
-	}{backdrop, found.Orders, f, holdForm, f.Pager(found.NextCursor), filter != desk.OrderFilter{}})
+	}{backdrop, found.Orders, f, holdForm, f.Pager(found.NextCursor), filter != support.OrderFilter{}})
 }
 
 func holdPayouts(v *page.Visit) error {
@@ -48,7 +50,7 @@ func holdPayouts(v *page.Visit) error {
 		f.Errors["reason"] = v.T("Say why, so that your colleagues know when to release it.")
 		return renderOrders(v, v.Query(), f)
 	}
-	result, err := v.Desk.HoldPayouts(v.Ctx, v.Actor, desk.HoldRequest{Campaign: f.Get("held"), Reason: f.Get("reason")})
+	result, err := v.Payouts.HoldPayouts(v.Ctx, v.Actor, payouts.HoldRequest{Campaign: f.Get("held"), Reason: f.Get("reason")})
 	if err != nil {
 		if err := explain(v, err, f, "reason"); err != nil {
 			return err
@@ -63,7 +65,7 @@ func holdPayouts(v *page.Visit) error {
 
 func releasePayouts(v *page.Visit) error {
 	f := v.Form
-	if _, err := v.Desk.ReleasePayouts(v.Ctx, v.Actor, desk.HoldRequest{Campaign: f.Get("campaign")}); err != nil {
+	if _, err := v.Payouts.ReleasePayouts(v.Ctx, v.Actor, payouts.HoldRequest{Campaign: f.Get("campaign")}); err != nil {
 		return turnAway(v, err)
 	}
 	return v.Redirect("/orders", v.T("The hold is released."))
@@ -72,8 +74,8 @@ func releasePayouts(v *page.Visit) error {
 func showOrder(v *page.Visit) error { return renderOrder(v, v.Query(), "") }
 
 // renderOrder keeps in sight an error whose field belongs to a form that is no longer offered.
-func renderOrder(v *page.Visit, f *page.Form, action string) error {
-	order, err := v.Desk.Progress(v.Ctx, v.Actor, v.Ref())
+func renderOrder(v *page.Visit, f *page.Form, chosen string) error {
+	order, err := v.Support.Progress(v.Ctx, v.Actor, v.Ref())
 	if err != nil {
 		return turnAway(v, err)
 	}
@@ -84,32 +86,32 @@ func renderOrder(v *page.Visit, f *page.Form, action string) error {
 	if order.Kind != "cash" {
 		backdrop.Holds = nil
 	}
-	if problem := f.Errors[action+"_note"]; problem != "" && !slices.Contains(order.Actions, action) {
+	if problem := f.Errors[chosen+"_note"]; problem != "" && !slices.Contains(order.Actions, chosen) {
 		f.Error = problem
 	}
 	return v.Render("order", struct {
-		desk.OrderProgress
+		support.OrderProgress
 		supportBackdrop
 		Form *page.Form
 	}{order, backdrop, f})
 }
 
 // changeOrder serves one of an order's forms, whose only visible field is a note.
-func changeOrder(v *page.Visit, action, notice string, change func(f *page.Form, note string) error) error {
+func changeOrder(v *page.Visit, chosen, notice string, change func(f *page.Form, note string) error) error {
 	f := v.Form
-	err := change(f, f.Get(action+"_note"))
+	err := change(f, f.Get(chosen+"_note"))
 	if err == nil {
 		return v.Redirect("/orders/"+url.PathEscape(v.Ref().ID), notice)
 	}
-	if err := explain(v, err, f, action+"_note"); err != nil {
+	if err := explain(v, err, f, chosen+"_note"); err != nil {
 		return err
 	}
-	return renderOrder(v, f, action)
+	return renderOrder(v, f, chosen)
 }
 
 func markOrderPaid(v *page.Visit) error {
 	return changeOrder(v, "paid", v.T("The order is marked paid."), func(_ *page.Form, note string) error {
-		_, err := v.Desk.MarkPaid(v.Ctx, v.Actor, desk.Payment{Ref: v.Ref(), Reference: note})
+		_, err := v.Support.MarkPaid(v.Ctx, v.Actor, support.Payment{Ref: v.Ref(), Reference: note})
 		return err
 	})
 }
@@ -121,14 +123,14 @@ func markOrderFailed(v *page.Visit) error {
 		if err != nil {
 			return page.ErrBrokenForm
 		}
-		_, err = v.Desk.MarkFailed(v.Ctx, v.Actor, desk.Failure{Ref: v.Ref(), Reason: note, Attempt: attempt})
+		_, err = v.Support.MarkFailed(v.Ctx, v.Actor, support.Failure{Ref: v.Ref(), Reason: note, Attempt: attempt})
 		return err
 	})
 }
 
 func retryOrder(v *page.Visit) error {
 	return changeOrder(v, "retry", v.T("The payment will be tried again."), func(_ *page.Form, note string) error {
-		_, err := v.Desk.RetryOrder(v.Ctx, v.Actor, desk.Decision{Ref: v.Ref(), Reason: note})
+		_, err := v.Support.RetryOrder(v.Ctx, v.Actor, support.Decision{Ref: v.Ref(), Reason: note})
 		return err
 	})
 }
@@ -136,16 +138,16 @@ func retryOrder(v *page.Visit) error {
 // cancelOrder leaves it to the page to say how far that has got, since WeChat may still have to agree.
 func cancelOrder(v *page.Visit) error {
 	return changeOrder(v, "cancel", v.T("Your cancellation is recorded."), func(_ *page.Form, note string) error {
-		_, err := v.Desk.CancelOrder(v.Ctx, v.Actor, desk.Decision{Ref: v.Ref(), Reason: note})
+		_, err := v.Support.CancelOrder(v.Ctx, v.Actor, support.Decision{Ref: v.Ref(), Reason: note})
 		return err
 	})
 }
 
 func vouchForOrder(v *page.Visit) error {
 	return changeOrder(v, "vouch", v.T("The order is no longer in doubt."), func(f *page.Form, bill string) error {
-		_, err := v.Desk.Vouch(v.Ctx, v.Actor, desk.Verdict{Ref: v.Ref(), Unpaid: f.Get("unpaid") != "", Bill: bill, Transfer: f.Get("transfer")})
-		if refusal, ok := desk.AsRefusal(err); ok && refusal.Code == "invalid_request" {
-			refusal.Field, refusal.Detail = "", v.T("Copy both numbers of this order’s paid bill from the statement, or leave both empty if none was paid.")
+		_, err := v.Support.Vouch(v.Ctx, v.Actor, support.Verdict{Ref: v.Ref(), Unpaid: f.Get("unpaid") != "", Bill: bill, Transfer: f.Get("transfer")})
+		if refusal, ok := action.AsRefusal(err); ok && refusal.Code == "invalid_request" {
+			refusal.Field = "" // the fault may lie in either of two fields
 			return refusal
 		}
 		return err
@@ -154,14 +156,14 @@ func vouchForOrder(v *page.Visit) error {
 
 func acknowledgeOrder(v *page.Visit) error {
 	return changeOrder(v, "acknowledge", v.T("The payment is acknowledged."), func(_ *page.Form, note string) error {
-		_, err := v.Desk.AcknowledgeOrder(v.Ctx, v.Actor, desk.Acknowledgement{Ref: v.Ref(), Reason: note})
+		_, err := v.Support.AcknowledgeOrder(v.Ctx, v.Actor, support.Acknowledgement{Ref: v.Ref(), Reason: note})
 		return err
 	})
 }
 
 func resendOrderEvent(v *page.Visit) error {
 	return changeOrder(v, "resend", v.T("It will be sent again."), func(f *page.Form, _ string) error {
-		_, err := v.Desk.ReplayWebhooks(v.Ctx, v.Actor, desk.Replay{Event: f.Get("event")})
+		_, err := v.Payouts.ReplayWebhooks(v.Ctx, v.Actor, payouts.Replay{Event: f.Get("event")})
 		return err
 	})
 }

@@ -4,16 +4,17 @@ import (
 	"net/url"
 	"slices"
 
+	"github.com/redrain/redrain/admin/internal/action"
 	"github.com/redrain/redrain/admin/internal/console/page"
-	"github.com/redrain/redrain/admin/internal/desk"
+	"github.com/redrain/redrain/admin/internal/support"
 	"github.com/redrain/redrain/lottery"
 )
 
 const timelineAwards = 20
 
 type playerFinder struct {
-	desk.BlockPage
-	desk.PlayerMatches
+	support.BlockPage
+	support.PlayerMatches
 	Form  *page.Form
 	Pager page.Pager
 	// Stranger is a text that led nowhere, but could be a player's id.
@@ -30,7 +31,7 @@ func showPlayers(v *page.Visit) error {
 
 func renderFinder(v *page.Visit, p playerFinder) (err error) {
 	list := v.Query()
-	if p.BlockPage, err = v.Desk.Blocks(v.Ctx, v.Actor, list.Page()); err != nil {
+	if p.BlockPage, err = v.Support.Blocks(v.Ctx, v.Actor, list.Page()); err != nil {
 		return turnAway(v, err)
 	}
 	p.Pager = list.Pager(p.NextCursor)
@@ -40,7 +41,7 @@ func renderFinder(v *page.Visit, p playerFinder) (err error) {
 func findPlayer(v *page.Visit) (err error) {
 	f := v.Form
 	p := playerFinder{Form: f}
-	p.PlayerMatches, err = v.Desk.FindPlayer(v.Ctx, v.Actor, desk.Clue{Text: f.Values.Get("text")})
+	p.PlayerMatches, err = v.Support.FindPlayer(v.Ctx, v.Actor, support.Clue{Text: f.Values.Get("text")})
 	switch {
 	case err != nil:
 		if err := explain(v, err, f, "text"); err != nil {
@@ -56,7 +57,7 @@ func findPlayer(v *page.Visit) (err error) {
 	return renderFinder(v, p)
 }
 
-func timelinePath(match desk.PlayerMatch) string {
+func timelinePath(match support.PlayerMatch) string {
 	path := "/players?user=" + url.QueryEscape(match.User)
 	if match.Award != "" {
 		path += "&award=" + match.Award + "#award-" + match.Award
@@ -65,8 +66,8 @@ func timelinePath(match desk.PlayerMatch) string {
 }
 
 func showTimeline(v *page.Visit, f *page.Form, user string) error {
-	part := desk.Page{Cursor: f.Get("cursor"), Limit: timelineAwards}
-	timeline, err := v.Desk.Timeline(v.Ctx, v.Actor, desk.TimelineRequest{User: user, Page: part})
+	part := action.Page{Cursor: f.Get("cursor"), Limit: timelineAwards}
+	timeline, err := v.Support.Timeline(v.Ctx, v.Actor, support.TimelineRequest{User: user, Page: part})
 	if err != nil {
 		return turnAway(v, err)
 	}
@@ -79,48 +80,48 @@ func showTimeline(v *page.Visit, f *page.Form, user string) error {
 		return err
 	}
 	return v.Render("player", struct {
-		desk.Timeline
+		support.Timeline
 		supportBackdrop
 		Pager page.Pager
 	}{timeline, backdrop, f.Pager(timeline.NextCursor)})
 }
 
 // withSought puts the award that was looked for on top, if it lies on a later page.
-func withSought(v *page.Visit, timeline desk.Timeline, id string) ([]desk.OrderProgress, error) {
-	if id == "" || slices.ContainsFunc(timeline.Awards, func(o desk.OrderProgress) bool { return o.ID == id }) {
+func withSought(v *page.Visit, timeline support.Timeline, id string) ([]support.OrderProgress, error) {
+	if id == "" || slices.ContainsFunc(timeline.Awards, func(o support.OrderProgress) bool { return o.ID == id }) {
 		return timeline.Awards, nil
 	}
-	sought, err := v.Desk.Progress(v.Ctx, v.Actor, desk.Ref{ID: id})
+	sought, err := v.Support.Progress(v.Ctx, v.Actor, action.Ref{ID: id})
 	if err != nil || sought.User != timeline.User {
 		return timeline.Awards, err
 	}
-	return append([]desk.OrderProgress{sought}, timeline.Awards...), nil
+	return append([]support.OrderProgress{sought}, timeline.Awards...), nil
 }
 
 // playerInQuery is not read from the form, in which a browser would rewrite line breaks.
-func playerInQuery(v *page.Visit) desk.PlayerRef {
-	return desk.PlayerRef{User: v.Query().Values.Get("user")}
+func playerInQuery(v *page.Visit) support.PlayerRef {
+	return support.PlayerRef{User: v.Query().Values.Get("user")}
 }
 
 func blockPlayer(v *page.Visit) error {
 	player := playerInQuery(v)
-	if _, err := v.Desk.Block(v.Ctx, v.Actor, player); err != nil {
+	if _, err := v.Support.Block(v.Ctx, v.Actor, player); err != nil {
 		return err
 	}
-	return v.Redirect(timelinePath(desk.PlayerMatch{User: player.User}), v.T("The player is blocked."))
+	return v.Redirect(timelinePath(support.PlayerMatch{User: player.User}), v.T("The player is blocked."))
 }
 
 func unblockPlayer(v *page.Visit) error {
 	player := playerInQuery(v)
-	if _, err := v.Desk.Unblock(v.Ctx, v.Actor, player); err != nil {
+	if _, err := v.Support.Unblock(v.Ctx, v.Actor, player); err != nil {
 		return err
 	}
-	return v.Redirect(timelinePath(desk.PlayerMatch{User: player.User}), v.T("The player can play again."))
+	return v.Redirect(timelinePath(support.PlayerMatch{User: player.User}), v.T("The player can play again."))
 }
 
 func erasePlayer(v *page.Visit) error {
-	erased, err := v.Desk.Erase(v.Ctx, v.Actor, playerInQuery(v))
-	refusal, refused := desk.AsRefusal(err)
+	erased, err := v.Support.Erase(v.Ctx, v.Actor, playerInQuery(v))
+	refusal, refused := action.AsRefusal(err)
 	switch {
 	case refused && refusal.Code == "wrong_state":
 		return v.Render("error", v.T("Nothing was erased. First unblock the player, and have all their open cash paid or cancelled."))
@@ -129,5 +130,5 @@ func erasePlayer(v *page.Visit) error {
 	case !erased.Changed:
 		return v.Redirect("/players", v.T("Nothing is known of this player."))
 	}
-	return v.Redirect(timelinePath(desk.PlayerMatch{User: erased.Alias}), v.T("The player is erased. This is what the books keep, under a random ID."))
+	return v.Redirect(timelinePath(support.PlayerMatch{User: erased.Alias}), v.T("The player is erased. This is what the books keep, under a random ID."))
 }

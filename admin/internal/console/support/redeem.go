@@ -3,19 +3,20 @@ package support
 import (
 	"net/url"
 
+	"github.com/redrain/redrain/admin/internal/action"
 	"github.com/redrain/redrain/admin/internal/console/page"
-	"github.com/redrain/redrain/admin/internal/desk"
+	"github.com/redrain/redrain/admin/internal/support"
 )
 
 type tillPage struct {
-	desk.Coupon
+	support.Coupon
 	Form *page.Form
 	// Verdict is the coupon's status, "unknown", or "done" for the one request that redeemed it.
 	Verdict string
 }
 
 // LastUse returns the redemption that stands, or nil.
-func (p tillPage) LastUse() *desk.CouponRecord {
+func (p tillPage) LastUse() *support.CouponRecord {
 	if p.Status != "redeemed" || len(p.History) == 0 {
 		return nil
 	}
@@ -29,8 +30,8 @@ func checkAtTill(v *page.Visit, f *page.Form) error {
 	if f.Get("code") == "" {
 		return v.Render("redeem", tillPage{Form: f})
 	}
-	coupon, err := v.Desk.Coupon(v.Ctx, v.Actor, desk.Code{Code: f.Get("code")})
-	if refusal, ok := desk.AsRefusal(err); ok && refusal.Code == "not_found" {
+	coupon, err := v.Support.Coupon(v.Ctx, v.Actor, support.Code{Code: f.Get("code")})
+	if refusal, ok := action.AsRefusal(err); ok && refusal.Code == "not_found" {
 		return v.Render("redeem", tillPage{Form: page.NewForm(f.Values), Verdict: "unknown"})
 	}
 	if err != nil {
@@ -42,7 +43,7 @@ func checkAtTill(v *page.Visit, f *page.Form) error {
 // redeemAtTill answers without a redirect, so that no address ever says "hand it over".
 func redeemAtTill(v *page.Visit) error {
 	f := v.Form
-	coupon, err := v.Desk.Redeem(v.Ctx, v.Actor, desk.Redemption{Code: f.Get("code"), Note: f.Get("note")})
+	coupon, err := v.Support.Redeem(v.Ctx, v.Actor, support.Redemption{Code: f.Get("code"), Note: f.Get("note")})
 	if err == nil {
 		return v.Render("redeem", tillPage{coupon, f, "done"})
 	}
@@ -54,7 +55,7 @@ func redeemAtTill(v *page.Visit) error {
 
 func undoAtTill(v *page.Visit) error {
 	f := v.Form
-	coupon, err := v.Desk.Unredeem(v.Ctx, v.Actor, desk.Redemption{Code: f.Get("code")})
+	coupon, err := v.Support.Unredeem(v.Ctx, v.Actor, support.Redemption{Code: f.Get("code")})
 	if err == nil {
 		return v.Redirect("/redeem?code="+url.QueryEscape(coupon.Code), v.T("The redemption is undone."))
 	}

@@ -4,11 +4,12 @@ package support
 import (
 	"cmp"
 	"embed"
-	"strings"
 	"time"
 
+	"github.com/redrain/redrain/admin/internal/action"
 	"github.com/redrain/redrain/admin/internal/console/page"
-	"github.com/redrain/redrain/admin/internal/desk"
+	"github.com/redrain/redrain/admin/internal/payouts"
+	"github.com/redrain/redrain/internal/message"
 )
 
 //go:embed templates
@@ -17,7 +18,7 @@ var templates embed.FS
 // Add puts the pages on the site.
 func Add(site *page.Site) {
 	site.AddTemplates(templates)
-	viewer, operator := desk.Actor.MayView, desk.Actor.MayOperate
+	viewer, operator := action.Actor.MayView, action.Actor.MayOperate
 	site.Handle("GET /players", viewer, showPlayers)
 	site.Handle("POST /players", viewer, findPlayer)
 	site.Handle("POST /players/block", operator, blockPlayer)
@@ -37,15 +38,15 @@ func Add(site *page.Site) {
 	site.Handle("GET /books", viewer, showBooks)
 	site.Handle("GET /books/{id}/books", viewer, downloadBooks)
 	site.Handle("GET /books/{id}/awards", viewer, downloadAwards)
-	site.Handle("GET /redeem", desk.Actor.MayCheckCoupons, showTill)
-	site.Handle("POST /redeem", desk.Actor.MayRedeem, redeemAtTill)
+	site.Handle("GET /redeem", action.Actor.MayCheckCoupons, showTill)
+	site.Handle("POST /redeem", action.Actor.MayRedeem, redeemAtTill)
 	site.Handle("POST /redeem/undo", operator, undoAtTill)
 }
 
 // supportBackdrop is what the pages about orders share: the campaigns, the holds that stand and the flagged bills.
 type supportBackdrop struct {
-	Holds        []desk.Hold
-	FlaggedBills desk.FlaggedBills
+	Holds        []payouts.Hold
+	FlaggedBills payouts.FlaggedBills
 	Campaigns    page.Options
 	Names        namesByID
 	// latest is the campaign that started last, or the first if none has.
@@ -59,11 +60,11 @@ func (n namesByID) Of(id string) string { return cmp.Or(n[id], id) }
 
 // loadCommon keeps to the holds that stop one campaign, unless that is "".
 func loadCommon(v *page.Visit, campaign string) (b supportBackdrop, err error) {
-	standing, err := v.Desk.Holds(v.Ctx, v.Actor, desk.HoldFilter{Campaign: campaign})
+	standing, err := v.Payouts.Holds(v.Ctx, v.Actor, payouts.HoldFilter{Campaign: campaign})
 	if b.Holds, b.FlaggedBills = standing.Holds, standing.FlaggedBills; err != nil {
 		return b, err
 	}
-	list, err := v.Desk.Campaigns(v.Ctx, v.Actor)
+	list, err := v.Campaigns.Campaigns(v.Ctx, v.Actor)
 	b.Names = namesByID{}
 	var latestStart time.Time
 	for _, c := range list.Campaigns {
@@ -76,7 +77,7 @@ func loadCommon(v *page.Visit, campaign string) (b supportBackdrop, err error) {
 }
 
 // supportWords words a refusal by its code, since the ledger's details hold ids and are for engineers.
-func supportWords(v *page.Visit, refusal *desk.Refusal) string {
+func supportWords(v *page.Visit, refusal *action.Refusal) string {
 	switch refusal.Code {
 	case "not_found":
 		return v.T("There is no such order, coupon or campaign. Check the address.")
@@ -91,20 +92,12 @@ func supportWords(v *page.Visit, refusal *desk.Refusal) string {
 	case "not_redeemed":
 		return v.T("This coupon is not redeemed, so there is nothing to undo.")
 	}
-	switch detail := strings.TrimPrefix(refusal.Detail, refusal.Field+" "); {
-	case detail == "must not be empty":
-		return v.T("This must be filled in.")
-	case strings.HasPrefix(detail, "must be UTF-8 text of at most"):
-		return v.T("This is too long. Keep it under 230 characters.")
-	case strings.HasPrefix(detail, "must be one of"), refusal.Field == "cursor":
-		return v.T("This address is damaged. Start again from the menu.")
-	}
-	return v.Sentence(refusal.Detail)
+	return v.Say(message.Of(refusal))
 }
 
 // explain puts a refusal on a form, beside its one field if the input is at fault. Other errors are returned.
 func explain(v *page.Visit, err error, f *page.Form, field string) error {
-	refusal, ok := desk.AsRefusal(err)
+	refusal, ok := action.AsRefusal(err)
 	if !ok || refusal.Code == "forbidden" {
 		return err
 	}
@@ -118,7 +111,7 @@ func explain(v *page.Visit, err error, f *page.Form, field string) error {
 
 // turnAway shows a refusal on the error page. Other errors are returned.
 func turnAway(v *page.Visit, err error) error {
-	if refusal, ok := desk.AsRefusal(err); ok {
+	if refusal, ok := action.AsRefusal(err); ok {
 		return v.RenderAs(refusal.Status(), "error", supportWords(v, refusal))
 	}
 	return err

@@ -1,0 +1,91 @@
+package action
+
+import "slices"
+
+// Actor is whoever asks for something.
+type Actor struct {
+	Name string `json:"name"`
+	Role Role   `json:"role"`
+	// Merchant, which a clerk must have, hides the coupons of all others.
+	Merchant string `json:"merchant,omitempty"`
+	Via      Via    `json:"via"`
+}
+
+// Via says whether an actor came by a command, the API or the console.
+type Via string
+
+// The values of [Via].
+const (
+	ViaCommand Via = "command"
+	ViaAPI     Via = "api"
+	ViaConsole Via = "console"
+)
+
+// Role is a set of permissions.
+type Role string
+
+// The roles.
+const (
+	// Owner may do everything.
+	Owner Role = "owner"
+	// Operator may do everything but see or change who has access.
+	Operator Role = "operator"
+	// Viewer may read campaigns, orders and records, but not the codes of orders.
+	Viewer Role = "viewer"
+	// Clerk may check and redeem one merchant's coupons.
+	Clerk Role = "clerk"
+	// Payer may read an order and report its payout. Only a token can be one.
+	Payer Role = "payer"
+)
+
+// Roles lists all roles.
+var Roles = []Role{Owner, Operator, Viewer, Clerk, Payer}
+
+// Permission is something that certain roles may do. The zero value allows nobody.
+type Permission struct {
+	// what is worded to follow "may not".
+	what  string
+	roles []Role
+}
+
+// The permissions, which are the whole access policy.
+var (
+	AnyRole       = Permission{"ask about itself and the API", Roles}
+	View          = Permission{"view campaigns, orders and records", []Role{Owner, Operator, Viewer}}
+	ReadOrder     = Permission{"read an order", []Role{Owner, Operator, Viewer, Payer}}
+	ReportPayouts = Permission{"report payouts", []Role{Owner, Operator, Payer}}
+	CheckCoupons  = Permission{"check coupons", []Role{Owner, Operator, Viewer, Clerk}}
+	RedeemCoupons = Permission{"redeem coupons", []Role{Owner, Operator, Clerk}}
+	SeeCodes      = Permission{"see the codes of orders", []Role{Owner, Operator}}
+	Operate       = Permission{"change campaigns, places, orders or deliveries", []Role{Owner, Operator}}
+	ControlAccess = Permission{"see or change who has access", []Role{Owner}}
+)
+
+// Allows reports whether the actor has the permission. A clerk without a merchant has none.
+func (p Permission) Allows(a Actor) bool {
+	return slices.Contains(p.roles, a.Role) && (a.Role != Clerk || a.Merchant != "")
+}
+
+// Check refuses an actor who lacks the permission.
+func (p Permission) Check(a Actor) error {
+	if !p.Allows(a) {
+		return Refuse(CodeForbidden, "admin:forbidden", "the role %s may not %s", a.Role, p.what)
+	}
+	return nil
+}
+
+// MayView reports whether the actor may see campaigns, orders and records. The
+// May methods let pages hide what a service would refuse.
+func (a Actor) MayView() bool { return View.Allows(a) }
+
+// MayOperate reports whether the actor may change campaigns, places and orders.
+func (a Actor) MayOperate() bool { return Operate.Allows(a) }
+
+// MayCheckCoupons reports whether the actor may look codes up.
+func (a Actor) MayCheckCoupons() bool { return CheckCoupons.Allows(a) }
+
+// MayRedeem reports whether the actor may redeem codes.
+func (a Actor) MayRedeem() bool { return RedeemCoupons.Allows(a) }
+
+// MayControlAccess reports whether the actor may see and change accounts and tokens.
+func (a Actor) MayControlAccess() bool { return ControlAccess.Allows(a) }

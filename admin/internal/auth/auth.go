@@ -1,0 +1,70 @@
+// Package auth keeps accounts, tokens and sessions, and tells whom each stands for.
+package auth
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"slices"
+	"time"
+
+	"github.com/redrain/redrain/admin/internal/action"
+	"github.com/redrain/redrain/admin/internal/audit"
+	"github.com/redrain/redrain/internal/limit"
+	"github.com/redrain/redrain/internal/sqldb"
+)
+
+// CodeNameTaken refuses an account or a token whose name is in use.
+const CodeNameTaken = "name_taken"
+
+// Service manages accounts and tokens for an actor. [Sessions] serves those who are not yet known.
+type Service struct {
+	db       *sqldb.DB
+	now      func() time.Time
+	audit    *audit.Log
+	sessions *Sessions
+}
+
+// New returns the two services.
+func New(stores action.Stores, log *audit.Log) (*Service, *Sessions) {
+	s := &Service{db: stores.DB, now: stores.Now, audit: log}
+	s.sessions = &Sessions{s.db, s.now, s, limit.NewGate(2, 64, 5*time.Second), limit.NewGate(4, 1024, 0)}
+	return s, s.sessions
+}
+
+// Routes returns the service's part of the API.
+func (s *Service) Routes() []action.Binding {
+	return []action.Binding{
+		action.BindNoInput(listAccounts, s.Accounts),
+		action.Bind(addAccount, s.AddAccount),
+		action.Bind(removeAccount, s.RemoveAccount),
+		action.Bind(resetPassword, s.ResetPassword),
+		action.BindNoInput(listTokens, s.Tokens),
+		action.Bind(addToken, s.AddToken),
+		action.Bind(revokeToken, s.RevokeToken),
+	}
+}
+
+// Grant says whom a token or an account stands for.
+type Grant struct {
+	Name     string      `json:"name"`
+	Role     action.Role `json:"role"`
+	Merchant string      `json:"merchant,omitempty"`
+}
+
+func (g Grant) checkRole() error {
+	switch {
+	case !slices.Contains(action.Roles, g.Role):
+		return action.Invalid("role", "admin:bad_role", "must be one of %v", action.Roles)
+	case g.Role == action.Clerk && !action.IDPattern.MatchString(g.Merchant):
+		return action.Invalid("merchant", "admin:clerk_without_merchant", "must be the id of the merchant for whom the clerk redeems")
+	case g.Role != action.Clerk && g.Merchant != "":
+		return action.Invalid("merchant", "admin:merchant_without_clerk", "limits only a clerk; leave it out")
+	}
+	return nil
+}
+
+// hashSecret returns what is stored of a token, a session or a link.
+func hashSecret(secret string) string {
+	sum := sha256.Sum256([]byte(secret))
+	return hex.EncodeToString(sum[:])
+}

@@ -1,0 +1,376 @@
+package campaigns
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+	"unicode/utf8"
+
+	"github.com/redrain/redrain/admin/internal/action"
+	"github.com/redrain/redrain/admin/internal/audit"
+	"github.com/redrain/redrain/config"
+	"github.com/redrain/redrain/internal/sqldb"
+	"github.com/redrain/redrain/poi"
+)
+
+const maxDrafts = 500
+
+// Drafts keeps the campaign files that are being prepared.
+type Drafts struct {
+	db          *sqldb.DB
+	campaigns   *Service
+	simulations atomic.Int32 // those running now
+}
+
+// Routes returns the service's part of the API.
+func (d *Drafts) Routes() []action.Binding {
+	return []action.Binding{
+		action.BindNoInput(listDrafts, d.List),
+		action.Bind(readDraft, d.Get),
+		action.Bind(addDraft, d.Add),
+		action.Bind(saveDraft, d.Save),
+		action.Bind(discardDraft, d.Discard),
+		action.Bind(reviewDraft, d.Review),
+		action.Bind(publishDraft, d.Publish),
+		action.Bind(simulateDraft, d.Simulate),
+	}
+}
+
+var draftTable = sqldb.NewTable[draftRow]("campaign_drafts")
+
+type draftRow struct {
+	ID            string `db:"id,key"`
+	Version       int64  `db:"version"`
+	Campaign      string `db:"campaign"`
+	Name          string `db:"name"`
+	BaseCampaign  string `db:"base_campaign"`
+	BaseRevision  int64  `db:"base_revision"`
+	SavedBy       string `db:"saved_by"`
+	SavedAtMillis int64  `db:"saved_at"`
+	Content       []byte `db:"content"`
+}
+
+// DraftSummary is a draft in a list.
+type DraftSummary struct {
+	ID       string    `json:"id"`
+	Version  int64     `json:"version" doc:"Grows with every save."`
+	Campaign string    `json:"campaign" doc:"The id in the file."`
+	Name     string    `json:"name"`
+	Base     int64     `json:"base" doc:"The revision of that campaign from which it started, or 0."`
+	SavedBy  string    `json:"saved_by"`
+	SavedAt  time.Time `json:"saved_at"`
+}
+
+// DraftList holds all drafts, the last saved first.
+type DraftList struct {
+	Drafts []DraftSummary `json:"drafts"`
+}
+
+// Draft is a campaign file that players do not see. It may be incomplete or wrong.
+type Draft struct {
+	DraftSummary
+	File     string           `json:"file"`
+	Problems []config.Problem `json:"problems" doc:"What keeps it from being published."`
+}
+
+var listDrafts = action.Route("GET /drafts", action.View, "List the drafts")
+
+// List lists the drafts, the last saved first.
+func (d *Drafts) List(ctx context.Context, actor action.Actor) (DraftList, error) {
+	if err := listDrafts.Check(actor); err != nil {
+		return DraftList{}, err
+	}
+	var rows []draftRow
+	err := d.db.SelectContext(ctx, &rows, `SELECT id, version, campaign, name, base_campaign, base_revision, saved_by, saved_at
+		FROM campaign_drafts ORDER BY saved_at DESC, id`)
+	return DraftList{action.DescribeAll(rows, draftRow.summary)}, err
+}
+
+var readDraft = action.Route("GET /drafts/{id}", action.View, "Read a draft, with its problems")
+
+// Get returns a draft, checked against the places as they are now.
+func (d *Drafts) Get(ctx context.Context, actor action.Actor, ref action.Ref) (Draft, error) {
+	if err := readDraft.Check(actor); err != nil {
+		return Draft{}, err
+	}
+	row, err := d.read(ctx, ref.ID)
+	if err != nil {
+		return Draft{}, err
+	}
+	campaign, err := config.Parse(row.Content)
+	if err == nil {
+		err = d.check(ctx, campaign)
+	}
+	problems, refused := errors.AsType[config.Problems](err)
+	if err != nil && !refused {
+		return Draft{}, err
+	}
+	return Draft{row.summary(), string(row.Content), append([]config.Problem{}, problems...)}, nil
+}
+
+// check resolves a campaign as its review will.
+func (d *Drafts) check(ctx context.Context, campaign *config.Campaign) error {
+	facts, current, err := d.campaigns.basis(ctx, campaign)
+	if err == nil {
+		_, _, err = campaign.ResolveKeeping(facts, current)
+	}
+	return err
+}
+
+// NewDraft starts a draft from a file or from a published campaign.
+type NewDraft struct {
+	File     string `json:"file,omitempty" doc:"A campaign file, YAML or JSON. It need not be valid."`
+	From     string `json:"from,omitempty" doc:"The campaign that the draft changes. Without a file, it starts as that campaign."`
+	Revision int64  `json:"revision,omitempty" doc:"Start with the terms of this earlier revision."`
+	CloneAs  string `json:"clone_as,omitempty" doc:"Make a new campaign with this id, and leave the other as it is."`
+}
+
+var addDraft = action.Route("POST /drafts", action.Operate, "Start a draft from a file, or from a campaign to change or clone").UpTo(campaignBodyBytes).
+	Audited("draft.add", "Started a draft")
+
+// Add stores a new draft.
+func (d *Drafts) Add(ctx context.Context, actor action.Actor, in NewDraft) (DraftSummary, error) {
+	row := draftRow{ID: strings.ToLower(rand.Text()[:12])}
+	err := d.campaigns.audit.Record(ctx, actor, addDraft, row.ID, func() (audit.Effect, error) {
+		file, err := d.startingFile(ctx, in, &row)
+		if err != nil {
+			return audit.Effect{}, err
+		}
+		row.fill(file, actor, d.campaigns.now())
+		err = d.db.Write(ctx, func(tx *sqldb.Tx) error { return insertDraft(ctx, tx, row) })
+		return draftEffect(draftRow{}, row), err
+	})
+	return row.summary(), err
+}
+
+// DraftVersion names a draft as someone last saw it.
+type DraftVersion struct {
+	action.Ref
+	Version int64 `json:"version" doc:"The one last read. Any other is refused as stale."`
+}
+
+// DraftEdit replaces a draft's file.
+type DraftEdit struct {
+	DraftVersion
+	File string `json:"file"`
+}
+
+var saveDraft = action.Route("POST /drafts/{id}", action.Operate, "Save a draft's file, valid or not", CodeStale).UpTo(campaignBodyBytes).
+	Audited("draft.save", "Saved a draft")
+
+// Save stores a file as it is, unless someone else has saved first.
+func (d *Drafts) Save(ctx context.Context, actor action.Actor, in DraftEdit) (DraftSummary, error) {
+	var before, after draftRow
+	err := d.campaigns.audit.Record(ctx, actor, saveDraft, in.ID, func() (audit.Effect, error) {
+		err := checkDraftFile(in.File)
+		if err == nil {
+			before, err = d.readAt(ctx, in.DraftVersion)
+		}
+		if after = before; err != nil || string(before.Content) == in.File {
+			return audit.Effect{}, err
+		}
+		after.fill(in.File, actor, d.campaigns.now())
+		err = d.change(ctx, in.DraftVersion, func(tx *sqldb.Tx) error { return draftTable.Upsert(ctx, tx, after) })
+		return draftEffect(before, after), err
+	})
+	return after.summary(), err
+}
+
+var discardDraft = action.Route("POST /drafts/{id}/discard", action.Operate, "Delete a draft", CodeStale).
+	Audited("draft.discard", "Discarded a draft")
+
+// Discard deletes a draft, unless someone has saved it meanwhile.
+func (d *Drafts) Discard(ctx context.Context, actor action.Actor, in DraftVersion) (DraftSummary, error) {
+	var row draftRow
+	err := d.campaigns.audit.Record(ctx, actor, discardDraft, in.ID, func() (_ audit.Effect, err error) {
+		if row, err = d.readAt(ctx, in); err != nil {
+			return audit.Effect{}, err
+		}
+		return draftEffect(row, draftRow{}), d.delete(ctx, in)
+	})
+	return row.summary(), err
+}
+
+// TaskChoices are the places that a task can name.
+type TaskChoices struct {
+	Sets []poi.Set
+	// Districts holds names by id. One that only a set's own column names has none.
+	Districts map[string]string
+}
+
+// TaskChoices lists the sets, the districts with a boundary, and those that one set has points in.
+func (d *Drafts) TaskChoices(ctx context.Context, actor action.Actor, set string) (choices TaskChoices, err error) {
+	if err := action.View.Check(actor); err != nil {
+		return choices, err
+	}
+	store := d.campaigns.places
+	if choices.Sets, err = store.Sets(ctx); err != nil {
+		return choices, err
+	}
+	choices.Districts = map[string]string{}
+	if slices.ContainsFunc(choices.Sets, func(known poi.Set) bool { return known.ID == set }) {
+		census, err := store.Census(ctx, set)
+		if err != nil {
+			return choices, err
+		}
+		for id := range census {
+			choices.Districts[id] = ""
+		}
+	}
+	delete(choices.Districts, "")
+	names, err := store.DistrictNames(ctx)
+	maps.Copy(choices.Districts, names)
+	return choices, err
+}
+
+// startingFile returns a new draft's file, and notes in its row the revision that it starts from.
+func (d *Drafts) startingFile(ctx context.Context, in NewDraft, row *draftRow) (string, error) {
+	switch {
+	case (in.File != "" || in.From == "") && (in.CloneAs != "" || in.Revision != 0):
+		return "", action.Invalid("from", "admin:draft_source", "must come without a file, for clone_as or revision")
+	case in.From == "":
+		return in.File, checkDraftFile(in.File)
+	}
+	source, err := d.campaigns.published.Get(ctx, in.From)
+	if err != nil {
+		return "", err
+	}
+	if in.CloneAs == "" {
+		row.BaseCampaign, row.BaseRevision = in.From, source.Number
+	}
+	if in.File != "" {
+		return in.File, checkDraftFile(in.File)
+	}
+	if in.Revision != 0 {
+		if source, err = d.campaigns.revision(ctx, in.From, in.Revision); err != nil {
+			return "", err
+		}
+	}
+	terms := *source.Campaign
+	if in.CloneAs != "" {
+		terms.ID = in.CloneAs
+	}
+	return string(terms.YAML()), nil
+}
+
+func checkDraftFile(file string) error {
+	if strings.TrimSpace(file) == "" || len(file) > config.MaxFileBytes || !utf8.ValidString(file) {
+		return action.Invalid("file", "admin:bad_draft_file", "must be UTF-8 text of at most %d MiB, and not empty", config.MaxFileBytes>>20)
+	}
+	return nil
+}
+
+func insertDraft(ctx context.Context, tx *sqldb.Tx, row draftRow) error {
+	var drafts int
+	if err := tx.GetContext(ctx, &drafts, "SELECT COUNT(*) FROM campaign_drafts"); err != nil {
+		return err
+	}
+	if drafts >= maxDrafts {
+		return action.Refuse(action.CodeInvalid, "admin:too_many_drafts", "there are %d drafts already; discard some", maxDrafts)
+	}
+	return draftTable.Insert(ctx, tx, row)
+}
+
+func (d *Drafts) read(ctx context.Context, id string) (row draftRow, err error) {
+	err = d.db.Read(ctx, func(tx *sqldb.Tx) error {
+		row, err = onlyDraft(draftTable.Find(ctx, tx, draftRow{ID: id}))
+		return err
+	})
+	return row, err
+}
+
+func (d *Drafts) readAt(ctx context.Context, seen DraftVersion) (draftRow, error) {
+	row, err := d.read(ctx, seen.ID)
+	return row, seen.check(row, err)
+}
+
+// change locks a draft, and changes it unless it has been saved since it was seen.
+func (d *Drafts) change(ctx context.Context, seen DraftVersion, change func(*sqldb.Tx) error) error {
+	return d.db.Write(ctx, func(tx *sqldb.Tx) error {
+		if err := seen.check(onlyDraft(draftTable.Lock(ctx, tx, draftRow{ID: seen.ID}))); err != nil {
+			return err
+		}
+		return change(tx)
+	})
+}
+
+func (d *Drafts) delete(ctx context.Context, seen DraftVersion) error {
+	return d.change(ctx, seen, func(tx *sqldb.Tx) error { return draftTable.Delete(ctx, tx, draftRow{ID: seen.ID}) })
+}
+
+// onlyDraft takes the result of a look-up by id.
+func onlyDraft(rows []draftRow, err error) (draftRow, error) {
+	if err != nil || len(rows) == 0 {
+		return draftRow{}, cmp.Or(err, action.Refuse(action.CodeNotFound, "admin:no_draft", "there is no such draft; it may have been published or discarded"))
+	}
+	return rows[0], nil
+}
+
+func (seen DraftVersion) check(row draftRow, err error) error {
+	if err != nil || row.Version == seen.Version {
+		return err
+	}
+	return action.Refuse(CodeStale, "admin:stale_draft", "%s saved version %d of this draft at %s; read it, and make your change again",
+		row.SavedBy, row.Version, row.summary().SavedAt.Format(time.RFC3339))
+}
+
+func (r draftRow) summary() DraftSummary {
+	return DraftSummary{r.ID, r.Version, r.Campaign, r.Name, r.baseOf(r.Campaign), r.SavedBy, time.UnixMilli(r.SavedAtMillis).UTC()}
+}
+
+// baseOf is 0 for any campaign but the one that the draft started from.
+func (r draftRow) baseOf(campaign string) int64 {
+	if campaign != r.BaseCampaign {
+		return 0
+	}
+	return r.BaseRevision
+}
+
+// fill makes a file the next version. If it cannot be read, the draft keeps its campaign and name.
+func (r *draftRow) fill(file string, actor action.Actor, now time.Time) {
+	r.Version, r.Content, r.SavedBy, r.SavedAtMillis = r.Version+1, append([]byte{}, file...), actor.Name, now.UnixMilli()
+	if outline, err := config.ReadOutline(r.Content); err == nil {
+		r.Campaign, r.Name = fmt.Sprintf("%.64s", outline.Get("id")), fmt.Sprintf("%.200s", outline.Get("name"))
+	}
+}
+
+// draftState is a draft in the audit log: the settings that changed, or the
+// whole file if it cannot be read.
+type draftState struct {
+	Version  int64             `json:"version"`
+	Settings map[string]string `json:"settings,omitempty"`
+	File     string            `json:"file,omitempty"`
+}
+
+func draftEffect(before, after draftRow) audit.Effect {
+	was, is := settingsOf(before), settingsOf(after)
+	return audit.Changed(draftStateOf(before, was, is), draftStateOf(after, is, was))
+}
+
+func settingsOf(row draftRow) map[string][]string {
+	outline, err := config.ReadOutline(row.Content)
+	if err != nil {
+		return nil
+	}
+	return outline.Flat()
+}
+
+func draftStateOf(row draftRow, own, other map[string][]string) draftState {
+	if own == nil {
+		return draftState{Version: row.Version, File: string(row.Content)}
+	}
+	state := draftState{Version: row.Version, Settings: map[string]string{}}
+	for path, values := range own {
+		if !slices.Equal(values, other[path]) {
+			state.Settings[path] = strings.Join(values, ", ")
+		}
+	}
+	return state
+}

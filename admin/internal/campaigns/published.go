@@ -1,0 +1,92 @@
+package campaigns
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/redrain/redrain/admin/internal/action"
+	"github.com/redrain/redrain/config"
+	"github.com/redrain/redrain/internal/message"
+	"github.com/redrain/redrain/lottery"
+)
+
+// Published reads the revisions that are in force. It checks no permission,
+// since only services use it.
+type Published struct {
+	ledger    *lottery.Ledger
+	revisions *config.Store
+}
+
+// NewPublished returns a reader of the stores.
+func NewPublished(stores action.Stores) *Published {
+	return &Published{stores.Ledger, stores.Campaigns}
+}
+
+// Get returns a campaign's revision. It refuses an unknown id, and names those there are.
+func (p *Published) Get(ctx context.Context, campaignID string) (*config.Revision, error) {
+	current, err := p.find(ctx, campaignID)
+	if err != nil || current != nil {
+		return current, err
+	}
+	published, err := p.ledger.Published(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if len(published) == 0 {
+		return nil, action.Refuse(action.CodeNotFound, "admin:no_campaign_yet", "there is no campaign %q; none has been applied to this database", campaignID)
+	}
+	return nil, action.Refuse(action.CodeNotFound, "admin:no_campaign_among", "there is no campaign %q; there are: %s", campaignID, strings.Join(slices.Sorted(maps.Keys(published)), ", "))
+}
+
+// Check refuses an id that is neither empty nor that of a published campaign.
+func (p *Published) Check(ctx context.Context, id string) error {
+	published, err := p.ledger.Published(ctx)
+	if err == nil && id != "" && published[id] == 0 {
+		return action.Refuse(action.CodeNotFound, "admin:no_campaign", "there is no campaign %.70q", id)
+	}
+	return err
+}
+
+// All returns the revisions in the order of their campaigns' ids. It fails if any cannot be read.
+func (p *Published) All(ctx context.Context) ([]*config.Revision, error) {
+	revisions, unreadable, err := p.Readable(ctx)
+	return revisions, errors.Join(append(unreadable, err)...)
+}
+
+// Readable is [Published.All] for callers that only warn, and so must go on when
+// a revision is damaged. It returns an error for each such revision.
+func (p *Published) Readable(ctx context.Context) (revisions []*config.Revision, unreadable []error, err error) {
+	published, err := p.ledger.Published(ctx)
+	for _, id := range slices.Sorted(maps.Keys(published)) {
+		if revision, err := p.revisions.Revision(ctx, id, published[id]); err != nil {
+			unreadable = append(unreadable, message.Errorf("admin:unreadable_campaign", "campaign %s cannot be read: %w", id, err))
+		} else {
+			revisions = append(revisions, revision)
+		}
+	}
+	return revisions, unreadable, cmp.Or(err, ctx.Err())
+}
+
+// Summarize describes a revision, with its campaign's pauses.
+func (p *Published) Summarize(ctx context.Context, revision *config.Revision) (CampaignSummary, error) {
+	tasks, err := p.ledger.Paused(ctx, revision.Campaign.ID)
+	paused := len(tasks) > 0 && tasks[0] == ""
+	if paused {
+		tasks = tasks[1:]
+	}
+	c := revision.Campaign
+	return CampaignSummary{c.ID, c.Name, revision.Number, c.Zone.String(), c.Start.UTC(), c.End.UTC(), c.Currency.Code, paused, tasks}, err
+}
+
+// find returns nil for a campaign that was never published.
+func (p *Published) find(ctx context.Context, campaignID string) (*config.Revision, error) {
+	published, err := p.ledger.Published(ctx)
+	if err != nil || published[campaignID] == 0 {
+		return nil, err
+	}
+	return p.revisions.Revision(ctx, campaignID, published[campaignID])
+}

@@ -1,0 +1,179 @@
+package campaigns
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"slices"
+
+	"github.com/redrain/redrain/admin/internal/action"
+	"github.com/redrain/redrain/config"
+)
+
+// CodeStale refuses a change whose campaign, places or draft have changed since it was reviewed.
+const CodeStale = "stale"
+
+const (
+	codeEditRefused = "edit_refused"
+	// campaignBodyBytes leaves room for a file's quotes and line breaks to be escaped.
+	campaignBodyBytes = 2 * config.MaxFileBytes
+)
+
+// Review tells what publishing would do, or has done.
+type Review struct {
+	Campaign  string           `json:"campaign"`
+	Revision  int64            `json:"revision" doc:"The one in force after this call, or 0."`
+	Published bool             `json:"published"`
+	Unchanged bool             `json:"unchanged"`
+	Digest    string           `json:"digest" doc:"Stands for these terms and pools on top of this revision. Send it back to publish them."`
+	Changes   []Change         `json:"changes"`
+	WorstCase Cost             `json:"worst_case"`
+	Warnings  []config.Problem `json:"warnings"`
+	// Terms are those under review.
+	Terms *config.Campaign `json:"-"`
+}
+
+// Approval asks for a review, or accepts one.
+type Approval struct {
+	DryRun bool   `json:"dry_run,omitempty" doc:"Only review."`
+	Digest string `json:"digest,omitempty" doc:"That of a review. If the outcome would now be another, it is refused as stale."`
+}
+
+// require demands a review of a change that is relative to what is in force,
+// so that a request that is sent twice takes effect once.
+func (a Approval) require() error {
+	if !a.DryRun && a.Digest == "" {
+		return action.Invalid("digest", "admin:review_required", "is required; a review, such as with dry_run, returns it")
+	}
+	return nil
+}
+
+// CampaignFile is a campaign to publish without a draft.
+type CampaignFile struct {
+	File string `json:"file" doc:"YAML or JSON."`
+	Approval
+}
+
+// Top-ups and drafts are recorded under apply's name too.
+var apply = action.Route("POST /campaigns", action.Operate, "Apply a campaign file, or only review it", CodeStale, codeEditRefused).UpTo(campaignBodyBytes).
+	Audited("campaign.publish", "Published a campaign")
+
+// Apply publishes a file, as the command of that name does.
+func (s *Service) Apply(ctx context.Context, actor action.Actor, in CampaignFile) (Review, error) {
+	if err := apply.Check(actor); err != nil {
+		return Review{}, err
+	}
+	plan, err := s.planFile(ctx, []byte(in.File), refreshDistricts)
+	if err != nil {
+		return Review{}, err
+	}
+	return s.publishApproved(ctx, actor, plan, in.Approval)
+}
+
+// Rollback names a campaign whose previous revision is to be published again.
+type Rollback struct {
+	action.Ref
+	Approval
+}
+
+var rollBack = action.Route("POST /campaigns/{id}/rollback", action.Operate, "Review or publish the previous revision again", CodeStale, codeEditRefused).
+	Audited("campaign.rollback", "Rolled a campaign back")
+
+// RollBack reviews or publishes a rollback.
+func (s *Service) RollBack(ctx context.Context, actor action.Actor, in Rollback) (Review, error) {
+	if err := cmp.Or(rollBack.Check(actor), in.require()); err != nil {
+		return Review{}, err
+	}
+	plan, err := s.PlanRollback(ctx, actor, in.ID)
+	if err != nil {
+		return Review{}, asRefusedEdit(err)
+	}
+	return s.publishApproved(ctx, actor, plan, in.Approval)
+}
+
+// TopUp adds to every pool of one drop.
+type TopUp struct {
+	action.Ref
+	Task        string `json:"task"`
+	Prize       string `json:"prize"`
+	Stock       int64  `json:"stock,omitempty" doc:"Added to each pool."`
+	BudgetMinor int64  `json:"budget,omitempty" doc:"Added to each pool of cash, in minor units."`
+	Approval
+}
+
+var topUp = action.Route("POST /campaigns/{id}/top-up", action.Operate, "Review or publish more stock and budget for a drop", CodeStale, codeEditRefused)
+
+// TopUp reviews or publishes more stock and budget.
+func (s *Service) TopUp(ctx context.Context, actor action.Actor, in TopUp) (Review, error) {
+	if err := cmp.Or(topUp.Check(actor), in.require()); err != nil {
+		return Review{}, err
+	}
+	current, err := s.published.Get(ctx, in.ID)
+	if err != nil {
+		return Review{}, err
+	}
+	campaign, err := in.addTo(*current.Campaign)
+	if err != nil {
+		return Review{}, asRefusedEdit(err)
+	}
+	plan, err := s.planOver(ctx, current, campaign, keepDistricts)
+	if err != nil {
+		return Review{}, asRefusedEdit(err)
+	}
+	return s.publishApproved(ctx, actor, plan, in.Approval)
+}
+
+// addTo writes the campaign as a file and parses that, so that the sums get every check that a file does.
+func (in TopUp) addTo(c config.Campaign) (*config.Campaign, error) {
+	const most = 1 << 60 // above any limit of a file, yet safe from overflow
+	t := slices.IndexFunc(c.Tasks, func(task config.Task) bool { return task.ID == in.Task })
+	if t < 0 {
+		return nil, action.Invalid("task", "admin:unknown_task", "is not one of this campaign's")
+	}
+	i := slices.IndexFunc(c.Tasks[t].Drops, func(drop config.Drop) bool { return drop.Prize == in.Prize })
+	switch prize, _ := c.Prize(in.Prize); {
+	case i < 0:
+		return nil, action.Invalid("prize", "admin:unknown_drop", "is not one that this task drops")
+	case in.Stock < 0 || in.BudgetMinor < 0 || in.Stock == 0 && in.BudgetMinor == 0:
+		return nil, action.Invalid("stock", "admin:nothing_to_add", "or budget must be above 0, and neither below")
+	case in.BudgetMinor > 0 && prize.Kind != config.Cash:
+		return nil, action.Invalid("budget", "admin:budget_without_cash", "is only for cash")
+	}
+	c.Tasks = slices.Clone(c.Tasks)
+	c.Tasks[t].Drops = slices.Clone(c.Tasks[t].Drops)
+	c.Tasks[t].Drops[i].Stock += min(in.Stock, most)
+	c.Tasks[t].Drops[i].BudgetMinor += min(in.BudgetMinor, most)
+	return config.Parse(c.YAML())
+}
+
+// publishApproved publishes a plan if it is the one that was approved. A dry run only reviews it.
+func (s *Service) publishApproved(ctx context.Context, actor action.Actor, plan *Plan, approval Approval) (Review, error) {
+	review := reviewOf(plan)
+	switch {
+	case approval.DryRun:
+		return review, nil
+	case approval.Digest != "" && approval.Digest != review.Digest:
+		return Review{}, action.Refuse(CodeStale, "admin:stale_review", "the campaign or its places have changed since that review, perhaps because this was sent twice; review it again")
+	case review.Unchanged:
+		return review, nil
+	}
+	if err := s.Publish(ctx, actor, plan); err != nil {
+		return Review{}, err
+	}
+	review.Published, review.Revision = true, plan.Revision.Number
+	return review, nil
+}
+
+func reviewOf(plan *Plan) Review {
+	r := plan.Revision
+	reviewed := fmt.Appendf(nil, "%d %q %q", r.Base, r.Campaign.YAML(), r.Districts)
+	if plan.refresh != nil { // a review goes stale when the refresh that it offered changes
+		reviewed = fmt.Appendf(reviewed, " %q", plan.refresh.Changes)
+	}
+	digest := sha256.Sum256(reviewed)
+	return Review{
+		Campaign: r.Campaign.ID, Revision: r.Base, Unchanged: plan.Unchanged(), Digest: fmt.Sprintf("%x", digest[:16]),
+		Changes: plan.Changes, WorstCase: plan.Cost, Warnings: append([]config.Problem{}, plan.warnings...), Terms: r.Campaign,
+	}
+}

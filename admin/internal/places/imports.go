@@ -1,0 +1,107 @@
+package places
+
+import (
+	"context"
+	"errors"
+	"io"
+	"slices"
+	"time"
+
+	"github.com/redrain/redrain/admin/internal/action"
+	"github.com/redrain/redrain/admin/internal/audit"
+	"github.com/redrain/redrain/config"
+	"github.com/redrain/redrain/geo"
+	"github.com/redrain/redrain/internal/message"
+	"github.com/redrain/redrain/poi"
+)
+
+var importDistricts = action.NoRoute(action.Operate).Audited("districts.import", "Imported boundaries")
+
+// ImportDistricts adds or replaces boundaries.
+func (s *Service) ImportDistricts(ctx context.Context, actor action.Actor, file io.Reader, o poi.DistrictOptions) (report poi.DistrictReport, err error) {
+	err = s.audit.RecordUnless(ctx, o.DryRun, actor, importDistricts, "districts", func() (audit.Effect, error) {
+		revisions, unreadable, err := s.published.Readable(ctx)
+		if err == nil {
+			report, err = s.places.WithUses(usesOfPlaces(revisions, s.now())).ImportDistricts(ctx, file, o)
+		}
+		for _, cause := range unreadable {
+			m := message.New("admin:effect_not_known", "%v; so what this import does to its points is not known", cause)
+			report.Warnings, report.Notices = append(report.Warnings, m.Text), append(report.Notices, m)
+		}
+		return audit.ChangedIf(report.Imported > 0, nil, map[string]int{"added": report.Added, "replaced": report.Replaced}), err
+	})
+	return report, err
+}
+
+var importPOIs = action.NoRoute(action.Operate).Audited("pois.import", "Imported points")
+
+// ImportPOIs replaces a set, or adds to it.
+func (s *Service) ImportPOIs(ctx context.Context, actor action.Actor, file io.Reader, o poi.ImportOptions) (poi.ImportReport, error) {
+	return s.importPOIs(ctx, actor, o.Set, o.DryRun, func() (*poi.Upload, error) { return poi.ReadPOIs(ctx, file, o) })
+}
+
+// ImportUpload is ImportPOIs for a file that has been read. The caller closes the upload.
+func (s *Service) ImportUpload(ctx context.Context, actor action.Actor, upload *poi.Upload) (poi.ImportReport, error) {
+	if err := importPOIs.Check(actor); err != nil {
+		return poi.ImportReport{}, err
+	}
+	if upload == nil {
+		return poi.ImportReport{}, errors.New("there is no upload; read a file with poi.ReadPOIs first")
+	}
+	return s.importPOIs(ctx, actor, upload.Set(), upload.DryRun(), func() (*poi.Upload, error) { return upload, nil })
+}
+
+func (s *Service) importPOIs(ctx context.Context, actor action.Actor, set string, dryRun bool, read func() (*poi.Upload, error)) (report poi.ImportReport, err error) {
+	err = s.audit.RecordUnless(ctx, dryRun, actor, importPOIs, set, func() (audit.Effect, error) {
+		before, err := s.findSet(ctx, set)
+		if err == nil {
+			report, err = s.storePOIs(ctx, read)
+		}
+		return audit.Changed(map[string]int64{"points": before.Points}, map[string]int64{"points": report.Total, "imported": report.Imported}), err
+	})
+	return report, err
+}
+
+func (s *Service) storePOIs(ctx context.Context, read func() (*poi.Upload, error)) (poi.ImportReport, error) {
+	upload, err := read()
+	if err != nil {
+		return poi.ImportReport{}, err
+	}
+	revisions, err := s.published.All(ctx)
+	if err != nil {
+		return poi.ImportReport{}, errors.Join(err, upload.Close())
+	}
+	now := s.now()
+	return s.places.WithUses(usesOfPlaces(revisions, now)).Import(ctx, upload, campaignsOn(upload.Set(), revisions, now))
+}
+
+// usesOfPlaces returns the published tasks that have not ended. A paused one counts, since it may resume.
+func usesOfPlaces(revisions []*config.Revision, now time.Time) (uses []poi.Use) {
+	for _, revision := range revisions {
+		for i := range revision.Campaign.Tasks {
+			task := &revision.Campaign.Tasks[i]
+			if !now.Before(revision.Campaign.End) || !now.Before(task.End) {
+				continue
+			}
+			use := poi.Use{Campaign: revision.Campaign.ID, Task: task.ID, Set: task.Set}
+			if task.PerDistrict || len(task.Districts) > 0 {
+				use.Pool = func(districts geo.DistrictChain) (string, bool) {
+					district, live := revision.DistrictFor(task, districts)
+					return task.Pool("", config.Round{}, district).District, live
+				}
+			}
+			uses = append(uses, use)
+		}
+	}
+	return uses
+}
+
+// campaignsOn returns the published campaigns that use a set and have not ended.
+func campaignsOn(set string, revisions []*config.Revision, now time.Time) (ids []string) {
+	for _, revision := range revisions {
+		if campaign := revision.Campaign; now.Before(campaign.End) && slices.Contains(campaign.Sets(), set) {
+			ids = append(ids, campaign.ID)
+		}
+	}
+	return ids
+}

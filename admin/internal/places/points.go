@@ -1,0 +1,137 @@
+package places
+
+import (
+	"cmp"
+	"context"
+	"math"
+
+	"github.com/redrain/redrain/admin/internal/action"
+	"github.com/redrain/redrain/admin/internal/audit"
+	"github.com/redrain/redrain/geo"
+	"github.com/redrain/redrain/internal/message"
+	"github.com/redrain/redrain/poi"
+)
+
+const (
+	codePointTaken = "id_taken"
+	codeLastPoint  = "last_point"
+)
+
+var errNoPoint = action.Refuse(action.CodeNotFound, "admin:no_point", "the set has no point with this id")
+
+// PointSearch asks for a page of a set.
+type PointSearch struct {
+	action.Ref
+	action.Page
+	Text string `query:"q" doc:"Part of an id or a name, in any case."`
+}
+
+// PointList is a page of points, by id and in WGS-84.
+type PointList struct {
+	Points     []poi.SamplePoint `json:"points"`
+	NextCursor *string           `json:"next_cursor"`
+}
+
+var searchPoints = action.Route("GET /sets/{id}/points", action.View, "Search a set")
+
+// Points searches a set.
+func (s *Service) Points(ctx context.Context, actor action.Actor, in PointSearch) (PointList, error) {
+	if err := searchPoints.Check(actor); err != nil {
+		return PointList{}, err
+	}
+	// The cursor is a point's id, which may be any text, so ReadPage must not check it.
+	points, next, err := action.ReadPage(action.Page{Limit: in.Limit}, func(p poi.SamplePoint) string { return p.ID }, func(limit int) ([]poi.SamplePoint, error) {
+		return s.places.Search(ctx, poi.Search{Set: in.ID, Text: in.Text, After: in.Cursor, Limit: limit})
+	})
+	return PointList{points, next}, placeRefusal(err)
+}
+
+// PointRef names a point of a set. Its id may be any text, so it is no part of a path.
+type PointRef struct {
+	action.Ref
+	POI string `json:"poi" doc:"The point's id."`
+}
+
+// PointEdit says where a point is to lie.
+type PointEdit struct {
+	PointRef
+	Name  *string  `json:"name,omitempty" doc:"A move keeps the name unless one is given."`
+	Lat   *float64 `json:"lat"`
+	Lng   *float64 `json:"lng"`
+	Datum string   `json:"datum,omitempty" doc:"Of lat and lng: wgs84, which is the default, gcj02 or bd09."`
+}
+
+// PointChange is a point before and after, in WGS-84. It is null where it was or is not there.
+type PointChange struct {
+	Before *poi.SamplePoint `json:"before"`
+	After  *poi.SamplePoint `json:"after"`
+}
+
+var addPoint = action.Route("POST /sets/{id}/points", action.Operate, "Add a point", codePointTaken).
+	Audited("poi.add", "Added a point")
+
+// AddPoint adds a point to a set that exists.
+func (s *Service) AddPoint(ctx context.Context, actor action.Actor, in PointEdit) (PointChange, error) {
+	return s.editPoint(ctx, actor, addPoint, in.PointRef, func(old *poi.SamplePoint) (*poi.SamplePoint, error) {
+		if old != nil {
+			return nil, action.RefuseFor(codePointTaken, "poi", message.New("admin:point_taken", "the set already has a point with this id"))
+		}
+		return in.point("")
+	})
+}
+
+var movePoint = action.Route("POST /sets/{id}/points/move", action.Operate, "Move or rename a point").
+	Audited("poi.move", "Moved or renamed a point")
+
+// MovePoint moves or renames a point. It keeps its id, so players' tries at it still count.
+func (s *Service) MovePoint(ctx context.Context, actor action.Actor, in PointEdit) (PointChange, error) {
+	return s.editPoint(ctx, actor, movePoint, in.PointRef, func(old *poi.SamplePoint) (*poi.SamplePoint, error) {
+		if old == nil {
+			return nil, errNoPoint
+		}
+		return in.point(old.Name)
+	})
+}
+
+var removePoint = action.Route("POST /sets/{id}/points/remove", action.Operate, "Remove a point", codeLastPoint).
+	Audited("poi.remove", "Removed a point")
+
+// RemovePoint takes a point out of its set, unless it is the last.
+func (s *Service) RemovePoint(ctx context.Context, actor action.Actor, in PointRef) (PointChange, error) {
+	return s.editPoint(ctx, actor, removePoint, in, func(old *poi.SamplePoint) (gone *poi.SamplePoint, err error) {
+		if old == nil {
+			err = errNoPoint
+		}
+		return gone, err
+	})
+}
+
+func (s *Service) editPoint(ctx context.Context, actor action.Actor, what action.Audited, at PointRef,
+	change func(*poi.SamplePoint) (*poi.SamplePoint, error),
+) (made PointChange, err error) {
+	err = s.audit.Record(ctx, actor, what, at.ID, func() (audit.Effect, error) {
+		err := s.places.Edit(ctx, at.ID, at.POI, func(old *poi.SamplePoint) (_ *poi.SamplePoint, err error) {
+			made.Before = old
+			made.After, err = change(old)
+			return made.After, err
+		})
+		return audit.Changed(made.Before, made.After), placeRefusal(err)
+	})
+	return made, err
+}
+
+func (in PointEdit) point(oldName string) (*poi.SamplePoint, error) {
+	datum, err := ReadDatum(in.Datum)
+	if err := cmp.Or(checkDegrees("lat", in.Lat, 90), checkDegrees("lng", in.Lng, 180), err); err != nil {
+		return nil, err
+	}
+	at := datum.ToWGS84(geo.Point{Lat: *in.Lat, Lng: *in.Lng})
+	return &poi.SamplePoint{ID: in.POI, Name: *cmp.Or(in.Name, &oldName), Lat: at.Lat, Lng: at.Lng}, nil
+}
+
+func checkDegrees(field string, degrees *float64, most float64) error {
+	if degrees == nil || math.IsNaN(*degrees) || math.Abs(*degrees) > most {
+		return action.Invalid(field, "admin:bad_degrees", "must be a number from -%[1]g to %[1]g", most)
+	}
+	return nil
+}

@@ -1,0 +1,81 @@
+package services
+
+import (
+	"errors"
+	"log/slog"
+	"net/http"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/redrain/redrain/admin/internal/action"
+	"github.com/redrain/redrain/admin/internal/auth"
+	"github.com/redrain/redrain/admin/internal/rest"
+	"github.com/redrain/redrain/internal/limit"
+)
+
+// API serves every path under /admin/api. It expects whole paths.
+type API struct {
+	// Services fails while the database is away, which is answered with 503.
+	Services func() (*All, error)
+	Logger   *slog.Logger
+
+	failures limit.Throttle
+}
+
+// patterns names a failed request's route in the log, also while no services are open.
+var patterns = sync.OnceValue(new(All).newRouter)
+
+// ServeHTTP identifies the caller before it routes, so that a stranger cannot tell which paths exist.
+func (a *API) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Cache-Control", "no-store")
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	s, actor, err := a.identify(r)
+	if err == nil {
+		err = s.router().Serve(w, r, actor)
+	}
+	if err != nil {
+		a.problemOf(w, r, patterns().Pattern(r), err).Write(w)
+	}
+}
+
+// identify takes a token or, from the console's scripts, a session's cookie.
+func (a *API) identify(r *http.Request) (s *All, actor action.Actor, err error) {
+	identify, secret := (*auth.Sessions).IdentifyToken, tokenOf(r)
+	if cookie, err := r.Cookie(auth.SessionCookie); err == nil && r.Header.Get("Authorization") == "" {
+		// A browser sends its cookie whichever site makes the request.
+		if new(http.CrossOriginProtection).Check(r) != nil {
+			return nil, actor, action.Refuse(action.CodeForbidden, "admin:cross_origin", "a sign-in serves only this server's own pages; others need a token")
+		}
+		identify, secret = (*auth.Sessions).Identify, cookie.Value
+	} else if secret == "" {
+		return nil, actor, action.Refuse(action.CodeUnauthorized, "admin:no_token", "send an admin token as Authorization: Bearer %s…; redrain admin token add makes one", auth.TokenPrefix)
+	}
+	if s, err = a.Services(); err == nil {
+		actor, err = identify(s.Sessions, r.Context(), secret)
+	}
+	return s, actor, err
+}
+
+// tokenOf returns the request's bearer token, or "" if that cannot be an admin token.
+func tokenOf(r *http.Request) string {
+	scheme, secret, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	if secret = strings.TrimSpace(secret); strings.EqualFold(scheme, "Bearer") && strings.HasPrefix(secret, auth.TokenPrefix) {
+		return secret
+	}
+	return ""
+}
+
+// problemOf turns an error into an answer. One that is no refusal is logged, and never shown.
+func (a *API) problemOf(w http.ResponseWriter, r *http.Request, route string, err error) rest.Problem {
+	if p, ok := errors.AsType[rest.Problem](err); ok {
+		return p
+	}
+	if refusal, ok := action.AsRefusal(err); ok {
+		return rest.Problem{Status: refusal.Status(), Code: refusal.Code, Detail: refusal.Detail, Field: refusal.Field}
+	}
+	if r.Context().Err() == nil && a.failures.Due(time.Now()) {
+		a.Logger.Error("an admin request failed", "method", r.Method, "route", route, "request", w.Header().Get("X-Request-Id"), "error", err)
+	}
+	return rest.Problem{Status: http.StatusServiceUnavailable, Code: "unavailable", Detail: "the server cannot answer now; send the same request again"}
+}

@@ -1,0 +1,155 @@
+// Package status says how campaigns and nodes are doing. It also has the two
+// controls of the engineer on call: the overload step, and the stop after a restore.
+package status
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"github.com/redrain/redrain/admin/internal/action"
+	"github.com/redrain/redrain/admin/internal/audit"
+	"github.com/redrain/redrain/admin/internal/auth"
+	"github.com/redrain/redrain/admin/internal/campaigns"
+	"github.com/redrain/redrain/admin/internal/payouts"
+	"github.com/redrain/redrain/admin/internal/places"
+	"github.com/redrain/redrain/internal/sqldb"
+	"github.com/redrain/redrain/lottery"
+)
+
+// silentAfter is several heartbeats long.
+const silentAfter = 15 * time.Second
+
+// Service reports on campaigns and nodes.
+type Service struct {
+	db        *sqldb.DB
+	ledger    *lottery.Ledger
+	now       func() time.Time
+	audit     *audit.Log
+	published *campaigns.Published
+	places    *places.Service
+	payouts   *payouts.Service
+	sessions  *auth.Sessions
+}
+
+// New returns the service.
+func New(stores action.Stores, log *audit.Log, published *campaigns.Published, places *places.Service, payouts *payouts.Service, sessions *auth.Sessions) *Service {
+	return &Service{stores.DB, stores.Ledger, stores.Now, log, published, places, payouts, sessions}
+}
+
+// Routes returns the service's part of the API.
+func (s *Service) Routes() []action.Binding {
+	return []action.Binding{
+		action.BindNoInput(readStatus, s.Status),
+		action.BindNoInput(readOverload, s.Overload),
+		action.Bind(setOverload, s.SetOverload),
+		action.Bind(readDashboard, s.Dashboard),
+		action.Bind(readRemainders, s.Remainders),
+	}
+}
+
+// Status is the health of all nodes, and of what they deliver.
+type Status struct {
+	AsOf     time.Time    `json:"as_of"`
+	Nodes    []NodeStatus `json:"nodes" doc:"By name. A silent one is forgotten after a day."`
+	Overload Overload     `json:"overload"`
+	payouts.WebhookStatus
+	payouts.HoldList
+	ParkedBills int64 `json:"parked_bills" doc:"WeChat Pay bills that wait for a person."`
+}
+
+// NodeStatus is a node's last report.
+type NodeStatus struct {
+	Name   string    `json:"name"`
+	SeenAt time.Time `json:"seen_at"`
+	Silent bool      `json:"silent" doc:"It has not reported for 15 s."`
+	NodeReport
+}
+
+// NodeReport is what a node says about itself, every few seconds.
+type NodeReport struct {
+	Generation         int64        `json:"generation" doc:"0 while it has none to serve. Each node counts its own."`
+	BuiltAt            time.Time    `json:"built_at,omitzero"`
+	CollectorLagMillis int64        `json:"collector_lag_ms"`
+	CollectorStale     bool         `json:"collector_stale"`
+	OverloadStep       string       `json:"overload_step" doc:"The step in force: normal, slow-refresh, older-counts or shed."`
+	OverloadBy         string       `json:"overload_by" doc:"Who chose it: load, operator, or the node's own flag."`
+	Parts              []PartReport `json:"parts"`
+	Sets               []SetReport  `json:"sets" doc:"The ten largest that campaigns use."`
+}
+
+// PartReport is about the segments that are built together.
+type PartReport struct {
+	Name         string    `json:"name"`
+	Segments     int       `json:"segments"`
+	SizeBytes    int64     `json:"size_bytes"`
+	Building     bool      `json:"building"`
+	Error        string    `json:"error,omitempty" doc:"Why the last build failed."`
+	FailingSince time.Time `json:"failing_since,omitzero"`
+}
+
+// SetReport tells how well the prefix hash suits the ids of a set.
+type SetReport struct {
+	Set          string `json:"set"`
+	Keys         int    `json:"keys"`
+	PrefixLength int    `json:"prefix_length"`
+	Levels       int    `json:"levels" doc:"0 if the table is tiny or no hash fitted, so that lookups bisect all of it."`
+	LongestRange int    `json:"longest_range" doc:"The most keys that a lookup bisects."`
+}
+
+var readStatus = action.Route("GET /status", action.View, "Say how the nodes and the deliveries are doing")
+
+// Status says how the nodes and the deliveries are doing.
+func (s *Service) Status(ctx context.Context, actor action.Actor) (all Status, err error) {
+	if err := readStatus.Check(actor); err != nil {
+		return all, err
+	}
+	all.AsOf = s.now().UTC()
+	if all.WebhookStatus, err = s.payouts.WebhookStatus(ctx, actor); err != nil {
+		return all, err
+	}
+	if all.HoldList, err = s.payouts.Holds(ctx, actor, payouts.HoldFilter{}); err != nil {
+		return all, err
+	}
+	if all.ParkedBills, err = s.ledger.ParkedBills(ctx); err != nil {
+		return all, err
+	}
+	if all.Overload, err = s.Overload(ctx, actor); err != nil {
+		return all, err
+	}
+	all.Nodes, err = s.nodes(ctx, all.AsOf)
+	return all, err
+}
+
+func (s *Service) nodes(ctx context.Context, now time.Time) ([]NodeStatus, error) {
+	members, err := s.ledger.Members(ctx)
+	nodes := make([]NodeStatus, len(members))
+	for i, m := range members {
+		nodes[i] = NodeStatus{m.Name, m.SeenAt, now.Sub(m.SeenAt) >= silentAfter, NodeReport{Parts: []PartReport{}, Sets: []SetReport{}}}
+		if err := json.Unmarshal(m.Report, &nodes[i].NodeReport); err != nil {
+			return nil, fmt.Errorf("read the report of node %s: %w", m.Name, err)
+		}
+	}
+	return nodes, err
+}
+
+// Restoration describes the backup that a database was restored from.
+type Restoration struct {
+	// CopiedAt is when it was made. Too early a time is safe, and too late a time is not.
+	CopiedAt time.Time
+}
+
+var afterRestore = action.NoRoute(action.ControlAccess).Audited("store.restore", "Restored the database")
+
+// AfterRestore pauses every campaign and holds all payouts, as [lottery.Ledger.AfterRestore]
+// does. It also signs everyone out, since the backup has brought back sessions that had ended.
+func (s *Service) AfterRestore(ctx context.Context, actor action.Actor, in Restoration) (standstill lottery.Standstill, err error) {
+	err = s.audit.Record(ctx, actor, afterRestore, "", func() (audit.Effect, error) {
+		if standstill, err = s.ledger.AfterRestore(ctx, actor.Name, in.CopiedAt); err != nil {
+			return audit.Effect{}, err
+		}
+		return audit.Changed(nil, standstill), s.sessions.EndAll(ctx)
+	})
+	return standstill, err
+}

@@ -1,0 +1,203 @@
+package support
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"github.com/redrain/redrain/admin/internal/action"
+	"github.com/redrain/redrain/config"
+	"github.com/redrain/redrain/lottery"
+)
+
+// The flags of a WeChat Pay bill.
+const (
+	FlagStalled   = "stalled"
+	FlagOverQuota = "over_quota"
+	FlagPaidLate  = "paid_late"
+	FlagPaidTwice = "paid_twice"
+)
+
+// Order is an award and what has become of it.
+type Order struct {
+	ID          string     `json:"id"`
+	Status      string     `json:"status"`
+	Attempt     int64      `json:"attempt"`
+	User        string     `json:"user"`
+	Campaign    string     `json:"campaign"`
+	Task        string     `json:"task"`
+	POI         string     `json:"poi"`
+	District    string     `json:"district"`
+	Prize       string     `json:"prize"`
+	Kind        string     `json:"kind"`
+	Name        string     `json:"name"`
+	Merchant    string     `json:"merchant,omitempty"`
+	AmountMinor int64      `json:"amount,omitempty" doc:"In minor units."`
+	Currency    string     `json:"currency,omitempty"`
+	Decimals    int        `json:"currency_decimals,omitempty" doc:"Of the minor unit; absent if 0."`
+	Payout      string     `json:"payout,omitempty"`
+	Code        string     `json:"code,omitempty" doc:"Shown to owners and operators only."`
+	WonAt       time.Time  `json:"won_at"`
+	ExpiresAt   *time.Time `json:"expires_at"`
+}
+
+// OrderFilter selects orders. An empty field selects all.
+type OrderFilter struct {
+	Campaign string `query:"campaign"`
+	User     string `query:"user"`
+	Status   string `query:"status" doc:"won, paying, paid, redeemed, failed, expired or cancelled."`
+	Kind     string `query:"kind" doc:"cash, coupon or item."`
+	Parked   bool   `query:"parked" doc:"If true, only orders whose WeChat Pay bill waits for a person."`
+	InDoubt  bool   `query:"in_doubt" doc:"If true, only orders that WeChat Pay may have paid without a record here."`
+	Flag     string `query:"flag" doc:"stalled, over_quota, paid_late or paid_twice: only orders with such a WeChat Pay bill, unless it is acknowledged."`
+	action.Page
+}
+
+// OrderPage is a part of a list of orders, newest first.
+type OrderPage struct {
+	Orders     []Order `json:"orders"`
+	NextCursor *string `json:"next_cursor"`
+}
+
+var listOrders = action.Route("GET /orders", action.View, "List orders, newest first")
+
+// Orders lists orders. A filter that can match nothing is refused, so that a
+// typing mistake never reads as "nothing has failed".
+func (s *Service) Orders(ctx context.Context, actor action.Actor, f OrderFilter) (OrderPage, error) {
+	err := cmp.Or(listOrders.Check(actor), action.CheckChoice("kind", f.Kind, config.Cash, config.Coupon, config.Item),
+		action.CheckChoice("flag", f.Flag, FlagStalled, FlagOverQuota, FlagPaidLate, FlagPaidTwice),
+		action.CheckChoice("status", f.Status, lottery.StatusWon, lottery.StatusPaying, lottery.StatusPaid, lottery.StatusRedeemed,
+			lottery.StatusFailed, lottery.StatusExpired, lottery.StatusCancelled))
+	if err == nil {
+		err = cmp.Or(s.published.Check(ctx, f.Campaign), s.checkOrderCursor(ctx, f.Cursor))
+	}
+	if err != nil {
+		return OrderPage{}, err
+	}
+	awards, next, err := action.ReadPage(f.Page, func(a lottery.Award) string { return a.ID }, func(limit int) ([]lottery.Award, error) {
+		page := lottery.Page{Before: f.Cursor, Limit: limit}
+		return s.ledger.Orders(ctx, lottery.OrderFilter{Campaign: f.Campaign, Player: f.User, Status: f.Status, Kind: f.Kind, Parked: f.Parked, InDoubt: f.InDoubt, Flag: f.Flag, Page: page})
+	})
+	page := OrderPage{make([]Order, len(awards)), next}
+	for i := 0; err == nil && i < len(awards); i++ {
+		page.Orders[i], err = s.describeOrder(ctx, actor, awards[i])
+	}
+	return page, err
+}
+
+// OrderHistory is an order with its events and bills, oldest first.
+type OrderHistory struct {
+	Order
+	Events       []Event `json:"events"`
+	Bills        []Bill  `json:"bills" doc:"Its WeChat Pay transfers."`
+	InDoubt      bool    `json:"in_doubt,omitempty" doc:"WeChat Pay may have paid it without a record here."`
+	DoubtProblem string  `json:"doubt_problem,omitempty" doc:"Why WeChat Pay could not tell."`
+}
+
+// Event is one change of an order, and the webhook that tells of it.
+type Event struct {
+	ID        string    `json:"id" doc:"Its webhook-id."`
+	Order     string    `json:"order"`
+	Type      string    `json:"type"`
+	Attempt   int64     `json:"attempt"`
+	At        time.Time `json:"at"`
+	By        string    `json:"by,omitempty"`
+	Detail    string    `json:"detail,omitempty" doc:"A payment's reference, or a reason."`
+	Delivery  string    `json:"delivery" doc:"pending, delivered, gave_up or unsent."`
+	Endpoint  string    `json:"endpoint"`
+	Sends     int64     `json:"sends"`
+	LastError string    `json:"last_error,omitempty"`
+}
+
+// Bill is the WeChat Pay transfer of one attempt.
+type Bill struct {
+	Number        string    `json:"number"`
+	Attempt       int64     `json:"attempt"`
+	State         string    `json:"state"`
+	TransferNo    string    `json:"transfer_no,omitempty"`
+	FailReason    string    `json:"fail_reason,omitempty"`
+	Parked        string    `json:"parked,omitempty" doc:"Why it waits for a person to retry or cancel the order."`
+	CancelAskedBy string    `json:"cancel_asked_by,omitempty"`
+	LastError     string    `json:"last_error,omitempty"`
+	CreatedAt     time.Time `json:"created_at"`
+
+	Flag               string `json:"flag,omitempty" doc:"stalled: long in processing, as when the account is empty, or long without a usable reply. over_quota: waits for the next day in Beijing. paid_late: paid after it had been closed. paid_twice: paid although another bill was."`
+	AcknowledgedBy     string `json:"acknowledged_by,omitempty" doc:"Who has dealt with a bill that was paid late or twice."`
+	AcknowledgedReason string `json:"acknowledged_reason,omitempty"`
+}
+
+var readOrder = action.Route("GET /orders/{id}", action.ReadOrder, "Read an order and its events")
+
+// Order returns one order, by its award's id.
+func (s *Service) Order(ctx context.Context, actor action.Actor, ref action.Ref) (OrderHistory, error) {
+	if err := readOrder.Check(actor); err != nil {
+		return OrderHistory{}, err
+	}
+	order, err := s.ledger.Order(ctx, ref.ID)
+	if err != nil {
+		return OrderHistory{}, err
+	}
+	return s.describeHistory(ctx, actor, order)
+}
+
+// DescribeEvent returns an event as the API gives it.
+func DescribeEvent(e lottery.Event) Event {
+	return Event{e.ID(), e.Award, string(e.Type), e.Attempt, e.HappenedAt.Time(), e.Actor, e.Detail, string(e.Delivery), e.Endpoint, e.Sends, e.LastError}
+}
+
+func describeBill(b lottery.Bill) Bill {
+	return Bill{
+		Number: b.Number, Attempt: b.Attempt, State: string(b.State), TransferNo: b.TransferNo, FailReason: b.FailReason,
+		Parked: b.Parked, CancelAskedBy: b.CancelActor, LastError: b.LastError, CreatedAt: b.CreatedAt.Time(),
+		Flag: string(b.Flag), AcknowledgedBy: b.AcknowledgedBy, AcknowledgedReason: b.AcknowledgedReason,
+	}
+}
+
+func (s *Service) describeHistory(ctx context.Context, actor action.Actor, order lottery.Order) (OrderHistory, error) {
+	shown, err := s.describeOrder(ctx, actor, order.Award)
+	return OrderHistory{shown, action.DescribeAll(order.Events, DescribeEvent), action.DescribeAll(order.Bills, describeBill), order.InDoubt, order.DoubtProblem}, err
+}
+
+func (s *Service) describeOrder(ctx context.Context, actor action.Actor, w lottery.Award) (order Order, err error) {
+	order = Order{
+		ID: w.ID, Status: string(w.Status), Attempt: w.Attempt, User: w.Player, Campaign: w.Campaign, Task: w.Task, POI: w.POI,
+		District: w.District, Prize: w.Prize, Kind: string(w.Kind), Name: w.Name, Merchant: w.Merchant,
+		AmountMinor: w.AmountMinor, Currency: w.Currency, Payout: string(w.Payout), WonAt: w.WonAt.Time(),
+	}
+	if w.ExpiresAt != 0 {
+		order.ExpiresAt = new(w.ExpiresAt.Time())
+	}
+	if action.SeeCodes.Allows(actor) {
+		order.Code = w.Code
+	}
+	if w.Currency != "" {
+		order.Decimals, err = s.decimalsOf(ctx, w)
+	}
+	return order, err
+}
+
+// decimalsOf reads a currency's decimals from the revision that granted an award, once for each currency.
+func (s *Service) decimalsOf(ctx context.Context, award lottery.Award) (int, error) {
+	if known, ok := s.decimals.Load(award.Currency); ok {
+		return known.(int), nil
+	}
+	revision, err := s.revisions.Revision(ctx, award.Campaign, award.Revision)
+	if err != nil {
+		return 0, err
+	}
+	currency := revision.Campaign.Currency
+	s.decimals.Store(currency.Code, currency.Decimals)
+	return currency.Decimals, nil
+}
+
+// checkOrderCursor keeps a damaged cursor from restarting a list, or ending it early.
+func (s *Service) checkOrderCursor(ctx context.Context, cursor string) error {
+	if cursor == "" {
+		return nil
+	}
+	_, err := s.ledger.Order(ctx, cursor)
+	if action.IsRefusal(err, action.CodeNotFound) {
+		return action.ErrBadCursor
+	}
+	return err
+}
