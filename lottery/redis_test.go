@@ -129,8 +129,8 @@ func TestAnErrorFromRedisGivesNoPrize(t *testing.T) {
 
 func TestALostReplyFromRedisCountsOnce(t *testing.T) {
 	r, server := onOwnRedis(t)
-	proxy := testrig.NewReplyDropper(t, server.Address)
-	r.useRedis("redis://" + proxy.Address)
+	proxy := testrig.NewProxy(t, server.URL())
+	r.useRedis(proxy.URL)
 	proxy.DropReplyTo("redis.call")
 	r.expect(r.inDrought("ann"), "missed")
 	proxy.DropReplyTo("$3\r\nset\r\n")

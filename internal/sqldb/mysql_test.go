@@ -2,7 +2,6 @@ package sqldb_test
 
 import (
 	"errors"
-	"net/url"
 	"strings"
 	"testing"
 
@@ -21,10 +20,8 @@ func openMySQL(t *testing.T, address string) *sqldb.DB {
 }
 
 func TestACommitWhoseReplyIsLostIsNotMadeAgain(t *testing.T) {
-	address, _ := url.Parse(testrig.MySQLURL(t))
-	proxy := testrig.NewReplyDropper(t, address.Host)
-	address.Host = proxy.Address
-	db := migrated(t, openMySQL(t, address.String()))
+	proxy := testrig.NewProxy(t, testrig.MySQLURL(t))
+	db := migrated(t, openMySQL(t, proxy.URL))
 	proxy.DropReplyTo("\x03COMMIT")
 	runs := 0
 	err := db.Write(t.Context(), func(tx *sqldb.Tx) error {

@@ -16,18 +16,14 @@ import (
 func WriteCertificate(t testing.TB, certFile, keyFile string, names ...string) *x509.Certificate {
 	t.Helper()
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
-	if err != nil {
-		t.Fatal(err)
-	}
+	must(t, err)
 	template := &x509.Certificate{DNSNames: names, NotAfter: time.Now().Add(24 * time.Hour)}
 	certDER, certErr := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
 	keyDER, keyErr := x509.MarshalPKCS8PrivateKey(key)
 	leaf, err := x509.ParseCertificate(certDER)
-	if err := errors.Join(certErr, keyErr, err,
+	must(t, errors.Join(certErr, keyErr, err,
 		os.WriteFile(certFile, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certDER}), 0o600),
 		os.WriteFile(keyFile, pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: keyDER}), 0o600),
-	); err != nil {
-		t.Fatal(err)
-	}
+	))
 	return leaf
 }

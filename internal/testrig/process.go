@@ -127,3 +127,13 @@ func (p *Process) Stop() {
 	}
 	<-p.exited
 }
+
+// remove kills a server, if it has started, and deletes its temporary folder.
+func remove(p *Process, dir string) {
+	if p != nil {
+		p.Kill()
+	}
+	if err := os.RemoveAll(dir); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+	}
+}

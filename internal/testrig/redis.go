@@ -5,13 +5,20 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/redis/go-redis/v9"
 )
 
-// Redis is one server that a test started.
+const (
+	primaries = 3
+	slots     = 16384
+)
+
+// Redis is one server, and a client of it.
 type Redis struct {
 	*Process
 	*redis.Client
@@ -24,39 +31,26 @@ type Redis struct {
 // StartRedis starts a single server, with further flags, for one test.
 func StartRedis(t testing.TB, flags ...string) *Redis {
 	t.Helper()
-	Needs(t, "Redis")
-	server, err := startRedis(flags...)
-	t.Cleanup(server.stop)
-	requireRedis(t, err)
-	return server
+	return Server(t, "Redis", func() (*Redis, error) {
+		r, err := NewRedis("", flags...)
+		t.Cleanup(r.Remove)
+		return r, err
+	})
 }
 
-// URL returns the server's address as --redis takes it.
-func (r *Redis) URL() string { return "redis://" + r.Address }
-
-func requireRedis(t testing.TB, err error) {
-	t.Helper()
-	if errors.Is(err, exec.ErrNotFound) {
-		Missing(t, "Redis is not installed: "+err.Error())
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func startRedis(flags ...string) (r *Redis, err error) {
+// NewRedis starts a server in a new folder under parent. It saves nothing,
+// unless flags say otherwise. The caller removes it, also after an error.
+func NewRedis(parent string, flags ...string) (r *Redis, err error) {
 	r = &Redis{}
 	program, err := FindProgram("redis-server")
 	if err != nil {
 		return r, err
 	}
-	if r.dir, err = os.MkdirTemp("", "redrain-redis-"); err != nil {
-		return r, err
-	}
-	if r.port, err = FreePort(); err != nil {
-		return r, err
-	}
-	if r.busPort, err = FreePort(); err != nil {
+	var portErr, busErr error
+	r.dir, err = os.MkdirTemp(parent, "redrain-redis-")
+	r.port, portErr = FreePort()
+	r.busPort, busErr = FreePort()
+	if err := errors.Join(err, portErr, busErr); err != nil {
 		return r, err
 	}
 	r.Address = "127.0.0.1:" + r.port
@@ -73,10 +67,93 @@ func startRedis(flags ...string) (r *Redis, err error) {
 	})
 }
 
-func (r *Redis) stop() {
-	if r.Process != nil {
-		r.Kill()
+// URL returns the server's address as --redis takes it.
+func (r *Redis) URL() string { return "redis://" + r.Address }
+
+// Remove kills the server and deletes its data.
+func (r *Redis) Remove() {
+	if remove(r.Process, r.dir); r.Client != nil {
 		_ = r.Close() // its server has gone
 	}
-	_ = os.RemoveAll(r.dir) // a temporary folder
+}
+
+// RedisCluster is real servers. Replicas[i], if there are any, follows Primaries[i].
+type RedisCluster struct{ Primaries, Replicas []*Redis }
+
+// sharedRedis serves all tests of one package. Ledgers keep their keys apart by themselves.
+var sharedRedis = sync.OnceValues(func() (RedisCluster, error) { return startCluster(false, AtExit) })
+
+// RedisClusterURL returns the address of the package's cluster of three primaries.
+func RedisClusterURL(t testing.TB) string {
+	t.Helper()
+	return Server(t, "Redis", sharedRedis).URL()
+}
+
+// StartRedisCluster starts three primaries with a replica each, for one test.
+// A replica takes over a few seconds after its primary is killed.
+func StartRedisCluster(t testing.TB) RedisCluster {
+	t.Helper()
+	return Server(t, "Redis", func() (RedisCluster, error) { return startCluster(true, t.Cleanup) })
+}
+
+// URL names all primaries.
+func (c RedisCluster) URL() string {
+	var hosts []string
+	for _, server := range c.Primaries {
+		hosts = append(hosts, server.Address)
+	}
+	return "redis://" + strings.Join(hosts, ",")
+}
+
+func (c RedisCluster) all() []*Redis { return slices.Concat(c.Primaries, c.Replicas) }
+
+func startCluster(replicas bool, cleanup func(func())) (RedisCluster, error) {
+	servers, timeout := make([]*Redis, primaries), "60000" // so that a busy machine is not taken for a failure
+	if replicas {
+		servers, timeout = make([]*Redis, 2*primaries), "1500"
+	}
+	for i := range servers {
+		server, err := NewRedis("", "--cluster-enabled", "yes", "--cluster-node-timeout", timeout,
+			"--repl-diskless-sync-delay", "0", "--cluster-replica-validity-factor", "0")
+		if cleanup(server.Remove); err != nil {
+			return RedisCluster{}, err
+		}
+		servers[i] = server
+	}
+	c := RedisCluster{servers[:primaries], servers[primaries:]}
+	if err := c.assemble(context.Background()); err != nil {
+		return c, err
+	}
+	return c, c.awaitReady(context.Background())
+}
+
+func (c RedisCluster) assemble(ctx context.Context) (err error) {
+	for i, server := range c.Primaries {
+		err = errors.Join(err, server.Do(ctx, "CLUSTER", "SET-CONFIG-EPOCH", i+1).Err(),
+			server.Do(ctx, "CLUSTER", "ADDSLOTSRANGE", i*slots/primaries, (i+1)*slots/primaries-1).Err())
+	}
+	for i, server := range c.all() {
+		for _, other := range c.all()[:i] {
+			err = errors.Join(err, server.Do(ctx, "CLUSTER", "MEET", "127.0.0.1", other.port, other.busPort).Err())
+		}
+	}
+	for i, replica := range c.Replicas {
+		primary := c.Primaries[i].ClusterMyID(ctx).Val()
+		err = errors.Join(err, replica.Await(func() error { return replica.ClusterReplicate(ctx, primary).Err() }))
+	}
+	return err
+}
+
+func (c RedisCluster) awaitReady(ctx context.Context) (err error) {
+	for i, server := range c.all() {
+		err = errors.Join(err, server.Await(func() error {
+			if !strings.Contains(server.ClusterInfo(ctx).Val(), "cluster_state:ok") ||
+				strings.Count(server.ClusterNodes(ctx).Val(), "slave") != len(c.Replicas) ||
+				i >= primaries && !strings.Contains(server.Info(ctx, "replication").Val(), "master_link_status:up") {
+				return errors.New("the cluster has not formed")
+			}
+			return nil
+		}))
+	}
+	return err
 }

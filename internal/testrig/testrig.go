@@ -7,18 +7,57 @@
 package testrig
 
 import (
+	"errors"
+	"flag"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"runtime/debug"
+	"sync"
 	"testing"
 
 	"github.com/redrain/redrain/internal/sqldb"
 )
 
-// Main runs a package's tests and then stops the servers that they started.
-func Main(m *testing.M) {
-	defer sharedMariaDB.stop()
-	defer sharedRedis.stop()
+var (
+	// diskDir is the usual temporary folder, whatever Main makes of TMPDIR.
+	diskDir = os.TempDir()
+	// inMemory says that Main has moved TMPDIR into memory.
+	inMemory bool
+	// migrated are the schemas that a new SQLite database starts with.
+	migrated []sqldb.Schema
+
+	stopsMu sync.Mutex
+	stops   []func()
+)
+
+// Main runs a package's tests and then stops the servers that they share.
+// Each database of [SQLite] starts with the tables of schemas.
+//
+// Most of the cost of a new database is its syncs, so temporary files go to
+// memory where the system has room, unless TMPDIR is set. Benchmarks get
+// neither that nor the lazier garbage collector.
+func Main(m *testing.M, schemas ...sqldb.Schema) {
+	flag.Parse()
+	migrated = schemas
+	if flag.Lookup("test.bench").Value.String() == "" {
+		debug.SetGCPercent(300)
+		if dir, err := memoryDir(); err == nil {
+			defer func() { _ = os.RemoveAll(dir) }() // or else the next run does
+			inMemory = os.Getenv("TMPDIR") == "" && os.Setenv("TMPDIR", dir) == nil
+		}
+	}
 	m.Run()
+	for _, stop := range stops {
+		stop()
+	}
+}
+
+// AtExit has [Main] stop something that a package's tests share.
+func AtExit(stop func()) {
+	stopsMu.Lock()
+	defer stopsMu.Unlock()
+	stops = append(stops, stop)
 }
 
 // Needs says that a test needs a part besides Go, and so skips it under -short.
@@ -38,6 +77,19 @@ func Missing(t testing.TB, reason string) {
 	t.Skip(reason)
 }
 
+// Server returns the server that start gives. It skips the test under -short,
+// and takes [exec.ErrNotFound] for a missing part.
+func Server[T any](t testing.TB, name string, start func() (T, error)) T {
+	t.Helper()
+	Needs(t, name)
+	server, err := start()
+	if errors.Is(err, exec.ErrNotFound) {
+		Missing(t, name+" is not installed: "+err.Error())
+	}
+	must(t, err)
+	return server
+}
+
 // Corpus returns the path of a real file, such as "pois/stations.csv".
 func Corpus(t testing.TB, name string) string {
 	t.Helper()
@@ -49,48 +101,9 @@ func Corpus(t testing.TB, name string) string {
 	return filepath.Join(dir, filepath.FromSlash(name))
 }
 
-// Opener returns a new pool on one test database, as another process would have.
-type Opener func(...sqldb.Wrapper) *sqldb.DB
-
-// EachDatabase runs test on an empty SQLite database and on an empty MySQL one.
-func EachDatabase(t *testing.T, test func(t *testing.T, db *sqldb.DB)) {
+func must(t testing.TB, err error) {
 	t.Helper()
-	EachEngine(t, func(t *testing.T, open Opener) { test(t, open()) })
-}
-
-// EachEngine is EachDatabase for tests that open the database more than once.
-func EachEngine(t *testing.T, test func(t *testing.T, open Opener)) {
-	t.Helper()
-	t.Run("sqlite", func(t *testing.T) { test(t, SQLite(t)) })
-	t.Run("mysql", func(t *testing.T) { test(t, MySQL(t)) })
-}
-
-// SQLite makes an empty database in a temporary folder.
-func SQLite(t testing.TB) Opener {
-	t.Helper()
-	path := filepath.Join(t.TempDir(), "test.db")
-	return opener(t, func(w []sqldb.Wrapper) (*sqldb.DB, error) { return sqldb.OpenSQLite(t.Context(), path, w...) })
-}
-
-// MySQL makes an empty database on the package's MariaDB.
-func MySQL(t testing.TB) Opener {
-	t.Helper()
-	address := MySQLURL(t)
-	return opener(t, func(w []sqldb.Wrapper) (*sqldb.DB, error) { return sqldb.OpenMySQL(address, w...) })
-}
-
-func opener(t testing.TB, open func([]sqldb.Wrapper) (*sqldb.DB, error)) Opener {
-	return func(wrappers ...sqldb.Wrapper) *sqldb.DB {
-		t.Helper()
-		db, err := open(wrappers)
-		if err != nil {
-			t.Fatal(err)
-		}
-		t.Cleanup(func() {
-			if err := db.Close(); err != nil {
-				t.Error(err)
-			}
-		})
-		return db
+	if err != nil {
+		t.Fatal(err)
 	}
 }

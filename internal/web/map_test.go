@@ -14,6 +14,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
+	"github.com/redrain/redrain/internal/testrig"
 	"github.com/redrain/redrain/internal/testrig/browser"
 	"github.com/redrain/redrain/internal/web"
 )
@@ -29,6 +30,8 @@ Object.assign(window, { map, near: (a, b) => Math.abs(a - b) < 1e-3, colour: (x,
 	// A tile's red and green tell its column and row.
 	tile = `<svg xmlns="http://www.w3.org/2000/svg" width="256" height="256"><rect width="256" height="256" fill="rgb(%d,%d,0)"/></svg>`
 )
+
+func TestMain(m *testing.M) { testrig.Main(m) }
 
 func serveMap(t *testing.T) (url string) {
 	mux := http.NewServeMux()

@@ -20,6 +20,7 @@ import (
 	"github.com/redrain/redrain/internal/app/node"
 	"github.com/redrain/redrain/internal/dev/apptest"
 	"github.com/redrain/redrain/internal/limit"
+	"github.com/redrain/redrain/internal/testrig"
 	"github.com/redrain/redrain/lottery"
 )
 
@@ -163,7 +164,7 @@ func TestTroubleIsNamedBeforeAnyDraw(t *testing.T) {
 		"SSL_CERT_FILE":                    {spoil: func(_ *testing.T, f *front) { f.options.TLS = nil }},
 		"--address-rate-limit off":         {api.Limits{Address: hourly}, func(*testing.T, *front) {}},
 		"that the server runs": {spoil: func(t *testing.T, f *front) {
-			proxy := apptest.NewProxy(t, f.options.URL)
+			proxy := testrig.NewProxy(t, f.options.URL)
 			proxy.Cut()
 			f.options.URL = proxy.URL
 		}},

@@ -41,7 +41,7 @@ func execute(t *testing.T, database string, statements ...string) {
 func TestAFollowerThatIsCutOffServesAndObeysTheLedger(t *testing.T) {
 	database := testrig.MySQLURL(t)
 	builder := apptest.Start(t, member(database)).OpenTown()
-	line := apptest.NewProxy(t, builder.URL)
+	line := testrig.NewProxy(t, builder.URL)
 	// With the POIs gone from the database, they can only have come from the builder.
 	execute(t, database, "DELETE FROM poi_chunks")
 	follower := apptest.Start(t, member(database, line.URL))
@@ -131,7 +131,7 @@ func TestAForwardedDrawIsNotForwardedAgain(t *testing.T) {
 	settings := member(testrig.MySQLURL(t))
 	settings.Cluster.Advertise = "http://127.0.0.1:1"
 	n := apptest.Start(t, settings).OpenTown("stock: 3", "stock: 100")
-	line := apptest.NewProxy(t, n.URL)
+	line := testrig.NewProxy(t, n.URL)
 	_, err := n.Stores().Ledger.Join(t.Context(), "itself by another name", line.URL)
 	apptest.Must(t, err)
 	players := 0

@@ -47,7 +47,7 @@ func TestMetricsAndProfilesAreNotPublic(t *testing.T) {
 }
 
 func TestMetricsCountByPatternAndOutliveTheDatabase(t *testing.T) {
-	mysql := apptest.NewProxy(t, testrig.MySQLURL(t))
+	mysql := testrig.NewProxy(t, testrig.MySQLURL(t))
 	n := apptest.Start(t, node.Settings{DatabaseURL: mysql.URL}).OpenTown()
 	tokens := map[string]string{}
 	for _, name := range []string{"scraper", "revoked", "unused"} {

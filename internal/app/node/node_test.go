@@ -65,7 +65,7 @@ func TestARestartForgetsNothing(t *testing.T) {
 }
 
 func TestTheMapOutlivesMySQL(t *testing.T) {
-	mysql := apptest.NewProxy(t, testrig.MySQLURL(t))
+	mysql := testrig.NewProxy(t, testrig.MySQLURL(t))
 	n := apptest.Start(t, node.Settings{DatabaseURL: mysql.URL}).OpenTown()
 	first := n.Draw("ann", "k", apptest.DrawA).Want(200, won)
 	n.Refresh()
@@ -101,7 +101,7 @@ func TestOpenRefusesWhatCannotServe(t *testing.T) {
 	if _, err := node.Open(t.Context(), settings); err == nil || !strings.Contains(err.Error(), "another server") {
 		t.Errorf("a folder in use: %v", err)
 	}
-	mysql := apptest.NewProxy(t, testrig.MySQLURL(t))
+	mysql := testrig.NewProxy(t, testrig.MySQLURL(t))
 	mysql.Cut()
 	settings.DataDir, settings.DatabaseURL = t.TempDir(), mysql.URL
 	if _, err := node.Open(t.Context(), settings); err == nil || !strings.Contains(err.Error(), "connect to MySQL") {

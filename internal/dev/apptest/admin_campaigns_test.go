@@ -11,6 +11,7 @@ import (
 )
 
 func TestACampaignIsRunThroughTheAPI(t *testing.T) {
+	t.Parallel()
 	c := as(apptest.Start(t, node.Settings{}).OpenTown(), admin.Operator)
 	const spring = api + "/campaigns/spring"
 	apply := func(file string, dryRun bool) apptest.Answer {

@@ -11,6 +11,7 @@ import (
 )
 
 func TestOnlyApplyOrARefreshGivesNewDistrictsPools(t *testing.T) {
+	t.Parallel()
 	n := apptest.Start(t, node.Settings{})
 	n.ImportDistricts(apptest.Box("east", 121.5, 31.1, 121.6, 31.3))
 	n.ImportPOIs("shops", apptest.Shops)

@@ -30,6 +30,7 @@ func win(n *apptest.Node, player string) apptest.Answer {
 }
 
 func TestAReceiverReportsItsPayments(t *testing.T) {
+	t.Parallel()
 	apptest.EachDatabase(t, func(_ *testing.T, n *apptest.Node) {
 		openCash(n)
 		payer, operator := as(n, admin.Payer), as(n, admin.Operator)
@@ -54,6 +55,7 @@ func TestAReceiverReportsItsPayments(t *testing.T) {
 }
 
 func TestListsHoldsAndReplays(t *testing.T) {
+	t.Parallel()
 	n := apptest.Start(t, node.Settings{})
 	openCash(n)
 	c := as(n, admin.Operator)
@@ -80,6 +82,7 @@ func TestListsHoldsAndReplays(t *testing.T) {
 }
 
 func TestOneOfFiveTillsRedeems(t *testing.T) {
+	t.Parallel()
 	apptest.EachDatabase(t, func(t *testing.T, n *apptest.Node) {
 		n.OpenTown("prizes:", "merchants: [{id: cafe, name: Cafe}]\nprizes:", "kind: item", "kind: coupon, merchant: cafe")
 		won := win(n, "ann")

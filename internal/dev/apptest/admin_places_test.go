@@ -26,6 +26,7 @@ func sendUpload(c *apptest.Client, query, file string) string {
 }
 
 func TestAnUploadIsCorrectedAndConfirmed(t *testing.T) {
+	t.Parallel()
 	apptest.EachDatabase(t, func(t *testing.T, n *apptest.Node) {
 		c := as(n.OpenTown(), admin.Operator)
 		file := "id,lat,lng,remark\na,31.18,121.52,Tea\nb,31.1784276,121.5272106,Books\nd,31.2,121.45,=New\n" + strings.Repeat("x,=north,121,Bad\n", 9000)
@@ -51,6 +52,7 @@ func TestAnUploadIsCorrectedAndConfirmed(t *testing.T) {
 }
 
 func TestACancelledImportIsAllOrNothing(t *testing.T) {
+	t.Parallel()
 	apptest.EachDatabase(t, func(t *testing.T, n *apptest.Node) {
 		c := as(n.OpenTown(), admin.Operator)
 		var file strings.Builder
@@ -70,6 +72,7 @@ func TestACancelledImportIsAllOrNothing(t *testing.T) {
 }
 
 func TestUploadsOfEveryKindSayWhatIsWrong(t *testing.T) {
+	t.Parallel()
 	n := apptest.Start(t, node.Settings{}).OpenTown("kind: item", "kind: coupon, codes: imported")
 	c := as(n, admin.Operator)
 	for query, cause := range map[string]string{
@@ -90,6 +93,7 @@ func TestUploadsOfEveryKindSayWhatIsWrong(t *testing.T) {
 }
 
 func TestUploadsAreBoundedAndEndWithTheirNode(t *testing.T) {
+	t.Parallel()
 	n := apptest.Start(t, node.Settings{})
 	c := as(n, admin.Operator)
 	var uploads []string
@@ -108,6 +112,7 @@ func TestUploadsAreBoundedAndEndWithTheirNode(t *testing.T) {
 }
 
 func TestAnyNodeSteersAnUpload(t *testing.T) {
+	t.Parallel()
 	settings := node.Settings{DatabaseURL: testrig.MySQLURL(t)}
 	holder, other := as(apptest.Start(t, settings), admin.Operator), apptest.Start(t, settings)
 	c := as(other, admin.Owner)
@@ -124,6 +129,7 @@ func TestAnyNodeSteersAnUpload(t *testing.T) {
 }
 
 func TestPointsAreFoundAndEdited(t *testing.T) {
+	t.Parallel()
 	apptest.EachDatabase(t, func(_ *testing.T, n *apptest.Node) {
 		c, points := as(n.OpenTown(), admin.Operator), api+"/sets/shops/points"
 		c.Get(api+"/sets/shops").Want(200, `{"points":3,"used_by":["spring"]}`)
@@ -147,6 +153,7 @@ func TestPointsAreFoundAndEdited(t *testing.T) {
 }
 
 func TestOutlinesFollowTheViewAndTheBoundaries(t *testing.T) {
+	t.Parallel()
 	n := apptest.Start(t, node.Settings{})
 	c, outlines := as(n, admin.Viewer), api+"/districts/outlines"
 	c.Get(outlines).Want(200, `{"districts":[]}`)

@@ -35,6 +35,7 @@ func rolesUnder(t *testing.T, inAPI bool) map[string]string {
 }
 
 func TestEveryAdminRouteWithEveryRole(t *testing.T) {
+	t.Parallel()
 	n := apptest.Start(t, node.Settings{}).OpenTown()
 	clients := map[admin.Role]*apptest.Client{}
 	for _, role := range []admin.Role{admin.Owner, admin.Operator, admin.Viewer, admin.Clerk, admin.Payer} {
@@ -73,6 +74,7 @@ func describedRoutes(t *testing.T, c *apptest.Client) (routes []string) {
 }
 
 func TestBadAdminRequestsAreRefusedByName(t *testing.T) {
+	t.Parallel()
 	n := apptest.Start(t, node.Settings{}).OpenTown()
 	c := as(n, admin.Owner)
 	for body, cause := range map[string]string{

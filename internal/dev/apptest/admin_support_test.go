@@ -38,6 +38,7 @@ func textMember(t *testing.T, name, text string) string {
 }
 
 func TestSupportFindsAPlayerAndReadsTheirTimeline(t *testing.T) {
+	t.Parallel()
 	apptest.EachDatabase(t, func(t *testing.T, n *apptest.Node) {
 		openFair(n)
 		const odd = " ../<b>玩家 %2F&'\"# "
@@ -66,6 +67,7 @@ func TestSupportFindsAPlayerAndReadsTheirTimeline(t *testing.T) {
 }
 
 func TestTheBlockListIsPagedWhateverItsIDs(t *testing.T) {
+	t.Parallel()
 	apptest.EachDatabase(t, func(t *testing.T, n *apptest.Node) {
 		openFair(n)
 		c, users, cursor := as(n, admin.Operator), []string{"007", "10", "9", "Ann", "ann", strings.Repeat("红", 42), "龙"}, ""
@@ -86,6 +88,7 @@ func TestTheBlockListIsPagedWhateverItsIDs(t *testing.T) {
 }
 
 func TestAnOrderOffersJustWhatTheLedgerTakes(t *testing.T) {
+	t.Parallel()
 	apptest.EachDatabase(t, func(t *testing.T, n *apptest.Node) {
 		openFair(n)
 		c, bodies := as(n, admin.Operator), map[string]string{"paid": `{"reference":"T1"}`, "failed": `{"reason":"no account"}`}
@@ -104,6 +107,7 @@ func TestAnOrderOffersJustWhatTheLedgerTakes(t *testing.T) {
 }
 
 func TestDownloadsAreInMajorUnitsAndKeepCodesFromViewers(t *testing.T) {
+	t.Parallel()
 	apptest.EachDatabase(t, func(t *testing.T, n *apptest.Node) {
 		openFair(n)
 		operator, viewer, spring := as(n, admin.Operator), as(n, admin.Viewer), api+"/campaigns/spring"

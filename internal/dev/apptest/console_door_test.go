@@ -16,6 +16,7 @@ func signIn(t *testing.T, n *apptest.Node, name, password string) reply {
 }
 
 func TestOnlyOneSetUpLinkIsEverUsed(t *testing.T) {
+	t.Parallel()
 	apptest.EachDatabase(t, func(t *testing.T, n *apptest.Node) {
 		first, err := n.Server.SetUpKey(t.Context())
 		apptest.Must(t, err)
@@ -37,6 +38,7 @@ func TestOnlyOneSetUpLinkIsEverUsed(t *testing.T) {
 }
 
 func TestASignInHoldsOnEveryNodeUntilItEnds(t *testing.T) {
+	t.Parallel()
 	database := testrig.MySQLURL(t)
 	a, b := apptest.Start(t, node.Settings{DatabaseURL: database}), apptest.Start(t, node.Settings{DatabaseURL: database})
 	link := a.SignInLink(admin.Grant{Name: "ann", Role: admin.Operator})
@@ -66,6 +68,7 @@ func TestASignInHoldsOnEveryNodeUntilItEnds(t *testing.T) {
 }
 
 func TestGuessingIsThrottledAlikeForAnyName(t *testing.T) {
+	t.Parallel()
 	apptest.EachDatabase(t, func(t *testing.T, n *apptest.Node) {
 		n.SignInLink(admin.Grant{Name: "ann", Role: admin.Owner})
 		for _, name := range []string{"ann", "nobody"} {
@@ -86,6 +89,7 @@ func TestGuessingIsThrottledAlikeForAnyName(t *testing.T) {
 }
 
 func TestAccountsOverTheAPI(t *testing.T) {
+	t.Parallel()
 	apptest.EachDatabase(t, func(t *testing.T, n *apptest.Node) {
 		c := as(n, admin.Owner)
 		password := c.Post(api+"/accounts", `{"name":"Ann","role":"owner"}`).Want(200, `{"name":"ann"}`).Text("password")

@@ -55,6 +55,7 @@ func (r reply) session() string {
 func (r reply) toSignIn() bool { return strings.HasPrefix(r.header.Get("Location"), "/admin/signin") }
 
 func TestEveryPageWithEveryRole(t *testing.T) {
+	t.Parallel()
 	n := apptest.Start(t, node.Settings{}).OpenTown()
 	sessions := map[admin.Role]string{}
 	for role, merchant := range map[admin.Role]string{admin.Owner: "", admin.Operator: "", admin.Viewer: "", admin.Clerk: "cafe"} {

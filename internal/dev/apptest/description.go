@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/getkin/kin-openapi/openapi3"
 	"github.com/getkin/kin-openapi/openapi3filter"
@@ -22,6 +23,9 @@ type description struct {
 	paths *http.ServeMux
 }
 
+// descriptions parses each text once, since that costs more than most tests do.
+var descriptions sync.Map
+
 func fetchDescription(client *http.Client, url, token string) (*description, error) {
 	request, err := http.NewRequest(http.MethodGet, url, nil)
 	if err != nil {
@@ -35,12 +39,17 @@ func fetchDescription(client *http.Client, url, token string) (*description, err
 		return nil, err
 	}
 	defer response.Body.Close()
-	return readDescription(response.Body)
+	text, err := io.ReadAll(response.Body)
+	if err != nil {
+		return nil, err
+	}
+	parse, _ := descriptions.LoadOrStore(string(text), sync.OnceValues(func() (*description, error) { return parseDescription(text) }))
+	return parse.(func() (*description, error))()
 }
 
-func readDescription(file io.Reader) (*description, error) {
+func parseDescription(text []byte) (*description, error) {
 	loader := openapi3.NewLoader()
-	spec, err := loader.LoadFromIoReader(file)
+	spec, err := loader.LoadFromData(text)
 	if err != nil {
 		return nil, err
 	}

@@ -9,10 +9,10 @@ import (
 )
 
 func TestWhatIsNotDescribedFails(t *testing.T) {
-	file, err := os.Open("../../app/api/openapi.json")
+	t.Parallel()
+	file, err := os.ReadFile("../../app/api/openapi.json")
 	Must(t, err)
-	defer file.Close()
-	description, err := readDescription(file)
+	description, err := parseDescription(file)
 	Must(t, err)
 	const nearby, empty = "/v1/nearby?lat=1&lng=2", `{"points":[],"refresh_after":5}`
 	for _, c := range []struct {

@@ -9,15 +9,18 @@ import (
 	"errors"
 	"log/slog"
 	"net"
+	"path/filepath"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
 
+	"github.com/redrain/redrain/admin"
 	"github.com/redrain/redrain/config"
 	"github.com/redrain/redrain/internal/app/node"
 	"github.com/redrain/redrain/internal/testrig"
+	"github.com/redrain/redrain/lottery"
 	"github.com/redrain/redrain/poi"
 )
 
@@ -47,12 +50,20 @@ func EachDatabase(t *testing.T, test func(t *testing.T, n *Node)) {
 	t.Run("mysql", func(t *testing.T) { test(t, Start(t, node.Settings{DatabaseURL: testrig.MySQLURL(t)})) })
 }
 
-// Start serves a node. It supplies the clock and the logger, and a folder and a secret if need be.
+// Start serves a node. It supplies the clock and the logger, and a secret and a folder if need be.
+// A folder of its own starts with migrated tables; one that the test gives is left to the node.
 func Start(t testing.TB, settings node.Settings) *Node {
 	t.Helper()
 	n := &Node{}
 	n.now.Store(new(Time(t, FirstRound)))
-	settings.DataDir, settings.AppSecret = cmp.Or(settings.DataDir, t.TempDir()), cmp.Or(settings.AppSecret, Secret)
+	if settings.DataDir == "" {
+		settings.DataDir = t.TempDir()
+		if settings.DatabaseURL == "" {
+			testrig.WriteSQLite(t, filepath.Join(settings.DataDir, "config.db"), config.Schema(), poi.Schema(), admin.Schema())
+			testrig.WriteSQLite(t, filepath.Join(settings.DataDir, "ledger.db"), lottery.Schema())
+		}
+	}
+	settings.AppSecret = cmp.Or(settings.AppSecret, Secret)
 	settings.Now, settings.Logger = n.Now, slog.New(slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelWarn}))
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	Must(t, err)

@@ -9,6 +9,7 @@ import (
 )
 
 func TestAnOwnerSetsUpAndGivesAccess(t *testing.T) {
+	t.Parallel()
 	n, b := apptest.Start(t, node.Settings{}), browser.Start(t)
 	key, err := n.Server.SetUpKey(t.Context())
 	apptest.Must(t, err)

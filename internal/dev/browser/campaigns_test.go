@@ -24,6 +24,7 @@ func operatorInTown(t *testing.T) (*apptest.Node, *browser.Browser) {
 }
 
 func TestAnOperatorLaunchesAndRunsACampaign(t *testing.T) {
+	t.Parallel()
 	const hostile = "<script>alert(1)</script>"
 	n, b := operatorInTown(t)
 	b.Survey("campaigns-empty")
@@ -117,6 +118,7 @@ tasks: [{id: rain, name: Rain, pois: shops, merchant: cafe, start: 2027-02-02 00
   drops: [{prize: cash, chance: 0.000123, stock: 10, budget: 20, pace: 2/m}, {prize: latte, fallback: yes, stock: 5, pace: even}]}]}`
 
 func TestFormsKeepEveryKeyAndNobodysWork(t *testing.T) {
+	t.Parallel()
 	n, b := operatorInTown(t)
 	path := filepath.Join(t.TempDir(), "spring.yaml")
 	apptest.Must(t, os.WriteFile(path, []byte(everyKey), 0o600))
@@ -163,6 +165,7 @@ func TestFormsKeepEveryKeyAndNobodysWork(t *testing.T) {
 }
 
 func TestADraftWithHundredsOfTasks(t *testing.T) {
+	t.Parallel()
 	n, b := operatorInTown(t)
 	file := apptest.Campaign
 	for i := range 300 {

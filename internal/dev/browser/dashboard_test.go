@@ -77,6 +77,7 @@ func playAnHour(t *testing.T, n *apptest.Node) (wins int) {
 }
 
 func TestAnOperatorWatchesACampaign(t *testing.T) {
+	t.Parallel()
 	gone := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusGone) }))
 	t.Cleanup(gone.Close)
 	endpoint := lottery.Endpoint{Name: "default", URL: gone.URL, Secrets: []string{"whsec_" + strings.Repeat("A", 32)}}

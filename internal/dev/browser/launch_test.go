@@ -19,6 +19,7 @@ type launch struct {
 }
 
 func TestFromTheSetUpLinkToARedeemedCoupon(t *testing.T) {
+	t.Parallel()
 	n := apptest.Start(t, node.Settings{})
 	l := launch{playTab{browser.Start(t)}, t, n}
 	l.setUp()

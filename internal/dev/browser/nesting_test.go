@@ -7,6 +7,7 @@ import (
 )
 
 func TestAnOperatorChangesBoundariesUnderALiveCampaign(t *testing.T) {
+	t.Parallel()
 	n, b := operatorInTown(t)
 	n.Apply(apptest.Edit(apptest.Campaign, "prizes:", "currency: CNY\nprizes:", "kind: item", "kind: cash, min: 1, max: 1", "stock: 3", "stock: 3, budget: 3"))
 	b.Open(n.URL + "/admin/places/upload?kind=districts")

@@ -10,6 +10,7 @@ import (
 )
 
 func TestAnOperatorForcesAnOverloadStep(t *testing.T) {
+	t.Parallel()
 	n, b := apptest.Start(t, node.Settings{}).OpenTown(), browser.Start(t)
 	b.Open(n.SignInLink(admin.Grant{Name: "olga", Role: admin.Operator}))
 	b.Open(n.URL + "/admin/status")

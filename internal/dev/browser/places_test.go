@@ -46,6 +46,7 @@ func confirmUpload(b *browser.Browser) {
 }
 
 func TestAnOperatorUploadsAndEditsPlaces(t *testing.T) {
+	t.Parallel()
 	n, b := apptest.Start(t, node.Settings{}), browser.Start(t)
 	b.Open(n.SignInLink(admin.Grant{Name: "mei", Role: admin.Operator}))
 	b.Open(n.URL + "/admin/places")

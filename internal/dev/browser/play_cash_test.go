@@ -15,6 +15,7 @@ import (
 )
 
 func TestAPlayerCollectsCashInWeChat(t *testing.T) {
+	t.Parallel()
 	pay := double.Start(t, func() time.Time { return apptest.Time(t, apptest.FirstRound) })
 	n := apptest.Start(t, node.Settings{WeChat: apptest.PayThrough(pay)})
 	n.OpenTown("prizes:", "currency: CNY\nprizes:", "kind: item", "kind: cash, min: 1.5, max: 1.5, payout: wechat", "stock: 3", "stock: 2, budget: 3")
@@ -90,6 +91,7 @@ func (w winner) notify(bill string) {
 }
 
 func TestTheWalletSaysOnlyWhatIsKnownOfAPayment(t *testing.T) {
+	t.Parallel()
 	pay := double.Start(t, func() time.Time { return apptest.Time(t, apptest.FirstRound) })
 	n := apptest.Start(t, node.Settings{WeChat: apptest.PayThrough(pay)})
 	n.OpenTown("prizes:", "currency: CNY\nprizes:", "kind: item", "kind: cash, min: 1.5, max: 1.5, payout: wechat", "stock: 3", "stock: 4, budget: 6")

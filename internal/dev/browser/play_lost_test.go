@@ -95,6 +95,7 @@ func (p lossy) untilNothingIsPending() {
 }
 
 func TestALostAnswerOnThePlayersPage(t *testing.T) {
+	t.Parallel()
 	n := apptest.Start(t, node.Settings{}).OpenTown("2027-02-03", "2027-02-20", "    per:", "    tries: 2\n    per:",
 		"tasks:", "tasks:\n  - {id: air, pois: shops, districts: [01001], drops: [{prize: card, chance: 0.000000001, stock: 1}]}")
 	b := playTab{browser.Start(t)}

@@ -34,7 +34,7 @@ type playTab struct{ *browser.Browser }
 func (b playTab) shareLocation(setting cdpbrowser.PermissionSetting) {
 	b.Do(chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
 		_, err := chromedp.CallBrowser(ctx, cdpbrowser.SetPermission, cdpbrowser.SetPermissionParams{
-			Permission: &cdpbrowser.PermissionDescriptor{Name: "geolocation"}, Setting: setting,
+			Permission: &cdpbrowser.PermissionDescriptor{Name: "geolocation"}, Setting: setting, BrowserContextID: chromedp.FromContext(ctx).BrowserContextID,
 		})
 		return err
 	}))
@@ -79,6 +79,7 @@ func (b playTab) inspect(name string) {
 }
 
 func TestAPlayerWinsACouponAndShowsIt(t *testing.T) {
+	t.Parallel()
 	n, b := apptest.Start(t, node.Settings{}), playTab{browser.Start(t)}
 	n.ImportDistricts(apptest.Districts)
 	n.ImportPOIs("shops", apptest.Edit(apptest.Shops, "Tea", playShop))
@@ -123,6 +124,7 @@ func TestAPlayerWinsACouponAndShowsIt(t *testing.T) {
 }
 
 func TestAGuestWalksThroughTheDemo(t *testing.T) {
+	t.Parallel()
 	n, b := apptest.Start(t, node.Settings{}), playTab{browser.Start(t)}
 	tour, err := demo.Install(t.Context(), n.Server, n.URL, n.URL+"/admin")
 	apptest.Must(t, err)

@@ -39,6 +39,7 @@ type supportDesk struct {
 }
 
 func TestSupportFinanceAndTheTill(t *testing.T) {
+	t.Parallel()
 	pay := double.Start(t, func() time.Time { return apptest.Time(t, apptest.FirstRound) })
 	n := apptest.Start(t, node.Settings{WeChat: apptest.PayThrough(pay)})
 	s := supportDesk{browser.Start(t), t, n, pay}

@@ -16,6 +16,7 @@ import (
 )
 
 func TestTroubleAtWeChatPayShowsAndHasAWayOut(t *testing.T) {
+	t.Parallel()
 	var clock atomic.Pointer[apptest.Node]
 	pay := double.Start(t, func() time.Time { return clock.Load().Now() })
 	n := apptest.Start(t, node.Settings{WeChat: apptest.PayThrough(pay)}).OpenTown("prizes:", supportPrizes, "tasks:", supportTasks)

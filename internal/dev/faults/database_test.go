@@ -9,14 +9,14 @@ import (
 	"github.com/redrain/redrain/internal/testrig"
 )
 
-var outages = map[string]func(*apptest.Proxy){"refuses": (*apptest.Proxy).Cut, "hangs": (*apptest.Proxy).Hang}
+var outages = map[string]func(*testrig.Proxy){"refuses": (*testrig.Proxy).Cut, "hangs": (*testrig.Proxy).Hang}
 
 // eachOutage gives a test a serving site whose database it can take away.
 func eachOutage(t *testing.T, test func(v *server, away, back func())) {
 	t.Parallel()
 	for name, outage := range outages {
 		t.Run(name, func(t *testing.T) {
-			line := apptest.NewProxy(t, testrig.MySQLURL(t))
+			line := testrig.NewProxy(t, testrig.MySQLURL(t))
 			test(newSite(t, "REDRAIN_DB="+line.URL).open(campaign).serve(), func() { outage(line) }, line.Mend)
 		})
 	}

@@ -3,6 +3,7 @@
 package faults
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"os"
@@ -38,7 +39,8 @@ func TestMain(m *testing.M) {
 		os.Exit(cli.MainWithClock(clockAt(path).now))
 	}
 	// These tests mostly wait, so more of them than there are cores can run at once.
-	err := flag.Set("test.parallel", "6")
+	// They stay on the disk, whose syncs are part of the work that a kill must land in.
+	err := errors.Join(flag.Set("test.parallel", "6"), os.Setenv("TMPDIR", os.TempDir()))
 	if err == nil {
 		buildDir, err = os.MkdirTemp("", "redrain-faults-")
 	}

@@ -26,37 +26,49 @@ type Browser struct {
 	ctx context.Context
 }
 
-// Start opens a browser that speaks English, at a desktop's size.
+// Start opens a tab that speaks English, at a desktop's size. It shares no cookies or storage with other tests.
 func Start(t testing.TB) *Browser {
 	t.Helper()
-	testrig.Needs(t, "Chromium")
-	options := slices.Concat(chromedp.DefaultExecAllocatorOptions[:], []chromedp.ExecAllocatorOption{
-		chromedp.ExecPath(find(t)), chromedp.DisableGPU, chromedp.WSURLReadTimeout(patience),
-		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true), chromedp.Flag("accept-lang", "en"),
-		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"), // pages must work without internet
-		chromedp.Flag("no-sandbox", os.Geteuid() == 0),                             // root cannot start it otherwise
-	})
-	allocator, quit := chromedp.NewExecAllocator(context.Background(), options...)
-	ctx, closeTab := chromedp.NewContext(allocator)
+	ctx, closeTab := chromedp.NewContext(testrig.Server(t, "Chromium", chromium), chromedp.WithNewBrowserContext())
 	b := &Browser{t, ctx}
 	watchers := b.watch()
 	t.Cleanup(func() {
 		closeTab()
-		quit()
 		watchers.Wait()
 	})
 	b.Do(chromedp.EmulateViewport(desktopWidth, desktopHeight))
 	return b
 }
 
-func find(t testing.TB) string {
-	for _, name := range []string{"chromium", "chromium-browser", "google-chrome"} {
-		if path, err := exec.LookPath(name); err == nil {
-			return path
+// chromium serves all tests of one package.
+var chromium = sync.OnceValues(func() (context.Context, error) {
+	program, err := find()
+	if err != nil {
+		return nil, err
+	}
+	options := slices.Concat(chromedp.DefaultExecAllocatorOptions[:], []chromedp.ExecAllocatorOption{
+		chromedp.ExecPath(program), chromedp.DisableGPU, chromedp.WSURLReadTimeout(patience),
+		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true), chromedp.Flag("accept-lang", "en"),
+		chromedp.Flag("enable-bfcache", true),                                      // going back restores a page, as in a whole browser
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"), // pages must work without internet
+		chromedp.Flag("no-sandbox", os.Geteuid() == 0),                             // root cannot start it otherwise
+	})
+	allocator, quit := chromedp.NewExecAllocator(context.Background(), options...)
+	testrig.AtExit(quit)
+	ctx, cancel := chromedp.NewContext(allocator)
+	testrig.AtExit(cancel)
+	_, err = chromedp.Run(ctx, chromedp.Steps())
+	return ctx, err
+})
+
+// find prefers the headless shell, which is the same engine without the browser's own windows, at under half the cost.
+func find() (path string, err error) {
+	for _, name := range []string{"chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"} {
+		if path, err = exec.LookPath(name); err == nil {
+			break
 		}
 	}
-	testrig.Missing(t, "Chromium is not installed")
-	return ""
+	return path, err
 }
 
 // watch reports errors and alerts, and says yes to every question.

@@ -2,7 +2,12 @@
 
 package testrig
 
-import "os/exec"
+import (
+	"errors"
+	"os/exec"
+)
 
 // dieWithParent does nothing: only Linux can tie a process to its parent.
 func dieWithParent(*exec.Cmd) {}
+
+func memoryDir() (string, error) { return "", errors.ErrUnsupported }

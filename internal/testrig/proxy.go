@@ -1,8 +1,8 @@
-package apptest
+package testrig
 
 import (
+	"bytes"
 	"context"
-	"io"
 	"net"
 	"net/url"
 	"sync"
@@ -10,12 +10,13 @@ import (
 	"testing"
 )
 
-// Proxy stands on loopback in front of a test's server, and can take it away.
+// Proxy stands on loopback in front of a test's server, and can make the network to it fail.
 type Proxy struct {
 	// URL is the server's, with the proxy as its host.
 	URL string
 
-	connections atomic.Int64
+	connections, dropped atomic.Int64
+	marker               atomic.Pointer[string]
 
 	mu  sync.Mutex
 	up  context.Context
@@ -28,9 +29,9 @@ type Proxy struct {
 func NewProxy(t testing.TB, serverURL string) *Proxy {
 	t.Helper()
 	address, err := url.Parse(serverURL)
-	Must(t, err)
+	must(t, err)
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	Must(t, err)
+	must(t, err)
 	target := address.Host
 	address.Host = listener.Addr().String()
 	p := &Proxy{URL: address.String()}
@@ -43,7 +44,7 @@ func NewProxy(t testing.TB, serverURL string) *Proxy {
 	}()
 	t.Cleanup(func() {
 		p.Cut()
-		Must(t, listener.Close())
+		must(t, listener.Close())
 	})
 	return p
 }
@@ -58,7 +59,7 @@ func (p *Proxy) Cut() {
 	p.cut()
 }
 
-// Hang swallows all that is sent on the open connections from now on, and on
+// Hang discards all that is sent on the open connections from now on, and on
 // those that are made until Mend.
 func (p *Proxy) Hang() {
 	p.mu.Lock()
@@ -74,37 +75,54 @@ func (p *Proxy) Mend() {
 	p.hung = new(atomic.Bool)
 }
 
+// DropReplyTo lets the next command that holds marker through, and then closes its connection in place of the reply.
+func (p *Proxy) DropReplyTo(marker string) { p.marker.Store(&marker) }
+
+// Dropped counts the replies that DropReplyTo has lost.
+func (p *Proxy) Dropped() int64 { return p.dropped.Load() }
+
 // pass ignores errors, since each of them just ends the connection.
-func (p *Proxy) pass(client io.ReadWriteCloser, target string) {
-	defer func() { _ = client.Close() }()
+func (p *Proxy) pass(client net.Conn, target string) {
 	p.mu.Lock()
 	ctx, done := context.WithCancel(p.up)
 	hung := p.hung
 	p.mu.Unlock()
 	defer done()
+	context.AfterFunc(ctx, func() { _ = client.Close() })
 	server, err := new(net.Dialer).DialContext(ctx, "tcp", target)
 	if err != nil {
 		return
 	}
-	defer func() { _ = server.Close() }()
-	go func() { _, _ = io.Copy(swallower{server, hung, ctx.Err}, client); done() }()
-	go func() { _, _ = io.Copy(swallower{client, hung, ctx.Err}, server); done() }()
-	<-ctx.Done()
-}
+	context.AfterFunc(ctx, func() { _ = server.Close() })
 
-type swallower struct {
-	to   io.Writer
-	hung *atomic.Bool
-	// cut fails as soon as Cut has returned, which is before the connection has closed.
-	cut func() error
-}
-
-func (s swallower) Write(p []byte) (int, error) {
-	if err := s.cut(); err != nil {
-		return 0, err
+	relay := func(from, to net.Conn, allow func([]byte) bool) {
+		defer done()
+		for buffer := make([]byte, 64<<10); ; {
+			// ctx has ended when Cut returns, which is before the connections have closed.
+			n, err := from.Read(buffer)
+			if err != nil || ctx.Err() != nil || !allow(buffer[:n]) {
+				return
+			}
+			if hung.Load() {
+				continue
+			}
+			if _, err := to.Write(buffer[:n]); err != nil {
+				return
+			}
+		}
 	}
-	if s.hung.Load() {
-		return len(p), nil
-	}
-	return s.to.Write(p)
+	var dropReply atomic.Bool
+	go relay(client, server, func(command []byte) bool {
+		if m := p.marker.Load(); m != nil && bytes.Contains(command, []byte(*m)) && p.marker.CompareAndSwap(m, nil) {
+			dropReply.Store(true)
+		}
+		return true
+	})
+	relay(server, client, func([]byte) bool {
+		if dropReply.Load() {
+			p.dropped.Add(1)
+			return false
+		}
+		return true
+	})
 }

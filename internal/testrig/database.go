@@ -1,0 +1,78 @@
+package testrig
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"sync"
+	"testing"
+
+	"github.com/redrain/redrain/internal/sqldb"
+)
+
+// Opener returns a new pool on one test database, as another process would have.
+type Opener func(...sqldb.Wrapper) *sqldb.DB
+
+// EachDatabase runs test on a new SQLite database and on a new MySQL one.
+func EachDatabase(t *testing.T, test func(t *testing.T, db *sqldb.DB)) {
+	t.Helper()
+	EachEngine(t, func(t *testing.T, open Opener) { test(t, open()) })
+}
+
+// EachEngine is EachDatabase for tests that open the database more than once.
+func EachEngine(t *testing.T, test func(t *testing.T, open Opener)) {
+	t.Helper()
+	t.Run("sqlite", func(t *testing.T) { test(t, SQLite(t)) })
+	t.Run("mysql", func(t *testing.T) { test(t, MySQL(t)) })
+}
+
+// SQLite makes a database in a temporary folder. It has the tables that were given to [Main], and no others.
+func SQLite(t testing.TB) Opener {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "test.db")
+	WriteSQLite(t, path, migrated...)
+	return opener(t, func(w []sqldb.Wrapper) (*sqldb.DB, error) { return sqldb.OpenSQLite(t.Context(), path, w...) })
+}
+
+// MySQL makes an empty database on the package's MariaDB.
+func MySQL(t testing.TB) Opener {
+	t.Helper()
+	address := MySQLURL(t)
+	return opener(t, func(w []sqldb.Wrapper) (*sqldb.DB, error) { return sqldb.OpenMySQL(address, w...) })
+}
+
+// templates holds the bytes of migrated SQLite files, by the owners of their schemas.
+var templates sync.Map
+
+// WriteSQLite writes a database that is migrated to schemas. The migrations
+// run for the first caller, and later ones get a copy.
+func WriteSQLite(t testing.TB, path string, schemas ...sqldb.Schema) {
+	t.Helper()
+	owners := ""
+	for _, schema := range schemas {
+		owners += schema.Owner + " "
+	}
+	if template, ok := templates.Load(owners); ok {
+		must(t, os.WriteFile(path, template.([]byte), 0o600))
+		return
+	}
+	db, err := sqldb.OpenSQLite(t.Context(), path)
+	must(t, err)
+	for _, schema := range schemas {
+		err = errors.Join(err, db.Migrate(t.Context(), schema))
+	}
+	must(t, errors.Join(err, db.Close())) // closing moves the log into the file
+	template, err := os.ReadFile(path)
+	must(t, err)
+	templates.Store(owners, template)
+}
+
+func opener(t testing.TB, open func([]sqldb.Wrapper) (*sqldb.DB, error)) Opener {
+	return func(wrappers ...sqldb.Wrapper) *sqldb.DB {
+		t.Helper()
+		db, err := open(wrappers)
+		must(t, err)
+		t.Cleanup(func() { must(t, db.Close()) })
+		return db
+	}
+}
