@@ -12,7 +12,14 @@ const (
 	equatorColumns = turnE7 / rowHeightE7
 )
 
-// Row is a band of cells of about 200 m by 200 m that circles the Earth.
+// Row is a band of cells that circles the Earth. Each row has its own number of columns,
+// so a cell is about 200 m high and 195 to 211 m wide everywhere. The arithmetic uses
+// integers only, in 1e-7 degrees (E7), and divisions round down:
+//
+//	row     = min((latE7 + 900,000,000) / 18,000, 99,999)
+//	m       = 2 × row + 1 − 100,000
+//	columns = 800,000 × (10¹⁰ − m²) / (4 × 10¹⁰ + m²)     about 200,000 × cos(lat)
+//	column  = min(lngE7 + 1,800,000,000, 3,599,999,999) × columns / 3,600,000,000
 type Row struct {
 	Number  int // from 0 at the South Pole to 99,999 at the North Pole
 	Columns int // from 3 at the poles to 200,000 at the equator

@@ -13,9 +13,10 @@ import (
 // (Kinmen and Matsu among them) and on the reefs of the South China Sea. They
 // do not in Taiwan and Penghu, where maps use WGS-84.
 //
-// The outline is no border. It is coarse and errs outwards, so that all that
-// Chinese maps shift is inside, and with it a strip of the neighbouring land,
-// mostly under 50 km wide. Use WGS-84 for places in that strip. Within about
+// The outline is no statement about borders. It is coarse and errs outwards, so
+// that it holds everything that Chinese maps shift. It therefore also holds a strip
+// of neighbouring land, mostly under 50 km wide, with towns such as Blagoveshchensk
+// and Sinuiju. Use WGS-84 for places in that strip. Within about
 // 2 km outside the outline, a shifted and an unshifted point can have the same
 // coordinates, and [Datum.ToWGS84] takes them for the shifted one.
 func InChina(p Point) bool {

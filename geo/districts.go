@@ -2,8 +2,10 @@ package geo
 
 import (
 	"cmp"
+	"iter"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/paulmach/orb"
 
@@ -16,13 +18,14 @@ type District struct {
 	Shape    orb.MultiPolygon
 }
 
-// Districts finds the districts that hold a point.
+// Districts finds the districts that hold a point. It takes boundaries as they are:
 //
-// It takes boundaries as they are. Rings may run either way, be left open and
-// cross themselves: a point is in a polygon when an odd number of its edges
-// lie east of it. So a point on a border that two districts share is in
-// exactly one. An edge takes the short way round the Earth, across 180° if
-// need be, and a ring that circles the Earth holds the nearer pole.
+//   - Rings may run either way, be left open and cross themselves. A point is in a
+//     polygon, holes included, when an odd number of its edges lie east of it.
+//   - A point on a shared border belongs to the district east of it, or north of a level edge.
+//   - Overlapping districts all hold the point, in the order of their areas and then their ids.
+//   - An edge takes the short way round the Earth, across 180° if need be.
+//   - A ring that circles the Earth holds the nearer pole.
 type Districts struct {
 	tree  *shape.Tree
 	owner []int // the district of each of the tree's shapes
@@ -74,8 +77,8 @@ func (d *Districts) LocateAll(indexes []int, p Point) []int {
 	return indexes
 }
 
-// onMap moves a point off the two edges beyond which nothing lies, since
-// shapes hold only their western and southern edges.
+// onMap moves a point off 180° east and the North Pole, since a shape holds only
+// its western and southern edges.
 func onMap(p Point) (x, y float64) {
 	if p.Lng == 180 {
 		p.Lng = -180
@@ -84,4 +87,34 @@ func onMap(p Point) (x, y float64) {
 		p.Lat = math.Nextafter(90, 0)
 	}
 	return p.Lng, p.Lat
+}
+
+// chainSeparator is a control character, which no district's id may hold.
+const chainSeparator = "\x1f"
+
+// DistrictChain lists the ids of the districts that hold a point, from the
+// smallest to the largest: a district, its city, its province. One id alone is
+// a chain, and "" is the chain of a point in no district.
+type DistrictChain string
+
+// NewDistrictChain joins ids, which come smallest first and hold no control characters.
+func NewDistrictChain(ids ...string) DistrictChain {
+	return DistrictChain(strings.Join(ids, chainSeparator))
+}
+
+// Smallest returns the first id, or "" for none.
+func (c DistrictChain) Smallest() string {
+	id, _, _ := strings.Cut(string(c), chainSeparator)
+	return id
+}
+
+// All yields the ids, smallest first.
+func (c DistrictChain) All() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for id, rest := "", string(c); rest != ""; {
+			if id, rest, _ = strings.Cut(rest, chainSeparator); !yield(id) {
+				return
+			}
+		}
+	}
 }

@@ -1,3 +1,8 @@
+// Package shape tells quickly which of many polygons holds a point. A quadtree
+// narrows the polygons down to a few. Each has a small raster that decides most
+// points, and keeps its edges in bands of latitude for the rest, so a test reads
+// a handful of edges however many there are.
+// Throughout, x is longitude and y is latitude, in degrees.
 package shape
 
 import (
@@ -9,7 +14,7 @@ import (
 // Shape is one polygon with its holes. Across 180° its longitudes run on past ±180.
 type Shape struct {
 	bound          orb.Bound
-	sketch         sketch
+	raster         raster
 	area           float64
 	vertices       []orb.Point // closed rings, one after another
 	bandsPerDegree float64
@@ -36,7 +41,7 @@ func New(polygon orb.Polygon) *Shape {
 		return &Shape{}
 	}
 	s.fillBands(edges)
-	s.drawSketch(rings)
+	s.drawRaster(rings)
 	return s
 }
 
@@ -53,8 +58,8 @@ func (s *Shape) measure(ring orb.Ring) {
 	}
 }
 
-// fillBands takes as many bands as list each edge three times on average,
-// so that a polygon of long edges costs no more memory than another.
+// fillBands picks the number of bands so that an edge is listed in three on average.
+// A polygon with long edges then costs no more memory than another.
 func (s *Shape) fillBands(edges []int32) {
 	climb := 0.0
 	for _, e := range edges {
@@ -92,7 +97,7 @@ func (s *Shape) Contains(x, y float64) bool {
 	if !holds(s.bound, x, y) {
 		return false
 	}
-	if inside, sure := s.sketch.at(x-s.bound.Min[0], y-s.bound.Min[1]); sure {
+	if inside, sure := s.raster.at(x-s.bound.Min[0], y-s.bound.Min[1]); sure {
 		return inside
 	}
 	return s.castRay(x, y)
@@ -102,7 +107,7 @@ func (s *Shape) castRay(x, y float64) bool {
 	band, inside := s.band(y), false
 	for _, e := range s.bandEdges[s.bandStarts[band]:s.bandStarts[band+1]] {
 		low, high := s.vertices[e], s.vertices[e+1]
-		if low[1] > high[1] { // neighbours then round their shared edge alike
+		if low[1] > high[1] { // so that neighbouring shapes round their shared edge alike
 			low, high = high, low
 		}
 		if low[1] <= y && y < high[1] && (x-low[0])*(high[1]-low[1]) < (y-low[1])*(high[0]-low[0]) {

@@ -47,7 +47,7 @@ func NewTree(shapes []*Shape) *Tree {
 }
 
 // fill splits a square while it holds several shapes that are small beside it.
-// Large ones do not count, or a heap of them would be split without end.
+// Large ones do not count, or many that overlap would be split without end.
 func (t *Tree) fill(at int32, center orb.Point, half float64, candidates []placement, depth int) {
 	square := center.Bound().Pad(half + 1e-9) // leafAt may round a point into the next square
 	var inside []placement
