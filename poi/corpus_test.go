@@ -10,6 +10,7 @@ import (
 
 	"github.com/redrain/redrain/geo"
 	"github.com/redrain/redrain/internal/testrig"
+	"github.com/redrain/redrain/poi/internal/poitest"
 )
 
 func corpusFile(t *testing.T, name string) io.Reader {
@@ -21,6 +22,7 @@ func corpusFile(t *testing.T, name string) io.Reader {
 }
 
 func TestCorpusPOIs(t *testing.T) {
+	t.Parallel()
 	tests := []struct {
 		file, order  string
 		points       int64
@@ -43,7 +45,7 @@ func TestCorpusPOIs(t *testing.T) {
 			report, err := r.ImportPOIs(t.Context(), corpusFile(t, "pois/"+test.file), options)
 			r.ok(err)
 			wantSame(t, test.file, report.Imported, test.points)
-			wantMentions(t, fmt.Sprint(report.Warnings), test.warning)
+			wantMentions(t, fmt.Sprint(poitest.Texts(report.Notices)), test.warning)
 			rows := r.rows("s")
 			wantSame(t, test.file+" has "+test.row, strings.Contains(rows, test.row), true)
 			r.load(exportHeader+rows, ImportOptions{Set: "s"})
@@ -53,6 +55,7 @@ func TestCorpusPOIs(t *testing.T) {
 }
 
 func TestCorpusFilesThatAreRefused(t *testing.T) {
+	t.Parallel()
 	r := newStoreRig(t, testrig.SQLite(t)())
 	for file, want := range map[string]string{
 		"cn_amap_city_centers.csv": "line 372",
@@ -60,11 +63,12 @@ func TestCorpusFilesThatAreRefused(t *testing.T) {
 		"cn_amap_companies.xls":    "save it as .xlsx or CSV",
 	} {
 		_, err := r.ImportPOIs(t.Context(), corpusFile(t, "pois/"+file), ImportOptions{Set: "s"})
-		wantMentions(t, fmt.Sprint(err), want)
+		wantMentions(t, poitest.Text(err), want)
 	}
 }
 
 func TestCorpusDistricts(t *testing.T) {
+	t.Parallel()
 	tests := []struct {
 		file               string
 		imported, replaced int
@@ -80,12 +84,13 @@ func TestCorpusDistricts(t *testing.T) {
 			report, err := r.ImportDistricts(t.Context(), corpusFile(t, "districts/"+test.file), DistrictOptions{Datum: new(geo.GCJ02)})
 			r.ok(err)
 			wantSame(t, test.file, []int{report.Imported, report.Replaced}, []int{test.imported, test.replaced})
-			wantSame(t, test.file, fmt.Sprint(report.Warnings), test.warnings)
+			wantSame(t, test.file, fmt.Sprint(poitest.Texts(report.Notices)), test.warnings)
 		}
 	})
 }
 
 func TestCorpusCensusOfChina(t *testing.T) {
+	t.Parallel()
 	eachStoreRig(t, func(t *testing.T, r storeRig) {
 		t.Parallel()
 		report, err := r.ImportDistricts(t.Context(), corpusFile(t, "districts/china_districts_datav_2021.geojson.gz"), DistrictOptions{Datum: new(geo.GCJ02)})

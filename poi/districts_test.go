@@ -6,12 +6,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/redrain/redrain/internal/testrig"
-
 	"github.com/redrain/redrain/geo"
+	"github.com/redrain/redrain/internal/testrig"
+	"github.com/redrain/redrain/poi/internal/poitest"
 )
 
 func TestDistrictIsTheSmallestBoundaryElseTheFilesOwn(t *testing.T) {
+	t.Parallel()
 	const file = "id,lat,lng,district\na,1.2,1.2,own\nb,5,5,\nc,50,50,own\nd,50,50,\ne,50,50,01\n"
 	eachStoreRig(t, func(t *testing.T, r storeRig) {
 		r.load(file, ImportOptions{Set: "before"})
@@ -26,33 +27,37 @@ func TestDistrictIsTheSmallestBoundaryElseTheFilesOwn(t *testing.T) {
 }
 
 func TestCensusIsKeptAndReadsNoPointsAgain(t *testing.T) {
+	t.Parallel()
 	eachStoreRig(t, func(t *testing.T, r storeRig) {
 		r.load(shopsCSV("a", 3), ImportOptions{Set: "s"})
 		r.census("s")
 		r.load(shopsCSV("b", 2), ImportOptions{Set: "s", Append: true})
 		wantSame(t, "after an append", r.census("s"), map[string]int64{"": 5})
-		r.ok(r.exec(t.Context(), "DELETE FROM poi_chunks"))
+		execSQL(t, r.db, "DELETE FROM poi_chunks")
 		wantSame(t, "kept", newStoreRig(t, r.db).census("s"), map[string]int64{"": 5})
 	})
 }
 
 func TestALargeSetIsCountedAsItIsWritten(t *testing.T) {
+	t.Parallel()
+	const largeSet = 100_000
 	r := newStoreRig(t, testrig.SQLite(t)())
 	r.loadDistricts(featureCollection(squareFeature("box", 1, 1, 1)))
-	r.load(shopsCSV("a", censusAheadPoints), ImportOptions{Set: "s"})
+	r.load(shopsCSV("a", largeSet), ImportOptions{Set: "s"})
 	r.load("id,lat,lng,district\nb,1.5,1.5,\nc,5,5,box\nd,5,5,own\n", ImportOptions{Set: "s", Append: true})
-	r.ok(r.exec(t.Context(), "DELETE FROM poi_chunks"))
-	wantSame(t, "without reading a point", r.census("s"), map[string]int64{"": censusAheadPoints, "box": 2, "own": 1})
+	execSQL(t, r.db, "DELETE FROM poi_chunks")
+	wantSame(t, "without reading a point", r.census("s"), map[string]int64{"": largeSet, "box": 2, "own": 1})
 }
 
 func TestDistrictsAreReplacedByIDAllOrNothing(t *testing.T) {
+	t.Parallel()
 	eachStoreRig(t, func(t *testing.T, r storeRig) {
 		r.loadDistricts(featureCollection(squareFeature("b", 1, 1, 1), squareFeature("a", 2, 2, 1)))
 		wantSame(t, "report", r.loadDistricts(featureCollection(squareFeature("b", 7, 8, 1), squareFeature("B", 3, 3, 1))),
 			DistrictReport{Imported: 2, Added: 1, Replaced: 1, IDProperty: "id", NameProperty: "name", Warnings: []string{}})
 		bad := featureCollection(squareFeature("b", 5, 5, 1), squareFeature("c", 500, 1, 1))
 		_, err := r.ImportDistricts(t.Context(), strings.NewReader(bad), DistrictOptions{})
-		wantMentions(t, fmt.Sprint(err), "feature 2", "[500,1]")
+		wantMentions(t, poitest.Text(err), "feature 2", "[500,1]")
 
 		ids, err := r.DistrictIDs(t.Context())
 		r.ok(err)
@@ -67,6 +72,7 @@ func TestDistrictsAreReplacedByIDAllOrNothing(t *testing.T) {
 }
 
 func TestDistrictsAreStoredInWGS84(t *testing.T) {
+	t.Parallel()
 	file := squareFeature("a", 121.531542, 31.175304, 0.1)
 	eachStoreRig(t, func(t *testing.T, r storeRig) {
 		wantMentions(t, fmt.Sprint(r.loadDistricts(file).Warnings), "no datum was stated")
@@ -79,6 +85,7 @@ func TestDistrictsAreStoredInWGS84(t *testing.T) {
 }
 
 func TestHugeShapeIsStoredInPieces(t *testing.T) {
+	t.Parallel()
 	const vertices = 120_000
 	random := rand.New(rand.NewPCG(1, 2))
 	ring := make([]string, vertices)
@@ -90,7 +97,7 @@ func TestHugeShapeIsStoredInPieces(t *testing.T) {
 		r.loadDistricts(file)
 		var longest int
 		r.ok(r.db.GetContext(t.Context(), &longest, "SELECT MAX(LENGTH(data)) FROM poi_shapes"))
-		wantSame(t, "the longest piece", longest, shapePieceBytes)
+		wantSame(t, "the longest piece", longest, 512<<10)
 		districts, err := r.Districts(t.Context())
 		r.ok(err)
 		var got []string

@@ -11,6 +11,7 @@ import (
 	"github.com/redrain/redrain/geo"
 	"github.com/redrain/redrain/poi/internal/chunk"
 	"github.com/redrain/redrain/poi/internal/poifile"
+	"github.com/redrain/redrain/poi/internal/store"
 )
 
 // What [Store.Edit] refuses, so that an export can always be imported again.
@@ -20,66 +21,45 @@ var (
 	ErrLastPoint = errors.New("a set cannot be empty; add another point first")
 )
 
-// Edit adds, changes or removes the point with an id. Change gets nil for a
-// point that is not there, and returns nil for one that is to go. It sees the
-// very version that is replaced, so it is asked again when an import gets in first.
+// Edit adds, changes or removes the point with an id. Change gets nil for a point that
+// does not exist, and returns nil to remove one. It sees exactly the version that is
+// replaced, so it is called again if an import finishes first.
 //
-// A version never changes, so an edit writes the whole set anew.
+// A version never changes, so an edit rewrites the whole set.
 func (s *Store) Edit(ctx context.Context, set, id string, change func(old *SamplePoint) (*SamplePoint, error)) error {
 	if id == "" || id != strings.TrimSpace(id) || !isLine(id, poifile.MaxIDBytes) {
 		return ErrBadID
 	}
-	// Sweeping first means that a failure to tidy is never taken for a failed edit.
+	// Sweep first, so that a failed sweep never makes a stored edit look failed.
 	if err := s.Sweep(ctx); err != nil {
 		return err
 	}
-	for range maxAttempts {
-		err := s.attemptEdit(ctx, set, &edit{id: []byte(id), change: change})
-		if !errors.Is(err, errOvertaken) && !errors.Is(err, errSwept) {
+	return store.Retry(func() error {
+		base, err := s.stored.Version(ctx, set)
+		if err != nil {
 			return err
 		}
-	}
-	return errOvertaken
+		return s.stored.Write(ctx, set, &base, 1, func(put store.Put) error {
+			e := &edit{id: []byte(id), change: change, put: put}
+			if err := s.stored.Scan(ctx, base, e.take); err != nil {
+				return err
+			}
+			return e.finish()
+		})
+	})
 }
 
 func isLine(text string, maxBytes int) bool {
 	return len(text) <= maxBytes && utf8.ValidString(text) && !strings.ContainsFunc(text, unicode.IsControl)
 }
 
-func (s *Store) attemptEdit(ctx context.Context, set string, e *edit) error {
-	base, err := s.versionOf(ctx, set)
-	if err != nil {
-		return err
-	}
-	d, err := s.newDraft(ctx, set)
-	if err != nil {
-		return err
-	}
-	if err := d.fill(ctx, 1, &base, func(put putter) error { return e.run(ctx, s, base, put) }); err != nil {
-		return errors.Join(err, d.abandon(ctx))
-	}
-	return nil
-}
-
 // edit copies a version, and changes one point on the way.
 type edit struct {
 	id     []byte
 	change func(*SamplePoint) (*SamplePoint, error)
-	put    putter
+	put    store.Put
 	made   bool
 	total  int64
-}
-
-func (e *edit) run(ctx context.Context, s *Store, base int64, put putter) error {
-	e.put = put
-	err := s.scan(ctx, base, e.take)
-	if err == nil && !e.made {
-		err = e.apply(nil, nil)
-	}
-	if err == nil && e.total == 0 {
-		return ErrLastPoint
-	}
-	return err
 }
 
 func (e *edit) take(r chunk.Record) error {
@@ -92,6 +72,16 @@ func (e *edit) take(r chunk.Record) error {
 		}
 	}
 	return e.keep(r)
+}
+
+func (e *edit) finish() (err error) {
+	if !e.made {
+		err = e.apply(nil, nil)
+	}
+	if err == nil && e.total == 0 {
+		return ErrLastPoint
+	}
+	return err
 }
 
 func (e *edit) apply(old *SamplePoint, district []byte) error {

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/redrain/redrain/geo"
+	"github.com/redrain/redrain/poi/internal/poitest"
 )
 
 // poolsIn is a task that has pools in these districts.
@@ -32,14 +33,17 @@ func usedStore(t *testing.T) (*placesRig, *Store) {
 		r.must(err)
 	}
 	return r, r.store.WithUses([]Use{
-		{"rally", "rain", "shops", poolsIn("east", "west", "own")}, {"rally", "snacks", "kiosks", nil},
-		{"anywhere", "all", "shops", nil}, {"elsewhere", "none", "kiosks", poolsIn("east")},
+		{Campaign: "rally", Task: "rain", Set: "shops", Pool: poolsIn("east", "west", "own")},
+		{Campaign: "rally", Task: "snacks", Set: "kiosks"},
+		{Campaign: "anywhere", Task: "all", Set: "shops"},
+		{Campaign: "elsewhere", Task: "none", Set: "kiosks", Pool: poolsIn("east")},
 	})
 }
 
 const usedShops = "id,lat,lng,district\na,1,1,\nb,1,2,\nc,1,3,\nd,1,6,\ne,1,20,own\n"
 
 func TestAnImportOfBoundariesTellsItsEffect(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct{ file, want string }{
 		"finer":               {boxFile("lane", 0.5, 0.5, 1.5, 1.5), "[]"},
 		"coarser":             {boxFile("land", 0, 0, 15, 15), "[]"},
@@ -64,6 +68,7 @@ func TestAnImportOfBoundariesTellsItsEffect(t *testing.T) {
 }
 
 func TestAnImportOfPointsTellsItsEffect(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct {
 		file   string
 		append bool
@@ -88,6 +93,7 @@ func TestAnImportOfPointsTellsItsEffect(t *testing.T) {
 				wantSame(t, "effects", report.Effects, c.want)
 				for i, effect := range c.want {
 					wantSame(t, "warning", report.Warnings[i], effect.String())
+					wantSame(t, "code", report.Notices[i].Code, "places:effect")
 				}
 			}
 		})
@@ -95,14 +101,15 @@ func TestAnImportOfPointsTellsItsEffect(t *testing.T) {
 }
 
 func TestDamageThatHidesAnEffectIsSaidAndStopsNoImport(t *testing.T) {
+	t.Parallel()
 	r, store := usedStore(t)
-	r.must(store.exec(t.Context(), "UPDATE poi_shapes SET data = 'broken' WHERE district = 'west'"))
+	execSQL(t, r.db, "UPDATE poi_shapes SET data = 'broken' WHERE district = 'west'")
 	districts, err := store.ImportDistricts(t.Context(), strings.NewReader(boxFile("west", 0, 0, 5, 5)), DistrictOptions{})
 	r.must(err)
-	r.must(store.exec(t.Context(), "UPDATE poi_chunks SET data = 'broken'"))
+	execSQL(t, r.db, "UPDATE poi_chunks SET data = 'broken'")
 	pois, err := store.ImportPOIs(t.Context(), strings.NewReader(usedShops), ImportOptions{Set: "shops"})
 	r.must(err)
-	for _, warnings := range [][]string{districts.Warnings, pois.Warnings} {
+	for _, warnings := range [][]string{poitest.Texts(districts.Notices), poitest.Texts(pois.Notices)} {
 		if len(warnings) == 0 || !strings.HasPrefix(warnings[0], "cannot tell") {
 			t.Errorf("the warnings are %q", warnings)
 		}

@@ -22,11 +22,11 @@ type ExportOptions struct {
 // district, by id. In CSV, text that a spreadsheet would run gets an apostrophe in
 // front, which ImportPOIs takes off again.
 func (s *Store) ExportPOIs(ctx context.Context, out io.Writer, options ExportOptions) (err error) {
-	version, err := s.versionOf(ctx, options.Set)
+	version, err := s.stored.Version(ctx, options.Set)
 	if err != nil {
 		return err
 	}
-	districts, err := s.newFinder(ctx)
+	districts, err := s.stored.Finder(ctx)
 	if err != nil {
 		return err
 	}
@@ -35,7 +35,7 @@ func (s *Store) ExportPOIs(ctx context.Context, out io.Writer, options ExportOpt
 		return err
 	}
 	defer func() { err = errors.Join(err, rows.Close()) }()
-	err = s.scan(ctx, version, func(r chunk.Record) error {
+	err = s.stored.Scan(ctx, version, func(r chunk.Record) error {
 		p := options.Datum.FromWGS84(r.Point())
 		rows.Bytes(r.ID)
 		rows.Bytes(r.Name)

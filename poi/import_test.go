@@ -1,15 +1,18 @@
 package poi
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
 
 	"github.com/redrain/redrain/geo"
 	"github.com/redrain/redrain/internal/testrig"
+	"github.com/redrain/redrain/poi/internal/poitest"
 )
 
 func TestImportReadsFilesAsPeopleSaveThem(t *testing.T) {
+	t.Parallel()
 	const cafe = "1,Café,48.5,2.25,\n"
 	tests := []struct{ name, file, columns, want string }{
 		{"plain", "id,name,lat,lng\n1,Café,48.5,2.25", "", cafe},
@@ -34,6 +37,7 @@ func TestImportReadsFilesAsPeopleSaveThem(t *testing.T) {
 }
 
 func TestImportRefusesAndChangesNothing(t *testing.T) {
+	t.Parallel()
 	const start = "id,name,lat,lng\nok,Fine,1,1\n"
 	tests := []struct{ file, columns, want string }{
 		{"", "", "the file is empty"},
@@ -64,12 +68,17 @@ func TestImportRefusesAndChangesNothing(t *testing.T) {
 		before := r.snapshot()
 		for _, test := range tests {
 			_, err := r.ImportPOIs(t.Context(), strings.NewReader(test.file), ImportOptions{Set: "s", Columns: test.columns})
-			wantMentions(t, fmt.Sprint(err), test.want)
+			wantMentions(t, poitest.Text(err), test.want)
+			if refusal, ok := errors.AsType[*FileError](err); ok {
+				for _, bad := range refusal.BadRows {
+					wantSame(t, "a bad row's message", poitest.Text(bad.Message), bad.Problem)
+				}
+			}
 		}
 		_, err := r.ImportPOIs(t.Context(), strings.NewReader(start), ImportOptions{Set: "my shops"})
-		wantMentions(t, fmt.Sprint(err), "cannot be the id of a set")
+		wantMentions(t, poitest.Text(err), "cannot be the id of a set")
 		_, err = r.ImportPOIs(t.Context(), strings.NewReader("lat,lng\nx,y\n"), ImportOptions{Set: "s", SkipInvalid: true})
-		wantMentions(t, fmt.Sprint(err), "no points, only 1 bad row")
+		wantMentions(t, poitest.Text(err), "no points, only 1 bad row")
 		wantSame(t, "state", r.snapshot(), before)
 		wantSame(t, "rows", r.rows("s"), "old,,1,2,\n")
 		wantSame(t, "versions", r.versionsIn("poi_versions"), 1)
@@ -77,10 +86,11 @@ func TestImportRefusesAndChangesNothing(t *testing.T) {
 }
 
 func TestBadRowsAreListedByLineOrSkipped(t *testing.T) {
+	t.Parallel()
 	file := "id,lat,lng\nz,1,1\nz,2,2\nz,1,1\n" + strings.Repeat("a,x,1\n", 24)
 	eachStoreRig(t, func(t *testing.T, r storeRig) {
 		_, err := r.ImportPOIs(t.Context(), strings.NewReader(file), ImportOptions{Set: "s"})
-		lines := strings.Split(fmt.Sprint(err), "\n")
+		lines := strings.Split(poitest.Text(err), "\n")
 		if len(lines) != 22 {
 			t.Fatalf("want a summary, twenty rows and the rest, got:\n%v", err)
 		}
@@ -89,6 +99,9 @@ func TestBadRowsAreListedByLineOrSkipped(t *testing.T) {
 		}
 		report := r.load(file, ImportOptions{Set: "s", SkipInvalid: true})
 		wantMentions(t, report.Warnings[0], "skipped line 3,")
+		for _, notice := range report.Notices {
+			wantSame(t, "code", notice.Code, "places:skipped")
+		}
 		report.Warnings, report.Notices = nil, nil
 		wantSame(t, "report", report, ImportReport{
 			Set: "s", Imported: 1, Skipped: 25, Duplicates: 1, Total: 1, Added: 1, Format: "csv", Encoding: "UTF-8",
@@ -99,6 +112,7 @@ func TestBadRowsAreListedByLineOrSkipped(t *testing.T) {
 }
 
 func TestMadeIDsSurviveReordering(t *testing.T) {
+	t.Parallel()
 	eachStoreRig(t, func(t *testing.T, r storeRig) {
 		report := r.load("name,lat,lng\nA,1,2\nB,1,2\nA,3,4\nA,1,2\n", ImportOptions{Set: "one"})
 		wantSame(t, "points and duplicates", []int64{report.Total, report.Duplicates}, []int64{3, 1})
@@ -110,18 +124,20 @@ func TestMadeIDsSurviveReordering(t *testing.T) {
 }
 
 func TestAppend(t *testing.T) {
+	t.Parallel()
 	eachStoreRig(t, func(t *testing.T, r storeRig) {
 		options := ImportOptions{Set: "s", Append: true}
 		r.load("id,name,lat,lng\nb,Old,2,2\nd,Old,4,4\n", options)
 		report := r.load("id,name,lat,lng\ne,New,5,5\nb,New,2,2\na,New,1,1\nc,New,3,3\n", options)
 		wantSame(t, "counts", []int64{report.Imported, report.Duplicates, report.Total}, []int64{3, 1, 5})
 		_, err := r.ImportPOIs(t.Context(), strings.NewReader("id,lat,lng\nf,6,6\nd,9,9\n"), options)
-		wantMentions(t, fmt.Sprint(err), "line 3", `"d" is in the set already`)
+		wantMentions(t, poitest.Text(err), "line 3", `"d" is in the set already`)
 		wantSame(t, "rows", r.rows("s"), "a,New,1,1,\nb,Old,2,2,\nc,New,3,3,\nd,Old,4,4,\ne,New,5,5,\n")
 	})
 }
 
 func TestDatums(t *testing.T) {
+	t.Parallel()
 	const file = "id,lat,lng\na,31.175304,121.531542\n"
 	eachStoreRig(t, func(t *testing.T, r storeRig) {
 		wantMentions(t, fmt.Sprint(r.load(file, ImportOptions{Set: "s"}).Warnings), "no datum was stated")
@@ -133,6 +149,7 @@ func TestDatums(t *testing.T) {
 }
 
 func TestExportHoldsNoFormulaAndImportsAgain(t *testing.T) {
+	t.Parallel()
 	const file = "poi_id,name,lat,lng,district\n-1,=1+1,-1.5,-2,@x\n2,'=1+1,1,1,\n3,\"a, \"\"b\"\"\r\nc\",1,1,\n4,'t Hoekje,1,1,\n"
 	const want = "'-1,'=1+1,-1.5,-2,'@x\n2,''=1+1,1,1,\n3,\"a, \"\"b\"\"\r\nc\",1,1,\n4,'t Hoekje,1,1,\n"
 	eachStoreRig(t, func(t *testing.T, r storeRig) {
@@ -141,6 +158,52 @@ func TestExportHoldsNoFormulaAndImportsAgain(t *testing.T) {
 		r.load(exportHeader+want, ImportOptions{Set: "again"})
 		wantSame(t, "second export", r.rows("again"), want)
 	})
+}
+
+func TestReplacementCountsWhatComesGoesAndMoves(t *testing.T) {
+	t.Parallel()
+	eachStoreRig(t, func(t *testing.T, r storeRig) {
+		r.load("id,lat,lng\na,1,1\nb,1,1\nc,1,1\ne,1,1\n", ImportOptions{Set: "s"})
+		report := r.load("id,lat,lng\nb,1,1.001\nc,1,1\nd,1,1\n", ImportOptions{Set: "s"})
+		wantSame(t, "added, removed, moved", []int64{report.Added, report.Removed, report.Moved}, []int64{1, 2, 1})
+	})
+}
+
+func TestOutliersAreNamedUnlessTheFileSpansTheWorld(t *testing.T) {
+	t.Parallel()
+	const berlin = "id,lat,lng\na,52.5,13.4\nb,52.6,13.3\nc,52.4,13.5\nd,52.5,13.2\n"
+	r := newStoreRig(t, testrig.SQLite(t)())
+	for rows, want := range map[string]string{
+		"e,13.4,52.5\n":                             "longitude look swapped",
+		"e,-1,-1\nf,-1,-1\n":                        "line 6 and 1 more row: (-1, -1) is an outlier",
+		"e,40.7,-74\nf,35.7,139.7\ng,-33.9,151.2\n": "[]",
+	} {
+		wantMentions(t, fmt.Sprint(r.load(berlin+rows, ImportOptions{Set: "s"}).Warnings), want)
+	}
+}
+
+func TestDryRunsAndRefusalsCarryAPreview(t *testing.T) {
+	t.Parallel()
+	var file strings.Builder
+	file.WriteString("id,lat,lng\nbad,north,1\n")
+	for i := range 3000 {
+		fmt.Fprintf(&file, "%d,%.3f,2\n", i, 1+float64(i)/1000)
+	}
+	r := newStoreRig(t, testrig.SQLite(t)())
+	var last Progress
+	preview := r.load(file.String(), ImportOptions{Set: "s", DryRun: true, SkipInvalid: true, Progress: func(p Progress) { last = p }}).Preview
+	wantSame(t, "read", []int64{last.BytesRead, last.RowsRead}, []int64{int64(file.Len()), 3000})
+	wantSame(t, "headers", preview.Headers, []string{"id", "lat", "lng"})
+	wantSame(t, "bounds", preview.Bounds, Bounds{South: 1, West: 2, North: 3.999, East: 2})
+	wantSame(t, "every eighth point", len(preview.Sample), 375)
+	wantSame(t, "bad value", preview.BadRows[0].Value, "north")
+
+	_, err := r.ImportPOIs(t.Context(), strings.NewReader(file.String()), ImportOptions{Set: "s"})
+	refusal, ok := errors.AsType[*FileError](err)
+	if !ok {
+		t.Fatalf("got %v", err)
+	}
+	wantSame(t, "preview", refusal.Preview, *preview)
 }
 
 func BenchmarkImportPOIs(b *testing.B) {

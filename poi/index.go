@@ -1,14 +1,16 @@
 package poi
 
 import (
+	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/redrain/redrain/cache"
 	"github.com/redrain/redrain/geo"
-	"github.com/redrain/redrain/poi/internal/atlas"
 	"github.com/redrain/redrain/poi/internal/grid"
-	"github.com/redrain/redrain/poi/internal/settable"
+	"github.com/redrain/redrain/poi/internal/tables"
 )
 
 // POI is a place in a set.
@@ -21,19 +23,19 @@ type POI struct {
 // of it. It never touches the database, and is safe for concurrent use.
 type Index struct {
 	revision  int64
-	districts *atlas.Districts // nil in a generation without places
-	sets      []indexedSet     // by id
-	setsByID  map[string]*settable.Table
+	districts *tables.Districts // nil in a generation without places
+	sets      []indexedSet      // by id
+	setsByID  map[string]*tables.Set
 	layers    []gridLayer // the base, and the delta if there is one
-	// districtsWithPoints is made on first use, from what is on the heap.
+	// districtsWithPoints is worked out on first use, and reads no mapped memory.
 	districtsWithPoints func() map[string]bool
 }
 
 type indexedSet struct {
 	id    string
-	table *settable.Table
-	// These are the table's. With thousands of sets, a search would wait for each table's memory.
-	records settable.Records
+	table *tables.Set
+	// These repeat the table's. With thousands of sets, going through the table would be a cache miss for each.
+	records tables.Records
 	chains  []geo.DistrictChain
 }
 
@@ -45,6 +47,40 @@ type gridLayer struct {
 
 // replacedSet marks entries that stay in the base until the next merge.
 const replacedSet = -1
+
+// OpenIndex opens the segments that [Store.Part] built. It reads no points, and
+// takes over from previous, which may be nil, whatever has not changed.
+// A generation without places gives an empty index, and one with another layout than v2 is refused.
+func OpenIndex(g *cache.Generation, previous *Index) (*Index, error) {
+	if previous == nil {
+		previous = &Index{}
+	}
+	ix := &Index{setsByID: make(map[string]*tables.Set, len(previous.sets))}
+	ix.districtsWithPoints = sync.OnceValue(ix.collectDistricts)
+	var err error
+	for _, name := range g.Names() { // sorted, and so are the sets
+		segment, _ := g.Segment(name)
+		switch set, isSet := strings.CutPrefix(name, setSegmentPrefix); {
+		case isSet:
+			err = ix.openSet(set, segment, previous)
+		case name == districtsSegment:
+			err = ix.openDistricts(segment, previous)
+		case name == baseSegment || name == deltaSegment:
+			err = ix.openLayer(segment, previous)
+		case name == sourcesSegment:
+			err = ix.openSources(segment)
+		case strings.HasPrefix(name, placesPrefix):
+			err = fmt.Errorf("this version of redrain reads only %s", placesLayout)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("open %s: %w", name, err)
+		}
+	}
+	if err := ix.joinLayersToSets(); err != nil {
+		return nil, err
+	}
+	return ix, nil
+}
 
 // Revision is the store's when the places were read. It grows with every import and edit.
 func (ix *Index) Revision() int64 { return ix.revision }
@@ -70,7 +106,7 @@ func (ix *Index) Locate(set, id string) (geo.Point, geo.DistrictChain, bool) {
 	return row.Point(), districts, ok
 }
 
-func (ix *Index) row(set, id string) (row settable.Row, districts geo.DistrictChain, ok bool) {
+func (ix *Index) row(set, id string) (row tables.Row, districts geo.DistrictChain, ok bool) {
 	table, ok := ix.setsByID[set]
 	if !ok {
 		return row, "", false
@@ -80,14 +116,15 @@ func (ix *Index) row(set, id string) (row settable.Row, districts geo.DistrictCh
 }
 
 // DistrictAt returns the smallest boundary that holds p. The first call after
-// districts have changed decodes them, and other calls wait for it.
+// districts have changed decodes them, and other calls wait for it. Later generations
+// keep the decoded shapes for as long as the segment stays the same.
 func (ix *Index) DistrictAt(p geo.Point) (id string, ok bool) {
 	if ix.districts == nil {
 		return "", false
 	}
 	locator, err := ix.districts.Locator()
 	if err != nil {
-		return "", false // the segment is damaged, which the cache finds and mends
+		return "", false // the segment is damaged; the cache detects that and rebuilds it
 	}
 	i, ok := locator.Locate(p)
 	if !ok {
@@ -111,7 +148,7 @@ func (ix *Index) DistrictName(id string) (name string, ok bool) {
 	return "", false
 }
 
-// DistrictsOf returns the sorted ids of the districts that are the smallest of a POI of a set.
+// DistrictsOf returns the sorted ids of the districts that are the smallest for some POI of a set.
 // The slice may outlive the lease, but is shared and must not be changed.
 func (ix *Index) DistrictsOf(set string) []string {
 	table, ok := ix.setsByID[set]
@@ -121,8 +158,8 @@ func (ix *Index) DistrictsOf(set string) []string {
 	return table.SmallestDistricts()
 }
 
-// ChainsOf returns the different chains of districts that the POIs of a set
-// have, but for the empty one. The slice is like that of [Index.DistrictsOf].
+// ChainsOf returns the different chains of districts that the POIs of a set have,
+// except the empty one. The slice is shared, like that of [Index.DistrictsOf].
 func (ix *Index) ChainsOf(set string) []geo.DistrictChain {
 	table, ok := ix.setsByID[set]
 	if !ok {
@@ -148,4 +185,61 @@ func (ix *Index) collectDistricts() map[string]bool {
 		}
 	}
 	return ids
+}
+
+func (ix *Index) openSet(id string, segment *cache.Segment, previous *Index) (err error) {
+	table, ok := previous.setsByID[id]
+	if !ok || table.Segment != segment {
+		if table, err = tables.OpenSet(segment); err != nil {
+			return err
+		}
+	}
+	ix.sets, ix.setsByID[id] = append(ix.sets, indexedSet{id, table, table.Records(), table.Chains}), table
+	return nil
+}
+
+func (ix *Index) openSources(segment *cache.Segment) error {
+	var sources buildSources
+	err := json.Unmarshal(segment.Section(sourcesSection), &sources)
+	ix.revision = sources.Revision
+	return err
+}
+
+func (ix *Index) openDistricts(segment *cache.Segment, previous *Index) (err error) {
+	if ix.districts = previous.districts; ix.districts == nil || ix.districts.Segment != segment {
+		ix.districts, err = tables.OpenDistricts(segment)
+	}
+	return err
+}
+
+func (ix *Index) openLayer(segment *cache.Segment, previous *Index) (err error) {
+	layer := gridLayer{segment: segment}
+	if i := slices.IndexFunc(previous.layers, func(l gridLayer) bool { return l.segment == segment }); i >= 0 {
+		layer.grid = previous.layers[i].grid
+	} else if layer.grid, err = grid.Open(segment); err != nil {
+		return err
+	}
+	ix.layers = append(ix.layers, layer)
+	return nil
+}
+
+// joinLayersToSets checks that each set, as it is now, lies in exactly one grid.
+func (ix *Index) joinLayersToSets() error {
+	grids := make([]int, len(ix.sets))
+	for l := range ix.layers {
+		layer := &ix.layers[l]
+		for _, member := range layer.grid.Members {
+			i, ok := ix.SetNumber(member.Set)
+			if ok && ix.sets[i].table.Segment.Hash() == member.Table {
+				grids[i]++
+			} else {
+				i = replacedSet
+			}
+			layer.sets = append(layer.sets, int32(i))
+		}
+	}
+	if i := slices.IndexFunc(grids, func(count int) bool { return count != 1 }); i >= 0 {
+		return fmt.Errorf("set %s lies in %d grids instead of one", ix.sets[i].id, grids[i])
+	}
+	return nil
 }

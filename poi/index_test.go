@@ -29,6 +29,7 @@ func importTownBoxes(r *placesRig) {
 }
 
 func TestIndexFindsPOIsAndDistricts(t *testing.T) {
+	t.Parallel()
 	testrig.EachDatabase(t, func(t *testing.T, db *sqldb.DB) {
 		r := newPlacesRigOn(t, db)
 		importTownBoxes(r)
@@ -70,6 +71,7 @@ func checkTownDistricts(t *testing.T, ix *Index) {
 }
 
 func TestDistrictsOrPOIsMayComeFirst(t *testing.T) {
+	t.Parallel()
 	var results []map[string]string
 	for _, order := range [][]func(*placesRig){{importTownBoxes, importTownShops}, {importTownShops, importTownBoxes}} {
 		r := newPlacesRig(t)
@@ -90,6 +92,7 @@ func TestDistrictsOrPOIsMayComeFirst(t *testing.T) {
 }
 
 func TestOpenIndexTakesOverWhatIsUnchanged(t *testing.T) {
+	t.Parallel()
 	r := newPlacesRig(t)
 	importTownBoxes(r)
 	importTownShops(r)
@@ -117,6 +120,7 @@ func (p fixedPart) Build(_ context.Context, build *cache.Build) (string, error) 
 }
 
 func TestAnIndexWithoutPlacesIsEmpty(t *testing.T) {
+	t.Parallel()
 	r := newPlacesRig(t)
 	for _, part := range []cache.Part{r.store.Part(), fixedPart{"catalog", "catalog"}} {
 		r.start(part)
@@ -132,6 +136,7 @@ func TestAnIndexWithoutPlacesIsEmpty(t *testing.T) {
 }
 
 func TestAnotherLayoutIsRefusedRatherThanServedEmpty(t *testing.T) {
+	t.Parallel()
 	r := newPlacesRig(t)
 	r.start(fixedPart{"places", "places/v0/base"})
 	if err := r.cache.Refresh(t.Context()); err == nil {

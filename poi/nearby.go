@@ -8,11 +8,10 @@ import (
 	"github.com/redrain/redrain/geo"
 	"github.com/redrain/redrain/poi/internal/chunk"
 	"github.com/redrain/redrain/poi/internal/grid"
-	"github.com/redrain/redrain/poi/internal/nearest"
 )
 
 const (
-	// The first ring answers the usual radii in one pass. Each further ring doubles it.
+	// The first ring answers the usual radii in one pass.
 	leastRingMeters, usualRingMeters = 50, 600
 	cellMeters                       = 200
 	// antipodeMeters is beyond every point, and so bounds the number of rings.
@@ -53,19 +52,19 @@ type Searcher struct {
 	index       *Index
 	origin      geo.Origin
 	innerMeters float64 // earlier rings have dealt with everything this near
-	metIdle     bool    // a point without a live task has been met
+	metNotLive  bool    // a point without a live task has been met
 	meters      [64]float64
-	best        nearest.Ranking
-	cells       nearest.Cells
-	present     []presence
+	best        ranking
+	cells       cellQueue
+	liveGroups  []liveGroup
 	liveMembers [][]uint16 // by layer, sorted; empty until they are needed
-	tasks       nearest.Memo
+	tasks       taskMemo
 	hits        []Hit
 	touched     byte // keeps the compiler from dropping the loads
 }
 
-// presence is a live group in a strip, with a bit for each of its cells.
-type presence struct {
+// liveGroup is a live group in a strip, with a bit for each of its cells.
+type liveGroup struct {
 	group grid.Group
 	cells uint64
 }
@@ -74,17 +73,22 @@ type presence struct {
 // at most the radius, nearest first and cut at the limit. Ties go by set, POI id
 // and task. A centre that is not on Earth, or a radius that is negative or NaN,
 // finds nothing. The slice is valid until the next call.
+//
+// It searches in rings, each twice as wide as the last, until one fills the limit or
+// reaches the radius. The first has 600 m, or as little as 50 m where the player's row
+// is crowded. A ring is covered by a window of cells: about 25 for 400 m, in two runs a
+// row across 180°, and in whole rows next to a pole.
 func (s *Searcher) Nearby(ix *Index, q Query) []Hit {
 	if q.Limit <= 0 || !(q.RadiusMeters >= 0) || q.Center.Check() != nil || q.LiveSets != nil && len(q.LiveSets) == 0 {
 		return nil
 	}
-	s.index, s.origin, s.innerMeters, s.metIdle = ix, geo.NewOrigin(q.Center), -1, false
-	s.best.Reset(q.Limit)
-	s.tasks.Reset()
+	s.index, s.origin, s.innerMeters, s.metNotLive = ix, geo.NewOrigin(q.Center), -1, false
+	s.best.reset(q.Limit)
+	s.tasks.reset()
 	s.liveMembers = s.liveMembers[:0]
 	radius, middleRow := min(q.RadiusMeters, antipodeMeters), geo.RowAt(chunk.Units(q.Center.Lat)).Number
-	for ring := s.firstRing(ix, middleRow, radius, q.Limit); s.innerMeters < radius && !s.best.Full(); ring *= 2 {
-		s.best.Widen(min(ring, radius))
+	for ring := s.firstRing(ix, middleRow, radius, q.Limit); s.innerMeters < radius && !s.best.full(); ring *= 2 {
+		s.best.reachMeters = min(ring, radius)
 		s.searchRing(&q, middleRow)
 		s.innerMeters = min(ring, radius)
 	}
@@ -92,8 +96,8 @@ func (s *Searcher) Nearby(ix *Index, q Query) []Hit {
 	return s.readHits(ix)
 }
 
-// firstRing is narrower where the player's own row is crowded, so that few
-// points are ranked only to be pushed out. It bears on speed alone.
+// firstRing is narrower where the player's own row is crowded, so that few points are
+// ranked only to be pushed out. It affects only speed. It also prefetches the ring's rows.
 func (s *Searcher) firstRing(ix *Index, middleRow int, radiusMeters float64, limit int) float64 {
 	window, neighbours := s.origin.Window(min(radiusMeters, usualRingMeters)), 0
 	for number := window.FirstRow; number <= window.LastRow; number++ {
@@ -113,30 +117,30 @@ func (s *Searcher) firstRing(ix *Index, middleRow int, radiusMeters float64, lim
 	return min(max(math.Sqrt(1.5*float64(limit)*squareMetersPerPoint/math.Pi), leastRingMeters), usualRingMeters)
 }
 
-// searchRing reads rows from the middle outwards, and then the cells that it
-// has queued in crowded ones, nearest first. Once the limit is reached, the
-// reach shrinks to the farthest hit, so a crowd costs little more than a village.
+// searchRing reads rows from the middle outwards, and then the cells that it has queued
+// in crowded rows, nearest first. Once the limit is reached, the reach shrinks to the
+// farthest hit, so a dense area costs little more than a sparse one.
 func (s *Searcher) searchRing(q *Query, middleRow int) {
-	s.cells.Reset()
-	window := s.origin.Window(s.best.ReachMeters())
+	s.cells.reset()
+	window := s.origin.Window(s.best.reachMeters)
 	for step := 0; middleRow+step <= window.LastRow || middleRow-step-1 >= window.FirstRow; step++ {
 		for _, number := range [2]int{middleRow + step, middleRow - step - 1} {
 			if number < window.FirstRow || number > window.LastRow {
 				continue
 			}
 			s.searchRow(q, window, geo.NewRow(number))
-			if s.best.Full() {
-				window = s.origin.Window(s.best.ReachMeters())
+			if s.best.full() {
+				window = s.origin.Window(s.best.reachMeters)
 			}
 		}
 	}
 	for {
-		cell, ok := s.cells.TakeNearest(s.best.ReachMeters())
+		cell, ok := s.cells.takeNearest(s.best.reachMeters)
 		if !ok {
 			return
 		}
-		layer := &s.index.layers[cell.Layer]
-		s.searchRun(q, layer, layer.grid.GroupRun(cell.Row, cell.Column, cell.Group))
+		layer := &s.index.layers[cell.layer]
+		s.searchRun(q, layer, layer.grid.GroupRun(cell.row, cell.column, cell.group))
 	}
 }
 
@@ -150,11 +154,11 @@ func (s *Searcher) searchRow(q *Query, window geo.Window, row geo.Row) {
 	}
 }
 
-// searchSpan measures a short run outright, which is all that most searches do.
-// Past the first ring, that pays only while every point has been live.
+// searchSpan measures every entry of a short run, which is all that most searches do.
+// Past the first ring, that is quicker only while every point so far has been live.
 func (s *Searcher) searchSpan(q *Query, layerNumber int, row geo.Row, span geo.Span) {
 	layer := &s.index.layers[layerNumber]
-	if s.innerMeters < 0 || !s.metIdle {
+	if s.innerMeters < 0 || !s.metNotLive {
 		// Among very many sets, a summary is longer than the run that it would spare.
 		if run := layer.grid.Run(row, span); run.Len() <= shortRun || run.Len() <= 4*layer.grid.Summary(row, span.First/grid.StripCells).Len() {
 			s.searchRun(q, layer, run)
@@ -167,12 +171,13 @@ func (s *Searcher) searchSpan(q *Query, layerNumber int, row geo.Row, span geo.S
 	}
 }
 
-// searchStrip takes a span within one strip. It asks the summary first, so that
-// points that are not live cost nothing, however many they are.
+// searchStrip takes a span within one strip. It reads the summary first, and queues only
+// the cells and groups that are live. So points that are paused or sold out cost by
+// the number of their groups, not by their own.
 func (s *Searcher) searchStrip(q *Query, layerNumber int, row geo.Row, span geo.Span) {
 	layer, west := &s.index.layers[layerNumber], span.First/grid.StripCells*grid.StripCells
 	summary := layer.grid.Summary(row, west/grid.StripCells)
-	toQueue := s.findPresent(q, layerNumber, summary, uint64(2)<<(span.Last-west)-uint64(1)<<(span.First-west))
+	toQueue := s.findLiveGroups(q, layerNumber, summary, uint64(2)<<(span.Last-west)-uint64(1)<<(span.First-west))
 	if summary.Len() > 0 && toQueue == 0 {
 		return
 	}
@@ -180,31 +185,31 @@ func (s *Searcher) searchStrip(q *Query, layerNumber int, row geo.Row, span geo.
 		s.searchRun(q, layer, layer.grid.Run(row, span))
 		return
 	}
-	for _, live := range s.present {
+	for _, live := range s.liveGroups {
 		for cells := live.cells; cells != 0; cells &= cells - 1 {
 			column := west + bits.TrailingZeros64(cells)
-			if least := s.origin.LeastDistance(row, column); least <= s.best.ReachMeters() {
-				s.cells.Add(nearest.Cell{LeastMeters: least, Row: row, Column: column, Group: live.group, Layer: layerNumber})
+			if least := s.origin.LeastDistance(row, column); least <= s.best.reachMeters {
+				s.cells.add(queuedCell{leastMeters: least, row: row, column: column, group: live.group, layer: layerNumber})
 			}
 		}
 	}
 }
 
-// findPresent fills present with the live groups in some cells of a strip, and counts their cells.
-func (s *Searcher) findPresent(q *Query, layerNumber int, summary grid.Summary, wanted uint64) (count int) {
+// findLiveGroups fills liveGroups with the live groups in some cells of a strip, and counts their cells.
+func (s *Searcher) findLiveGroups(q *Query, layerNumber int, summary grid.Summary, wanted uint64) (count int) {
 	layer := &s.index.layers[layerNumber]
-	s.present = s.present[:0]
+	s.liveGroups = s.liveGroups[:0]
 	for i := 0; i < summary.Len(); i++ {
 		switch group, cells := summary.At(i); {
-		case !q.mayBeLive(layer, group): // leap to the next set that may be, past thousands if need be
+		case !q.mayBeLive(layer, group): // skip to the next set that may be live
 			members := s.liveMembersOf(q, layerNumber)
 			next, _ := slices.BinarySearch(members, group.Member())
-			if s.metIdle = true; next == len(members) {
+			if s.metNotLive = true; next == len(members) {
 				return count
 			}
 			i = summary.Seek(i+1, members[next]) - 1
 		case cells&wanted != 0 && len(s.tasksOn(q, layer, group)) > 0:
-			s.present, count = append(s.present, presence{group, cells & wanted}), count+bits.OnesCount64(cells&wanted)
+			s.liveGroups, count = append(s.liveGroups, liveGroup{group, cells & wanted}), count+bits.OnesCount64(cells&wanted)
 		}
 	}
 	return count
@@ -225,14 +230,14 @@ func (s *Searcher) liveMembersOf(q *Query, layerNumber int) []uint16 {
 	return s.liveMembers[layerNumber]
 }
 
-// searchRun measures a batch before it judges any of it, so that the processor
-// works on many square roots at once instead of guessing at each one's outcome.
+// searchRun measures a batch before it tests any distance, so that the processor
+// pipelines the square roots instead of predicting a branch after each.
 // A batch starts only at an entry that may be live.
 func (s *Searcher) searchRun(q *Query, layer *gridLayer, run grid.Run) {
 	group, tasks := grid.NoGroup, []int32(nil)
 	for first, end := 0, run.Len(); first < end; {
 		if !q.mayBeLive(layer, run.Group(first)) {
-			first, s.metIdle = first+1, true
+			first, s.metNotLive = first+1, true
 			continue
 		}
 		batch := s.meters[:min(len(s.meters), end-first)]
@@ -241,22 +246,22 @@ func (s *Searcher) searchRun(q *Query, layer *gridLayer, run grid.Run) {
 			batch[i] = s.origin.Distance(geo.Point{Lat: chunk.Degrees(lat), Lng: chunk.Degrees(lng)})
 		}
 		for i, meters := range batch {
-			if meters > s.best.ReachMeters() || meters <= s.innerMeters {
+			if meters > s.best.reachMeters || meters <= s.innerMeters {
 				continue
 			}
 			if next := run.Group(first + i); next != group { // neighbours are mostly of one group
 				group, tasks = next, s.tasksOn(q, layer, next)
 			}
-			candidate := nearest.Candidate{Meters: meters, Set: layer.sets[group.Member()], Offset: run.Offset(first + i)}
-			for _, candidate.Task = range tasks {
-				s.best.Offer(candidate)
+			c := candidate{meters: meters, set: layer.sets[group.Member()], offset: run.Offset(first + i)}
+			for _, c.task = range tasks {
+				s.best.offer(c)
 			}
 		}
 		first += len(batch)
 	}
 }
 
-// mayBeLive looks at the group's set alone, which takes no call.
+// mayBeLive looks only at the group's set, and so needs no call of Tasks.
 func (q *Query) mayBeLive(layer *gridLayer, group grid.Group) bool {
 	return q.setMayBeLive(layer.sets[group.Member()])
 }
@@ -267,11 +272,11 @@ func (q *Query) setMayBeLive(set int32) bool {
 
 func (s *Searcher) tasksOn(q *Query, layer *gridLayer, group grid.Group) []int32 {
 	if !q.mayBeLive(layer, group) {
-		s.metIdle = true
+		s.metNotLive = true
 		return nil
 	}
 	set := layer.sets[group.Member()]
-	tasks, known := s.tasks.Get(set, group.Chain())
+	tasks, known := s.tasks.get(set, group.Chain())
 	if known {
 		return tasks
 	}
@@ -280,20 +285,20 @@ func (s *Searcher) tasksOn(q *Query, layer *gridLayer, group grid.Group) []int32
 	} else {
 		tasks = q.Tasks(int(set), districts.Smallest())
 	}
-	s.tasks.Put(set, group.Chain(), tasks)
-	s.metIdle = s.metIdle || len(tasks) == 0
+	s.tasks.put(set, group.Chain(), tasks)
+	s.metNotLive = s.metNotLive || len(tasks) == 0
 	return tasks
 }
 
-// readHits goes to the tables only for the points that made the cut.
+// readHits reads the tables, only for the points that are returned.
 func (s *Searcher) readHits(ix *Index) []Hit {
-	for _, c := range s.best.Sorted() {
-		s.touched += ix.sets[c.Set].records.Touch(c.Offset)
+	for _, c := range s.best.sorted {
+		s.touched += ix.sets[c.set].records.Touch(c.offset)
 	}
 	s.hits = s.hits[:0]
-	for _, c := range s.best.Sorted() {
-		id, row := ix.sets[c.Set].records.At(c.Offset)
-		s.hits = append(s.hits, Hit{Task: c.Task, ID: id, Name: row.Name, Point: row.Point(), DistanceMeters: c.Meters})
+	for _, c := range s.best.sorted {
+		id, row := ix.sets[c.set].records.At(c.offset)
+		s.hits = append(s.hits, Hit{Task: c.task, ID: id, Name: row.Name, Point: row.Point(), DistanceMeters: c.meters})
 	}
 	return s.hits
 }

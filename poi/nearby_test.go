@@ -97,6 +97,7 @@ func (r *placesRig) changeSomething(random *rand.Rand) {
 }
 
 func TestNearbyAgreesWithBruteForce(t *testing.T) {
+	t.Parallel()
 	var searcher Searcher
 	var found, deltas, replaced, merges int
 	for seed := range uint64(3) {
@@ -123,6 +124,7 @@ func TestNearbyAgreesWithBruteForce(t *testing.T) {
 
 // Crowds get summaries, and are searched cell by cell.
 func TestNearbyInCrowdsAgreesWithBruteForce(t *testing.T) {
+	t.Parallel()
 	r, random := newPlacesRig(t), rand.New(rand.NewPCG(3, 2017))
 	for i, count := range []int{12_000, 6000, 300} {
 		pois := scatterPOIs(random, count, []float64{200, 600, 2000}[i], awkwardCenters()...)
@@ -151,6 +153,7 @@ func TestNearbyInCrowdsAgreesWithBruteForce(t *testing.T) {
 }
 
 func TestNearbyMeasuresNoPointOfACrowdThatIsNotLive(t *testing.T) {
+	t.Parallel()
 	r, random, center := newPlacesRig(t), rand.New(rand.NewPCG(1, 1)), geo.Point{Lat: 22.54, Lng: 113.93}
 	crowd := scatterPOIs(random, 6000, 0, center)
 	for i := range crowd {
@@ -198,6 +201,7 @@ func oneTask() func(set int, district string) []int32 {
 }
 
 func TestNearbyLooksAcross180AndHoldsItsRim(t *testing.T) {
+	t.Parallel()
 	r := newPlacesRig(t)
 	r.importSet("pacific", []POI{{ID: "buoy", Name: "Buoy", Point: geo.Point{Lng: -179.9995}}})
 	ix, searcher := r.build().index, new(Searcher)
@@ -240,6 +244,7 @@ func TestNearbyStopsEarlyAsksOnceAndAllocatesNothing(t *testing.T) {
 }
 
 func TestNearbyAmongMorePairsThanItFirstHasRoomFor(t *testing.T) {
+	t.Parallel()
 	r, center := newPlacesRig(t), geo.Point{Lat: 45.75, Lng: 4.85}
 	pois := scatterPOIs(rand.New(rand.NewPCG(1, 1)), 3000, 200, center)
 	for i := range pois {

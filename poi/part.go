@@ -3,13 +3,20 @@ package poi
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/redrain/redrain/cache"
-	"github.com/redrain/redrain/poi/internal/atlas"
+	"github.com/redrain/redrain/poi/internal/chunk"
+	"github.com/redrain/redrain/poi/internal/grid"
+	"github.com/redrain/redrain/poi/internal/store"
+	"github.com/redrain/redrain/poi/internal/tables"
 )
 
-// Names and revisions carry the layout's version, so that a new layout keeps nothing old.
+// Names and revisions carry the layout's version, so that a new layout reuses no old segment.
 const (
 	placesPrefix     = "places/"
 	placesLayout     = placesPrefix + "v2/"
@@ -20,19 +27,36 @@ const (
 	setSegmentPrefix = placesLayout + "set/"
 
 	sourcesSection = "sources"
+
+	// setsAtOnce lets the fsyncs of many small sets overlap.
+	setsAtOnce = 4
 )
 
-// Part returns the builder's part "places", whose segments [OpenIndex] reads.
-// A build costs what has changed: unchanged sets are kept, and small changes
-// go into a small grid beside the large one. New districts rebuild everything.
-func (s *Store) Part() cache.Part { return placesPart{s} }
+var errNewerImport = errors.New("a newer import goes first")
 
-type placesPart struct{ store *Store }
+// Part returns the builder's part "places", whose segments [OpenIndex] reads. A build costs
+// only what has changed: unchanged sets are kept, and small changes go into a small grid,
+// the delta, beside the large base. The segments are named places/v2/ and then:
+//
+//	NAME       HOLDS                                      IS BUILT AGAIN WHEN
+//	set/ID     the POIs of one set, by id                 the set or any district changes
+//	base       a grid over all sets                       the delta is merged
+//	delta      a grid over the sets that the base lacks   one of those changes; absent if there are none
+//	districts  ids, names and boundaries                  districts are imported
+//	sources    JSON: the revisions and versions behind    anything is imported
+//	           the others
+//
+// Packages tables and grid describe the bytes, and grid.Plan says when the delta is merged.
+// While a merge is due, the part's revision ends in "to be merged". Beyond its id and name,
+// a point costs about 30 bytes: 13 to 15 in its table and 15.25 in a grid.
+func (s *Store) Part() cache.Part { return placesPart{s.stored} }
+
+type placesPart struct{ store *store.Store }
 
 func (placesPart) Name() string { return "places" }
 
 func (p placesPart) Revision(ctx context.Context) (string, error) {
-	revision, err := p.store.revision(ctx)
+	revision, err := p.store.Revision(ctx)
 	return placesRevision(revision), err
 }
 
@@ -40,7 +64,7 @@ func placesRevision(revision int64) string { return fmt.Sprintf("v2:%d", revisio
 
 func (p placesPart) Build(ctx context.Context, build *cache.Build) (revision string, err error) {
 	b := &placesBuild{store: p.store, build: build}
-	if b.state, err = p.store.state(ctx); err != nil {
+	if b.state, err = p.store.State(ctx); err != nil {
 		return "", err
 	}
 	if err := b.readSources(); err != nil {
@@ -53,19 +77,19 @@ func (p placesPart) Build(ctx context.Context, build *cache.Build) (revision str
 	}
 	revision = placesRevision(b.state.Revision)
 	if b.mergeDue {
-		revision += ", to be merged" // which differs from the store's, and so asks for another build
+		revision += ", to be merged" // differs from the store's revision, which triggers another build
 	}
 	return revision, b.writeSources()
 }
 
 // placesBuild is one run of the part.
 type placesBuild struct {
-	store      *Store
+	store      *store.Store
 	build      *cache.Build
-	state      storeState
+	state      store.State
 	last, next buildSources
-	districts  *atlas.Districts
-	tables     []*cache.Segment // in the order of state.Sets
+	districts  *tables.Districts
+	setTables  []*cache.Segment // in the order of state.Sets
 	mergeDue   bool
 }
 
@@ -92,6 +116,129 @@ func (b *placesBuild) writeSources() error {
 	_, err := b.create(sourcesSegment, func(out *cache.SegmentWriter) error {
 		return json.NewEncoder(out.Section(sourcesSection)).Encode(b.next)
 	})
+	return err
+}
+
+func (b *placesBuild) buildDistricts(ctx context.Context) error {
+	b.next.DistrictsRevision = b.state.DistrictsRevision
+	unchanged := b.last.DistrictsRevision == b.state.DistrictsRevision
+	segment, err := b.keepOrCreate(districtsSegment, unchanged, func(out *cache.SegmentWriter) error {
+		districts, revision, err := b.store.DistrictsAndRevision(ctx)
+		if err != nil {
+			return err
+		}
+		b.next.DistrictsRevision = revision // may be newer than the state's
+		return tables.WriteDistricts(out, districts)
+	})
+	if err != nil {
+		return err
+	}
+	b.next.DistrictsHash = segment.Hash()
+	b.districts, err = tables.OpenDistricts(segment)
+	return err
+}
+
+func (b *placesBuild) buildSets(ctx context.Context) error {
+	b.setTables = make([]*cache.Segment, len(b.state.Sets))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(setsAtOnce)
+	for i, set := range b.state.Sets {
+		b.next.SetVersions[set.ID] = set.Version
+		unchanged := b.last.SetVersions[set.ID] == set.Version && b.last.DistrictsHash == b.next.DistrictsHash
+		group.Go(func() (err error) {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			b.setTables[i], err = b.keepOrCreate(setSegmentPrefix+set.ID, unchanged, func(out *cache.SegmentWriter) error {
+				scan := func(visit func(chunk.Record) error) error { return b.store.Scan(ctx, set.Version, visit) }
+				return cache.Guard(func() error { return tables.WriteSet(out, b.districts, scan) })
+			})
+			return err
+		})
+	}
+	return group.Wait()
+}
+
+// buildGrids puts every set into either the base or the delta. A change goes
+// live in the delta first, and is merged by a later build that has nothing else to do.
+func (b *placesBuild) buildGrids(ctx context.Context) error {
+	sets := make([]grid.Member, len(b.setTables))
+	for i, set := range b.state.Sets {
+		sets[i] = grid.Member{Set: set.ID, Table: b.setTables[i].Hash(), Points: set.Points}
+	}
+	base, err := b.lastMembers(baseSegment)
+	if err != nil {
+		return err
+	}
+	plan := grid.NewPlan(base, sets)
+	if plan.MergeNow() {
+		return b.createGrid(ctx, baseSegment, sets, ctx.Err)
+	}
+	if plan.MergeSoon() && b.last.Revision == b.state.Revision {
+		err := b.createGrid(ctx, baseSegment, sets, func() error { return b.yieldToImports(ctx) })
+		if !errors.Is(err, errNewerImport) {
+			return err
+		}
+	}
+	b.mergeDue = plan.MergeSoon()
+	if err := b.build.Keep(baseSegment); err != nil {
+		return err
+	}
+	return b.buildDelta(ctx, plan.Delta)
+}
+
+func (b *placesBuild) buildDelta(ctx context.Context, sets []grid.Member) error {
+	last, err := b.lastMembers(deltaSegment)
+	switch {
+	case err != nil || len(sets) == 0:
+		return err
+	case slices.Equal(last, sets):
+		return b.build.Keep(deltaSegment)
+	}
+	return b.createGrid(ctx, deltaSegment, sets, ctx.Err)
+}
+
+func (b *placesBuild) lastMembers(name string) ([]grid.Member, error) {
+	segment, ok := b.build.Previous(name)
+	if !ok {
+		return nil, nil
+	}
+	last, err := grid.Open(segment)
+	if err != nil {
+		return nil, err
+	}
+	return last.Members, nil
+}
+
+// yieldToImports ends a merge that would keep a newer import waiting. The merge starts
+// again afterwards, so an import waits only for one that is already writing.
+func (b *placesBuild) yieldToImports(ctx context.Context) error {
+	revision, err := b.store.Revision(ctx)
+	if err == nil && revision != b.state.Revision {
+		return errNewerImport
+	}
+	return err
+}
+
+// createGrid calls proceed now and then while it sorts, which takes most of the time.
+// An error from proceed leaves the build untouched.
+func (b *placesBuild) createGrid(ctx context.Context, name string, sets []grid.Member, proceed func() error) (err error) {
+	builder := grid.NewBuilder(b.build.ScratchDir(), proceed)
+	defer func() { err = errors.Join(err, builder.Close()) }()
+	segments := make(map[string]*cache.Segment, len(b.setTables))
+	for _, segment := range b.setTables {
+		segments[segment.Hash()] = segment
+	}
+	for _, set := range sets {
+		table, err := tables.OpenSet(segments[set.Table])
+		if err != nil {
+			return err
+		}
+		if err := builder.Add(set, table); err != nil {
+			return err
+		}
+	}
+	_, err = b.create(name, func(out *cache.SegmentWriter) error { return builder.Write(ctx, out) })
 	return err
 }
 

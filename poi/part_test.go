@@ -8,6 +8,7 @@ import (
 
 	"github.com/redrain/redrain/cache"
 	"github.com/redrain/redrain/geo"
+	"github.com/redrain/redrain/poi/internal/store"
 )
 
 // rigWithBase has built a base of 4,000 points, and returns a maker of more.
@@ -27,8 +28,9 @@ func (r *placesRig) checkGrids(view placesView, base string, sameBase, hasDelta 
 }
 
 func TestASmallSetStaysInTheDeltaAndReadsNoOtherSet(t *testing.T) {
+	t.Parallel()
 	r, base, scatter := rigWithBase(t)
-	r.must(r.store.exec(t.Context(), "DELETE FROM poi_chunks")) // so that reading the large set again would fail
+	execSQL(t, r.db, "DELETE FROM poi_chunks") // so that reading the large set again would fail
 	r.start(r.store.Part())
 	r.importSet("small", scatter(100))
 	r.checkGrids(r.build(), base, true, true)
@@ -36,6 +38,7 @@ func TestASmallSetStaysInTheDeltaAndReadsNoOtherSet(t *testing.T) {
 }
 
 func TestAGrownDeltaGoesLiveFirstAndIsMergedAfter(t *testing.T) {
+	t.Parallel()
 	r, base, scatter := rigWithBase(t)
 	r.importSet("medium", scatter(1000))
 	r.checkGrids(r.build(), base, true, true)
@@ -46,12 +49,14 @@ func TestAGrownDeltaGoesLiveFirstAndIsMergedAfter(t *testing.T) {
 }
 
 func TestASetThatOutgrowsTheBaseIsMergedAtOnce(t *testing.T) {
+	t.Parallel()
 	r, base, scatter := rigWithBase(t)
 	r.importSet("larger", scatter(5000))
 	r.checkGrids(r.build(), base, false, false)
 }
 
 func TestASetThatIsPutBackLeavesTheDelta(t *testing.T) {
+	t.Parallel()
 	r, _, scatter := rigWithBase(t)
 	first := scatter(1000)
 	r.importSet("medium", first)
@@ -66,7 +71,7 @@ func TestASetThatIsPutBackLeavesTheDelta(t *testing.T) {
 // overtakenPart builds from a state that it read before the latest import.
 type overtakenPart struct {
 	placesPart
-	state storeState
+	state store.State
 }
 
 func (p overtakenPart) Build(ctx context.Context, build *cache.Build) (string, error) {
@@ -75,17 +80,19 @@ func (p overtakenPart) Build(ctx context.Context, build *cache.Build) (string, e
 }
 
 func TestAMergeGivesWayToANewerImport(t *testing.T) {
+	t.Parallel()
 	r, base, scatter := rigWithBase(t)
 	r.importSet("medium", scatter(1000))
 	r.build()
-	state, err := r.store.state(t.Context())
+	state, err := r.store.stored.State(t.Context())
 	r.must(err)
 	r.importSet("far", []POI{{ID: "a", Name: "A", Point: geo.Point{Lat: 10, Lng: 10}}})
-	r.start(overtakenPart{placesPart{r.store}, state})
+	r.start(overtakenPart{placesPart{r.store.stored}, state})
 	r.checkGrids(r.build(), base, true, true)
 }
 
 func TestSegmentsTakeAtMost32BytesAPointBeyondText(t *testing.T) {
+	t.Parallel()
 	r := newPlacesRig(t)
 	pois := scatterPOIs(rand.New(rand.NewPCG(1, 1)), 50_000, 300_000, geo.Point{Lat: 30, Lng: 110})
 	r.importSet("sparse", pois)

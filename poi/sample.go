@@ -14,7 +14,7 @@ const sampledChunks = 64
 // Sample returns up to size positions of a set, picked at random among those
 // that lie in a wanted district. For a point in none, wanted is asked about "".
 func (s *Store) Sample(ctx context.Context, set string, size int, random *rand.Rand, wanted func(district string) bool) (sample []geo.Point, err error) {
-	districts, err := s.newFinder(ctx)
+	districts, err := s.stored.Finder(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -23,31 +23,28 @@ func (s *Store) Sample(ctx context.Context, set string, size int, random *rand.R
 		return nil, err
 	}
 	var seen int
-	offer := func(r chunk.Record) {
+	offer := func(r chunk.Record) error {
 		if !anyWanted(districts.Chain(r), wanted) {
-			return
+			return nil
 		}
 		if seen++; seen <= size {
 			sample = append(sample, r.Point())
 		} else if i := random.IntN(seen); i < size {
 			sample[i] = r.Point()
 		}
+		return nil
 	}
-	err = s.reread(ctx, set, func(version int64) error {
+	err = s.stored.Read(ctx, set, func(version int64) error {
 		sample, seen = nil, 0
-		chunks, err := s.countChunks(ctx, version)
+		chunks, err := s.stored.CountChunks(ctx, version)
 		if err != nil {
 			return err
 		}
-		for read, seq := range random.Perm(int(chunks)) {
+		for read, seq := range random.Perm(chunks) {
 			if read >= sampledChunks && seen >= size {
 				break
 			}
-			data, err := s.readChunk(ctx, version, int64(seq))
-			if err != nil {
-				return err
-			}
-			if err := reader.Each(data, func(r chunk.Record) error { offer(r); return nil }); err != nil {
+			if err := s.stored.ScanChunk(ctx, version, seq, reader, offer); err != nil {
 				return err
 			}
 		}

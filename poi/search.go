@@ -24,9 +24,9 @@ type Search struct {
 func (s *Store) Search(ctx context.Context, q Search) (found []SamplePoint, err error) {
 	text, after := []byte(strings.ToLower(q.Text)), []byte(q.After)
 	holds := func(field []byte) bool { return bytes.Contains(bytes.ToLower(field), text) }
-	err = s.reread(ctx, q.Set, func(version int64) error {
+	err = s.stored.Read(ctx, q.Set, func(version int64) error {
 		found = []SamplePoint{}
-		return s.scan(ctx, version, func(r chunk.Record) error {
+		return s.stored.Scan(ctx, version, func(r chunk.Record) error {
 			if len(found) >= q.Limit {
 				return errEnough
 			}

@@ -1,10 +1,13 @@
 package poi
 
 import (
+	"cmp"
 	"context"
+	"maps"
+	"slices"
 
+	"github.com/redrain/redrain/geo"
 	"github.com/redrain/redrain/poi/internal/chunk"
-	"github.com/redrain/redrain/poi/internal/crowd"
 )
 
 // What a map can show and still be read.
@@ -21,7 +24,7 @@ type Sketch struct {
 	Crowds []Crowd       `json:"crowds"`
 }
 
-// Crowd stands in the middle of points that lie close together.
+// Crowd is a cluster of points, at their mean position.
 type Crowd struct {
 	Lat   float64 `json:"lat"`
 	Lng   float64 `json:"lng"`
@@ -31,13 +34,13 @@ type Crowd struct {
 // Sketch sums up the points in a view, in one pass and bounded memory. The
 // view may span 180°, with its west more than its east.
 func (s *Store) Sketch(ctx context.Context, set string, view Bounds) (sketch Sketch, err error) {
-	var crowds *crowd.Counter
-	err = s.reread(ctx, set, func(version int64) error {
-		sketch, crowds = Sketch{Points: []SamplePoint{}, Crowds: []Crowd{}}, crowd.NewCounter(maxCrowds)
-		return s.scan(ctx, version, func(r chunk.Record) error {
-			if p := r.Point(); view.holds(p.Lat, p.Lng) {
+	var crowds crowdCounter
+	err = s.stored.Read(ctx, set, func(version int64) error {
+		sketch, crowds = Sketch{Points: []SamplePoint{}, Crowds: []Crowd{}}, crowdCounter{cells: map[[2]int32]*crowdSum{}}
+		return s.stored.Scan(ctx, version, func(r chunk.Record) error {
+			if p := r.Point(); inView(view, p) {
 				sketch.add(r)
-				crowds.Add(r.Lat, r.Lng)
+				crowds.add(r.Lat, r.Lng)
 			}
 			return nil
 		})
@@ -45,31 +48,66 @@ func (s *Store) Sketch(ctx context.Context, set string, view Bounds) (sketch Ske
 	if err != nil || sketch.Count <= maxSketched {
 		return sketch, err
 	}
-	sketch.Points = []SamplePoint{}
-	for _, cell := range crowds.Cells() {
-		lat, lng := cell.Middle()
-		sketch.Crowds = append(sketch.Crowds, Crowd{chunk.Degrees(lat), chunk.Degrees(lng), cell.Count})
-	}
+	sketch.Points, sketch.Crowds = []SamplePoint{}, crowds.list()
 	return sketch, nil
 }
 
-func (b Bounds) holds(lat, lng float64) bool {
-	if lat < b.South || lat > b.North {
+func inView(view Bounds, p geo.Point) bool {
+	if p.Lat < view.South || p.Lat > view.North {
 		return false
 	}
-	if b.West > b.East {
-		return lng >= b.West || lng <= b.East
+	if view.West > view.East {
+		return p.Lng >= view.West || p.Lng <= view.East
 	}
-	return lng >= b.West && lng <= b.East
+	return p.Lng >= view.West && p.Lng <= view.East
 }
 
 func (s *Sketch) add(r chunk.Record) {
 	p, b := r.Point(), s.Bounds
 	if s.Count++; s.Count == 1 {
-		b = Bounds{p.Lat, p.Lng, p.Lat, p.Lng}
+		b = Bounds{South: p.Lat, West: p.Lng, North: p.Lat, East: p.Lng}
 	}
-	s.Bounds = Bounds{min(b.South, p.Lat), min(b.West, p.Lng), max(b.North, p.Lat), max(b.East, p.Lng)}
+	s.Bounds = Bounds{South: min(b.South, p.Lat), West: min(b.West, p.Lng), North: max(b.North, p.Lat), East: max(b.East, p.Lng)}
 	if s.Count <= maxSketched {
 		s.Points = append(s.Points, sampleOf(r))
 	}
+}
+
+// crowdCounter counts points in square cells, which double in size whenever there are more than maxCrowds.
+type crowdCounter struct {
+	shift int
+	cells map[[2]int32]*crowdSum // by row and column
+}
+
+// crowdSum adds up coordinates in the units of package chunk.
+type crowdSum struct{ count, lat, lng int64 }
+
+func (c *crowdCounter) add(lat, lng int32) {
+	c.addTo([2]int32{lat >> c.shift, lng >> c.shift}, crowdSum{1, int64(lat), int64(lng)})
+	for len(c.cells) > maxCrowds {
+		fine := c.cells
+		c.shift, c.cells = c.shift+1, make(map[[2]int32]*crowdSum, len(fine))
+		for at, sum := range fine {
+			c.addTo([2]int32{at[0] >> 1, at[1] >> 1}, *sum)
+		}
+	}
+}
+
+func (c *crowdCounter) addTo(cell [2]int32, more crowdSum) {
+	sum := c.cells[cell]
+	if sum == nil {
+		sum = &crowdSum{}
+		c.cells[cell] = sum
+	}
+	*sum = crowdSum{sum.count + more.count, sum.lat + more.lat, sum.lng + more.lng}
+}
+
+// list returns the largest crowd last.
+func (c *crowdCounter) list() (crowds []Crowd) {
+	for _, sum := range slices.SortedFunc(maps.Values(c.cells), func(a, b *crowdSum) int {
+		return cmp.Or(cmp.Compare(a.count, b.count), cmp.Compare(a.lat, b.lat), cmp.Compare(a.lng, b.lng))
+	}) {
+		crowds = append(crowds, Crowd{chunk.Degrees(int32(sum.lat / sum.count)), chunk.Degrees(int32(sum.lng / sum.count)), sum.count})
+	}
+	return crowds
 }

@@ -1,133 +1,23 @@
 package poi
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"strings"
+	"sync"
 	"testing"
+	"testing/iotest"
+	"time"
 
-	"github.com/google/go-cmp/cmp"
-
-	"github.com/redrain/redrain/internal/sqldb"
 	"github.com/redrain/redrain/internal/testrig"
+	"github.com/redrain/redrain/poi/internal/chunk"
+	"github.com/redrain/redrain/poi/internal/store"
 )
 
-func TestMain(m *testing.M) { testrig.Main(m) }
-
-const exportHeader = "\ufeffid,name,lat,lng,district\n"
-
-// storeRig is a store whose helpers fail the test on any error.
-type storeRig struct {
-	*Store
-	t testing.TB
-}
-
-func newStoreRig(t testing.TB, db *sqldb.DB) storeRig {
-	store, err := OpenStore(t.Context(), db)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return storeRig{store, t}
-}
-
-func eachStoreRig(t *testing.T, test func(*testing.T, storeRig)) {
-	testrig.EachDatabase(t, func(t *testing.T, db *sqldb.DB) { test(t, newStoreRig(t, db)) })
-}
-
-func (r storeRig) ok(err error) {
-	r.t.Helper()
-	if err != nil {
-		r.t.Fatal(err)
-	}
-}
-
-func (r storeRig) load(file string, options ImportOptions) ImportReport {
-	r.t.Helper()
-	report, err := r.ImportPOIs(r.t.Context(), strings.NewReader(file), options)
-	r.ok(err)
-	return report
-}
-
-func (r storeRig) loadDistricts(file string) DistrictReport {
-	r.t.Helper()
-	report, err := r.ImportDistricts(r.t.Context(), strings.NewReader(file), DistrictOptions{})
-	r.ok(err)
-	return report
-}
-
-// exported returns the rows of a set's export, without the header.
-func (r storeRig) exported(options ExportOptions) string {
-	r.t.Helper()
-	var out strings.Builder
-	r.ok(r.ExportPOIs(r.t.Context(), &out, options))
-	rows, hasHeader := strings.CutPrefix(out.String(), exportHeader)
-	if !hasHeader {
-		r.t.Fatalf("the export starts with %.40q", rows)
-	}
-	return rows
-}
-
-func (r storeRig) rows(set string) string { r.t.Helper(); return r.exported(ExportOptions{Set: set}) }
-
-func (r storeRig) census(set string) map[string]int64 {
-	r.t.Helper()
-	counts, err := r.Census(r.t.Context(), set)
-	r.ok(err)
-	return counts
-}
-
-func (r storeRig) snapshot() storeState {
-	r.t.Helper()
-	state, err := r.state(r.t.Context())
-	r.ok(err)
-	return state
-}
-
-// versionsIn counts the versions that have rows in a table.
-func (r storeRig) versionsIn(table string) (count int) {
-	r.t.Helper()
-	r.ok(r.db.GetContext(r.t.Context(), &count, "SELECT COUNT(DISTINCT version) FROM "+table))
-	return count
-}
-
-func wantSame[T any](t testing.TB, what string, got, want T) {
-	t.Helper()
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Errorf("%s (-want +got):\n%s", what, diff)
-	}
-}
-
-func wantMentions(t testing.TB, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(text, part) {
-			t.Errorf("want %q in:\n%s", part, text)
-		}
-	}
-}
-
-// shopsCSV lists shops in a scrambled order; 40,000 of them fill three chunks.
-func shopsCSV(prefix string, count int) string {
-	var file strings.Builder
-	file.WriteString("id,name,lat,lng\n")
-	for i := range count {
-		n := i * 7919 % count
-		fmt.Fprintf(&file, "%s-%08d,Corner Café and Bakery %d,48.%06d,2.%06d\n", prefix, n, n*31, n*37%1_000_000, n*91%1_000_000)
-	}
-	return file.String()
-}
-
-func squareFeature(id string, west, south, side float64) string {
-	return fmt.Sprintf(`{"type":"Feature","properties":{"id":%q,"name":"District %[1]s"},"geometry":{"type":"Polygon","coordinates":`+
-		`[[[%[2]g,%[3]g],[%[4]g,%[3]g],[%[4]g,%[5]g],[%[2]g,%[5]g],[%[2]g,%[3]g]]]}}`, id, west, south, west+side, south+side)
-}
-
-func featureCollection(features ...string) string {
-	return `{"type":"FeatureCollection","features":[` + strings.Join(features, ",") + "]}"
-}
-
 func TestUnknownSetNamesTheOthers(t *testing.T) {
+	t.Parallel()
 	eachStoreRig(t, func(t *testing.T, r storeRig) {
 		_, err := r.Census(t.Context(), "shops")
 		wantMentions(t, fmt.Sprint(err), `no such POI set "shops"`, "none has been imported")
@@ -140,11 +30,12 @@ func TestUnknownSetNamesTheOthers(t *testing.T) {
 		wantMentions(t, fmt.Sprint(err), "007, Shops")
 		sets, err := r.Sets(t.Context())
 		r.ok(err)
-		wantSame(t, "sets", sets, []Set{{"007", 3}, {"Shops", 2}})
+		wantSame(t, "sets", sets, []Set{{ID: "007", Points: 3}, {ID: "Shops", Points: 2}})
 	})
 }
 
 func TestRevisionsMoveWithImportsOnly(t *testing.T) {
+	t.Parallel()
 	eachStoreRig(t, func(t *testing.T, r storeRig) {
 		r.load(shopsCSV("a", 2), ImportOptions{Set: "s"})
 		first := r.snapshot()
@@ -156,12 +47,112 @@ func TestRevisionsMoveWithImportsOnly(t *testing.T) {
 		wantSame(t, "added", r.loadDistricts(squareFeature("a", 1, 1, 1)).Added, 1)
 		second := r.snapshot()
 		r.load(shopsCSV("a", 2), ImportOptions{Set: "s"})
-		last, err := r.revision(t.Context())
+		last, err := r.stored.Revision(t.Context())
 		r.ok(err)
 		if first.Revision == 0 || second.Revision <= first.Revision || last <= second.Revision {
 			t.Errorf("the revisions were %d, %d, %d", first.Revision, second.Revision, last)
 		}
 		wantSame(t, "districts' revisions",
 			[]int64{first.DistrictsRevision, r.snapshot().DistrictsRevision}, []int64{0, second.Revision})
+	})
+}
+
+const threeChunks = 40_000
+
+func TestImportsAtOnceNeitherMixNorLoseAnAppend(t *testing.T) {
+	t.Parallel()
+	testrig.EachEngine(t, func(t *testing.T, open testrig.Opener) {
+		const importers, points = 6, 500
+		var group sync.WaitGroup
+		for i := range importers {
+			r, file := newStoreRig(t, open()), shopsCSV(fmt.Sprint(i), points)
+			group.Go(func() {
+				for _, options := range []ImportOptions{{Set: "appended", Append: true}, {Set: "replaced"}} {
+					if _, err := r.ImportPOIs(t.Context(), strings.NewReader(file), options); err != nil {
+						t.Error(err)
+					}
+				}
+			})
+		}
+		group.Wait()
+		r := newStoreRig(t, open())
+		wantSame(t, "appended", r.census("appended")[""], importers*points)
+		rows := "\n" + r.rows("replaced")
+		wantSame(t, "all rows, and those of one file", []int{strings.Count(rows, "\n") - 1, strings.Count(rows, rows[:3])}, []int{points, points})
+	})
+}
+
+func TestInterruptedImportLeavesTheOldSet(t *testing.T) {
+	t.Parallel()
+	file := shopsCSV("new", threeChunks)
+	eachStoreRig(t, func(t *testing.T, r storeRig) {
+		r.load("id,lat,lng\nold,1,2\n", ImportOptions{Set: "s"})
+		broken := io.MultiReader(strings.NewReader(file), iotest.ErrReader(io.ErrClosedPipe))
+		if _, err := r.ImportPOIs(t.Context(), broken, ImportOptions{Set: "s", SkipInvalid: true}); !errors.Is(err, io.ErrClosedPipe) {
+			t.Errorf("a broken pipe gave %v", err)
+		}
+		// The clock is read for the draft, for each of its chunks, and twice to publish.
+		for step := 1; step <= 6; step++ {
+			ctx, cancel := context.WithCancel(t.Context())
+			steps := 0
+			interrupted := r.withClock(func() time.Time {
+				if steps++; steps == step {
+					cancel()
+				}
+				return time.Now()
+			})
+			if _, err := interrupted.ImportPOIs(ctx, strings.NewReader(file), ImportOptions{Set: "s"}); err == nil {
+				t.Errorf("the import outlived its cancellation at step %d", step)
+			}
+			cancel()
+			wantSame(t, "rows", r.rows("s"), "old,,1,2,\n")
+		}
+		r.ok(r.Sweep(t.Context()))
+		wantSame(t, "versions with chunks", r.versionsIn("poi_chunks"), 1)
+	})
+}
+
+func TestScanOutlivesOneReplacementAndIsNeverShort(t *testing.T) {
+	t.Parallel()
+	eachStoreRig(t, func(t *testing.T, r storeRig) {
+		r.load(shopsCSV("a", threeChunks), ImportOptions{Set: "s"})
+		version := r.snapshot().Sets[0].Version
+		r.census("s")
+		scanWhileReplacing := func() (seen int, err error) {
+			err = r.stored.Scan(t.Context(), version, func(record chunk.Record) error {
+				if want := fmt.Sprintf("a-%08d", seen); string(record.ID) != want {
+					return fmt.Errorf("got %s, want %s", record.ID, want)
+				}
+				if seen++; seen == 1 {
+					r.load(shopsCSV("b", 1), ImportOptions{Set: "s"})
+				}
+				return nil
+			})
+			return seen, err
+		}
+		if seen, err := scanWhileReplacing(); seen != threeChunks || err != nil {
+			t.Errorf("the first scan saw %d points: %v", seen, err)
+		}
+		for range 2 {
+			if seen, err := scanWhileReplacing(); !errors.Is(err, store.ErrSwept) {
+				t.Errorf("a scan of a swept version saw %d points: %v", seen, err)
+			}
+		}
+		wantSame(t, "versions", []int{r.versionsIn("poi_chunks"), r.versionsIn("poi_census")}, []int{2, 0})
+		r.ok(r.withClock(func() time.Time { return time.Now().Add(16 * time.Minute) }).Sweep(t.Context()))
+		wantSame(t, "versions later", r.versionsIn("poi_versions"), 1)
+	})
+}
+
+func TestDamagedChunksAreReported(t *testing.T) {
+	t.Parallel()
+	eachStoreRig(t, func(t *testing.T, r storeRig) {
+		r.load(shopsCSV("a", 10), ImportOptions{Set: "s"})
+		for _, damage := range []string{"UPDATE poi_chunks SET data = SUBSTR(data, 1, 40)", "DELETE FROM poi_chunks"} {
+			execSQL(t, r.db, damage)
+			if _, err := r.Census(t.Context(), "s"); !errors.Is(err, chunk.ErrDamaged) {
+				t.Errorf("after %s: %v", damage, err)
+			}
+		}
 	})
 }

@@ -4,15 +4,21 @@
 package boundary
 
 import (
+	"bufio"
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 
+	"github.com/paulmach/orb"
+
+	"github.com/redrain/redrain/geo"
 	"github.com/redrain/redrain/internal/message"
+	"github.com/redrain/redrain/internal/table"
 	"github.com/redrain/redrain/poi/internal/chunk"
 	"github.com/redrain/redrain/poi/internal/geojson"
+	"github.com/redrain/redrain/poi/internal/phrase"
 )
 
 const (
@@ -20,33 +26,31 @@ const (
 	maxFeatureBytes = 128 << 20
 	maxHeldBytes    = 256 << 20 // some 50 million vertices
 	skipsShown      = 20
+	keysShown       = 30
+
+	idFlag   = "--id-property"
+	nameFlag = "--name-property"
 )
 
-// Options settle what a file leaves open.
+// Options say what cannot be told from the file.
 type Options struct {
 	IDProperty, NameProperty string
 	Encoding                 string
 	LatitudeFirst            bool
 }
 
-// District is a boundary in the file's own datum.
-type District struct {
-	ID, Name string
-	Shape    []byte // from chunk.EncodeShape
-}
-
 // File is what a file holds.
 type File struct {
-	Districts                []District
+	Districts                []chunk.District // in the file's own datum
 	IDProperty, NameProperty string
 	CRS                      geojson.CRS
 	Skipped                  int
-	Warnings                 []string
+	Warnings                 []message.Message
 }
 
 // candidate is a feature that waits until the file's properties are known.
 type candidate struct {
-	place string
+	place geojson.Place
 	shape []byte // nil without an area
 }
 
@@ -72,11 +76,49 @@ func Read(ctx context.Context, file io.Reader, options Options) (_ File, err err
 	if err := r.takeAll(ctx, features); err != nil {
 		return File{}, err
 	}
-	r.file.CRS, r.file.Warnings = features.CRS(), message.Texts(opened.Warnings())
-	if err := r.settle(); err != nil {
+	r.file.CRS, r.file.Warnings = features.CRS(), opened.Warnings()
+	if err := r.makeDistricts(); err != nil {
 		return File{}, err
 	}
 	return r.file, nil
+}
+
+// Datum returns the file's datum, given the one that was stated, or nil if it is unknown.
+// A crs of WGS-84 does not count, since GIS tools write that by default.
+func (f *File) Datum(stated *geo.Datum) (*geo.Datum, error) {
+	switch named := f.CRS.Datum; {
+	case named != geo.WGS84 && stated != nil && *stated != named:
+		return nil, message.New("places:crs_conflict", "the file's crs says %s, but "+phrase.DatumFlag+" says %s; leave out "+phrase.DatumFlag+", or mend the file", named, stated)
+	case named != geo.WGS84:
+		return &named, nil
+	case f.CRS.Name != "" && stated != nil && *stated != named:
+		f.warn("places:overridden_crs", "the file's crs says %.60q, which GIS tools write unasked; it was read as %s, as "+phrase.DatumFlag+" says", f.CRS.Name, stated)
+	}
+	return stated, nil
+}
+
+// Move passes each vertex through convert.
+func (f *File) Move(convert func(geo.Point) geo.Point) error {
+	for i, district := range f.Districts {
+		shape, err := chunk.DecodeShape(district.Shape)
+		if err != nil {
+			return err
+		}
+		for _, polygon := range shape {
+			for _, ring := range polygon {
+				for v, vertex := range ring {
+					p := convert(geo.Point{Lat: vertex.Lat(), Lng: vertex.Lon()})
+					ring[v] = orb.Point{p.Lng, p.Lat}
+				}
+			}
+		}
+		f.Districts[i].Shape = chunk.EncodeShape(shape)
+	}
+	return nil
+}
+
+func (f *File) warn(code message.Code, format string, args ...any) {
+	f.Warnings = append(f.Warnings, message.New(code, format, args...))
 }
 
 func (r *reader) takeAll(ctx context.Context, features *geojson.Reader) error {
@@ -89,7 +131,7 @@ func (r *reader) takeAll(ctx context.Context, features *geojson.Reader) error {
 			return err
 		}
 		if err := r.take(f); err != nil {
-			return fmt.Errorf("%s: %w", f.Place(), err)
+			return f.Wrap(err)
 		}
 	}
 }
@@ -99,14 +141,56 @@ func (r *reader) take(f *geojson.Feature) error {
 	if err := cmp.Or(outline.add(f.Geometry), r.properties.add(len(r.candidates), f)); err != nil {
 		return err
 	}
-	c := candidate{place: f.Place()}
+	c := candidate{place: f.Place}
 	if len(outline.shape) > 0 {
 		c.shape = chunk.EncodeShape(outline.shape)
 		r.areas = append(r.areas, len(r.candidates))
 	}
 	r.candidates, r.shapeBytes = append(r.candidates, c), r.shapeBytes+len(c.shape)
 	if len(r.candidates) > maxFeatures || r.shapeBytes+r.properties.heldBytes > maxHeldBytes {
-		return fmt.Errorf("the file has more than %d features or %d MiB of packed vertices, ids and names; simplify or split it", maxFeatures, maxHeldBytes>>20)
+		return message.New("places:many_features", "the file has more than %d features or %d MiB of packed vertices, ids and names; simplify or split it", maxFeatures, maxHeldBytes>>20)
+	}
+	return nil
+}
+
+const startBytes = 512
+
+// open refuses the other formats of boundaries by name, before and after unpacking.
+func open(file io.Reader, encoding string) (*table.File, error) {
+	packed := bufio.NewReader(file)
+	if err := refuseOtherFormats(packed); err != nil {
+		return nil, err
+	}
+	opened, err := table.Open(packed, table.Options{Encoding: encoding})
+	if errors.Is(err, table.ErrNotText) {
+		return nil, geojson.ErrNotGeoJSON
+	} else if err != nil {
+		return nil, err
+	}
+	if err := refuseOtherFormats(opened.Text()); err != nil {
+		return nil, errors.Join(err, opened.Close())
+	}
+	return opened, nil
+}
+
+func refuseOtherFormats(file *bufio.Reader) error {
+	start, err := file.Peek(startBytes)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return message.Errorf("file:unreadable", "read the file: %w", err)
+	}
+	for _, format := range [...]struct {
+		magic string
+		name  message.Message
+	}{
+		{"\x00\x00\x27\x0a", message.New("places:shapefile", "a shapefile")},
+		{"PK\x03\x04", message.New("places:zip", "a ZIP archive, a KMZ or a workbook")},
+		{"\xd0\xcf\x11\xe0", message.New("places:workbook", "a workbook")},
+		{"SQLite format 3", message.New("places:geopackage", "a GeoPackage")},
+		{"<", message.New("places:xml", "KML, GML or other XML")},
+	} {
+		if bytes.HasPrefix(bytes.TrimLeft(start, " \t\r\n"), []byte(format.magic)) {
+			return message.Errorf("places:other_format", "found %s: %w", format.name, geojson.ErrNotGeoJSON)
+		}
 	}
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/redrain/redrain/poi/internal/chunk"
+	"github.com/redrain/redrain/poi/internal/poitest"
 )
 
 const (
@@ -29,7 +30,7 @@ func polygon(rings string) string {
 func describe(t *testing.T, text string) string {
 	file, err := Read(t.Context(), strings.NewReader(text), Options{})
 	if err != nil {
-		return "refused: " + err.Error()
+		return "refused: " + poitest.Text(err)
 	}
 	var parts []string
 	for _, district := range file.Districts {
@@ -39,7 +40,7 @@ func describe(t *testing.T, text string) string {
 		}
 		parts = append(parts, fmt.Sprint(district.ID, "/", district.Name, " ", shape))
 	}
-	return strings.Join(append(parts, file.Warnings...), "; ")
+	return strings.Join(append(parts, poitest.Texts(file.Warnings)...), "; ")
 }
 
 func examples() map[string]string {

@@ -2,15 +2,15 @@ package boundary
 
 import (
 	"bytes"
-	"errors"
-	"fmt"
 	"math"
 	"strings"
 
 	"github.com/paulmach/orb"
 
+	"github.com/redrain/redrain/internal/message"
 	"github.com/redrain/redrain/internal/table"
 	"github.com/redrain/redrain/poi/internal/geojson"
+	"github.com/redrain/redrain/poi/internal/phrase"
 )
 
 const (
@@ -32,7 +32,7 @@ func (o *outline) add(geometry geojson.Value) error {
 	switch kind := geometry.Get("type").Text(); strings.ToLower(string(kind)) {
 	case "polygon", "multipolygon":
 		if geometry.Get("encodeOffsets") != nil {
-			return errors.New("its coordinates are compressed for ECharts; download the plain GeoJSON of this map, for example from DataV")
+			return message.New("places:echarts", "its coordinates are compressed for ECharts; download the plain GeoJSON of this map, for example from DataV")
 		}
 		return o.addCoordinates(geometry.Get("coordinates"))
 	case "geometrycollection":
@@ -43,12 +43,12 @@ func (o *outline) add(geometry geojson.Value) error {
 		}
 	case "point", "multipoint", "linestring", "multilinestring":
 	default:
-		return fmt.Errorf("its geometry %s has no type of GeoJSON; write a Polygon or a MultiPolygon", table.Quote(geometry))
+		return message.New("places:bad_geometry", "its geometry %s has no type of GeoJSON; write a Polygon or a MultiPolygon", table.Quote(geometry))
 	}
 	return nil
 }
 
-// addCoordinates goes by the brackets, since publishers mix the two types up.
+// addCoordinates goes by the depth of the brackets, since publishers confuse Polygon and MultiPolygon.
 func (o *outline) addCoordinates(coordinates geojson.Value) error {
 	switch depth := depthOf(coordinates); {
 	case coordinates.IsNull() || coordinates.IsArray() && len(bytes.Trim(coordinates, "[], \t\r\n")) == 0:
@@ -56,7 +56,7 @@ func (o *outline) addCoordinates(coordinates geojson.Value) error {
 	case depth == 3:
 		return o.addPolygon(coordinates)
 	case depth != 4:
-		return errors.New("its coordinates are not nested like those of a Polygon or a MultiPolygon; check the brackets")
+		return message.New("places:bad_nesting", "its coordinates are not nested like those of a Polygon or a MultiPolygon; check the brackets")
 	}
 	for polygon := range coordinates.Items() {
 		if err := o.addCoordinates(polygon); err != nil {
@@ -92,12 +92,12 @@ func (o *outline) addPolygon(rings geojson.Value) error {
 
 func (o *outline) ring(vertices geojson.Value) (ring orb.Ring, err error) {
 	if !vertices.IsArray() {
-		return nil, fmt.Errorf("%s is not a ring; write a list of positions", table.Quote(vertices))
+		return nil, message.New("places:not_a_ring", "%s is not a ring; write a list of positions", table.Quote(vertices))
 	}
 	for position := range vertices.Items() {
 		vertex, err := o.vertex(position)
 		if err != nil {
-			return nil, fmt.Errorf("%s %w", table.Quote(bytes.Join(bytes.Fields(position), nil)), err)
+			return nil, message.Errorf("places:bad_cell", "%s %w", table.Quote(bytes.Join(bytes.Fields(position), nil)), err)
 		}
 		ring = append(ring, vertex)
 	}
@@ -112,13 +112,13 @@ func (o *outline) vertex(position geojson.Value) (orb.Point, error) {
 	}
 	switch {
 	case !ok:
-		return orb.Point{}, errors.New("is not a position; write [longitude, latitude]")
+		return orb.Point{}, message.New("places:not_a_position", "is not a position; write [longitude, latitude]")
 	case max(math.Abs(lng), math.Abs(lat)) > 360+overshootDegrees:
-		return orb.Point{}, errors.New("is not in degrees, and looks projected, in metres; export the file as EPSG:4326 (WGS-84)")
+		return orb.Point{}, message.New("places:projected_vertex", "is not in degrees, and looks projected, in metres; export the file as EPSG:4326 (WGS-84)")
 	case math.Abs(lat) > 90+overshootDegrees && o.latitudeFirst:
-		return orb.Point{}, errors.New("does not start with a latitude; leave out --order")
+		return orb.Point{}, message.New("places:latitude_not_first", "does not start with a latitude; leave out "+phrase.OrderFlag)
 	case math.Abs(lat) > 90+overshootDegrees:
-		return orb.Point{}, errors.New("has no latitude in second place, so the axes look swapped; put the longitude first, or import with --order lat,lng")
+		return orb.Point{}, message.New("places:swapped_vertex", "has no latitude in second place, so the axes look swapped; put the longitude first, or import with "+phrase.OrderFlag+" lat,lng")
 	case math.Abs(lng) > 180+overshootDegrees:
 		lng -= math.Copysign(360, lng)
 	}

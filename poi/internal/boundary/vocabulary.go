@@ -37,20 +37,20 @@ const (
 	unranked  = -1
 )
 
-// Other keys are told by their shape, such as ONS's LAD24CD and LAD24NM.
+// Other keys are told by a pattern, such as ONS's LAD24CD and LAD24NM.
 var (
-	idShape   = regexp.MustCompile(`(?i:\d\dcd|code|[_ :.-](id|cd|nr|no)|代码|编码|编号|代碼)$|[a-z]I[dD]$|^(?i:code?|codigo|cd|id)[_ ]`)
-	nameShape = regexp.MustCompile(`(?i:\d\dnm|name|naam|[_ ](nm|nom)|名称|名稱|名)$|^(?i:name|nom|nombre|nome|nm)[_ :]`)
+	idPattern   = regexp.MustCompile(`(?i:\d\dcd|code|[_ :.-](id|cd|nr|no)|代码|编码|编号|代碼)$|[a-z]I[dD]$|^(?i:code?|codigo|cd|id)[_ ]`)
+	namePattern = regexp.MustCompile(`(?i:\d\dnm|name|naam|[_ ](nm|nom)|名称|名稱|名)$|^(?i:name|nom|nombre|nome|nm)[_ :]`)
 )
 
-// vocabulary ranks keys: the listed ones, then those of a shape, then the last.
+// vocabulary ranks keys: the listed ones, then those that match the pattern, then the last resorts.
 type vocabulary struct {
 	first, last []string
-	shape       *regexp.Regexp
+	pattern     *regexp.Regexp
 }
 
-func newVocabulary(first string, shape *regexp.Regexp, last string) vocabulary {
-	return vocabulary{normalized(first), normalized(last), shape}
+func newVocabulary(first string, pattern *regexp.Regexp, last string) vocabulary {
+	return vocabulary{normalized(first), normalized(last), pattern}
 }
 
 func normalized(words string) (list []string) {
@@ -68,7 +68,7 @@ func (v vocabulary) rank(key string) int {
 	if i := slices.Index(v.last, word); i >= 0 {
 		return len(v.first) + 1 + i
 	}
-	if v.shape.MatchString(key) {
+	if v.pattern.MatchString(key) {
 		return len(v.first)
 	}
 	return unranked

@@ -1,5 +1,5 @@
-// Package chains works out which districts hold each POI. The builder, the
-// census and the report of an import all ask here, so that they agree.
+// Package chains works out each POI's [geo.DistrictChain]. The builder, the
+// census and the report of an import all use it, so that they agree.
 package chains
 
 import (
@@ -35,8 +35,8 @@ func NewFinder(shapes *geo.Districts, ids []string) *Finder {
 	}
 }
 
-// Among indexes boundaries for a new Finder.
-func Among(districts []geo.District) *Finder {
+// ForDistricts indexes boundaries for a new Finder.
+func ForDistricts(districts []geo.District) *Finder {
 	ids := make([]string, len(districts))
 	for i := range districts {
 		ids[i] = districts[i].ID

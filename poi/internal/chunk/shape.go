@@ -3,9 +3,12 @@ package chunk
 import (
 	"encoding/binary"
 	"errors"
+	"fmt"
 
 	"github.com/cespare/xxhash/v2"
 	"github.com/paulmach/orb"
+
+	"github.com/redrain/redrain/geo"
 )
 
 const (
@@ -15,9 +18,30 @@ const (
 
 var errDamagedShape = errors.New("the stored boundary is damaged; import the districts again")
 
-// EncodeShape packs a boundary: a byte for the format, the xxhash of the rest,
-// and then polygons, rings and vertices, each list after its length. A vertex
-// is its step from the one before, in units, as two varints.
+// District is a boundary as it is stored.
+type District struct {
+	ID, Name string
+	Shape    []byte // from EncodeShape
+}
+
+// Decode unpacks the district's shape.
+func (d District) Decode() (geo.District, error) {
+	shape, err := DecodeShape(d.Shape)
+	if err != nil {
+		return geo.District{}, fmt.Errorf("district %q: %w", d.ID, err)
+	}
+	return geo.District{ID: d.ID, Name: d.Name, Shape: shape}, nil
+}
+
+// EncodeShape packs a boundary, for the database and for the segment of districts alike:
+//
+//	0          1                        9
+//	┌──────────┬────────────────────────┬──────────────────────────────────────────────────────────────┐
+//	│ format 1 │ xxhash of the rest u64 │ polygons × ( rings × ( vertices × ( lng step, lat step ) ) ) │
+//	└──────────┴────────────────────────┴──────────────────────────────────────────────────────────────┘
+//
+// The hash is little-endian. Each list follows its length, a uvarint. A step is a signed
+// varint: the distance from the vertex before, in units.
 func EncodeShape(shape orb.MultiPolygon) []byte {
 	data := binary.AppendUvarint(make([]byte, shapeHeaderBytes), uint64(len(shape)))
 	var last [2]int64

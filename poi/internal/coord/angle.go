@@ -1,15 +1,15 @@
 // Package coord reads coordinates as people write them: one angle, or both in
-// one cell. It reports what the text settles, and leaves the rest open.
+// one cell. It reports what the text itself shows, and guesses nothing.
 package coord
 
 import (
-	"errors"
 	"math"
 	"regexp"
 	"strings"
 
 	"golang.org/x/text/width"
 
+	"github.com/redrain/redrain/internal/message"
 	"github.com/redrain/redrain/internal/table"
 )
 
@@ -27,10 +27,10 @@ const (
 
 // Errors complete a sentence that starts with the cell's value.
 var (
-	ErrNotANumber = errors.New("is not a number; write decimal degrees, such as 31.2304")
-	errLetterO    = errors.New("has the letter O, which is east in German and west in French and Spanish; write E or W")
-	errSixty      = errors.New("has minutes or seconds that do not fit; they run from 0 to under 60, and only the last part may have decimals")
-	errSignTwice  = errors.New("has both a minus and the letter of the north or the east; keep the one that is right")
+	ErrNotANumber = message.Errorf("places:not_a_number", "is not a number; write decimal degrees, such as 31.2304")
+	errLetterO    = message.Errorf("places:letter_o", "has the letter O, which is east in German and west in French and Spanish; write E or W")
+	errSixty      = message.Errorf("places:bad_minutes", "has minutes or seconds that do not fit; they run from 0 to under 60, and only the last part may have decimals")
+	errSignTwice  = message.Errorf("places:two_signs", "has both a minus and the letter of the north or the east; keep the one that is right")
 )
 
 // Angle is one coordinate.
@@ -39,7 +39,7 @@ type Angle struct {
 	Axis    Axis
 }
 
-// Dialect settles what differs between files.
+// Dialect holds what differs from file to file.
 type Dialect struct {
 	SignOfO float64 // 1 if O is east, -1 if it is west, 0 if nothing tells
 }

@@ -3,13 +3,12 @@ package coord
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"regexp"
 	"slices"
 
 	"golang.org/x/text/width"
 
-	"github.com/redrain/redrain/internal/table"
+	"github.com/redrain/redrain/internal/message"
 )
 
 const maxPairBytes = 4096
@@ -26,8 +25,8 @@ const (
 )
 
 var (
-	errNotAPair = errors.New("is not a pair of coordinates; write both in degrees, such as 31.2304, 121.4737")
-	errOneAxis  = errors.New("and the other coordinate have letters of the same axis; give one N or S, and the other E or W")
+	errNotAPair = message.Errorf("places:not_a_pair", "is not a pair of coordinates; write both in degrees, such as 31.2304, 121.4737")
+	errOneAxis  = message.Errorf("places:same_axis", "and the other coordinate have letters of the same axis; give one N or S, and the other E or W")
 )
 
 // Pair is two angles.
@@ -38,7 +37,7 @@ type Pair struct {
 	System string
 }
 
-// Join pairs two angles on a basis, unless their letters know better.
+// Join pairs two angles on a basis. Hemisphere letters override it.
 func Join(a, b Angle, basis Basis) (Pair, error) {
 	switch {
 	case a.Axis == Unlettered && b.Axis == Unlettered:
@@ -50,12 +49,6 @@ func Join(a, b Angle, basis Basis) (Pair, error) {
 	}
 	return Pair{A: a.Degrees, B: b.Degrees, Basis: Lettered}, nil
 }
-
-var (
-	wktForm      = regexp.MustCompile(`(?i)^(?:SRID=(\d+);\s*)?(?:MULTI)?POINT\s*(?:Z|M|ZM)?\s*\(+\s*([^\s(),]+)(?:\s*,\s*|\s+)([^\s(),]+)(?:\s+[^\s(),]+){0,2}\s*\)+$`)
-	shapeForm    = regexp.MustCompile(`(?i)^(?:SRID=\d+;\s*)?((?:MULTI)?(?:POINT|LINESTRING|POLYGON)|GEOMETRYCOLLECTION)\b`)
-	letteredForm = regexp.MustCompile(`^(.*\d.*[NSns])\s*(\d.*)$|^(.*\d.*?)([EW东東西].*\d.*)$`)
-)
 
 // Pair reads two angles, WKT, WKB or JSON.
 func (d Dialect) Pair(cell []byte) (Pair, error) {
@@ -87,25 +80,8 @@ func (d Dialect) Pair(cell []byte) (Pair, error) {
 	return d.bare(bytes.Trim(bytes.TrimPrefix(cell, []byte("geo:")), "()[]{} \r\n\t"))
 }
 
-func wkt(cell []byte) (Pair, error) {
-	parts := wktForm.FindSubmatch(cell)
-	if parts == nil {
-		return Pair{}, notAPoint(shapeForm.FindSubmatch(cell)[1])
-	}
-	lng, hasLng := table.Number(parts[2])
-	lat, hasLat := table.Number(parts[3])
-	if !hasLat || !hasLng {
-		return Pair{}, errNotAPair
-	}
-	return Pair{A: lat, B: lng, Basis: Standard, System: string(bytes.TrimLeft(parts[1], "0"))}, nil
-}
-
-func notAPoint(kind []byte) error {
-	return fmt.Errorf("is a %s and not one point; put its centre in its place, or import boundaries with import districts", table.Quote(kind))
-}
-
-// bare cuts at the middle one of a separator, which leaves decimal commas and
-// the spaces between degrees and minutes alone.
+// bare splits at the middle occurrence of a separator, which spares decimal commas
+// and the spaces between degrees and minutes.
 func (d Dialect) bare(cell []byte) (Pair, error) {
 	if commas := bytes.Count(cell, []byte(",")); commas == 2 && bytes.Count(cell, []byte(".")) >= 2 {
 		cell = cell[:bytes.LastIndexByte(cell, ',')] // a height follows
@@ -126,6 +102,8 @@ func (d Dialect) bare(cell []byte) (Pair, error) {
 	}
 	return Pair{}, failure
 }
+
+var letteredForm = regexp.MustCompile(`^(.*\d.*[NSns])\s*(\d.*)$|^(.*\d.*?)([EW东東西].*\d.*)$`)
 
 func (d Dialect) unevenHalves(cell []byte) (Pair, error) {
 	if fields := bytes.Fields(cell); len(fields) == 2 {

@@ -35,7 +35,7 @@ func (b *batch) add(record []byte) {
 	b.sorted = false
 }
 
-// roomFor doubles a full slice. Append would add a quarter, and copy far more.
+// roomFor doubles a full slice. Append would grow it by a quarter, and so copy far more often.
 func roomFor[T byte | entry](s []T, more int) []T {
 	if len(s)+more <= cap(s) {
 		return s

@@ -6,8 +6,11 @@
 package extsort
 
 import (
+	"bytes"
 	"context"
+	"errors"
 	"fmt"
+	"io"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -33,7 +36,7 @@ type Sorter struct {
 	batch       *batch
 	count       int64
 
-	spilling errgroup.Group // has the next two until it is waited for
+	spilling errgroup.Group // owns full and scratch until it is waited for
 	full     *batch
 	scratch  scratch
 }
@@ -46,7 +49,7 @@ func New(options Options) *Sorter {
 	return &Sorter{memoryBytes: min(options.MemoryBytes, maxMemoryBytes), batch: &batch{}, full: &batch{}, scratch: scratch{dir: options.Dir}}
 }
 
-// Add takes a copy of record. It ends all cursors.
+// Add takes a copy of record. It invalidates all cursors.
 func (s *Sorter) Add(record []byte) error {
 	if len(record) > MaxRecordBytes {
 		return fmt.Errorf("a record of %d bytes is too long to sort", len(record))
@@ -101,7 +104,91 @@ func (s *Sorter) Each(ctx context.Context, visit func(record []byte) error) erro
 
 // Close gives back the memory and the scratch file.
 func (s *Sorter) Close() error {
-	_ = s.spilling.Wait() // a run that nobody will read may fail
+	_ = s.spilling.Wait() // its error is moot, since nobody will read the run
 	s.batch, s.full = &batch{}, &batch{}
 	return s.scratch.close()
+}
+
+const recordsPerContextCheck = 4096
+
+// source returns the next record of a sorted run, or io.EOF.
+type source func() ([]byte, error)
+
+// head is the smallest record that a run has left.
+type head struct {
+	word   uint64
+	record []byte
+	next   source
+}
+
+func (h *head) before(other *head) bool {
+	if h.word != other.word {
+		return h.word < other.word
+	}
+	return bytes.Compare(h.record, other.record) < 0
+}
+
+// Cursor merges the runs.
+type Cursor struct {
+	ctx   context.Context
+	heap  []*head
+	steps int64
+	err   error
+}
+
+func newCursor(ctx context.Context, sources []source) *Cursor {
+	c := &Cursor{ctx: ctx}
+	for _, next := range sources {
+		if h := (&head{next: next}); c.advance(h) {
+			c.heap = append(c.heap, h)
+		}
+	}
+	for i := len(c.heap)/2 - 1; i >= 0; i-- {
+		c.sink(i)
+	}
+	return c
+}
+
+// Next moves to the next record, and reports false at the end or on an error.
+func (c *Cursor) Next() bool {
+	if c.err == nil && c.steps%recordsPerContextCheck == 0 {
+		c.err = c.ctx.Err()
+	}
+	if c.err != nil || len(c.heap) == 0 {
+		return false
+	}
+	if c.steps++; c.steps > 1 {
+		if last := len(c.heap) - 1; !c.advance(c.heap[0]) {
+			c.heap[0], c.heap = c.heap[last], c.heap[:last]
+		}
+		c.sink(0)
+	}
+	return c.err == nil && len(c.heap) > 0
+}
+
+// Record returns the current record, which is valid until Next is called.
+func (c *Cursor) Record() []byte { return c.heap[0].record }
+
+// Err returns what ended the cursor early, if anything did.
+func (c *Cursor) Err() error { return c.err }
+
+func (c *Cursor) advance(h *head) bool {
+	record, err := h.next()
+	if err != nil && !errors.Is(err, io.EOF) {
+		c.err = fmt.Errorf("read a scratch file for sorting: %w", err)
+	}
+	h.word, h.record = firstWord(record), record
+	return err == nil
+}
+
+func (c *Cursor) sink(parent int) {
+	for heap, child := c.heap, 2*parent+1; child < len(heap); parent, child = child, 2*child+1 {
+		if child+1 < len(heap) && heap[child+1].before(heap[child]) {
+			child++
+		}
+		if !heap[child].before(heap[parent]) {
+			return
+		}
+		heap[parent], heap[child] = heap[child], heap[parent]
+	}
 }

@@ -1,12 +1,12 @@
 package geojson
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/redrain/redrain/geo"
+	"github.com/redrain/redrain/internal/message"
 	"github.com/redrain/redrain/internal/table"
 )
 
@@ -44,7 +44,7 @@ func parseCRS(crs Value) (CRS, error) {
 	case whole == "" || slices.Contains(strings.Fields(likeWGS84), word):
 		return CRS{text, geo.WGS84}, nil
 	}
-	return CRS{}, fmt.Errorf("the file's crs is %s, which is projected, in metres, or on another datum than WGS-84; "+
+	return CRS{}, message.New("places:unknown_crs", "the file's crs is %s, which is projected, in metres, or on another datum than WGS-84; "+
 		`export it as EPSG:4326, for example with "ogr2ogr -f GeoJSON -t_srs EPSG:4326 new.geojson FILE"`, table.Quote(name.Text()))
 }
 
@@ -57,12 +57,12 @@ func (r *Reader) noteCRS(crs Value) error {
 		return err
 	}
 	if r.crs.Name != "" && named.Datum != r.crs.Datum {
-		return fmt.Errorf("the file names two datums, %s and %s; split it", r.crs.Datum, named.Datum)
+		return message.New("places:two_datums", "the file names two datums, %s and %s; split it", r.crs.Datum, named.Datum)
 	}
 	r.crs, r.crsAsWritten = named, string(crs)
 	return nil
 }
 
-// CRS returns the system that the file has named so far; it may do so after
-// its features. GIS tools name WGS-84 unasked, so that is weak evidence.
+// CRS returns the system that the file has named so far; it may name one after its
+// features. GIS tools write WGS-84 by default, so that is weak evidence.
 func (r *Reader) CRS() CRS { return r.crs }

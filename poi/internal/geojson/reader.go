@@ -1,3 +1,9 @@
+// Package geojson reads features one at a time, in flat memory.
+//
+// It takes FeatureCollections, whose members may come in any order, Features
+// and arrays of either, one after another or as RFC 8142 frames them. All that
+// it hands out is valid JSON of bounded size and depth, and keeps its spelling,
+// so that an id loses no digit. An error names the feature and its line.
 package geojson
 
 import (
@@ -7,11 +13,40 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
+	"github.com/redrain/redrain/internal/message"
 	"github.com/redrain/redrain/internal/table"
 )
 
+const convertAdvice = `convert it at mapshaper.org, or with "ogr2ogr -f GeoJSON -t_srs EPSG:4326 new.geojson FILE"`
+
+var (
+	// ErrNotGeoJSON says that a file is something else.
+	ErrNotGeoJSON = message.Errorf("places:not_geojson", "the file is not GeoJSON; "+convertAdvice)
+
+	errTopoJSON = message.Errorf("places:topojson", "the file is TopoJSON, not GeoJSON; "+convertAdvice)
+	errEsri     = message.Errorf("places:esri_json", "the file is Esri JSON, not GeoJSON; ask the server for f=geojson, or "+convertAdvice)
+)
+
 const maxMembers = 16_384
+
+// Feature is valid until the reader's next one. A bare geometry is a feature
+// without properties, and any other object one whose members are its properties.
+type Feature struct {
+	Place
+	ID         Value
+	Properties []Member
+	Geometry   Value
+}
+
+// Place is where a feature starts. Both numbers count from 1.
+type Place struct{ Number, Line int }
+
+// Wrap puts the place before an error.
+func (p Place) Wrap(err error) error {
+	return message.Errorf("places:in_feature", "feature %d, line %d: %w", p.Number, p.Line, err)
+}
 
 // Reader hands out the features of a text.
 type Reader struct {
@@ -26,7 +61,7 @@ type Reader struct {
 
 // NewReader reads UTF-8, and refuses a feature of more than maxFeatureBytes.
 func NewReader(text *bufio.Reader, maxFeatureBytes int) *Reader {
-	return &Reader{scanner: scanner{text: text, line: 1, mostBytes: maxFeatureBytes}}
+	return &Reader{scanner: scanner{text: text, line: 1, maxBytes: maxFeatureBytes}}
 }
 
 // Next returns the next feature, or io.EOF after the last. Any error is final.
@@ -45,8 +80,10 @@ func (r *Reader) Next() (*Feature, error) {
 		switch {
 		case errors.Is(err, ErrNotGeoJSON), errors.Is(err, errTopoJSON), errors.Is(err, errEsri):
 			return nil, err
+		case errors.Is(err, io.EOF):
+			return nil, r.feature.Wrap(errCutShort)
 		case err != nil:
-			return nil, fmt.Errorf("%s: %w", r.feature.Place(), unexpectedEnd(err))
+			return nil, r.feature.Wrap(err)
 		case found:
 			return &r.feature, nil
 		}
@@ -69,7 +106,7 @@ func (r *Reader) step(c byte) (found bool, err error) {
 	case r.feature.Number == 1 && !r.inCollection:
 		return false, ErrNotGeoJSON
 	}
-	return false, r.unexpected("a feature")
+	return false, r.unexpected(message.New("places:a_feature", "a feature"))
 }
 
 // object reads members up to the object's end, or to the start of its features.
@@ -106,7 +143,7 @@ func (r *Reader) readMembers() (ended bool, err error) {
 			r.wrapper.depth--
 		}
 	}
-	return false, fmt.Errorf("it has more than %d members; remove some", maxMembers-1)
+	return false, message.New("places:many_members", "it has more than %d members; remove some", maxMembers-1)
 }
 
 // readMember keeps a member, or steps into it if features lie inside.
@@ -136,7 +173,7 @@ func (r *Reader) readMember() error {
 	return r.wrapper.refuseOtherList(member)
 }
 
-// startsFeatures tells a collection's features from a shop's, such as ["wifi"] or [].
+// startsFeatures tells the "features" of a collection from those of a shop, such as ["wifi"] or [].
 func (r *Reader) startsFeatures() bool {
 	inside := bytes.TrimSpace(r.unread[1:min(len(r.unread), 256)])
 	return find(r.members, "type").isCollectionType() || len(inside) == 0 || inside[0] != '"' && inside[0] != ']'
@@ -146,12 +183,10 @@ func isEmptyCollection(members []Member) bool {
 	return find(members, "features") != nil && (len(members) == 1 || find(members, "type").isCollectionType())
 }
 
-func (v Value) isCollectionType() bool { return bytes.EqualFold(v.Text(), []byte("FeatureCollection")) }
-
 // key reads up to a member's value, and returns that value's first byte.
 func (r *Reader) key() (member Member, next byte, err error) {
 	if r.unread[0] != '"' {
-		return Member{}, 0, r.unexpected("a key in double quotes")
+		return Member{}, 0, r.unexpected(message.New("places:a_key", "a key in double quotes"))
 	}
 	key, err := r.validValue()
 	if err == nil {
@@ -161,7 +196,7 @@ func (r *Reader) key() (member Member, next byte, err error) {
 		return Member{}, 0, err
 	}
 	if next != ':' {
-		return Member{}, 0, r.unexpected("a colon")
+		return Member{}, 0, r.unexpected(message.New("places:a_colon", "a colon"))
 	}
 	r.skip()
 	next, err = r.peek()
@@ -183,9 +218,50 @@ func (r *Reader) validValue() (Value, error) {
 		before.hold(value[:min(int(syntax.Offset), len(value))])
 		line, value = before.line, value[max(0, len(before.held)-30):]
 	}
-	return nil, fmt.Errorf("line %d is not JSON near %s (%w); mend it, or export the file again", line, table.Quote(value), err)
+	return nil, message.Errorf("places:bad_json", "line %d is not JSON near %s (%w); mend it, or export the file again", line, table.Quote(value), err)
 }
 
-func (r *Reader) unexpected(wanted string) error {
-	return fmt.Errorf("line %d has %s where %s belongs; mend it, or export the file again", r.line, table.Quote(r.unread[:min(len(r.unread), 20)]), wanted)
+func (r *Reader) unexpected(wanted message.Message) error {
+	return message.New("places:unexpected_json", "line %d has %s where %s belongs; mend it, or export the file again", r.line, table.Quote(r.unread[:min(len(r.unread), 20)]), wanted)
+}
+
+func (f *Feature) fill(members []Member) error {
+	f.ID, f.Geometry, f.Properties = find(members, "id"), find(members, "geometry"), f.Properties[:0]
+	kind, properties := find(members, "type").Text(), find(members, "properties")
+	switch {
+	case string(kind) == "Topology":
+		return errTopoJSON
+	case properties == nil && f.Geometry.IsObject() && find(members, "attributes") != nil && f.Geometry.Get("type") == nil:
+		return errEsri
+	case properties.IsObject() || bytes.EqualFold(kind, []byte("Feature")):
+		f.Properties = slices.AppendSeq(f.Properties, properties.Members())
+	case isGeometryType(kind) && f.Geometry == nil:
+		f.Geometry = geometryOf(members)
+	default:
+		f.ID = nil
+		for _, member := range members {
+			if !member.is("geometry") {
+				f.Properties = append(f.Properties, member)
+			}
+		}
+	}
+	return nil
+}
+
+func isGeometryType(kind []byte) bool {
+	switch string(bytes.TrimPrefix(kind, []byte("Multi"))) {
+	case "Point", "LineString", "Polygon", "GeometryCollection":
+		return true
+	}
+	return false
+}
+
+func geometryOf(members []Member) Value {
+	geometry := fmt.Appendf(nil, `{"type":%s`, find(members, "type"))
+	for _, key := range [...]string{"coordinates", "geometries"} {
+		if value := find(members, key); value != nil {
+			geometry = fmt.Appendf(geometry, `,%q:%s`, key, value)
+		}
+	}
+	return append(geometry, '}')
 }

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 	"testing/iotest"
+
+	"github.com/redrain/redrain/poi/internal/poitest"
 )
 
 const (
@@ -22,7 +24,7 @@ func describe(text io.Reader) (out string) {
 		if errors.Is(err, io.EOF) {
 			return out + r.CRS().Datum.String()
 		} else if err != nil {
-			return out + err.Error()
+			return out + poitest.Text(err)
 		}
 		out += fmt.Sprintf("%d@%d %s", f.Number, f.Line, f.ID)
 		for _, p := range f.Properties {

@@ -3,9 +3,8 @@ package geojson
 import (
 	"bufio"
 	"bytes"
-	"errors"
-	"fmt"
-	"io"
+
+	"github.com/redrain/redrain/internal/message"
 )
 
 const (
@@ -15,18 +14,18 @@ const (
 )
 
 var (
-	errCutShort = errors.New("the file is cut short; copy or export it again")
-	errTooDeep  = fmt.Errorf("values nest more than %d deep; flatten them", maxDepth)
+	errCutShort = message.Errorf("places:json_cut_short", "the file is cut short; copy or export it again")
+	errTooDeep  = message.Errorf("places:deep_json", "values nest more than %d deep; flatten them", maxDepth)
 )
 
 // scanner cuts a text into JSON values, without checking their insides.
 type scanner struct {
-	text      *bufio.Reader
-	unread    []byte // in text's buffer
-	line      int
-	last      byte   // tells CR LF from two line ends
-	held      []byte // the values of the current feature
-	mostBytes int
+	text     *bufio.Reader
+	unread   []byte // in text's buffer
+	line     int
+	last     byte   // tells CR LF from two line ends
+	held     []byte // the values of the current feature
+	maxBytes int
 }
 
 func (s *scanner) fill() error {
@@ -43,16 +42,16 @@ func (s *scanner) fill() error {
 	return err
 }
 
-func (s *scanner) pass(c byte) {
+func (s *scanner) countLines(c byte) {
 	if c == '\r' || c == '\n' && s.last != '\r' {
 		s.line++
 	}
 	s.last = c
 }
 
-// peek returns the next byte that is not spacing. Commas count as spacing,
-// since a stray or missing one between features changes no meaning. So does
-// the rest of a line after a comment's mark or a fence of Markdown.
+// peek returns the next byte that is not spacing. Commas count as spacing, since a
+// stray or missing one between features changes no meaning. So do comment lines
+// and the fences of Markdown.
 func (s *scanner) peek() (byte, error) {
 	for inComment := false; ; {
 		if err := s.fill(); err != nil {
@@ -69,7 +68,7 @@ func (s *scanner) peek() (byte, error) {
 
 // skip drops the byte that peek returned.
 func (s *scanner) skip() {
-	s.pass(s.unread[0])
+	s.countLines(s.unread[0])
 	s.unread = s.unread[1:]
 }
 
@@ -88,8 +87,8 @@ func (s *scanner) value() (Value, error) {
 		switch {
 		case f.depth > maxDepth:
 			return nil, errTooDeep
-		case len(s.held) > s.mostBytes:
-			return nil, fmt.Errorf("it is larger than %d MiB; simplify it, and look for a bracket or quotation mark that is not closed", s.mostBytes>>20)
+		case len(s.held) > s.maxBytes:
+			return nil, message.New("places:large_feature", "it is larger than %d MiB; simplify it, and look for a bracket or quotation mark that is not closed", s.maxBytes>>20)
 		}
 	}
 	return s.held[start:], nil
@@ -101,7 +100,7 @@ func (s *scanner) hold(piece []byte) {
 		return
 	}
 	for _, c := range piece {
-		s.pass(c)
+		s.countLines(c)
 	}
 }
 
@@ -140,10 +139,3 @@ func (f *framer) advance(piece []byte) (n int, done bool) {
 }
 
 func isSpace(c byte) bool { return c == ' ' || c == '\n' || c == '\r' || c == '\t' }
-
-func unexpectedEnd(err error) error {
-	if errors.Is(err, io.EOF) {
-		return errCutShort
-	}
-	return err
-}

@@ -89,6 +89,17 @@ func (m Member) is(key string) bool {
 	return len(m.Key) == len(key) && bytes.EqualFold(m.Key, []byte(key))
 }
 
+func find(members []Member, key string) Value {
+	for _, member := range members {
+		if member.is(key) {
+			return member.Value
+		}
+	}
+	return nil
+}
+
+func (v Value) isCollectionType() bool { return bytes.EqualFold(v.Text(), []byte("FeatureCollection")) }
+
 // withoutNaN puts null where Python writes NaN, as it does for an empty cell.
 func withoutNaN(text []byte) []byte {
 	if !bytes.Contains(text, []byte("NaN")) && !bytes.Contains(text, []byte("Infinity")) {

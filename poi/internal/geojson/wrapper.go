@@ -3,10 +3,10 @@ package geojson
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/redrain/redrain/internal/message"
 	"github.com/redrain/redrain/internal/table"
 )
 
@@ -24,7 +24,7 @@ type wrapper struct {
 // is one, Next hands out its items, and Unwrap returns its keys. Call it before Next.
 func (r *Reader) Unwrap(isItem func(Value) bool) (path string) {
 	if c, err := r.peek(); err != nil || c != '{' {
-		return "" // an error comes again in Next
+		return "" // Next meets the same error
 	}
 	first, rest := cut(bytes.TrimRight(r.unread, `"`)) // the text may stop anywhere
 	if next, _ := cut(rest); first.Get("features") != nil || first.Get("geometry") != nil || next.IsObject() && isItem(first) {
@@ -65,10 +65,10 @@ func (w *wrapper) leadsToList(member Member, c byte) bool {
 	return w.depth < len(w.path) && member.is(w.path[w.depth]) && (c == '[' && w.depth == len(w.path)-1 || c == '{' && w.depth < len(w.path)-1)
 }
 
-// refuseOtherList keeps places from being left out unseen.
+// refuseOtherList refuses a second list of places, which would otherwise be left out silently.
 func (w *wrapper) refuseOtherList(member Member) error {
 	if w.path == nil || !w.isList(member.Value) && w.findList(member.Value, maxWrapperDepth) == nil {
 		return nil
 	}
-	return fmt.Errorf("both %s and %s hold a list of places; join them, or remove one", table.Quote([]byte(strings.Join(w.path, "."))), table.Quote(member.Key))
+	return message.New("places:two_lists", "both %s and %s hold a list of places; join them, or remove one", table.Quote([]byte(strings.Join(w.path, "."))), table.Quote(member.Key))
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/redrain/redrain/cache"
 	"github.com/redrain/redrain/geo"
 	"github.com/redrain/redrain/poi/internal/extsort"
-	"github.com/redrain/redrain/poi/internal/settable"
+	"github.com/redrain/redrain/poi/internal/tables"
 )
 
 const (
@@ -21,7 +21,9 @@ const (
 	entriesPerCheck = 1 << 18
 )
 
-// Builder sorts the POIs of sets into a grid, on disk when they are many.
+// Builder sorts the POIs of sets into a grid, on disk and in batches of 16 MiB. The heap
+// that grows with the grid is its directory: the fences take 25 MB at 100 million points,
+// and the summaries of crowded strips come on top.
 type Builder struct {
 	members []Member
 	sorter  *extsort.Sorter
@@ -36,7 +38,7 @@ func NewBuilder(scratchDir string, proceed func() error) *Builder {
 }
 
 // Add takes in all POIs of a set.
-func (b *Builder) Add(member Member, table *settable.Table) error {
+func (b *Builder) Add(member Member, table *tables.Set) error {
 	if len(b.members) == maxMembers {
 		return fmt.Errorf("there are more than %d sets", maxMembers)
 	}
@@ -87,3 +89,47 @@ func (b *Builder) Write(ctx context.Context, out *cache.SegmentWriter) error {
 
 // Close gives back the memory and the scratch file.
 func (b *Builder) Close() error { return b.sorter.Close() }
+
+// directory collects the rows, fences and summaries of sorted entries.
+type directory struct {
+	entries                          uint32
+	firstRow, nextRow                uint32
+	rowStarts, summaryStarts, fences []byte
+	summaries                        summarizer
+}
+
+func newDirectory() *directory { return &directory{summaries: summarizer{cells: map[Group]uint64{}}} }
+
+func (d *directory) add(row, column uint32, group Group) {
+	if d.entries == 0 {
+		d.firstRow, d.nextRow = row, row
+	}
+	for ; d.nextRow <= row; d.nextRow++ {
+		d.startRow()
+	}
+	if d.entries%fenceEvery == 0 {
+		d.fences = binary.LittleEndian.AppendUint32(d.fences, column)
+	}
+	d.summaries.add(column, group)
+	d.entries++
+}
+
+func (d *directory) startRow() {
+	d.summaries.endStrip()
+	d.rowStarts = binary.LittleEndian.AppendUint32(d.rowStarts, d.entries)
+	d.summaryStarts = binary.LittleEndian.AppendUint32(d.summaryStarts, uint32(len(d.summaries.data)/summaryRecordBytes))
+}
+
+func (d *directory) write(out *cache.SegmentWriter) error {
+	d.startRow() // one past the last, which says where that ends
+	section := func(name string, data []byte) error {
+		_, err := out.Section(name).Write(data)
+		return err
+	}
+	return errors.Join(
+		section(fencesSection, d.fences),
+		section(rowsSection, append(binary.LittleEndian.AppendUint32(nil, d.firstRow), d.rowStarts...)),
+		section(summariesSection, d.summaries.data),
+		section(summaryRowsSection, d.summaryStarts),
+	)
+}

@@ -25,6 +25,16 @@ const (
 	fenceEvery = 16
 )
 
+const (
+	entryBytes = 15
+	chainBits  = 20
+	offsetBits = 36
+
+	maxMembers = 1 << 16
+	maxOffset  = 1<<offsetBits - 1
+	maxEntries = 1<<32 - 1
+)
+
 // Member is a set as it was when a grid was built.
 type Member struct {
 	Set    string `json:"set"`
@@ -74,22 +84,22 @@ func (g *Grid) Run(row geo.Row, span geo.Span) Run {
 	if span.Last < span.First {
 		return Run{}
 	}
-	start := g.step(row, g.leap(rowStart, rowEnd, span.First), rowEnd, span.First)
+	start := g.stepTo(row, g.seekFence(rowStart, rowEnd, span.First), rowEnd, span.First)
 	// Most runs end within a few steps. The fences find the end of a long one.
 	near := min(start+2*fenceEvery, rowEnd)
-	end := g.step(row, start, near, span.Last+1)
+	end := g.stepTo(row, start, near, span.Last+1)
 	if end == near {
-		end = g.step(row, g.leap(near, rowEnd, span.Last+1), rowEnd, span.Last+1)
+		end = g.stepTo(row, g.seekFence(near, rowEnd, span.Last+1), rowEnd, span.Last+1)
 	}
 	return Run{data: g.entries[start*entryBytes : end*entryBytes], southE7: row.SouthE7()}
 }
 
-// GroupRun returns the entries of one group in one cell. It reads few others,
-// since in a crowded cell each is a wait for memory.
+// GroupRun returns the entries of one group in one cell. It bisects, since in a
+// crowded cell every other entry that it read would be a cache miss.
 func (g *Grid) GroupRun(row geo.Row, column int, group Group) Run {
 	rowStart, rowEnd := g.rowBounds(row)
-	from := g.leap(rowStart, rowEnd, column)
-	to := min(g.leap(from, rowEnd, column+1)+fenceEvery, rowEnd)
+	from := g.seekFence(rowStart, rowEnd, column)
+	to := min(g.seekFence(from, rowEnd, column+1)+fenceEvery, rowEnd)
 	compare := func(i int) int {
 		entry := g.entries[i*entryBytes:]
 		return cmp.Or(cmp.Compare(row.Column(longitudeOf(entry)), column), cmp.Compare(groupOf(entry), group))
@@ -108,20 +118,20 @@ func (g *Grid) rowBounds(row geo.Row) (start, end int) {
 	return g.rowStarts.at(i), g.rowStarts.at(i + 1)
 }
 
-// Touch loads the memory where a span's entries start, and returns a byte that
-// means nothing. The processor waits for the loads of many rows at once.
+// Touch prefetches the start of a span's entries, and returns a byte that means nothing.
+// Called in a tight loop, it lets the processor wait for many rows at once.
 func (g *Grid) Touch(row geo.Row, span geo.Span) (sum byte) {
 	const lineBytes, lines = 64, 6
 	rowStart, rowEnd := g.rowBounds(row)
-	start := g.leap(rowStart, rowEnd, span.First) * entryBytes
+	start := g.seekFence(rowStart, rowEnd, span.First) * entryBytes
 	for at := start; at < min(start+lines*lineBytes, len(g.entries)); at += lineBytes {
 		sum += g.entries[at]
 	}
 	return sum
 }
 
-// leap bisects the fences among entries [from, to) for the last one west of column.
-func (g *Grid) leap(from, to, column int) int {
+// seekFence bisects the fences among entries [from, to) for the last one west of column.
+func (g *Grid) seekFence(from, to, column int) int {
 	for low, high := fencesBefore(from), fencesBefore(to); low < high; {
 		if middle := (low + high) / 2; g.fences.at(middle) < column {
 			from, low = middle*fenceEvery, middle+1
@@ -132,8 +142,8 @@ func (g *Grid) leap(from, to, column int) int {
 	return from
 }
 
-// step returns the first of entries [from, to) that is not west of column, or to.
-func (g *Grid) step(row geo.Row, from, to, column int) int {
+// stepTo returns the first of entries [from, to) that is not west of column, or to.
+func (g *Grid) stepTo(row geo.Row, from, to, column int) int {
 	for from < to && row.Column(longitudeOf(g.entries[from*entryBytes:])) < column {
 		from++
 	}
@@ -141,3 +151,62 @@ func (g *Grid) step(row geo.Row, from, to, column int) int {
 }
 
 func fencesBefore(entry int) int { return (entry + fenceEvery - 1) / fenceEvery }
+
+// Group names the POIs of one set that lie in the same districts. A task is
+// live on all of a group or on none of it.
+type Group uint64
+
+// NoGroup differs from every group.
+const NoGroup = ^Group(0)
+
+func newGroup(member uint16, chain uint32) Group { return Group(member)<<chainBits | Group(chain) }
+
+// Member returns the set, as an index into Grid.Members.
+func (g Group) Member() uint16 { return uint16(g >> chainBits) }
+
+// Chain returns the districts, as the set's table numbers them.
+func (g Group) Chain() uint32 { return uint32(g & (1<<chainBits - 1)) }
+
+// entry is a POI in a grid.
+type entry struct {
+	group    Group
+	offset   uint64 // in its set's table
+	lat, lng int32  // in 1e-7 degrees
+}
+
+// appendEntry puts the group first and big-endian, so that sorting the bytes
+// brings a cell's entries together by group. The latitude is stored as the
+// distance from the row's edge, in half the bytes.
+func appendEntry(data []byte, e entry, row geo.Row) []byte {
+	data = binary.BigEndian.AppendUint64(data, uint64(e.group)<<(offsetBits-8)|e.offset>>8)
+	data = append(data, byte(e.offset))
+	data = binary.LittleEndian.AppendUint32(data, uint32(e.lng))
+	return binary.LittleEndian.AppendUint16(data, uint16(e.lat-row.SouthE7()))
+}
+
+func groupOf(entry []byte) Group { return Group(binary.BigEndian.Uint64(entry) >> (offsetBits - 8)) }
+
+func longitudeOf(entry []byte) int32 { return int32(binary.LittleEndian.Uint32(entry[9:])) }
+
+// Run is entries that follow each other in one row.
+type Run struct {
+	data    []byte
+	southE7 int32
+}
+
+// Len returns the number of entries.
+func (r Run) Len() int { return len(r.data) / entryBytes }
+
+// Position returns an entry's coordinates in 1e-7 degrees.
+func (r Run) Position(i int) (lat, lng int32) {
+	word := binary.LittleEndian.Uint64(r.data[i*entryBytes+7:])
+	return r.southE7 + int32(word>>48), int32(word >> 16)
+}
+
+// Group returns an entry's set and districts.
+func (r Run) Group(i int) Group { return groupOf(r.data[i*entryBytes:]) }
+
+// Offset returns where an entry's record starts in its set's table.
+func (r Run) Offset(i int) uint64 {
+	return binary.BigEndian.Uint64(r.data[i*entryBytes+1:]) & maxOffset
+}

@@ -1,6 +1,6 @@
 package grid
 
-// A delta is built anew at each change, so its size is what a small set waits for.
+// The delta is rebuilt at each change, so its size decides how long a small change takes to go live.
 const (
 	// mergeDeltaPoints is the size from which a delta is merged when there is time.
 	mergeDeltaPoints = 1_000_000
@@ -11,6 +11,16 @@ const (
 )
 
 // Plan divides the sets between a base grid that exists and a delta.
+//
+// Every set lies in exactly one of the two, so a search reads at most two grids, however
+// many sets there are. A member counts only while its Table is the hash of the set's present
+// segment. The entries of a replaced set stay in the base until the next merge, and
+// searches pass over them. After a change, the builder:
+//
+//   - builds a new base at once, if the delta would have as many points as are live in the base, or over 4 million;
+//   - serves the delta and then merges in a build of its own, if the delta has over 1 million
+//     points, or together with the replaced points over an eighth of those live in the base;
+//   - otherwise builds only the delta.
 type Plan struct {
 	Delta []Member // the sets that the base lacks, in the order given
 

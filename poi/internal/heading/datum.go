@@ -2,10 +2,8 @@ package heading
 
 import (
 	"regexp"
-	"strings"
 
 	"github.com/redrain/redrain/geo"
-	"github.com/redrain/redrain/internal/table"
 )
 
 // datumForms are the datums' own names, and then those of the maps that use them.
@@ -21,7 +19,7 @@ var oldDatum = regexp.MustCompile(`(?i)nad[-_ ]?27|ed[-_ ]?50|osgb|tokyo|twd[-_ 
 // OldDatumIn returns the name of a datum in text that cannot be converted, or "".
 func OldDatumIn(text string) string { return oldDatum.FindString(text) }
 
-// DatumIn returns the datum whose own name stands in text, if just one's does.
+// DatumIn returns the datum that text names by its own name. It is nil for none or several.
 func DatumIn(text string) (found *geo.Datum) {
 	for datum, forms := range datumForms {
 		if forms.own.MatchString(text) {
@@ -51,26 +49,4 @@ func cutDatum(text string) (rest string, datum *geo.Datum) {
 		}
 	}
 	return text, nil
-}
-
-var (
-	german  = regexp.MustCompile(`breite|lange|laenge|koordinate|bezeichnung|filial|standort|strasse|straße`)
-	romance = regexp.MustCompile(`\b(?:nom|nombre|latitud|longitud)\b|coordonnee|coordenada|identifiant|magasin|tienda|codigo|ubicacion`)
-)
-
-// SignOfO is 1 if the headings are German, in which O is east, and -1 if they
-// are French or Spanish, in which it is west. Otherwise it is 0.
-func SignOfO(headings []string) (sign float64) {
-	var words []string
-	for _, word := range wordForm.FindAllString(strings.Join(headings, " "), -1) {
-		words = append(words, table.Normalize(word))
-	}
-	text := strings.Join(words, " ")
-	if german.MatchString(text) {
-		sign++
-	}
-	if romance.MatchString(text) {
-		sign--
-	}
-	return sign
 }

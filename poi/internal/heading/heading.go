@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/redrain/redrain/geo"
+	"github.com/redrain/redrain/internal/message"
 	"github.com/redrain/redrain/internal/table"
 	"github.com/redrain/redrain/poi/internal/coord"
 )
@@ -18,7 +19,7 @@ import (
 const FeatureID = "feature.id"
 
 // Loose is the rank of a coordinate's name among other words, as in "pickup_lat".
-// Such a column counts only if its values look the part.
+// Such a column counts only if its values look like coordinates.
 const Loose = 100
 
 const (
@@ -38,14 +39,21 @@ const (
 	Lng
 	Pair // both coordinates
 	District
-	System // each row's datum
+	Datum // each row's datum
 	Roles
 )
 
-// String returns the word for a role in --columns.
-func (r Role) String() string {
-	return [Roles]string{"id", "name", "lat", "lng", "point", "district", "datum"}[r]
+var roleWords = [Roles]message.Message{
+	message.New("places:role_id", "id"), message.New("places:role_name", "name"),
+	message.New("places:role_lat", "lat"), message.New("places:role_lng", "lng"), message.New("places:role_point", "point"),
+	message.New("places:role_district", "district"), message.New("places:role_datum", "datum"),
 }
+
+// Word names a role in a message.
+func (r Role) Word() message.Message { return roleWords[r] }
+
+// String returns the word by which a user chooses the role's column.
+func (r Role) String() string { return r.Word().Text }
 
 // Meaning is what a heading says.
 type Meaning struct {
@@ -53,7 +61,7 @@ type Meaning struct {
 	Datum      *geo.Datum
 	Order      string // "lat,lng" or "lng,lat" if it names both
 	Hemisphere string // if it names only the south or the west
-	OnlyUnits  bool
+	OnlyUnits  bool   // it holds nothing but units, as the row below a header may
 }
 
 var (
@@ -63,6 +71,14 @@ var (
 	notHan       = regexp.MustCompile(`\P{Han}+`)
 	han          = regexp.MustCompile(`\p{Han}+`)
 	gluedLat     = regexp.MustCompile(`^(?:geo|gps|store|shop|stop|poi|decimal|x|y)?(lat|latitude|lng|lon|long|longitude)(lat|latitude|lng|lon|long|longitude)?$`)
+)
+
+var (
+	someName = regexp.MustCompile(`(?i)name$|^(?:name|nom|nombre)(?:\PL|$)|名称$|名稱$`)
+	// otherThing matches what has a name but is not the place, as in "City Name".
+	otherThing = regexp.MustCompile(`(?i)city|town|county|state|province|region|country|district|area|street|road|contact|owner|manager|user|` +
+		`first|last|sur|full|file|type|categor|stadt|^orts?|stra(?:ss|ß)e|kreis|land|vor|nach|commune|ville|voie|rue|région|d[eé]partement|` +
+		`calle|v[ií]a|municip|provincia|ciudad|barrio|distrito|[省市区區县縣镇鎮乡鄉街路人类類]`)
 )
 
 // Read interprets a heading.
@@ -75,11 +91,11 @@ func Read(text string) (m Meaning) {
 		text = thing + " number"
 	}
 	words := wordsOf(text)
-	telling := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return isUnit[word] > 0 })
-	m.OnlyUnits = len(telling) == 0 && (len(words) > 0 || m.Datum != nil || strings.Contains(text, "°"))
+	withoutUnits := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return isUnit[word] > 0 })
+	m.OnlyUnits = len(withoutUnits) == 0 && (len(words) > 0 || m.Datum != nil || strings.Contains(text, "°"))
 	m.match(table.Normalize(text), 0)
 	m.match(strings.Join(words, ""), amongFillers)
-	m.match(strings.Join(telling, ""), amongFillers)
+	m.match(strings.Join(withoutUnits, ""), amongFillers)
 	outside := brackets.ReplaceAllString(text, " ")
 	parts := strings.FieldsFunc(outside, func(c rune) bool { return c == '/' || c == '|' || c == '\n' })
 	if han.MatchString(text) {
@@ -93,6 +109,34 @@ func Read(text string) (m Meaning) {
 		m.Hemisphere = ""
 	}
 	return m
+}
+
+// NamesSomething reports whether a heading such as "School Name" or "医院名称" may
+// be the name column, though the vocabulary does not list that kind of place.
+func NamesSomething(text string) bool {
+	return len(text) <= maxHeadingBytes && someName.MatchString(text) && !otherThing.MatchString(text)
+}
+
+var (
+	german  = regexp.MustCompile(`breite|lange|laenge|koordinate|bezeichnung|filial|standort|strasse|straße`)
+	romance = regexp.MustCompile(`\b(?:nom|nombre|latitud|longitud)\b|coordonnee|coordenada|identifiant|magasin|tienda|codigo|ubicacion`)
+)
+
+// SignOfO is 1 if the headings are German, in which O is east, and -1 if they
+// are French or Spanish, in which it is west. Otherwise it is 0.
+func SignOfO(headings []string) (sign float64) {
+	var words []string
+	for _, word := range wordForm.FindAllString(strings.Join(headings, " "), -1) {
+		words = append(words, table.Normalize(word))
+	}
+	text := strings.Join(words, " ")
+	if german.MatchString(text) {
+		sign++
+	}
+	if romance.MatchString(text) {
+		sign--
+	}
+	return sign
 }
 
 func wordsOf(text string) (words []string) {

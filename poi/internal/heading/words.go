@@ -48,7 +48,7 @@ var vocabulary = [Roles]map[string]int{
 	District: ranked("district_id district_code",
 		"adcode 行政区划代码 行政區劃代碼 区划代码 区县代码 區縣代碼 gemeindeschlüssel gemeindeschluessel ags code_insee",
 		"district", "bezirk distrito arrondissement 区县 區縣 行政区 行政區"),
-	System: ranked("datum crs srs srid epsg coord_type coord_sys coordinate_system geodetic_datum koordinatensystem 坐标系 坐標系 座標系 座標系統 坐标系统 坐标类型"),
+	Datum: ranked("datum crs srs srid epsg coord_type coord_sys coordinate_system geodetic_datum koordinatensystem 坐标系 坐標系 座標系 座標系統 坐标系统 坐标类型"),
 }
 
 var isFiller, isUnit = ranked(fillers), ranked(units)

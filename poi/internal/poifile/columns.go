@@ -3,14 +3,48 @@ package poifile
 import (
 	"bytes"
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 
+	"github.com/redrain/redrain/internal/message"
 	"github.com/redrain/redrain/internal/table"
 	"github.com/redrain/redrain/poi/internal/coord"
 	"github.com/redrain/redrain/poi/internal/heading"
+	"github.com/redrain/redrain/poi/internal/phrase"
 )
+
+// takeChosen takes the columns that the options name. "-" means no column.
+func (l *layout) takeChosen() (err error) {
+	for role, name := range l.chosen {
+		if l.column[role] = absent; name == "" || name == "-" {
+			continue
+		}
+		if l.column[role], err = l.columnNamed(name); err != nil {
+			return message.Errorf("places:in_columns", phrase.ColumnsFlag+" %s: %w", heading.Role(role).Word(), err)
+		}
+	}
+	if lat := l.column[heading.Lat]; lat != absent && lat == l.column[heading.Lng] {
+		l.column[heading.Pair], l.column[heading.Lat], l.column[heading.Lng] = lat, absent, absent
+	}
+	return nil
+}
+
+func (l *layout) columnNamed(name string) (int, error) {
+	if n := number(name); 1 <= n && n <= len(l.headings) {
+		return n - 1, nil
+	}
+	matches := l.columnsWhere(func(column int) bool { return l.headings[column] == name })
+	if len(matches) == 0 {
+		matches = l.columnsWhere(func(column int) bool { return sameName(l.headings[column], name) })
+	}
+	switch len(matches) {
+	case 0:
+		return 0, message.New("places:unknown_column", "there is no column %q among %s", name, l.describe())
+	case 1:
+		return matches[0], nil
+	}
+	return 0, message.New("places:same_heading", "columns %d and %d are both called %q; give the number", matches[0]+1, matches[1]+1, name)
+}
 
 // findCoordinates prefers two named columns to one with both, and that to two without names.
 func (l *layout) findCoordinates() error {
@@ -28,7 +62,7 @@ func (l *layout) findCoordinates() error {
 	case len(pairs) > 0 && (!hasAxes || !l.holdsDegrees(lats[0])):
 		return l.take(heading.Pair, pairs)
 	case len(pairs) > 0 && !l.repeats(pairs[0], lats[0]): // a "Breite" may be a width
-		return fmt.Errorf("both %s and %s could hold the place; choose with --columns lat=%d,lng=%d or --columns point=%d",
+		return message.New("places:ambiguous_place", "both %s and %s could hold the place; choose with "+phrase.ColumnsFlag+" lat=%d,lng=%d or "+phrase.ColumnsFlag+" point=%d",
 			l.label(lats[0]), l.label(pairs[0]), lats[0]+1, lngs[0]+1, pairs[0]+1)
 	case hasAxes:
 		return cmp.Or(l.take(heading.Lat, lats), l.take(heading.Lng, lngs))
@@ -67,9 +101,9 @@ func (l *layout) noCoordinates(hasLat bool) error {
 		missing = heading.Lng
 	}
 	if slices.ContainsFunc(l.headings, projectedHeading.MatchString) {
-		return fmt.Errorf("the columns %s hold %s", l.describe(), projectedAdvice)
+		return message.New("places:projected_headings", "the columns %s hold %s", l.describe(), projectedAdvice)
 	}
-	return fmt.Errorf("found no column for %s among %s; name the columns with %s. Addresses alone cannot be imported", missing, l.describe(), columnsForm)
+	return message.New("places:no_coordinates", "found no column for %s among %s; name the columns with %s. Addresses alone cannot be imported", missing.Word(), l.describe(), columnsForm)
 }
 
 // candidates returns the columns that fit a role best.
@@ -102,7 +136,7 @@ func (l *layout) fits(role heading.Role, column int) bool {
 	switch {
 	case role == heading.Pair:
 		return rank > 0 && l.mostly(column, func(cell []byte) bool { return isPair(cell) && !isAngle(cell) }) || l.mostly(column, isFinePair)
-	case role == heading.System: // "Datum" is also German for a date
+	case role == heading.Datum: // "Datum" is also German for a date
 		return rank > 0 && l.mostly(column, func(cell []byte) bool { return heading.DatumOf(string(cell)) != nil && !dateForm.Match(cell) })
 	case rank == heading.Loose:
 		return l.mostly(column, isAngle)
@@ -122,11 +156,11 @@ func keepBest(columns []int, rank func(column int) int) (best []int) {
 	return best
 }
 
-// take asks which column is meant, unless they all hold the same.
+// take gives a role its column. Several candidates are an error, unless they all hold the same values.
 func (l *layout) take(role heading.Role, columns []int) error {
 	for _, other := range columns {
 		if other != columns[0] && (len(l.sample) >= maxSampleRows || !l.sameColumns(columns[0], other)) {
-			return fmt.Errorf("both %s and %s could be the %s; choose with --columns %[3]s=%d", l.label(columns[0]), l.label(other), role, columns[0]+1)
+			return message.New("places:ambiguous_column", "both %s and %s could be the %s; choose with "+phrase.ColumnsFlag+" %[3]s=%d", l.label(columns[0]), l.label(other), role.Word(), columns[0]+1)
 		}
 		l.column[role] = columns[0]
 	}
@@ -140,4 +174,63 @@ func (l *layout) sameColumns(a, b int) bool {
 		}
 	}
 	return true
+}
+
+// findTextColumns takes the columns of the id, the name, the district and the datum.
+func (l *layout) findTextColumns() error {
+	for _, role := range []heading.Role{heading.ID, heading.Name, heading.District, heading.Datum} {
+		if err := l.take(role, l.candidates(role)); err != nil {
+			return err
+		}
+	}
+	if l.column[heading.Name] == absent && l.chosen[heading.Name] == "" {
+		named := l.columnsWhere(func(column int) bool {
+			return !slices.Contains(l.column[:], column) && heading.NamesSomething(l.headings[column])
+		})
+		if len(named) == 1 {
+			l.column[heading.Name] = named[0]
+		}
+	}
+	if !slices.ContainsFunc(l.headings, func(text string) bool { return text != "" }) && l.options.Columns == "" {
+		l.inferTextColumns()
+	}
+	return nil
+}
+
+// inferTextColumns takes, in a file without a header, a first column of distinct
+// codes for the ids and the first one of words for the names.
+func (l *layout) inferTextColumns() {
+	others := l.columnsWhere(func(column int) bool { return !slices.Contains(l.column[:], column) && len(l.values(column)) > 0 })
+	if len(others) > 0 && others[0] < max(l.column[heading.Lat], l.column[heading.Pair]) && l.holdsCodes(others[0]) {
+		l.column[heading.ID], others = others[0], others[1:]
+	}
+	if at := slices.IndexFunc(others, func(column int) bool { return !l.mostly(column, isAngle) }); at >= 0 {
+		l.column[heading.Name] = others[at]
+	}
+	l.warn("places:no_header", "the file has no header, so its columns were told by their values; if they are wrong, choose with "+phrase.ColumnsFlag)
+}
+
+func (l *layout) holdsCodes(column int) bool {
+	seen := map[string]bool{}
+	for _, cell := range l.values(column) {
+		seen[string(cell)] = true
+	}
+	return 10*len(seen) >= 9*len(l.values(column)) && l.mostly(column, codeForm.Match)
+}
+
+// findShiftColumn finds the column into which a missing separator would shift the first coordinate.
+func (l *layout) findShiftColumn() error {
+	l.shiftColumn = min(l.column[heading.Lat], l.column[heading.Lng]) - 1
+	if l.fixedColumns || l.shiftColumn < 0 || l.holdsPrecise(l.shiftColumn) {
+		l.shiftColumn = absent
+	}
+	return nil
+}
+
+// holdsPrecise reports whether a column holds numbers like coordinates in the complete rows.
+// If the sample has no complete row, it assumes so.
+func (l *layout) holdsPrecise(column int) bool {
+	return slices.ContainsFunc(l.sample, func(row table.Row) bool {
+		return len(row.Cells) >= len(l.headings) && preciseForm.Match(row.Cell(column))
+	}) || !slices.ContainsFunc(l.sample, func(row table.Row) bool { return len(row.Cells) >= len(l.headings) })
 }

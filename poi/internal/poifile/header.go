@@ -5,20 +5,21 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/redrain/redrain/internal/message"
 	"github.com/redrain/redrain/internal/table"
 	"github.com/redrain/redrain/poi/internal/heading"
 )
 
 const (
 	maxTitleRows = 50
-	// namesPlaces is the score of a row that names the coordinates.
-	namesPlaces   = 100
-	maxKnownBytes = 4 << 20
+	// coordinatesScore is the score of a row that names the coordinates.
+	coordinatesScore = 100
+	maxKnownBytes    = 4 << 20
 )
 
-// looksLikeHeader is asked of many rows, and spares itself the words of those with decimals.
+// looksLikeHeader is called for many rows, so it rejects those with decimals before it reads any words.
 func (l *layout) looksLikeHeader(row table.Row) bool {
-	return countCells(row, isDecimal) < 2 && l.score(row) >= namesPlaces
+	return countCells(row, isDecimal) < 2 && l.score(row) >= coordinatesScore
 }
 
 func isDecimal(cell []byte) bool {
@@ -40,9 +41,9 @@ func (l *layout) score(row table.Row) (score int) {
 		}
 	}
 	if found[heading.Lat] && found[heading.Lng] {
-		return score + 2*namesPlaces
+		return score + 2*coordinatesScore
 	} else if found[heading.Pair] && row.Filled() > 1 {
-		return score + namesPlaces
+		return score + coordinatesScore
 	}
 	return score
 }
@@ -84,14 +85,14 @@ func (l *layout) headerRow() int {
 	best, bestScore, pointsAbove := absent, -1, false
 	for i, row := range l.sample[:min(len(l.sample), maxTitleRows)] {
 		if l.looksLikePoint(row) {
-			if pointsAbove = true; bestScore >= 2*namesPlaces {
+			if pointsAbove = true; bestScore >= 2*coordinatesScore {
 				break
 			}
 			continue
 		}
 		score := l.score(row)
 		wider := best != absent && row.Filled() > l.sample[best].Filled()
-		if (score > bestScore || score == bestScore && wider && score < 2*namesPlaces) && (!pointsAbove || score >= 2*namesPlaces) {
+		if (score > bestScore || score == bestScore && wider && score < 2*coordinatesScore) && (!pointsAbove || score >= 2*coordinatesScore) {
 			best, bestScore = i, score
 		}
 	}
@@ -115,27 +116,27 @@ func (r *Reader) findHeader() {
 		headings[i] = string(cell)
 	}
 	if r.headerLine = header.Line; r.score(header) == 0 && r.chosen == [heading.Roles]string{} {
-		r.note("took line %d (%s) for the header", header.Line, table.Quote(firstCell(header)))
+		r.warn("places:guessed_header", "took line %d (%s) for the header", header.Line, table.Quote(firstCell(header)))
 	}
 	if at > 0 && !r.looksLikePoint(above[at-1]) && above[at-1].Line == header.Line-1 {
 		headings = withUpperRow(headings, above[at-1])
 	}
 	if len(below) > 0 && isUnitRow(headings, below[0]) {
-		r.leaveOut(below[0], "a part of the header")
+		r.leaveOut(below[0], message.New("places:header_part", "a part of the header"))
 		headings, below = withUnitRow(headings, below[0]), below[1:]
 	}
 	r.setHeadings(headings)
 	r.sample = append(r.withoutTitles(above), below...)
 }
 
-// withoutTitles keeps the points above the header, where sorting has moved it.
+// withoutTitles returns the points above the header, which sorting the file may have moved down.
 func (r *Reader) withoutTitles(above []table.Row) (points []table.Row) {
 	for _, row := range above {
 		if r.looksLikePoint(row) {
 			points = append(points, row)
 			continue
 		}
-		r.leaveOut(row, "a title or a part of the header")
+		r.leaveOut(row, message.New("places:title_row", "a title or a part of the header"))
 		for _, cell := range row.Cells {
 			if datum := heading.DatumIn(string(cell)); datum != nil {
 				r.titleDatum = datum

@@ -1,12 +1,16 @@
 package poifile
 
 import (
-	"fmt"
+	"bytes"
+	"errors"
+	"io"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/redrain/redrain/geo"
+	"github.com/redrain/redrain/internal/message"
 	"github.com/redrain/redrain/internal/table"
 	"github.com/redrain/redrain/poi/internal/coord"
 	"github.com/redrain/redrain/poi/internal/heading"
@@ -16,7 +20,7 @@ const absent = -1
 
 // layout says which column plays which role, and how coordinates are written.
 type layout struct {
-	// knownRoles is the memory of rolesOf, and knownBytes its size.
+	// knownRoles is the cache of rolesOf, and knownBytes its size.
 	knownRoles map[string][heading.Roles]bool
 	knownBytes int
 
@@ -24,13 +28,13 @@ type layout struct {
 	chosen  [heading.Roles]string
 	sample  []table.Row // rows that were read ahead
 
-	headings   []string // blank without a header
-	meanings   []heading.Meaning
-	headerLine int64 // 0 without a header
-	column     [heading.Roles]int
-	guarded    bool // the file is our own export
-	slipsInto  int  // see settleSlip
-	ragged     bool // cells cannot slip into other columns
+	headings     []string // blank without a header
+	meanings     []heading.Meaning
+	headerLine   int64 // 0 without a header
+	column       [heading.Roles]int
+	isOwnExport  bool
+	shiftColumn  int  // see findShiftColumn
+	fixedColumns bool // a workbook or JSON, where no separator can shift cells
 
 	dialect           coord.Dialect
 	basis             coord.Basis // of coordinates in two columns
@@ -39,7 +43,7 @@ type layout struct {
 	ordered           bool                     // bare pairs can be read
 	datum, titleDatum *geo.Datum
 
-	notes []string
+	warnings []message.Message
 }
 
 func (l *layout) setHeadings(headings []string) {
@@ -49,13 +53,13 @@ func (l *layout) setHeadings(headings []string) {
 	l.headings = headings
 }
 
-func (l *layout) note(format string, args ...any) {
-	l.notes = append(l.notes, fmt.Sprintf(format, args...))
+func (l *layout) warn(code message.Code, format string, args ...any) {
+	l.warnings = append(l.warnings, message.New(code, format, args...))
 }
 
-// settle decides from the sample how all rows are read.
-func (l *layout) settle() error {
-	for _, step := range []func() error{l.choose, l.findCoordinates, l.findLabels, l.settleDatum, l.settleLetters, l.settleAxes, l.settleSlip} {
+// detect decides from the sample how all rows are read.
+func (l *layout) detect() error {
+	for _, step := range []func() error{l.takeChosen, l.findCoordinates, l.findTextColumns, l.detectDatum, l.detectHemispheres, l.detectOrder, l.findShiftColumn} {
 		if err := step(); err != nil {
 			return err
 		}
@@ -65,6 +69,9 @@ func (l *layout) settle() error {
 
 // Headings returns the file's column names, which are blank if it has no header.
 func (l *layout) Headings() []string { return slices.Clone(l.headings) }
+
+// Datum returns the datum that the options or the file state, if they do.
+func (l *layout) Datum() *geo.Datum { return l.datum }
 
 // Columns returns the header, or else the number, of the column that was taken
 // for each role.
@@ -87,17 +94,19 @@ func (l *layout) IDColumn() string {
 	if l.column[heading.ID] == absent {
 		return ""
 	}
-	return l.label(l.column[heading.ID])
+	return l.label(l.column[heading.ID]).Text
 }
 
-func (l *layout) label(column int) string {
-	if l.headings[column] == "" {
-		return fmt.Sprintf("column %d", column+1)
+// label names a column in a message.
+func (l *layout) label(column int) message.Message {
+	switch name := table.Quote([]byte(l.headings[column])); {
+	case l.headings[column] == "":
+		return message.New("places:column", "column %d", column+1)
+	case l.headerLine == 0: // the names are JSON's keys
+		return message.Message{Text: name}
+	default:
+		return message.New("places:named_column", "column %d (%s)", column+1, name)
 	}
-	if l.headerLine == 0 { // the names are JSON's keys
-		return table.Quote([]byte(l.headings[column]))
-	}
-	return fmt.Sprintf("column %d (%s)", column+1, table.Quote([]byte(l.headings[column])))
 }
 
 func (l *layout) describe() string {
@@ -113,4 +122,104 @@ func (l *layout) describe() string {
 		shown = append(shown, "…")
 	}
 	return strings.Join(shown, ", ")
+}
+
+const (
+	maxSampleRows  = 20_000
+	maxSampleBytes = 8 << 20
+	cellOverhead   = 24
+	// probeRows of the sample tell what a column holds.
+	probeRows = 60
+)
+
+// takeSample reads the first rows ahead, since they decide how all rows are read.
+func (r *Reader) takeSample() error {
+	for size := 0; len(r.sample) < maxSampleRows && size < maxSampleBytes; {
+		row, err := r.next()
+		if errors.Is(err, io.EOF) {
+			r.next = func() (table.Row, error) { return table.Row{}, io.EOF }
+			return nil
+		} else if err != nil {
+			return err
+		}
+		text, cells := bytes.Join(row.Cells, nil), make([][]byte, len(row.Cells))
+		size += len(text) + cellOverhead*len(cells)
+		for i, cell := range row.Cells {
+			cells[i], text = text[:len(cell):len(cell)], text[len(cell):]
+		}
+		r.sample = append(r.sample, table.Row{Line: row.Line, Cells: cells})
+	}
+	return nil
+}
+
+// values returns the first cells of a column that are not blank.
+func (l *layout) values(column int) (values [][]byte) {
+	for _, row := range l.sample {
+		if cell := row.Cell(column); len(cell) > 0 {
+			if values = append(values, cell); len(values) == probeRows {
+				break
+			}
+		}
+	}
+	return values
+}
+
+// mostly reports whether a column has values, and at least half of them fit.
+func (l *layout) mostly(column int, fits func([]byte) bool) bool {
+	values := l.values(column)
+	return len(values) > 0 && len(values) <= 2*len(slices.DeleteFunc(slices.Clone(values), func(cell []byte) bool { return !fits(cell) }))
+}
+
+func (l *layout) columnsWhere(fits func(column int) bool) (columns []int) {
+	for column := range l.headings {
+		if fits(column) {
+			columns = append(columns, column)
+		}
+	}
+	return columns
+}
+
+// anyDialect reads a cell's shape before the file's dialect is known.
+func anyDialect() coord.Dialect { return coord.Dialect{SignOfO: 1} }
+
+func isAngle(cell []byte) bool {
+	_, err := anyDialect().Angle(cell)
+	return err == nil
+}
+
+// isFineAngle tells a coordinate from a count or an id.
+func isFineAngle(cell []byte) bool {
+	angle, err := anyDialect().Angle(cell)
+	return err == nil && math.Abs(angle.Degrees) <= 180 && (angle.Degrees != math.Trunc(angle.Degrees) || bytes.ContainsAny(cell, ".°"))
+}
+
+func isPair(cell []byte) bool {
+	_, err := anyDialect().Pair(cell)
+	return err == nil
+}
+
+// isFinePair tells two coordinates from one with a decimal comma, or a date.
+func isFinePair(cell []byte) bool {
+	p, err := anyDialect().Pair(cell)
+	isFine := p.A != math.Trunc(p.A) && p.B != math.Trunc(p.B) || bytes.Count(cell, []byte(".")) == 2
+	switch {
+	case err != nil:
+		return false
+	case p.Basis == coord.Named:
+		return cell[0] != '[' // a list of places is not one place
+	}
+	return p.Basis == coord.Standard || isFine && !isAngle(cell)
+}
+
+func firstCell(row table.Row) []byte {
+	return row.Cell(slices.IndexFunc(row.Cells, func(cell []byte) bool { return len(cell) > 0 }))
+}
+
+func countCells(row table.Row, fits func([]byte) bool) (count int) {
+	for _, cell := range row.Cells {
+		if len(cell) > 0 && fits(cell) {
+			count++
+		}
+	}
+	return count
 }

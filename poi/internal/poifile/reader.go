@@ -1,11 +1,9 @@
 // Package poifile turns a table or GeoJSON into POIs. It finds the header and
 // the columns from the file's first rows, checks every value and says what is
-// wrong with a row. What it infers it says, and what is in doubt it asks.
+// wrong with a row. It warns of what it infers, and refuses what is ambiguous.
 package poifile
 
 import (
-	"errors"
-	"fmt"
 	"io"
 	"slices"
 
@@ -14,19 +12,11 @@ import (
 	"github.com/redrain/redrain/internal/table"
 )
 
-const maxNotes = 20
+const leftOutShown = 20
 
-// ExportHeader returns the columns of our own export. A file that starts with
-// them has its guards against formulas taken off.
+// ExportHeader returns the columns of our own export. In a file that starts with them,
+// the apostrophes that guard against formulas are removed.
 func ExportHeader() []string { return []string{"id", "name", "lat", "lng", "district"} }
-
-// Options settle what a file leaves open.
-type Options struct {
-	table.Options
-	Columns string // as in "id=A,lat=3"
-	Order   string // "lat,lng" or "lng,lat"
-	Datum   *geo.Datum
-}
 
 // Row is a POI as its file gives it. The bytes last until the next one is read.
 type Row struct {
@@ -42,10 +32,10 @@ type BadRow struct {
 	Line    int64
 	Column  string // empty if the row is wrong as a whole
 	Value   string
-	Problem string // with the value, and a way to mend it
+	Problem message.Message // with the value, and a way to mend it
 }
 
-func (b *BadRow) Error() string { return b.Problem }
+func (b *BadRow) Error() string { return b.Problem.Text }
 
 // Reader streams the POIs of a file.
 type Reader struct {
@@ -84,16 +74,15 @@ func (r *Reader) Start() error {
 		return err
 	}
 	if len(r.sample) == 0 {
-		return errors.New("the file is empty; it needs a header such as id,name,lat,lng and a row for each point")
+		return message.New("places:empty_file", "the file is empty; it needs a header such as id,name,lat,lng and a row for each point")
 	}
 	r.findHeader()
-	r.guarded = len(r.headings) >= len(ExportHeader()) && slices.Equal(r.headings[:len(ExportHeader())], ExportHeader())
-	r.ragged = r.file.Form().Format == "xlsx"
-	return r.settle()
+	r.isOwnExport = len(r.headings) >= len(ExportHeader()) && slices.Equal(r.headings[:len(ExportHeader())], ExportHeader())
+	r.fixedColumns = r.file.Form().Format == "xlsx"
+	return r.detect()
 }
 
-// Next returns the next POI, a *BadRow, or io.EOF. Any other error spoils the
-// whole file.
+// Next returns the next POI, a *BadRow, or io.EOF. After any other error, the whole file is unusable.
 func (r *Reader) Next() (Row, error) {
 	for {
 		cells, err := r.nextCells()
@@ -125,9 +114,9 @@ func (r *Reader) nextCells() (cells table.Row, err error) {
 	return cells, err
 }
 
-func (r *Reader) leaveOut(cells table.Row, kind string) {
-	if r.leftOut++; r.leftOut <= maxNotes {
-		r.note("left out line %d (%s) as %s", cells.Line, table.Quote(firstCell(cells)), kind)
+func (r *Reader) leaveOut(cells table.Row, kind message.Message) {
+	if r.leftOut++; r.leftOut <= leftOutShown {
+		r.warn("places:left_out", "left out line %d (%s) as %s", cells.Line, table.Quote(firstCell(cells)), kind)
 	}
 }
 
@@ -139,14 +128,22 @@ func (r *Reader) Unit() string {
 	return "line"
 }
 
+// RowName names the row with a Line in a message.
+func (r *Reader) RowName(line int64) message.Message {
+	if r.features != nil {
+		return message.New("places:feature", "feature %d", line)
+	}
+	return message.New("places:line", "line %d", line)
+}
+
 // Form says how the file was read.
 func (r *Reader) Form() table.Form { return r.file.Form() }
 
 // Warnings say what was inferred or left out so far.
-func (r *Reader) Warnings() []string {
-	warnings := slices.Concat(message.Texts(r.file.Warnings()), r.notes)
-	if more := r.leftOut - maxNotes; more > 0 {
-		warnings = append(warnings, fmt.Sprintf("left out %d more titles, headers, totals and notes", more))
+func (r *Reader) Warnings() []message.Message {
+	warnings := slices.Concat(r.file.Warnings(), r.warnings)
+	if more := r.leftOut - leftOutShown; more > 0 {
+		warnings = append(warnings, message.New("places:more_left_out", "left out %d more titles, headers, totals and notes", more))
 	}
 	return warnings
 }

@@ -4,32 +4,35 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/redrain/redrain/geo"
+	"github.com/redrain/redrain/internal/table"
+	"github.com/redrain/redrain/poi/internal/poitest"
 )
 
 // describe lists a file's points, faults and warnings, each ended by a semicolon.
 func describe(t testing.TB, file string, options Options) (out string) {
 	r, err := Open(strings.NewReader(file), options)
 	if err != nil {
-		return err.Error()
+		return poitest.Text(err)
 	}
 	defer r.Close()
 	for err = r.Start(); err == nil; {
 		var row Row
 		row, err = r.Next()
 		if bad, ok := errors.AsType[*BadRow](err); ok {
-			out, err = out+fmt.Sprintf("bad %d: %s;", bad.Line, bad.Problem), nil
+			out, err = out+fmt.Sprintf("bad %d: %s;", bad.Line, poitest.Text(bad.Problem)), nil
 		} else if err == nil {
 			out += describeRow(t, row)
 		}
 	}
 	if !errors.Is(err, io.EOF) {
-		return out + err.Error()
+		return out + poitest.Text(err)
 	}
-	return out + strings.Join(r.Warnings(), ";") + "$"
+	return out + strings.Join(poitest.Texts(r.Warnings()), ";") + "$"
 }
 
 func describeRow(t testing.TB, row Row) string {
@@ -149,7 +152,7 @@ var examples = []struct {
 	{file: `{"crs":{"properties":{"name":"GCJ-02"}},"features":[` + feature + `]}`, options: Options{Datum: new(geo.BD09)}, want: "crs says gcj02"},
 }
 
-func TestFilesAreReadOrQuestioned(t *testing.T) {
+func TestFilesAreReadOrRefused(t *testing.T) {
 	for _, example := range examples {
 		if got := describe(t, example.file, example.options); !strings.Contains(got, example.want) {
 			t.Errorf("%s\n got %s\nwant %s", example.file, got, example.want)
@@ -184,4 +187,53 @@ func FuzzEveryPointIsOnEarthAndHasAnID(f *testing.F) {
 	f.Fuzz(func(t *testing.T, file, columns, order string) {
 		describe(t, file, Options{Columns: columns, Order: order})
 	})
+}
+
+func TestFeaturesKnowTheirLinesInsideAndBeyondTheSample(t *testing.T) {
+	r, err := Open(strings.NewReader(strings.Repeat("\n"+record+"\n", maxSampleRows+2)), Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer r.Close()
+	if err := r.Start(); err != nil {
+		t.Fatal(err)
+	}
+	for range maxSampleRows + 2 {
+		if row, err := r.Next(); err != nil || r.StartLine(row.Line) != 2*row.Line {
+			t.Fatalf("feature %d is not on line %d: %v", row.Line, 2*row.Line, err)
+		}
+	}
+}
+
+func TestDistrictsLoseOnlyTheZeroOfAWholeNumber(t *testing.T) {
+	for written, want := range map[string]string{"310101.0": "310101", "01.10": "01.10", "A1.0": "A1.0", "#N/A": ""} {
+		r, err := Open(strings.NewReader("lat,lng,adcode\n48.5,2.25,"+written), Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if err := r.Start(); err != nil {
+			t.Fatal(err)
+		}
+		if row, err := r.Next(); err != nil || string(row.District) != want {
+			t.Errorf("%s gave %q, %v; want %q", written, row.District, err, want)
+		}
+	}
+}
+
+func TestAWrappedListThatIsCutShortIsRefused(t *testing.T) {
+	file := `{"note":"a \"b\"","data":{"list":[` + record + `,` + record + `],"n":2},"ok":true}`
+	for size := range len(file) {
+		if got := describe(t, file[:size], Options{}); strings.HasSuffix(got, "$") {
+			t.Errorf("%s was read as %s", file[:size], got)
+		}
+	}
+}
+
+func TestAHeadingThatRepeatsIsReadOnce(t *testing.T) {
+	row := table.Row{Cells: append(slices.Repeat([][]byte{[]byte("店名")}, 1000), []byte("纬度"), []byte("经度"))}
+	var l layout
+	var score int
+	if allocations := testing.AllocsPerRun(2, func() { score = l.score(row) }); allocations > 0 || score < 2*coordinatesScore {
+		t.Errorf("a score of %d took %v allocations", score, allocations)
+	}
 }

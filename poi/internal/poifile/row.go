@@ -2,12 +2,19 @@ package poifile
 
 import (
 	"bytes"
-	"fmt"
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/hex"
+	"math"
 	"regexp"
-	"slices"
 
+	"github.com/redrain/redrain/geo"
+	"github.com/redrain/redrain/internal/message"
 	"github.com/redrain/redrain/internal/table"
+	"github.com/redrain/redrain/poi/internal/chunk"
+	"github.com/redrain/redrain/poi/internal/coord"
 	"github.com/redrain/redrain/poi/internal/heading"
+	"github.com/redrain/redrain/poi/internal/phrase"
 )
 
 // The longest id and name of a POI.
@@ -36,7 +43,7 @@ func (r *Reader) parse(cells table.Row) (row Row, err error) {
 	if row.District, err = r.id(cells, heading.District); err != nil {
 		return Row{}, err
 	}
-	if whole, cut := bytes.CutSuffix(row.District, []byte(".0")); cut && !r.guarded && wholeForm.Match(row.District) {
+	if whole, cut := bytes.CutSuffix(row.District, []byte(".0")); cut && !r.isOwnExport && wholeForm.Match(row.District) {
 		row.District = whole
 	}
 	if row.Name, err = r.text(cells, heading.Name, MaxNameBytes); err != nil {
@@ -48,82 +55,199 @@ func (r *Reader) parse(cells table.Row) (row Row, err error) {
 	return row, nil
 }
 
-// checkWidth catches cells that a stray separator has pushed into the wrong
-// columns. One at the very end of a row moves nothing.
+// checkWidth catches cells that a stray or missing separator has shifted into the wrong
+// columns. A separator at the very end of a row shifts nothing.
 func (r *Reader) checkWidth(cells table.Row) error {
 	width := len(r.headings)
-	if len(cells.Cells) < width && r.slipsInto != absent && preciseForm.Match(cells.Cell(r.slipsInto)) {
-		return &BadRow{Line: cells.Line, Problem: fmt.Sprintf(
-			"the row has %d cells where the first has %d, and a coordinate in %s; add the missing separator", len(cells.Cells), width, r.label(r.slipsInto))}
+	if len(cells.Cells) < width && r.shiftColumn != absent && preciseForm.Match(cells.Cell(r.shiftColumn)) {
+		return &BadRow{Line: cells.Line, Problem: message.New("places:missing_separator",
+			"the row has %d cells where the first has %d, and a coordinate in %s; add the missing separator", len(cells.Cells), width, r.label(r.shiftColumn))}
 	}
-	if extra := len(cells.Cells) - width; extra <= 0 || r.ragged || extra == 1 && len(cells.Cell(width)) == 0 {
+	if extra := len(cells.Cells) - width; extra <= 0 || r.fixedColumns || extra == 1 && len(cells.Cell(width)) == 0 {
 		return nil
 	}
-	return &BadRow{Line: cells.Line, Problem: fmt.Sprintf(
+	return &BadRow{Line: cells.Line, Problem: message.New("places:extra_cells",
 		"the row has %d cells where the first has %d; put quotation marks around text or numbers that hold the separator",
 		len(cells.Cells), width)}
 }
 
-// settleSlip finds the column into which a missing cell would pull the first coordinate.
-func (l *layout) settleSlip() error {
-	l.slipsInto = min(l.column[heading.Lat], l.column[heading.Lng]) - 1
-	if l.ragged || l.slipsInto < 0 || l.holdsPrecise(l.slipsInto) {
-		l.slipsInto = absent
-	}
-	return nil
-}
-
-// holdsPrecise asks only the rows that lack no cell. Without any, it may well.
-func (l *layout) holdsPrecise(column int) bool {
-	return slices.ContainsFunc(l.sample, func(row table.Row) bool {
-		return len(row.Cells) >= len(l.headings) && preciseForm.Match(row.Cell(column))
-	}) || !slices.ContainsFunc(l.sample, func(row table.Row) bool { return len(row.Cells) >= len(l.headings) })
-}
-
-func (r *Reader) id(cells table.Row, use heading.Role) ([]byte, error) {
-	id, err := r.text(cells, use, MaxIDBytes)
+func (r *Reader) id(cells table.Row, role heading.Role) ([]byte, error) {
+	id, err := r.text(cells, role, MaxIDBytes)
 	if err != nil {
 		return nil, err
 	}
-	if len(id) > 2 && id[0] == '=' && id[1] == '"' && !r.guarded { // how CSV keeps Excel from touching an id
+	if len(id) > 2 && id[0] == '=' && id[1] == '"' && !r.isOwnExport { // how CSV keeps Excel from touching an id
 		id = bytes.TrimSuffix(id[2:], []byte(`"`))
 	}
 	for _, c := range id {
 		if c < ' ' {
-			return nil, r.bad(cells, use, "holds a tab or a line break; remove it")
+			return nil, r.bad(cells, role, message.New("places:line_break", "holds a tab or a line break; remove it"))
 		}
 	}
 	if table.IsRounded(id) {
-		return nil, r.bad(cells, use, "is a long id that a spreadsheet has rounded; export the source again with the column formatted as text")
+		return nil, r.bad(cells, role, message.New("places:rounded_id", "is a long id that a spreadsheet has rounded; export the source again with the column formatted as text"))
 	}
 	return id, nil
 }
 
-func (r *Reader) text(cells table.Row, use heading.Role, mostBytes int) ([]byte, error) {
-	text := cells.Cell(r.column[use])
+func (r *Reader) text(cells table.Row, role heading.Role, maxBytes int) ([]byte, error) {
+	text := cells.Cell(r.column[role])
 	switch string(text) {
 	case `\N`, "NULL", "#N/A": // how databases and spreadsheets write that there is none
 		return nil, nil
 	}
-	if r.guarded {
+	if r.isOwnExport {
 		text = table.Unguard(text)
 	}
-	if len(text) > mostBytes {
-		return nil, r.bad(cells, use, fmt.Sprintf("has %d bytes; shorten it to %d", len(text), mostBytes))
+	if len(text) > maxBytes {
+		return nil, r.bad(cells, role, phrase.TooLong(len(text), maxBytes))
 	}
 	for _, c := range text {
 		if c < ' ' && c != '\t' && c != '\r' && c != '\n' {
-			return nil, r.bad(cells, use, "holds a control character; remove it")
+			return nil, r.bad(cells, role, phrase.ErrControlCharacter)
 		}
 	}
 	return text, nil
 }
 
-func (r *Reader) bad(cells table.Row, use heading.Role, problem string) error {
-	column := r.column[use]
+// bad blames a row's cell. The problem completes a sentence that starts with the cell's value.
+func (r *Reader) bad(cells table.Row, role heading.Role, problem error) error {
+	column := r.column[role]
 	value := cells.Cell(column)
-	if use == heading.Pair { // indented JSON would show little but spaces
+	if role == heading.Pair { // indented JSON would show little but spaces
 		value = bytes.Join(bytes.Fields(value), []byte(" "))
 	}
-	return &BadRow{Line: cells.Line, Column: r.label(column), Value: string(bytes.ToValidUTF8(value[:min(len(value), MaxNameBytes)], nil)), Problem: table.Quote(value) + " " + problem}
+	return &BadRow{
+		Line: cells.Line, Column: r.label(column).Text, Value: string(bytes.ToValidUTF8(value[:min(len(value), MaxNameBytes)], nil)),
+		Problem: message.New("places:bad_cell", "%s %s", table.Quote(value), problem),
+	}
+}
+
+var errEmpty = message.Errorf("places:empty_coordinate", "is empty; fill in the coordinate, or remove the row")
+
+// pair reads a row's coordinates, or says in which column it cannot.
+func (l *layout) pair(cells table.Row) (pair coord.Pair, at heading.Role, err error) {
+	if column := l.column[heading.Pair]; column != absent {
+		if len(cells.Cell(column)) == 0 {
+			return pair, heading.Pair, errEmpty
+		}
+		pair, err = l.dialect.Pair(cells.Cell(column))
+		return pair, heading.Pair, err
+	}
+	lat, err := l.angle(cells, heading.Lat)
+	if err != nil {
+		return pair, heading.Lat, err
+	}
+	lng, err := l.angle(cells, heading.Lng)
+	if err != nil {
+		return pair, heading.Lng, err
+	}
+	pair, err = coord.Join(lat, lng, l.basis)
+	return pair, heading.Lat, err
+}
+
+func (l *layout) angle(cells table.Row, role heading.Role) (coord.Angle, error) {
+	cell := cells.Cell(l.column[role])
+	if len(cell) == 0 {
+		return coord.Angle{}, errEmpty
+	}
+	angle, err := l.dialect.Angle(cell)
+	switch h := &l.hemisphere[role]; {
+	case err != nil || angle.Axis != coord.Unlettered:
+		return angle, err
+	case h.column != absent:
+		return l.dialect.InHemisphere(angle.Degrees, string(cells.Cell(h.column)))
+	case h.word != "":
+		return l.dialect.InHemisphere(angle.Degrees, h.word)
+	}
+	return angle, nil
+}
+
+func (r *Reader) point(cells table.Row) (geo.Point, *geo.Datum, error) {
+	pair, at, err := r.pair(cells)
+	if err != nil {
+		return geo.Point{}, nil, r.bad(cells, at, err)
+	}
+	if pair.Basis == coord.Bare && !r.ordered {
+		return geo.Point{}, nil, r.bad(cells, at, message.New("places:unordered_pair", "does not tell latitude from longitude; "+orderAdvice))
+	}
+	p, swapped := geo.Point{Lat: pair.A, Lng: pair.B}, r.swapped[pair.Basis]
+	if swapped {
+		p = geo.Point{Lat: pair.B, Lng: pair.A}
+	}
+	if inLat, problem := rangeProblem(p); problem != nil {
+		if at != heading.Pair && inLat == swapped {
+			at = heading.Lng
+		}
+		return p, nil, r.bad(cells, at, problem)
+	}
+	system := []byte(pair.System)
+	if len(system) == 0 {
+		at, system = heading.Datum, cells.Cell(r.column[heading.Datum])
+	}
+	datum, err := r.rowDatum(cells, at, system)
+	return p, datum, err
+}
+
+func rangeProblem(p geo.Point) (inLat bool, problem error) {
+	switch lat, lng := math.Abs(p.Lat), math.Abs(p.Lng); {
+	case lat <= 90 && lng <= 180 && (lat > 1e-7 || lng > 1e-7):
+		return false, nil
+	case lat <= 1e-7 && lng <= 1e-7:
+		return true, message.New("places:null_island", "puts the point at (0, 0), which is what a failed address look-up leaves; fill in the real place")
+	case isNines(lat) || isNines(lng):
+		return isNines(lat), message.New("places:placeholder", "is a placeholder for a missing value; fill in the real place")
+	case lat > maxDegrees || lng > maxDegrees:
+		return lat > maxDegrees, message.New("places:not_degrees", "is far too large for degrees; convert projected coordinates to WGS-84, or restore the decimal point")
+	case lat > 90 && lat <= 180 && lng <= 90:
+		return true, message.New("places:swapped_cell", "is no latitude, but would be a longitude; the two look swapped, so swap them back")
+	case lat > 90:
+		return true, message.New("places:bad_latitude", "is no latitude; write degrees from -90 to 90")
+	}
+	return false, message.New("places:bad_longitude", "is no longitude; write degrees from -180 to 180")
+}
+
+func isNines(degrees float64) bool { return degrees == 999 || degrees == 9999 || degrees == 99999 }
+
+const maxSystemSpellings = 100
+
+// rowDatum reads the system that a row names in one of its cells.
+func (r *Reader) rowDatum(cells table.Row, role heading.Role, system []byte) (*geo.Datum, error) {
+	if len(system) == 0 {
+		return r.datum, nil
+	}
+	datum, known := r.systems[string(system)]
+	if !known {
+		if datum = heading.DatumOf(string(system)); len(r.systems) < maxSystemSpellings {
+			r.systems[string(system)] = datum
+		}
+	}
+	if datum == nil {
+		return nil, r.bad(cells, role, message.New("places:other_system", "names a system other than wgs84, gcj02 and bd09; convert projected or other coordinates to WGS-84"))
+	}
+	if r.datum != nil && *r.datum != *datum {
+		cell := message.New("places:cell", "%s, %s,", r.RowName(cells.Line), r.label(r.column[role]))
+		return nil, conflict(cell, *datum, message.New("places:datum_option_or_header", phrase.DatumFlag+" or the header"), *r.datum)
+	}
+	return datum, nil
+}
+
+// madeIDBytes of hash make a clash among 100 million points a chance of one in
+// 200 million, and a clash at two places is refused like any other.
+const madeIDBytes = 10
+
+// idMaker names the rows that have no id. Players' tries and awards refer to
+// these ids, so the recipe must never change.
+type idMaker struct{ input, id []byte }
+
+// make hashes the coordinates as the file has them, so that importing again
+// with the right datum keeps the ids. The letter in front keeps a spreadsheet
+// from taking one for a number.
+func (m *idMaker) make(name []byte, p geo.Point) []byte {
+	m.input = binary.BigEndian.AppendUint32(m.input[:0], uint32(chunk.Units(p.Lat)))
+	m.input = binary.BigEndian.AppendUint32(m.input, uint32(chunk.Units(p.Lng)))
+	m.input = append(m.input, name...)
+	sum := sha256.Sum256(m.input)
+	m.id = hex.AppendEncode(append(m.id[:0], 'p'), sum[:madeIDBytes])
+	return m.id
 }

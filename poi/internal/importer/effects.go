@@ -1,0 +1,220 @@
+package importer
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/redrain/redrain/geo"
+	"github.com/redrain/redrain/internal/message"
+	"github.com/redrain/redrain/poi/internal/chains"
+	"github.com/redrain/redrain/poi/internal/chunk"
+	"github.com/redrain/redrain/poi/internal/phrase"
+)
+
+// Use is one task of a campaign that lies on a set.
+type Use struct {
+	Campaign, Task, Set string
+	// Pool says whether the task is live on a point in these districts, and from
+	// which district's pools that draws. It is nil if districts do not matter to the task.
+	Pool func(geo.DistrictChain) (district string, live bool)
+}
+
+// Effect says what an import does to the points of one campaign. A POI counts once for each task on it.
+type Effect struct {
+	Campaign   string   `json:"campaign"`
+	Tasks      []string `json:"tasks"` // those that it changes
+	LiveBefore int64    `json:"live_before"`
+	LiveAfter  int64    `json:"live_after"`
+	Lost       int64    `json:"lost"`     // leave the map
+	Gained     int64    `json:"gained"`   // come onto it
+	Repooled   int64    `json:"repooled"` // stay, but draw from another district's pools
+	LeftOut    int64    `json:"left_out"` // are new, and lie outside their task's districts
+}
+
+// String returns the effect as a warning of the report.
+func (e Effect) String() string { return e.warning().Text }
+
+func (e Effect) warning() message.Message {
+	var parts []string
+	for _, part := range []struct {
+		count int64
+		what  string
+	}{
+		{e.Lost, "taken off the map"}, {e.Gained, "put on the map"},
+		{e.Repooled, "moved to another district's pools"}, {e.LeftOut, "added outside the task's districts and left out"},
+	} {
+		if part.count > 0 {
+			parts = append(parts, phrase.Count(part.count, "point").Text+" "+part.what)
+		}
+	}
+	return message.New("places:effect", "campaign %s has %s before this import and %d after it: %s (in %s)",
+		e.Campaign, phrase.Count(e.LiveBefore, "live point"), e.LiveAfter, strings.Join(parts, ", "), strings.Join(e.Tasks, ", "))
+}
+
+// placement is where a POI lies, if it exists.
+type placement struct {
+	exists    bool
+	districts geo.DistrictChain
+}
+
+// transitions counts the POIs of one set by their placement before and after an import.
+type transitions map[[2]placement]int64
+
+func (u Use) pool(p placement) (district string, live bool) {
+	if !p.exists || u.Pool == nil {
+		return "", p.exists
+	}
+	return u.Pool(p.districts)
+}
+
+func (e *Effect) add(use Use, counts transitions) {
+	before := e.changes()
+	for pair, points := range counts {
+		oldPool, wasLive := use.pool(pair[0])
+		newPool, isLive := use.pool(pair[1])
+		if wasLive {
+			e.LiveBefore += points
+		}
+		switch {
+		case wasLive && !isLive:
+			e.Lost += points
+		case isLive && !wasLive:
+			e.Gained += points
+		case isLive && oldPool != newPool:
+			e.Repooled += points
+		case !pair[0].exists:
+			e.LeftOut += points
+		}
+	}
+	if e.changes() > before {
+		e.Tasks = append(e.Tasks, use.Task)
+	}
+}
+
+func (e *Effect) changes() int64 { return e.Lost + e.Gained + e.Repooled + e.LeftOut }
+
+// effectsOf takes the transitions of the sets that an import changes, and returns the affected campaigns.
+func (im Importer) effectsOf(ctx context.Context, changed map[string]transitions) (effects []Effect, err error) {
+	byCampaign := map[string]*Effect{}
+	for _, use := range im.Uses {
+		if byCampaign[use.Campaign] == nil {
+			byCampaign[use.Campaign] = &Effect{Campaign: use.Campaign}
+		}
+		byCampaign[use.Campaign].add(use, changed[use.Set])
+	}
+	for _, use := range im.Uses { // the campaign's other sets belong in its totals
+		if effect := byCampaign[use.Campaign]; effect.changes() > 0 && changed[use.Set] == nil {
+			unchanged, err := im.unchanged(ctx, use)
+			if err != nil {
+				return nil, err
+			}
+			effect.add(use, unchanged)
+		}
+	}
+	for _, effect := range byCampaign {
+		if effect.LiveAfter = effect.LiveBefore + effect.Gained - effect.Lost; effect.changes() > 0 {
+			effects = append(effects, *effect)
+		}
+	}
+	slices.SortFunc(effects, func(a, b Effect) int { return cmp.Compare(a.Campaign, b.Campaign) })
+	return effects, nil
+}
+
+// unchanged returns the transitions of a set that an import leaves as it is.
+func (im Importer) unchanged(ctx context.Context, use Use) (transitions, error) {
+	if use.Pool == nil {
+		points, err := im.Store.Points(ctx, use.Set)
+		return transitions{{{exists: true}, {exists: true}}: points}, err
+	}
+	census, err := im.Store.CensusByChain(ctx, use.Set)
+	counts := transitions{}
+	for districts, points := range census {
+		counts[[2]placement{{true, districts}, {true, districts}}] = points
+	}
+	return counts, err
+}
+
+// effectsOfBoundaries reads each set whose districts matter to a task, under the old boundaries and the new.
+func (im Importer) effectsOfBoundaries(ctx context.Context, imported []geo.District) ([]Effect, error) {
+	all, err := im.Store.Districts(ctx)
+	if err != nil {
+		return nil, err
+	}
+	before, replaced := chains.ForDistricts(all), map[string]bool{}
+	for _, district := range imported {
+		replaced[district.ID] = true
+	}
+	after := chains.ForDistricts(append(slices.DeleteFunc(all, func(d geo.District) bool { return replaced[d.ID] }), imported...))
+	changed := map[string]transitions{}
+	for _, use := range im.Uses {
+		if use.Pool == nil || changed[use.Set] != nil {
+			continue
+		}
+		err := im.Store.Read(ctx, use.Set, func(version int64) error {
+			byNumbers := map[[2]uint32]int64{}
+			err := im.Store.Scan(ctx, version, func(r chunk.Record) error {
+				byNumbers[[2]uint32{before.Number(r), after.Number(r)}]++
+				return nil
+			})
+			changed[use.Set] = transitions{}
+			for numbers, points := range byNumbers {
+				changed[use.Set][[2]placement{{true, before.Chains[numbers[0]]}, {true, after.Chains[numbers[1]]}}] = points
+			}
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return im.effectsOf(ctx, changed)
+}
+
+// setChanges counts the transitions of a set while a file is merged with it.
+type setChanges struct {
+	counts transitions
+	finder *chains.Finder // nil if districts matter to none of the set's tasks
+}
+
+// watchSet returns nil for a set that no task uses.
+func (im Importer) watchSet(ctx context.Context, set string) (c *setChanges, err error) {
+	for _, use := range im.Uses {
+		if use.Set != set {
+			continue
+		}
+		c = cmp.Or(c, &setChanges{counts: transitions{}})
+		if use.Pool != nil && c.finder == nil {
+			if c.finder, err = im.Store.Finder(ctx); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return c, nil
+}
+
+// place may be called on nil.
+func (c *setChanges) place(r chunk.Record) placement {
+	if c == nil || c.finder == nil {
+		return placement{exists: true}
+	}
+	return placement{true, c.finder.Chain(r)}
+}
+
+// count may be called on nil.
+func (c *setChanges) count(before, after placement) {
+	if c != nil {
+		c.counts[[2]placement{before, after}]++
+	}
+}
+
+// effectWarnings also warns if damage hides the effects. That must not stop an import, which is what repairs the damage.
+func effectWarnings(effects []Effect, err error) (warnings []message.Message) {
+	if err != nil {
+		return []message.Message{message.New("places:unknown_effect", "cannot tell what this import does to the points of live campaigns: %v", err)}
+	}
+	for _, effect := range effects {
+		warnings = append(warnings, effect.warning())
+	}
+	return warnings
+}
