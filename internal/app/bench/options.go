@@ -3,8 +3,8 @@
 //
 // [Prepare] checks the server and changes nothing there; [Rehearsal.Run] sends the
 // load. No draw is sent except to [Options.Campaign]. A latency runs from when its
-// request was due, so a server that stalls cannot hide by holding the generator
-// up. Memory does not grow with the duration.
+// request was due, so that a server that stalls cannot hide it by blocking the
+// generator. Memory does not grow with the duration.
 package bench
 
 import (
@@ -12,8 +12,12 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"net"
 	"net/url"
+	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/redrain/redrain/geo"
@@ -24,6 +28,7 @@ const (
 	maxPlayers     = 1_000_000
 	maxConnections = 10_000
 	maxDuration    = 7 * 24 * time.Hour
+	maxWeight      = 1_000_000
 )
 
 // Options describe a rehearsal. Errors name them as the command's flags do.
@@ -37,7 +42,7 @@ type Options struct {
 	Duration time.Duration
 	// Timeout bounds each exchange, and the wait for open ones at the end.
 	Timeout time.Duration
-	// Players are about at one time. One who has nothing left to try makes way for a new one.
+	// Players is how many play at one time. One who has no tries left is replaced by a new one.
 	Players     int
 	Connections int
 	Seed        uint64
@@ -58,7 +63,7 @@ type Options struct {
 	Dial func(ctx context.Context, network, address string) (net.Conn, error)
 }
 
-// Local is the deployment's own data. It answers with nothing where it has none.
+// Local is the deployment's own data. Its methods return zero values where it has none.
 type Local interface {
 	// Places samples the points of a campaign, or for "" of the whole deployment.
 	Places(ctx context.Context, campaign string, size int, seed uint64) ([]geo.Point, error)
@@ -100,4 +105,49 @@ func parseURL(text string) (*url.URL, error) {
 		return nil, errors.New("the URL must be like http://127.0.0.1:8080 or https://example.com/path, without a user or a query")
 	}
 	return u, nil
+}
+
+// Kind is what a request asks for.
+type Kind int
+
+// The kinds of request.
+const (
+	Nearby Kind = iota
+	District
+	Draw
+	kindCount
+)
+
+var kindNames = [kindCount]string{"nearby", "district", "draw"}
+
+func (k Kind) String() string { return kindNames[k] }
+
+// MarshalText writes the kind's name.
+func (k Kind) MarshalText() ([]byte, error) { return []byte(k.String()), nil }
+
+// Mix weighs the kinds against each other: Mix{Draw: 1} only draws.
+type Mix [kindCount]int
+
+// UnmarshalText reads "nearby=6,district=3,draw=1". A kind that is left out is not sent.
+func (m *Mix) UnmarshalText(text []byte) error {
+	*m = Mix{}
+	for part := range strings.SplitSeq(string(text), ",") {
+		name, digits, _ := strings.Cut(strings.TrimSpace(part), "=")
+		kind := slices.Index(kindNames[:], name)
+		weight, err := strconv.Atoi(digits)
+		if kind < 0 || err != nil || weight < 0 || weight > maxWeight || m[kind] != 0 {
+			return fmt.Errorf("cannot read %q; give each kind one whole weight, as in nearby=6,district=3,draw=1", part)
+		}
+		m[kind] = weight
+	}
+	return nil
+}
+
+func (m Mix) total() int { return m[Nearby] + m[District] + m[Draw] }
+
+func (m Mix) pick(random *rand.Rand) (kind Kind) {
+	for n := random.IntN(m.total()); n >= m[kind]; kind++ {
+		n -= m[kind]
+	}
+	return kind
 }

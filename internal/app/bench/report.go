@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -52,10 +53,44 @@ type Counts struct {
 	Unknown int64 `json:"unknown"`
 }
 
+// Percentiles are in milliseconds.
+type Percentiles struct {
+	P50  float64 `json:"p50"`
+	P90  float64 `json:"p90"`
+	P99  float64 `json:"p99"`
+	P999 float64 `json:"p99_9"`
+	Max  float64 `json:"max"`
+}
+
 // Answer counts an outcome.
 type Answer struct {
 	Outcome
 	Count int64 `json:"count"`
+}
+
+// Outcome is what came back for one request.
+type Outcome struct {
+	// Status is 0 when no answer came.
+	Status int `json:"status"`
+	// Code is the problem's code, a draw's result, or why no answer came.
+	Code string `json:"code"`
+}
+
+func (o Outcome) String() string {
+	if o.Status == 0 {
+		return o.Code
+	}
+	return strings.TrimSpace(fmt.Sprint(o.Status, " ", o.Code))
+}
+
+// Failed tells errors from expected refusals, such as sold_out.
+func (o Outcome) Failed() bool {
+	return o.Status == 0 || o.Status == http.StatusTooManyRequests || o.Status >= http.StatusInternalServerError
+}
+
+// unknown reports whether a draw with this outcome may or may not have been rolled.
+func (o Outcome) unknown() bool {
+	return o.Status == 0 || o.Status >= http.StatusInternalServerError || o.Code == "in_progress"
 }
 
 // Second counts the requests that ended within one second of a run, by kind.
@@ -81,7 +116,7 @@ func (r *run) report(stopped time.Time) *Report {
 			report.Kinds = append(report.Kinds, KindReport{Kind(kind), k.Counts, perSecond, k.latency.percentiles(), k.exchange.percentiles(), k.answers()})
 		}
 	}
-	report.judge(r.options.Connections)
+	report.addWarnings(r.options.Connections)
 	return report
 }
 
@@ -96,8 +131,8 @@ func (k kindTally) answers() []Answer {
 	return answers
 }
 
-// judge says what a reader must know before trusting the figures.
-func (r *Report) judge(connections int) {
+// addWarnings adds what a reader must know before trusting the figures.
+func (r *Report) addWarnings(connections int) {
 	var sent, unsent, unknown int64
 	var limited bool
 	for _, k := range r.Kinds {

@@ -19,17 +19,17 @@ const interruptGrace = 2 * time.Second
 type run struct {
 	*Rehearsal
 	start, end time.Time
-	// tickets numbers the requests. Their queue is only this number, and so takes no memory.
-	tickets atomic.Int64
-	tally   *tally
+	// taken counts the requests that workers have taken. The queue is only this number, and so needs no memory.
+	taken atomic.Int64
+	tally *tally
 }
 
 // Run sends the load. If ctx ends first, it reports what was measured until then.
 func (r *Rehearsal) Run(ctx context.Context) (*Report, error) {
-	sockets, hangUp := context.WithCancel(context.WithoutCancel(ctx))
-	defer hangUp()
+	sockets, closeSockets := context.WithCancel(context.WithoutCancel(ctx))
+	defer closeSockets()
 	shared := &run{Rehearsal: r}
-	stopWatching := context.AfterFunc(ctx, hangUp)
+	stopWatching := context.AfterFunc(ctx, closeSockets)
 	workers, err := shared.connect(sockets)
 	if !stopWatching() {
 		return nil, ctx.Err()
@@ -46,7 +46,7 @@ func (r *Rehearsal) Run(ctx context.Context) (*Report, error) {
 	}
 	done := make(chan struct{})
 	go func() { working.Wait(); close(done) }()
-	stopped := shared.watch(ctx, done, hangUp)
+	stopped := shared.watch(ctx, done, closeSockets)
 	shared.countUnsent(stopped)
 	return shared.report(stopped), nil
 }
@@ -54,7 +54,7 @@ func (r *Rehearsal) Run(ctx context.Context) (*Report, error) {
 // connect opens all connections before the clock starts.
 func (r *run) connect(ctx context.Context) ([]*worker, error) {
 	var group errgroup.Group
-	group.SetLimit(4 * scouts)
+	group.SetLimit(4 * probeConnections)
 	var failed atomic.Bool
 	workers := make([]*worker, r.options.Connections)
 	for i := 0; i < len(workers) && !failed.Load(); i++ {
@@ -70,10 +70,10 @@ func (r *run) connect(ctx context.Context) ([]*worker, error) {
 	return workers, group.Wait()
 }
 
-// watch hands out the seconds until the workers are done, and returns when requests stopped falling due.
-func (r *run) watch(ctx context.Context, done <-chan struct{}, hangUp func()) (stopped time.Time) {
-	lastCall := time.AfterFunc(r.options.Duration+r.options.Timeout, hangUp)
-	defer lastCall.Stop()
+// watch reports each second until the workers are done. It returns the time at which requests stopped falling due.
+func (r *run) watch(ctx context.Context, done <-chan struct{}, closeSockets func()) (stopped time.Time) {
+	deadline := time.AfterFunc(r.options.Duration+r.options.Timeout, closeSockets)
+	defer deadline.Stop()
 	ticker := time.NewTicker(time.Second)
 	defer ticker.Stop()
 	stopped, interrupted := r.end, ctx.Done()
@@ -89,7 +89,7 @@ func (r *run) watch(ctx context.Context, done <-chan struct{}, hangUp func()) (s
 		case <-interrupted:
 			interrupt()
 			interrupted = nil
-			lastCall.Reset(interruptGrace)
+			deadline.Reset(interruptGrace)
 		case <-done:
 			interrupt()
 			r.announce(r.tally.takeSeconds(true))
@@ -114,21 +114,21 @@ func (r *run) nextDue(now time.Time) (due time.Time, ok bool) {
 	if r.options.Rate == 0 {
 		return now, true
 	}
-	due = r.dueAt(r.tickets.Add(1) - 1)
+	due = r.dueAt(r.taken.Add(1) - 1)
 	return due, due.Before(r.end)
 }
 
-func (r *run) dueAt(ticket int64) time.Time {
-	return r.start.Add(time.Duration(float64(ticket) * float64(time.Second) / r.options.Rate))
+func (r *run) dueAt(number int64) time.Time {
+	return r.start.Add(time.Duration(float64(number) * float64(time.Second) / r.options.Rate))
 }
 
 // countUnsent gives the requests that never got a connection the time that they
 // had waited, or a server that stalls for good would look fast.
 func (r *run) countUnsent(stopped time.Time) {
 	const maxGroups = 100_000
-	first, due := r.tickets.Load(), int64(math.Ceil(stopped.Sub(r.start).Seconds()*r.options.Rate))
+	first, due := r.taken.Load(), int64(math.Ceil(stopped.Sub(r.start).Seconds()*r.options.Rate))
 	random, group := rand.New(rand.NewPCG(r.options.Seed, 0)), 1+(due-first)/maxGroups
-	for ticket := first; ticket < due; ticket += group {
-		r.tally.unsent(r.Mix.pick(random), stopped.Sub(r.dueAt(ticket)), min(group, due-ticket))
+	for number := first; number < due; number += group {
+		r.tally.unsent(r.Mix.pick(random), stopped.Sub(r.dueAt(number)), min(group, due-number))
 	}
 }

@@ -1,14 +1,20 @@
 package bench
 
 import (
+	"cmp"
+	"context"
+	"encoding/json"
 	"net/http"
 	"sync"
 	"time"
+
+	"github.com/HdrHistogram/hdrhistogram-go"
 )
 
 const (
-	// maxOutcomes bounds a kind's codes, whatever a server makes up.
-	maxOutcomes = 64
+	// maxOutcomes and maxCodeBytes bound the memory for a kind's codes, whatever a server sends.
+	maxOutcomes  = 64
+	maxCodeBytes = 40
 	// noticeable is the delay from which a request counts as late. Timers alone cost up to a millisecond.
 	noticeable = 10 * time.Millisecond
 )
@@ -22,6 +28,23 @@ type attempt struct {
 	// A pending draw will be resent; one that is given up stays unknown.
 	resent, pending, givenUp bool
 	newPlayer                bool
+}
+
+func outcomeOf(ctx context.Context, kind Kind, r response, err error) Outcome {
+	switch {
+	case err != nil && ctx.Err() != nil:
+		return Outcome{Code: "cut_off"}
+	case timedOut(err):
+		return Outcome{Code: "timeout"}
+	case err != nil:
+		return Outcome{Code: "connection_failed"}
+	case kind != Draw && r.status < http.StatusBadRequest:
+		return Outcome{Status: r.status}
+	}
+	var body struct{ Code, Result string }
+	_ = json.Unmarshal(r.body, &body) // a proxy's page has no code
+	code := cmp.Or(body.Code, body.Result)
+	return Outcome{r.status, code[:min(len(code), maxCodeBytes)]}
 }
 
 // tally holds all that a run has measured.
@@ -87,7 +110,7 @@ func (t *tally) count(a *attempt) {
 	}
 }
 
-// countStart notes who is to blame if a request left late: busy connections, or this process.
+// countStart records why a request left late, if it did: busy connections, or this process.
 func (t *tally) countStart(a *attempt) {
 	t.kinds[a.kind].Sent++
 	queued := max(0, a.free.Sub(a.due))
@@ -123,7 +146,7 @@ func (t *tally) advance(now time.Time) {
 	}
 }
 
-// takeSeconds returns the seconds that have passed since its last call, and at the end the one that has begun.
+// takeSeconds returns the seconds that have ended since its last call, and with atEnd also the current one.
 func (t *tally) takeSeconds(atEnd bool) (seconds []Second) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -133,4 +156,18 @@ func (t *tally) takeSeconds(atEnd bool) (seconds []Second) {
 		seconds = append(seconds, t.second)
 	}
 	return seconds
+}
+
+// histogram holds microseconds, to three digits.
+type histogram struct{ *hdrhistogram.Histogram }
+
+func newHistogram() histogram { return histogram{hdrhistogram.New(1, 2*maxDuration.Microseconds(), 3)} }
+
+func (h histogram) add(d time.Duration, n int64) {
+	_ = h.RecordValues(min(max(0, d.Microseconds()), h.HighestTrackableValue()), n) // it fails only out of range
+}
+
+func (h histogram) percentiles() Percentiles {
+	at := func(percentile float64) float64 { return float64(h.ValueAtPercentile(percentile)) / 1000 }
+	return Percentiles{at(50), at(90), at(99), at(99.9), at(100)}
 }

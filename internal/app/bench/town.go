@@ -1,16 +1,24 @@
 package bench
 
 import (
+	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"net/url"
+	"slices"
 
 	"github.com/redrain/redrain/geo"
 )
 
 const (
-	// A block's diagonal and two strays stay under the 500 m within which no move is too_fast.
+	surveySize   = 512
+	spreadMeters = 3000
+	surveyQuery  = "&radius=5000&limit=100"
+
+	// A block's diagonal plus twice strayMeters is under the 500 m within which no move is too_fast.
 	blockMeters     = 300
 	strayMeters     = 25
 	metersPerDegree = 111_195
@@ -20,25 +28,94 @@ const (
 // town is where players stand. It never changes during a run.
 type town struct{ homes []home }
 
-// home is where a player starts: at one packet of a block, which they never leave.
+// home is where a player starts: at one point of a block, which they never leave.
 type home struct {
 	at    geo.Point
 	block *block
 	first int
 }
 
-type block struct{ packets []packet }
+type block struct{ points []point }
 
-// packet is a live point.
-type packet struct {
+// point is a live point, ready to be drawn at.
+type point struct {
 	at    geo.Point
 	tries int
 	// bodyStart is a draw's JSON, up to the position.
 	bodyStart string
 }
 
+// nearbyPoint is a point as /v1/nearby gives it.
+type nearbyPoint struct {
+	Campaign, Task, POI string
+	Lat, Lng            float64
+}
+
+// findTown asks the server what is live near the places it starts from, so that
+// draws go only to points that a player's map would show.
+func (r *Rehearsal) findTown(ctx context.Context, demoStart *geo.Point) error {
+	places, origin, err := r.startingPlaces(ctx, demoStart)
+	if err != nil {
+		return err
+	}
+	query := surveyQuery
+	if r.options.Campaign != "" {
+		query += "&campaign=" + url.QueryEscape(r.options.Campaign)
+	}
+	seen := make([][]nearbyPoint, len(places))
+	err = r.site.inParallel(ctx, len(places), func(ctx context.Context, c *connection, i int) error {
+		answer, err := getJSON[struct{ Points []nearbyPoint }](ctx, c, pathAt("/v1/nearby", places[i])+query)
+		seen[i] = answer.Points
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	if r.town = newTown(slices.Concat(seen...), r.campaign); len(r.town.homes) == 0 {
+		if r.Mix[Draw] > 0 {
+			return fmt.Errorf("campaign %q has no live point near %s: it is sold out, its tasks are closed, or it is played elsewhere; --around says where", r.options.Campaign, origin)
+		}
+		r.warn("no point is live near %s, so nearby's answers are empty, and cheaper than at a real peak", origin)
+		r.town = emptyTown(places)
+	}
+	r.Places = len(r.town.homes)
+	return nil
+}
+
+func (r *Rehearsal) startingPlaces(ctx context.Context, demoStart *geo.Point) (places []geo.Point, origin string, err error) {
+	o := r.options
+	switch {
+	case len(o.Around) > 0:
+		return scatter(o.Around, o.Seed), "--around", nil
+	case demoStart != nil:
+		return scatter([]geo.Point{*demoStart}, o.Seed), "the demo's city", nil
+	case o.Local != nil:
+		places, err = o.Local.Places(ctx, o.Campaign, surveySize, o.Seed)
+	}
+	if err == nil && len(places) == 0 {
+		err = errors.New("there is nowhere for players to stand: give --around lat,lng, or name the server's data with --data or --db")
+	}
+	return places, "the places in the local data", err
+}
+
+// scatter returns the centres, and places spread evenly around them.
+func scatter(centres []geo.Point, seed uint64) []geo.Point {
+	random := rand.New(rand.NewPCG(seed, 0))
+	places := slices.Clone(centres)
+	for i := len(places); i < surveySize; i++ {
+		places = append(places, within(centres[i%len(centres)], spreadMeters, random))
+	}
+	return places
+}
+
+func within(centre geo.Point, radiusMeters float64, random *rand.Rand) geo.Point {
+	distance := radiusMeters * math.Sqrt(random.Float64())
+	east, north := math.Sincos(2 * math.Pi * random.Float64())
+	return geo.Move(centre, distance*north, distance*east)
+}
+
 // newTown keeps only the points of the campaign, if there is one, whatever the server has sent.
-func newTown(sightings []sighting, c campaign) *town {
+func newTown(found []nearbyPoint, c campaign) *town {
 	tries := map[string]int{}
 	for _, task := range c.Tasks {
 		tries[task.ID] = task.Tries
@@ -47,29 +124,29 @@ func newTown(sightings []sighting, c campaign) *town {
 	if c.MaxAccuracyMeters > 0 {
 		accuracy = fmt.Sprintf(`,"accuracy":%g`, min(accuracyMeters, c.MaxAccuracyMeters))
 	}
-	t, known, blocks := &town{}, map[sighting]bool{}, map[[2]float64]*block{}
-	for _, s := range sightings {
+	t, known, blocks := &town{}, map[nearbyPoint]bool{}, map[[2]float64]*block{}
+	for _, s := range found {
 		if known[s] || c.ID != "" && s.Campaign != c.ID {
 			continue
 		}
 		known[s] = true
-		p := packet{at: geo.Point{Lat: s.Lat, Lng: s.Lng}, tries: tries[s.Task]}
+		p := point{at: geo.Point{Lat: s.Lat, Lng: s.Lng}, tries: tries[s.Task]}
 		p.bodyStart = `{"campaign":` + quote(c.ID) + `,"task":` + quote(s.Task) + `,"poi":` + quote(s.POI) + accuracy
 		cell := cellOf(p.at)
 		if blocks[cell] == nil {
 			blocks[cell] = &block{}
 		}
 		b := blocks[cell]
-		t.homes, b.packets = append(t.homes, home{p.at, b, len(b.packets)}), append(b.packets, p)
+		t.homes, b.points = append(t.homes, home{p.at, b, len(b.points)}), append(b.points, p)
 	}
 	return t
 }
 
-// emptyTown is good only for reads.
+// emptyTown has no live points, so its players can only read.
 func emptyTown(places []geo.Point) *town {
 	t := &town{}
 	for _, at := range places {
-		t.homes = append(t.homes, home{at, &block{[]packet{{at: at}}}, 0})
+		t.homes = append(t.homes, home{at, &block{[]point{{at: at}}}, 0})
 	}
 	return t
 }
@@ -85,7 +162,7 @@ func quote(text string) string {
 	return string(quoted)
 }
 
-// player walks once round a block, using all their tries at each packet.
+// player walks once round a block, using all their tries at each point.
 type player struct {
 	home           *home
 	visited, tried int
@@ -93,19 +170,19 @@ type player struct {
 	bearer, etag string
 }
 
-func (t *town) newcomer(random *rand.Rand) player {
+func (t *town) newPlayer(random *rand.Rand) player {
 	return player{home: &t.homes[random.IntN(len(t.homes))]}
 }
 
-func (p *player) packet() packet {
-	packets := p.home.block.packets
-	return packets[(p.home.first+p.visited)%len(packets)]
+func (p *player) point() point {
+	points := p.home.block.points
+	return points[(p.home.first+p.visited)%len(points)]
 }
 
 // useTry reports whether the player has any left in the block.
 func (p *player) useTry() bool {
-	if p.tried++; p.tried >= p.packet().tries {
+	if p.tried++; p.tried >= p.point().tries {
 		p.visited, p.tried = p.visited+1, 0
 	}
-	return p.visited < len(p.home.block.packets)
+	return p.visited < len(p.home.block.points)
 }
