@@ -5,7 +5,7 @@ package api
 
 import (
 	"context"
-	_ "embed" // for the description
+	_ "embed"
 	"errors"
 	"log/slog"
 	"net/http"
@@ -26,16 +26,17 @@ import (
 //go:embed openapi.json
 var description []byte
 
-// Options hand the API its neighbours.
+// Options are what the API needs of its node.
 type Options struct {
 	Cache     *cache.Cache[*View]
 	Collector *collector.Collector
 	// Backend fails while the database has not been reached.
 	Backend func() (Backend, error)
-	// Draining, if set, reports that the node is about to stop.
+	// Draining reports that the node is about to stop.
 	Draining func() bool
-	// Forward, if set, may let another node answer a draw. If none has, inDoubt says that one may yet have made it.
-	Forward  func(w http.ResponseWriter, r *http.Request, player string) (answered, inDoubt bool)
+	// Forward, if set, offers a draw to the player's own node. Without an answer
+	// from it, mayHaveDrawn says that it may have made the draw nonetheless.
+	Forward  func(w http.ResponseWriter, r *http.Request, player string) (answered, mayHaveDrawn bool)
 	Limits   Limits
 	Pressure *pressure.Governor
 	Monitor  *monitor.Monitor
@@ -77,7 +78,7 @@ func New(options Options) *chi.Mux {
 	post := func(path string, h handler) { r.Post(path, s.handle(path, h)) }
 	read("/healthz", alive)
 	read("/readyz", s.ready)
-	read("/openapi.json", describe)
+	read("/openapi.json", func(w http.ResponseWriter, _ *http.Request) error { return writeBody(w, description) })
 
 	read("/v1/nearby", s.limitAddress(s.nearby))
 	read("/v1/districts", s.withView(s.districts))
@@ -86,18 +87,18 @@ func New(options Options) *chi.Mux {
 	read("/v1/campaigns", s.withView(s.campaigns))
 
 	post(drawsPath, s.admitDraw(s.withPlayer(s.draw)))
-	read("/v1/me/draw", s.inTurn(s.gates.reads, drawByKey))
-	read("/v1/me/awards", s.inTurn(s.gates.reads, awards))
-	read("/v1/me/awards/{id}", s.inTurn(s.gates.reads, award))
-	read("/v1/me/awards/{id}/qr", s.inTurn(s.gates.pictures, couponQR))
-	read("/v1/me/tries", s.inTurn(s.gates.reads, s.tries))
-	read("/v1/me/items", s.inTurn(s.gates.reads, items))
-	post("/v1/me/awards/{id}/collect", s.inTurn(s.gates.collections, s.collect))
+	read("/v1/me/draw", s.gated(s.gates.reads, drawByKey))
+	read("/v1/me/awards", s.gated(s.gates.reads, awards))
+	read("/v1/me/awards/{id}", s.gated(s.gates.reads, award))
+	read("/v1/me/awards/{id}/qr", s.gated(s.gates.qrCodes, couponQR))
+	read("/v1/me/tries", s.gated(s.gates.reads, s.tries))
+	read("/v1/me/items", s.gated(s.gates.reads, items))
+	post("/v1/me/awards/{id}/collect", s.gated(s.gates.collections, collect))
 	post("/v1/wechat/notify", s.weChatCallback)
 	return r
 }
 
-// handler returns an error in place of an answer; handle turns it into HTTP.
+// handler writes an answer or returns an error, which handle turns into a problem.
 type handler func(http.ResponseWriter, *http.Request) error
 
 func (s *server) handle(pattern string, h handler) http.HandlerFunc {
@@ -107,7 +108,7 @@ func (s *server) handle(pattern string, h handler) http.HandlerFunc {
 		switch err := h(w, r); {
 		case err == nil:
 			route.Answered(start)
-		case errors.Is(err, errPassedOn):
+		case errors.Is(err, errForwarded):
 			outcome = "passed_on"
 		default:
 			p := s.problemOf(w, r, err)
@@ -116,18 +117,14 @@ func (s *server) handle(pattern string, h handler) http.HandlerFunc {
 			p.write(w, s.Now())
 			route.Answered(start)
 		}
-		if logEach { // by its pattern and code: the query and the detail may tell where a player is
+		if logEach { // only the pattern and the code, since the query and the detail may tell where a player is
 			s.Logger.Debug("answered", "route", pattern, "request", monitor.RequestID(w), "outcome", outcome, "ms", time.Since(start).Seconds()*1000)
 		}
 	}
 }
 
-func alive(w http.ResponseWriter, _ *http.Request) error {
-	return writeBody(w, []byte(`{"status":"ok"}`+"\n"))
-}
-
 func (s *server) ready(w http.ResponseWriter, r *http.Request) error {
-	if s.Draining != nil && s.Draining() {
+	if s.Draining() {
 		return unavailable("this node is about to stop")
 	}
 	if err := s.inView(func(*View) error { return nil }); err != nil {
@@ -136,4 +133,38 @@ func (s *server) ready(w http.ResponseWriter, r *http.Request) error {
 	return alive(w, r)
 }
 
-func describe(w http.ResponseWriter, _ *http.Request) error { return writeBody(w, description) }
+func alive(w http.ResponseWriter, _ *http.Request) error {
+	return writeBody(w, []byte(`{"status":"ok"}`+"\n"))
+}
+
+func noSuchRoute(http.ResponseWriter, *http.Request) error {
+	return notFound("there is no such route; /openapi.json lists them")
+}
+
+func wrongMethod(router *chi.Mux) handler {
+	return func(w http.ResponseWriter, r *http.Request) error {
+		allowed := "GET, HEAD"
+		if router.Match(chi.NewRouteContext(), http.MethodPost, r.URL.Path) {
+			allowed = "POST"
+		}
+		w.Header().Set("Allow", allowed)
+		return &problem{Status: http.StatusMethodNotAllowed, Code: "invalid_request", Field: "method", Detail: "method must be " + allowed}
+	}
+}
+
+// allowAnyOrigin is safe because a player's token is never a cookie: a page
+// can only act for a player whose token it holds.
+func allowAnyOrigin(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		header := w.Header()
+		header["Access-Control-Allow-Origin"], header["Access-Control-Expose-Headers"] = anyOrigin, exposedHeaders
+		if r.Method != http.MethodOptions {
+			next.ServeHTTP(w, r)
+			return
+		}
+		header.Set("Access-Control-Allow-Methods", "GET, POST")
+		header.Set("Access-Control-Allow-Headers", "Authorization, Content-Type, Idempotency-Key, If-None-Match")
+		header.Set("Access-Control-Max-Age", "86400")
+		w.WriteHeader(http.StatusNoContent)
+	})
+}

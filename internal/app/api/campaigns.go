@@ -13,7 +13,7 @@ import (
 // maxListedRounds keeps a year-long campaign's answer small.
 const maxListedRounds = 100
 
-// listing is the encoded list of campaigns, which holds as long as its board.
+// listing is the encoded list of campaigns, which is valid as long as its board.
 type listing struct {
 	board *collector.Board
 	json  []byte

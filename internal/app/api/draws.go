@@ -2,17 +2,34 @@ package api
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
+	"io"
 	"net/http"
+	"reflect"
+	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/redrain/redrain/lottery"
 )
 
 const (
+	drawsPath    = "/v1/draws"
+	maxDrawBytes = 8 << 10
 	catchUpTries = 8
 	catchUpPause = 250 * time.Millisecond
 )
+
+type drawBody struct {
+	Campaign string   `json:"campaign"`
+	Task     string   `json:"task"`
+	POI      string   `json:"poi"`
+	Lat      *float64 `json:"lat"`
+	Lng      *float64 `json:"lng"`
+	Datum    string   `json:"datum"`
+	Accuracy *float64 `json:"accuracy"`
+}
 
 type drawJSON struct {
 	ID     string     `json:"id"`
@@ -34,7 +51,7 @@ func (s *server) draw(w http.ResponseWriter, c call) error {
 	}
 	result, err := s.drawWhenCaughtUp(c, request)
 	switch {
-	case c.inDoubt && errors.Is(err, lottery.ErrOverloaded): // which would promise that the draw was not made
+	case c.mayHaveDrawn && errors.Is(err, lottery.ErrOverloaded): // "overloaded" would promise that the draw was not made
 		return unavailable("the player's own node did not answer; send the same request again")
 	case err != nil:
 		return err
@@ -42,14 +59,14 @@ func (s *server) draw(w http.ResponseWriter, c call) error {
 	return writeJSON(w, describeDraw(result))
 }
 
-// drawWhenCaughtUp gives the builder a moment, so that a draw right after an
-// apply does not fail.
+// drawWhenCaughtUp waits a moment if the generation is behind the ledger, so
+// that a draw right after an apply does not fail.
 func (s *server) drawWhenCaughtUp(c call, request lottery.Request) (lottery.Result, error) {
 	for tries := 1; ; tries++ {
 		if err := s.inView(func(view *View) error { view.locate(&request); return nil }); err != nil {
 			return lottery.Result{}, err
 		}
-		result, err := c.ledger.Draw(c.ctx, request)
+		result, err := c.Ledger.Draw(c.ctx, request)
 		if !errors.Is(err, lottery.ErrBehind) || tries == catchUpTries {
 			return result, err
 		}
@@ -73,7 +90,7 @@ func (s *server) pause(ctx context.Context) error {
 }
 
 // locate fills in what the generation knows of a point. It refuses nothing,
-// since a key is replayed even after its point has gone.
+// since a key's answer is replayed even after its point has gone.
 func (v *View) locate(r *lottery.Request) {
 	r.Revision, r.Set, r.Place = 0, v.Layout.Set(r.Campaign, r.Task), nil
 	if published, ok := v.Catalog.Campaign(r.Campaign); ok {
@@ -83,3 +100,112 @@ func (v *View) locate(r *lottery.Request) {
 		r.Place = &lottery.Place{District: districts.Smallest(), Districts: districts, Point: point}
 	}
 }
+
+// drawByKey says what became of a key, for a client that lost the answer. An unknown
+// key is not a 404, which a client could not tell from a proxy's or an older node's.
+func drawByKey(w http.ResponseWriter, c call) error {
+	q := queryOf(c.Request)
+	key, err := parseKey("key", q.text("key"))
+	if q.fail(err); q.err != nil {
+		return q.err
+	}
+	result, found, err := c.Ledger.FindDraw(c.ctx, c.player.ID, key)
+	if err != nil {
+		return err
+	}
+	var draw *drawJSON
+	if found {
+		draw = new(describeDraw(result))
+	}
+	return writeJSON(w, map[string]*drawJSON{"draw": draw})
+}
+
+func parseDraw(w http.ResponseWriter, c call) (r lottery.Request, err error) {
+	key, err := idempotencyKey(c.Header)
+	if err != nil {
+		return r, err
+	}
+	body, err := readDrawBody(http.MaxBytesReader(w, c.Body, maxDrawBytes))
+	if err != nil {
+		return r, err
+	}
+	for _, id := range [...]struct{ field, value string }{{"campaign", body.Campaign}, {"task", body.Task}, {"poi", body.POI}} {
+		if !lottery.ValidID(id.value) {
+			return r, invalid(id.field, "is required, as text of at most 128 bytes")
+		}
+	}
+	point, datum, err := parsePosition(body.Lat, body.Lng, body.Datum)
+	if err != nil {
+		return r, err
+	}
+	if body.Accuracy != nil && *body.Accuracy < 0 {
+		return r, invalid("accuracy", "must be metres, and not negative; leave it out if it is unknown")
+	}
+	return lottery.Request{
+		Player: c.player.ID, OpenID: c.player.OpenID, Key: key, Campaign: body.Campaign, Task: body.Task, POI: body.POI,
+		Fix: lottery.Fix{Point: point, Datum: datum, AccuracyMeters: body.Accuracy},
+	}, nil
+}
+
+func idempotencyKey(header http.Header) (string, error) {
+	const name = "Idempotency-Key"
+	keys := header.Values(name)
+	if len(keys) != 1 {
+		return "", invalid(name, "is required, once: make a new one for each draw, and send it again with each retry")
+	}
+	return parseKey(name, keys[0])
+}
+
+// parseKey takes a draw's key with or without quotes.
+func parseKey(field, key string) (string, error) {
+	if len(key) >= 2 && key[0] == '"' && key[len(key)-1] == '"' {
+		key = key[1 : len(key)-1]
+	}
+	if !lottery.ValidID(key) || strings.ContainsFunc(key, func(r rune) bool { return r <= ' ' || r > '~' }) {
+		return "", invalid(field, "must be 1 to 128 visible ASCII characters")
+	}
+	return key, nil
+}
+
+func readDrawBody(r io.Reader) (body drawBody, err error) {
+	text, err := io.ReadAll(r)
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		return body, &problem{Status: http.StatusRequestEntityTooLarge, Code: "too_large", Detail: "a draw's body holds at most 8 KiB"}
+	}
+	if err != nil {
+		return body, invalid("body", "was cut short, or came too slowly")
+	}
+	if !utf8.Valid(text) { // encoding/json would quietly put U+FFFD into an id
+		return body, invalid("body", "is not UTF-8")
+	}
+	err = json.Unmarshal(text, &body)
+	mistyped, _ := errors.AsType[*json.UnmarshalTypeError](err)
+	switch {
+	case err == nil:
+		return body, nil
+	case mistyped == nil:
+		return body, invalid("body", "is not JSON: %v", err)
+	case mistyped.Field == "":
+		return body, invalid("body", "must be a JSON object")
+	case mistyped.Type.Kind() == reflect.String:
+		return body, invalid(mistyped.Field, "must be a string")
+	}
+	return body, invalid(mistyped.Field, "must be a finite number")
+}
+
+// errForwarded says that another node has answered a draw, and counted it in its metrics.
+var errForwarded = errors.New("forwarded")
+
+type forwardedKey struct{}
+
+// Forwarded serves draws that another node has forwarded. They are never forwarded
+// again, and the limit on addresses, which that node has applied, is skipped.
+func Forwarded(api http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		r = r.Clone(context.WithValue(r.Context(), forwardedKey{}, true))
+		r.URL.Path, r.URL.RawPath = drawsPath, ""
+		api.ServeHTTP(w, r)
+	})
+}
+
+func wasForwarded(r *http.Request) bool { return r.Context().Value(forwardedKey{}) != nil }

@@ -1,10 +1,13 @@
 package api
 
 import (
+	"math"
 	"net/http"
+	"strconv"
 
 	"github.com/redrain/redrain/collector"
 	"github.com/redrain/redrain/geo"
+	"github.com/redrain/redrain/internal/pressure"
 	"github.com/redrain/redrain/poi"
 )
 
@@ -15,7 +18,9 @@ const (
 	maxPoints           = 200
 )
 
-// search is the scratch of one nearby request, and is reused by later ones.
+var refreshAfterSeconds = [...]int64{pressure.Normal: 5, pressure.SlowRefresh: 15, pressure.OlderCounts: 30, pressure.Shed: 30}
+
+// search holds the buffers of one nearby request, and is reused by later ones.
 type search struct {
 	searcher poi.Searcher
 	query    poi.Query
@@ -67,3 +72,82 @@ func (s *search) parse(q query) error {
 	s.query.Limit = q.limit(defaultPoints, maxPoints)
 	return q.err
 }
+
+// appendNearby writes the answer by hand, because encoding/json would cost
+// more than the search. A test compares the two.
+func appendNearby(b []byte, hits []poi.Hit, ids func(task int32) (campaign, name string), datum geo.Datum, refreshAfter int64) []byte {
+	b = append(b, `{"points":[`...)
+	for i := range hits {
+		hit := &hits[i]
+		if i > 0 {
+			b = append(b, ',')
+		}
+		campaign, task := ids(hit.Task) // these ids have nothing to escape
+		point := datum.FromWGS84(hit.Point)
+		b = append(append(b, `{"campaign":"`...), campaign...)
+		b = append(append(b, `","task":"`...), task...)
+		b = appendEscaped(append(b, `","poi":"`...), hit.ID)
+		b = appendEscaped(append(b, `","name":"`...), hit.Name)
+		b = appendDegrees(append(b, `","lat":`...), point.Lat)
+		b = appendDegrees(append(b, `,"lng":`...), point.Lng)
+		b = appendWhole(append(b, `,"distance":`...), uint32(hit.DistanceMeters+0.5))
+		b = append(b, '}')
+	}
+	b = strconv.AppendInt(append(b, `],"refresh_after":`...), refreshAfter, 10)
+	return append(b, "}\n"...)
+}
+
+// mustEscape includes < and >, as encoding/json does, so that no answer looks like HTML.
+var mustEscape = func() (table [256]bool) {
+	for c := range table {
+		table[c] = c < ' ' || c == '"' || c == '\\' || c == '<' || c == '>'
+	}
+	return table
+}()
+
+// appendEscaped takes valid UTF-8, which is all that an import lets in.
+func appendEscaped(b, text []byte) []byte {
+	const hex = "0123456789abcdef"
+	plain := 0
+	for i, c := range text {
+		if mustEscape[c] {
+			b = append(append(b, text[plain:i]...), '\\', 'u', '0', '0', hex[c>>4], hex[c&15])
+			plain = i + 1
+		}
+	}
+	return append(b, text[plain:]...)
+}
+
+// appendDegrees writes up to seven decimals, which is about a centimetre.
+func appendDegrees(b []byte, degrees float64) []byte {
+	const unit = 10_000_000
+	n := uint32(math.Abs(degrees)*unit + 0.5)
+	if degrees < 0 && n > 0 {
+		b = append(b, '-')
+	}
+	b = appendWhole(b, n/unit)
+	if n %= unit; n == 0 {
+		return b
+	}
+	high, low := &threeDigits[n/1000%1000], &threeDigits[n%1000]
+	b = append(b, '.', byte('0'+n/1_000_000), high[0], high[1], high[2], low[0], low[1], low[2])
+	for b[len(b)-1] == '0' {
+		b = b[:len(b)-1]
+	}
+	return b
+}
+
+// appendWhole takes three-digit numbers, as most distances are, from a table, which is faster than strconv.
+func appendWhole(b []byte, n uint32) []byte {
+	if n < 100 || n > 999 {
+		return strconv.AppendUint(b, uint64(n), 10)
+	}
+	return append(b, threeDigits[n][0], threeDigits[n][1], threeDigits[n][2])
+}
+
+var threeDigits = func() (table [1000][3]byte) {
+	for n := range table {
+		table[n] = [3]byte{byte('0' + n/100), byte('0' + n/10%10), byte('0' + n%10)}
+	}
+	return table
+}()

@@ -30,6 +30,11 @@ type problem struct {
 	body []byte // nil until it is encoded
 }
 
+// errOverloaded is encoded once, since it is most of the answers in a flood.
+var errOverloaded = problem{
+	Status: http.StatusServiceUnavailable, Code: "overloaded", Detail: "the server is too busy, and did nothing; send the same request again",
+}.encoded()
+
 // encoded returns a copy that has its body.
 func (p problem) encoded() *problem {
 	p.Title = http.StatusText(p.Status)
@@ -60,23 +65,8 @@ func unavailable(detail string) *problem {
 	return &problem{Status: http.StatusServiceUnavailable, Code: "unavailable", Detail: detail}
 }
 
-func noSuchRoute(http.ResponseWriter, *http.Request) error {
-	return notFound("there is no such route; /openapi.json lists them")
-}
-
-func wrongMethod(router *chi.Mux) handler {
-	return func(w http.ResponseWriter, r *http.Request) error {
-		allowed := "GET, HEAD"
-		if router.Match(chi.NewRouteContext(), http.MethodPost, r.URL.Path) {
-			allowed = "POST"
-		}
-		w.Header().Set("Allow", allowed)
-		return &problem{Status: http.StatusMethodNotAllowed, Code: "invalid_request", Field: "method", Detail: "method must be " + allowed}
-	}
-}
-
-// problemOf is the one place where errors become HTTP. What it does not know
-// is logged, and never shown to the client.
+// problemOf is the one place where errors become HTTP. An unexpected error is
+// logged, and never shown to the client.
 func (s *server) problemOf(w http.ResponseWriter, r *http.Request, err error) *problem {
 	if p, ok := errors.AsType[*problem](err); ok {
 		return p

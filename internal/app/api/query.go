@@ -14,9 +14,9 @@ import (
 	"github.com/redrain/redrain/lottery"
 )
 
-// query reads a request's parameters, and keeps the first fault in err.
+// query reads a request's parameters, and keeps the first error.
 type query struct {
-	// A query that has nothing to unescape stays in plain, which spares it a map.
+	// A query with nothing to unescape is searched as text, which saves allocating a map.
 	plain  string
 	values url.Values
 	err    error
@@ -95,7 +95,7 @@ func (q *query) position() (geo.Point, geo.Datum) {
 	return point, datum
 }
 
-// parsePosition serves queries and bodies alike.
+// parsePosition checks a position from a query or a body.
 func parsePosition(lat, lng *float64, datumName string) (point geo.Point, datum geo.Datum, err error) {
 	if err := checkDegrees("lat", lat, 90); err != nil {
 		return point, datum, err

@@ -10,7 +10,7 @@ import (
 	"github.com/redrain/redrain/internal/cork"
 )
 
-// Header values that all answers share, and nothing may change in place.
+// Header values that all answers share. Never change one in place.
 var (
 	jsonType       = []string{"application/json"}
 	problemType    = []string{"application/problem+json"}
@@ -36,7 +36,7 @@ func writeBody(w http.ResponseWriter, body []byte) error {
 func send(w http.ResponseWriter, status int, contentType []string, body []byte) {
 	describeBody(w.Header(), contentType, body)
 	w.WriteHeader(status)
-	_, _ = w.Write(body) // a client that has gone cannot be told
+	_, _ = w.Write(body) // an error means that the client has gone
 }
 
 func describeBody(header http.Header, contentType []string, body []byte) {
@@ -59,21 +59,4 @@ func writeTagged(w http.ResponseWriter, r *http.Request, answer collector.Answer
 	w.WriteHeader(http.StatusOK)
 	cork.Write(w, r, answer.Body)
 	return nil
-}
-
-// allowAnyOrigin is safe because a player's token is never a cookie: a page
-// can only act for a player whose token it holds.
-func allowAnyOrigin(next http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		header := w.Header()
-		header["Access-Control-Allow-Origin"], header["Access-Control-Expose-Headers"] = anyOrigin, exposedHeaders
-		if r.Method != http.MethodOptions {
-			next.ServeHTTP(w, r)
-			return
-		}
-		header.Set("Access-Control-Allow-Methods", "GET, POST")
-		header.Set("Access-Control-Allow-Headers", "Authorization, Content-Type, Idempotency-Key, If-None-Match")
-		header.Set("Access-Control-Max-Age", "86400")
-		w.WriteHeader(http.StatusNoContent)
-	})
 }

@@ -36,7 +36,7 @@ func LoadView(generation *cache.Generation, previous *View) (*View, error) {
 	return &View{Catalog: catalog, Places: places, Layout: collector.NewLayout(catalog, places, previous.Layout)}, nil
 }
 
-// inView lends the serving view to work, which must be quick: a lease that
+// inView calls work under a lease. It must be quick: a lease that
 // waited for the ledger or a slow client would hold up the next swap.
 func (s *server) inView(work func(*View) error) error {
 	lease, ok := s.Cache.Acquire()

@@ -18,9 +18,9 @@ const (
 	DrawsPath = Root + "/draws"
 
 	ownerTimeout = 3 * time.Second
-	// restTime spares the next players the wait for an owner that has just failed.
-	restTime     = 2 * time.Second
-	maxBodyBytes = 16 << 10
+	// For retryOwnerAfter, an owner that has failed gets no draws, so that other players need not wait for it.
+	retryOwnerAfter = 2 * time.Second
+	maxBodyBytes    = 16 << 10
 	// Beyond maxRelays, draws stay here, where the ledger's queue bounds them.
 	maxRelays = 2048
 )
@@ -40,7 +40,7 @@ type table struct {
 	failedAt map[string]*atomic.Pointer[time.Time]
 }
 
-// NewRouter returns the router of the node at self, which so far knows no other.
+// NewRouter returns the router of the node at self. It forwards nothing before SetNodes.
 func NewRouter(self string, secret Secret) *Router {
 	r := &Router{self: self, client: secret.Client(), relays: limit.NewGate(maxRelays, 0, 0)}
 	r.table.Store(&table{Routes: lottery.NewRoutes(nil)})
@@ -60,16 +60,16 @@ func (r *Router) SetNodes(nodes []string) {
 	r.table.Store(t)
 }
 
-// Forward lets the player's owner answer a draw. Unless it has, nothing is written
-// and the request is as it was, to be served here under the same key; inDoubt
-// then says that the owner may have made the draw all the same.
-func (r *Router) Forward(w http.ResponseWriter, draw *http.Request, player string) (answered, inDoubt bool) {
+// Forward sends a draw to the player's owner, and relays its answer. Without an
+// answer, nothing is written and the request can be served here under the same
+// key; mayHaveDrawn then says that the owner may have made the draw nonetheless.
+func (r *Router) Forward(w http.ResponseWriter, draw *http.Request, player string) (answered, mayHaveDrawn bool) {
 	t := r.table.Load()
 	owner := t.Owner(player)
 	if owner == "" || owner == r.self {
 		return false, false
 	}
-	if failed := t.failedAt[owner].Load(); failed != nil && time.Since(*failed) < restTime {
+	if failed := t.failedAt[owner].Load(); failed != nil && time.Since(*failed) < retryOwnerAfter {
 		return false, false
 	}
 	body, err := io.ReadAll(io.LimitReader(draw.Body, maxBodyBytes))
@@ -92,10 +92,10 @@ func (r *Router) Forward(w http.ResponseWriter, draw *http.Request, player strin
 type outcome int
 
 const (
-	relayed outcome = iota
-	declined
-	busy
-	lost
+	relayed  outcome = iota
+	declined         // the owner did not accept the token
+	busy             // it was overloaded, and did nothing
+	lost             // it gave no usable answer
 )
 
 func (r *Router) relay(w http.ResponseWriter, draw *http.Request, owner string, body []byte) outcome {
@@ -124,7 +124,7 @@ func (r *Router) relay(w http.ResponseWriter, draw *http.Request, owner string, 
 	}
 	copyHeaders(w.Header(), response.Header, "Content-Type", "Cache-Control", "Retry-After")
 	w.WriteHeader(response.StatusCode)
-	_, _ = w.Write(answer) // a client that has gone cannot be told
+	_, _ = w.Write(answer) // an error means that the client has gone
 	return relayed
 }
 

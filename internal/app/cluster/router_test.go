@@ -12,11 +12,11 @@ const secret Secret = "a secret for the cluster"
 
 func TestADrawIsServedHereUnlessItsOwnerAnswers(t *testing.T) {
 	for name, c := range map[string]struct {
-		secret    Secret
-		status    int
-		forwarded bool
-		asks      int
-		inDoubt   bool
+		secret       Secret
+		status       int
+		forwarded    bool
+		asks         int
+		mayHaveDrawn bool
 	}{
 		"an answer":             {secret, 200, true, 2, false},
 		"a refusal":             {secret, 429, true, 2, false},
@@ -44,9 +44,9 @@ func TestADrawIsServedHereUnlessItsOwnerAnswers(t *testing.T) {
 		for try := range 2 {
 			draw, w := httptest.NewRequest(http.MethodPost, "/v1/draws", strings.NewReader("body")), httptest.NewRecorder()
 			draw.Header.Set("Idempotency-Key", "k")
-			forwarded, inDoubt := router.Forward(w, draw, "ann")
-			if inDoubt != (c.inDoubt && try == 0) {
-				t.Errorf("%s: at try %d, inDoubt is %t", name, try, inDoubt)
+			forwarded, mayHaveDrawn := router.Forward(w, draw, "ann")
+			if mayHaveDrawn != (c.mayHaveDrawn && try == 0) {
+				t.Errorf("%s: at try %d, mayHaveDrawn is %t", name, try, mayHaveDrawn)
 			}
 			body, _ := io.ReadAll(draw.Body)
 			if forwarded != c.forwarded || string(body) != "body" || forwarded != (w.Header().Get("Retry-After") == "7") || forwarded && w.Code != c.status {
@@ -68,8 +68,8 @@ func TestADrawStaysHereWhenTooManyAreOnTheirWay(t *testing.T) {
 	for range maxRelays {
 		router.relays.TryEnter()
 	}
-	if forwarded, inDoubt := router.Forward(httptest.NewRecorder(), httptest.NewRequest(http.MethodPost, "/v1/draws", nil), "ann"); forwarded || inDoubt {
-		t.Errorf("forwarded is %t, and inDoubt %t", forwarded, inDoubt)
+	if forwarded, mayHaveDrawn := router.Forward(httptest.NewRecorder(), httptest.NewRequest(http.MethodPost, "/v1/draws", nil), "ann"); forwarded || mayHaveDrawn {
+		t.Errorf("forwarded is %t, and mayHaveDrawn %t", forwarded, mayHaveDrawn)
 	}
 }
 

@@ -19,7 +19,7 @@ const (
 	Root = "/cluster"
 
 	secretHeader = "Redrain-Cluster-Secret"
-	// admittedHeader marks an answer from behind the guard, unlike a proxy's or the guard's own.
+	// admittedHeader tells a node's own answer from a proxy's, or from the guard's refusal.
 	admittedHeader = "Redrain-Node"
 	minSecretBytes = 16
 )
@@ -35,14 +35,14 @@ func (s Secret) Check() error {
 	return nil
 }
 
-// proof is fit for a header whatever the secret holds.
-func (s Secret) proof() string { return fmt.Sprintf("%x", sha256.Sum256([]byte(s))) }
+// digest is what the header carries, so that a secret may hold any bytes.
+func (s Secret) digest() string { return fmt.Sprintf("%x", sha256.Sum256([]byte(s))) }
 
-// Guard lets through only requests with the secret, and without one, none.
+// Guard lets through only requests that carry the secret. An empty secret lets none through.
 func (s Secret) Guard(next http.Handler) http.Handler {
-	proof := []byte(s.proof())
+	digest := []byte(s.digest())
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if s == "" || subtle.ConstantTimeCompare([]byte(r.Header.Get(secretHeader)), proof) != 1 {
+		if s == "" || subtle.ConstantTimeCompare([]byte(r.Header.Get(secretHeader)), digest) != 1 {
 			http.Error(w, "both nodes need the same --cluster-secret", http.StatusUnauthorized)
 			return
 		}
@@ -59,23 +59,23 @@ func (s Secret) Client() *http.Client {
 		MaxIdleConnsPerHost: 256, IdleConnTimeout: time.Minute, DisableCompression: true,
 	}
 	return &http.Client{
-		Transport:     signing{transport, s.proof()},
+		Transport:     signing{transport, s.digest()},
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}
 }
 
 type signing struct {
 	*http.Transport
-	proof string
+	digest string
 }
 
 func (s signing) RoundTrip(r *http.Request) (*http.Response, error) {
 	r = r.Clone(r.Context())
-	r.Header.Set(secretHeader, s.proof)
+	r.Header.Set(secretHeader, s.digest)
 	return s.Transport.RoundTrip(r)
 }
 
-// ParseAddress tidies a node's URL, so that one node has one spelling.
+// ParseAddress normalises a node's URL, so that one node has one spelling.
 func ParseAddress(text string) (string, error) {
 	const maxBytes = 255
 	u, err := url.Parse(strings.TrimSpace(text))

@@ -72,7 +72,7 @@ func newCity() *city {
 	return c
 }
 
-// bend places a border, and keeps the city's outer edge straight.
+// bend returns where a border lies: shifted at random, unless it is the city's outer edge.
 func bend(random *rand.Rand, border, last int) (meters float64) {
 	if border > 0 && border < last {
 		meters = (random.Float64() - 0.5) * districtMeters / 2

@@ -26,20 +26,20 @@ const (
 	rushVisits, rushPause = 100, 30 * time.Millisecond
 )
 
-// errand is a task that the crowd plays. None has a pool that districts share.
-type errand struct {
+// crowdTask is a task that the crowd plays. None has a pool that districts share.
+type crowdTask struct {
 	task  string
 	shops []shop
 }
 
-// Crowd is the made-up players. They stay out of the district of the tour,
-// whose count only the newcomer changes.
+// Crowd is the made-up players. They stay out of the tour's district,
+// so that only the person who follows the tour changes its count.
 type Crowd struct {
-	url     string
-	client  *http.Client
-	stores  *node.Stores
-	random  *mathrand.Rand
-	errands []errand
+	url    string
+	client *http.Client
+	stores *node.Stores
+	random *mathrand.Rand
+	tasks  []crowdTask
 }
 
 // NewCrowd prepares the players of a demo that is installed on n and served at url.
@@ -54,8 +54,8 @@ func NewCrowd(ctx context.Context, n *node.Node, url string) (*Crowd, error) {
 	}
 	city, districts := newCity(), geo.NewDistricts(boundaries)
 	reserved, _ := districts.Locate(city.central().point)
-	errandOn := func(task, set string) errand {
-		e := errand{task: task}
+	taskOn := func(task, set string) crowdTask {
+		e := crowdTask{task: task}
 		for _, s := range city.sets[set] {
 			if district, ok := districts.Locate(s.point); ok && district != reserved {
 				e.shops = append(e.shops, s)
@@ -63,11 +63,11 @@ func NewCrowd(ctx context.Context, n *node.Node, url string) (*Crowd, error) {
 		}
 		return e
 	}
-	rain := errandOn("rain", allShops)
+	rain := taskOn("rain", allShops)
 	return &Crowd{
 		url: url, client: &http.Client{Transport: &http.Transport{}, Timeout: time.Minute}, stores: stores,
-		random:  mathrand.New(mathrand.NewPCG(uint64(n.Now().UnixNano()), 0)),
-		errands: []errand{rain, rain, rain, errandOn("coffee", "demo-cafes"), errandOn("cakes", "demo-bakeries")},
+		random: mathrand.New(mathrand.NewPCG(uint64(n.Now().UnixNano()), 0)),
+		tasks:  []crowdTask{rain, rain, rain, taskOn("coffee", "demo-cafes"), taskOn("cakes", "demo-bakeries")},
 	}, nil
 }
 
@@ -92,7 +92,7 @@ func (c *Crowd) Run(ctx context.Context, logger *slog.Logger) {
 // Visit sends one player to one shop. A few tap from too far away, a few tap
 // twice, and some take their coupon straight to the till.
 func (c *Crowd) Visit(ctx context.Context) error {
-	e := c.errands[c.random.IntN(len(c.errands))]
+	e := c.tasks[c.random.IntN(len(c.tasks))]
 	s := e.shops[c.random.IntN(len(e.shops))]
 	bearer, err := c.stores.Tokens.Sign(token.Player{ID: fmt.Sprintf("player-%04d", 1+c.random.IntN(crowdSize))}, time.Hour)
 	if err != nil {
@@ -130,7 +130,7 @@ func (c *Crowd) draw(ctx context.Context, bearer, body string) (coupon, error) {
 		Award  coupon
 		Detail string
 	}
-	// Refusals are part of the game, and so is whatever the operator does to it.
+	// Refusals are expected, also those that an operator causes by a pause or an edit.
 	if err := json.NewDecoder(response.Body).Decode(&answer); err != nil || response.StatusCode >= http.StatusInternalServerError {
 		return coupon{}, cmp.Or(err, fmt.Errorf("%s: %s", response.Status, answer.Detail))
 	}

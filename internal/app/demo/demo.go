@@ -1,11 +1,11 @@
-// Package demo makes up a city, a campaign and players. It loads them through
-// the same desk as an operator's files, and plays through the client API.
+// Package demo makes up a city, a campaign and players. It loads them as it
+// would an operator's files, and plays through the client API.
 package demo
 
 import (
 	"context"
 	"crypto/rand"
-	_ "embed" // for the campaign
+	_ "embed"
 	"fmt"
 	"maps"
 	"slices"
@@ -25,6 +25,24 @@ const days = 7
 
 //go:embed campaign.yaml
 var campaignFile string
+
+// Tour tells a newcomer what is being served and what to try.
+type Tour struct {
+	URL  string `json:"url"`
+	Play string `json:"play"`
+	// Console is a link that signs in once.
+	Console   string `json:"console"`
+	Campaign  string `json:"campaign"`
+	Shops     int    `json:"shops"`
+	Districts int    `json:"districts"`
+	Steps     []Step `json:"steps"`
+}
+
+// Step is one line for a shell.
+type Step struct {
+	Title   string `json:"title"`
+	Command string `json:"command"`
+}
 
 // Install makes the demo live on a node that will serve at url, with its console at consoleURL.
 func Install(ctx context.Context, n *node.Node, url, consoleURL string) (Tour, error) {
@@ -63,10 +81,10 @@ func Install(ctx context.Context, n *node.Node, url, consoleURL string) (Tour, e
 	}, n.Refresh(ctx)
 }
 
-// host is who the audit log names for all that the demo sets up.
+// host is the actor that the audit log names for all that the demo sets up.
 func host() admin.Actor { return admin.Actor{Name: "demo", Role: admin.Owner, Via: admin.ViaCommand} }
 
-// consoleKey signs in an owner whose password nobody knows.
+// consoleKey returns the key of a sign-in link, for an owner whose password nobody knows.
 func consoleKey(ctx context.Context, desk *admin.Desk) (string, error) {
 	known, err := desk.Accounts(ctx, host())
 	name := host().Name
@@ -126,4 +144,18 @@ func publish(ctx context.Context, desk *admin.Desk, now time.Time) (*config.Camp
 		return nil, err
 	}
 	return campaign, desk.Publish(ctx, host(), plan)
+}
+
+func steps(url, guest string, at shop) []Step {
+	here := fmt.Sprintf("lat=%.6f&lng=%.6f", at.point.Lat, at.point.Lng)
+	district := fmt.Sprintf("curl -s '%s/v1/district?%s'", url, here)
+	signedIn := fmt.Sprintf("-H 'Authorization: Bearer %s'", guest)
+	draw := fmt.Sprintf(`{"campaign":"demo","task":"rain","poi":%q,"lat":%.6f,"lng":%.6f}`, at.id, at.point.Lat, at.point.Lng)
+	return []Step{
+		{"Find the packets around you", fmt.Sprintf("curl -s '%s/v1/nearby?%s&limit=3'", url, here)},
+		{"See what is left in your district", district},
+		{"Open the nearest packet", fmt.Sprintf("curl -s %s/v1/draws %s -H 'Idempotency-Key: first' -H 'Content-Type: application/json' -d '%s'", url, signedIn, draw)},
+		{"Counts are read once a second: now there is one less", "sleep 2; " + district},
+		{"Look in your wallet", fmt.Sprintf("curl -s %s/v1/me/awards %s", url, signedIn)},
+	}
 }

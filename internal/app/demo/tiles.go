@@ -15,15 +15,15 @@ const (
 	namedZoom = 16
 )
 
-// sheet is a tile that is being drawn, in metres north and east of the city's corner.
-type sheet struct {
+// svgTile is a tile that is being drawn, in metres north and east of the city's corner.
+type svgTile struct {
 	bytes.Buffer
 	zoom, column, row int
 }
 
 // tile draws a Web Mercator tile as SVG.
 func (c *city) tile(zoom, column, row int) []byte {
-	s := &sheet{zoom: zoom, column: column, row: row}
+	s := &svgTile{zoom: zoom, column: column, row: row}
 	const tall, wide = rows * districtMeters, columns * districtMeters
 	fmt.Fprintf(&s.Buffer, `<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%[1]d" viewBox="0 0 %d %[2]d" fill="none" font-family="sans-serif" font-size="9" text-anchor="middle">`,
 		2*tilePixels, tilePixels)
@@ -51,8 +51,8 @@ func (c *city) tile(zoom, column, row int) []byte {
 
 func streetAt(i int) (meters float64) { return (float64(i) + 0.5) * streetMeters }
 
-// eachCrossing visits those that have a block to their north-east.
-func (s *sheet) eachCrossing(visit func(street, avenue int)) {
+// eachCrossing visits the crossings that have a block to their north-east.
+func (s *svgTile) eachCrossing(visit func(street, avenue int)) {
 	for street := range rows*districtMeters/streetMeters - 1 {
 		for avenue := range columns*districtMeters/streetMeters - 1 {
 			visit(street, avenue)
@@ -60,7 +60,7 @@ func (s *sheet) eachCrossing(visit func(street, avenue int)) {
 	}
 }
 
-func (s *sheet) drawPark(street, avenue int) {
+func (s *svgTile) drawPark(street, avenue int) {
 	const blocksPerPark, kerbMeters = 11, 35
 	if (street*street+3*avenue)%blocksPerPark == 5 {
 		south, west := streetAt(street)+kerbMeters, streetAt(avenue)+kerbMeters
@@ -69,22 +69,22 @@ func (s *sheet) drawPark(street, avenue int) {
 	}
 }
 
-func (s *sheet) nameStreets(street, avenue int) {
+func (s *svgTile) nameStreets(street, avenue int) {
 	s.label(s.at(streetAt(street), streetAt(avenue)+streetMeters/2), 0, streetNames[street]+" Street")
 	s.label(s.at(streetAt(street)+streetMeters/2, streetAt(avenue)), -90, streetNames[avenue]+" Avenue")
 }
 
-func (s *sheet) label(p pixel, degrees int, text string) {
+func (s *svgTile) label(p pixel, degrees int, text string) {
 	if math.Abs(p.x-tilePixels/2) < tilePixels && math.Abs(p.y-tilePixels/2) < tilePixels {
 		fmt.Fprintf(&s.Buffer, `<text transform="translate(%s) rotate(%d)" y="-15" fill="#958c85">%s</text>`, p, degrees, text)
 	}
 }
 
-func (s *sheet) area(colour string, corners ...pixel) {
+func (s *svgTile) area(colour string, corners ...pixel) {
 	fmt.Fprintf(&s.Buffer, `<polygon points="%s" fill="%s"/>`, join(corners), colour)
 }
 
-func (s *sheet) street(ends ...pixel) {
+func (s *svgTile) street(ends ...pixel) {
 	const wideMeters = 26
 	fmt.Fprintf(&s.Buffer, `<polyline points="%s" stroke="#fff" stroke-width="%.2f"/>`, join(ends), wideMeters*s.worldPixels()/equatorMeters)
 }
@@ -100,13 +100,13 @@ func join(pixels []pixel) (points []byte) {
 	return points
 }
 
-func (s *sheet) worldPixels() float64 { return math.Ldexp(tilePixels, s.zoom) }
+func (s *svgTile) worldPixels() float64 { return math.Ldexp(tilePixels, s.zoom) }
 
-func (s *sheet) at(northMeters, eastMeters float64) pixel {
+func (s *svgTile) at(northMeters, eastMeters float64) pixel {
 	return s.project(geo.Move(southWest, northMeters, eastMeters))
 }
 
-func (s *sheet) project(p geo.Point) pixel {
+func (s *svgTile) project(p geo.Point) pixel {
 	x, y := p.Lng/360+0.5, 0.5-math.Asinh(math.Tan(p.Lat*math.Pi/180))/(2*math.Pi)
 	return pixel{x*s.worldPixels() - float64(s.column*tilePixels), y*s.worldPixels() - float64(s.row*tilePixels)}
 }

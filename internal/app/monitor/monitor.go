@@ -36,6 +36,17 @@ func New() *Monitor {
 	}
 }
 
+// Handler serves /metrics and /debug/pprof, to anyone. Scrapes that overlap share
+// one reading, so they do not queue up behind a database that hangs.
+func (m *Monitor) Handler() http.Handler {
+	routes := http.NewServeMux()
+	routes.Handle("GET /metrics", promhttp.HandlerFor(m.registry, promhttp.HandlerOpts{CoalesceGather: true, MaxRequestsInFlight: 16}))
+	routes.HandleFunc("GET /debug/pprof/", pprof.Index) // but no cmdline, which may hold secrets
+	routes.HandleFunc("GET /debug/pprof/profile", pprof.Profile)
+	routes.HandleFunc("GET /debug/pprof/trace", pprof.Trace)
+	return routes
+}
+
 // Route counts the requests of one route. Its labels are looked up once.
 type Route struct {
 	seconds  prometheus.Observer
@@ -53,13 +64,33 @@ func (r Route) Answered(start time.Time) { r.seconds.Observe(time.Since(start).S
 // Refused counts a problem by its code.
 func (r Route) Refused(code string) { r.refusals.WithLabelValues(code).Inc() }
 
-// Handler serves /metrics and /debug/pprof, to anyone. Scrapes that overlap share
-// one reading, so they do not queue up behind a database that hangs.
-func (m *Monitor) Handler() http.Handler {
-	routes := http.NewServeMux()
-	routes.Handle("GET /metrics", promhttp.HandlerFor(m.registry, promhttp.HandlerOpts{CoalesceGather: true, MaxRequestsInFlight: 16}))
-	routes.HandleFunc("GET /debug/pprof/", pprof.Index) // but no cmdline, which may hold secrets
-	routes.HandleFunc("GET /debug/pprof/profile", pprof.Profile)
-	routes.HandleFunc("GET /debug/pprof/trace", pprof.Trace)
-	return routes
+// Gauge describes a value that is read when Prometheus asks.
+type Gauge struct {
+	Name, Help string
+	Labels     []string
+}
+
+// Report takes one value of a gauge, with its labels in their order.
+type Report func(g *Gauge, value float64, labels ...string)
+
+// Watch calls read at every scrape. A gauge that it does not report is absent from that scrape.
+func (m *Monitor) Watch(read func(Report)) { m.registry.MustRegister(watcher(read)) }
+
+type watcher func(Report)
+
+// Describe sends nothing, which tells Prometheus that the gauges vary.
+func (watcher) Describe(chan<- *prometheus.Desc) {}
+
+func (read watcher) Collect(metrics chan<- prometheus.Metric) {
+	read(func(g *Gauge, value float64, labels ...string) {
+		metrics <- prometheus.MustNewConstMetric(prometheus.NewDesc(g.Name, g.Help, g.Labels, nil), prometheus.GaugeValue, value, labels...)
+	})
+}
+
+// OneIf turns a bool into a gauge's value.
+func OneIf(yes bool) float64 {
+	if yes {
+		return 1
+	}
+	return 0
 }

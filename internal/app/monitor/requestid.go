@@ -12,20 +12,20 @@ const (
 	maxRequestIDBytes = 64
 )
 
-// NameRequest gives the answer an id: the one that a proxy or another node has
-// sent, if it is fit for a log, and otherwise a new one.
-func NameRequest(w http.ResponseWriter, r *http.Request) {
+// SetRequestID gives the answer an id: the one that a proxy or another node has
+// sent, if it is safe to log, and otherwise a new one.
+func SetRequestID(w http.ResponseWriter, r *http.Request) {
 	id := r.Header[requestIDHeader]
-	if len(id) != 1 || !fitsALog(id[0]) {
+	if len(id) != 1 || !isSafeID(id[0]) {
 		id = []string{strconv.FormatUint(rand.Uint64()|1<<63, 16)}
 	}
 	w.Header()[requestIDHeader] = id
 }
 
-// RequestID returns the id that [NameRequest] gave.
+// RequestID returns the id that [SetRequestID] gave.
 func RequestID(w http.ResponseWriter) string { return w.Header().Get(requestIDHeader) }
 
-func fitsALog(id string) bool {
+func isSafeID(id string) bool {
 	const allowed = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ-_.=:"
 	return id != "" && len(id) <= maxRequestIDBytes && strings.Trim(id, allowed) == ""
 }

@@ -17,44 +17,7 @@ import (
 	"github.com/redrain/redrain/poi"
 )
 
-// schemas starts with the ledger's. A campaign is stored before the ledger
-// publishes it, and an audit entry before its change, so a backup must take the
-// ledger's snapshot first.
-func schemas() []sqldb.Schema {
-	return []sqldb.Schema{lottery.Schema(), config.Schema(), poi.Schema(), admin.Schema()}
-}
-
-// databases counts MySQL as one, so that a backup has one snapshot of it.
-func (s *Stores) databases(settings Settings) backup.Store {
-	all := schemas()
-	if settings.DatabaseURL != "" {
-		return backup.Store{{DB: s.ledgerDB, Schemas: all}}
-	}
-	return backup.Store{{DB: s.ledgerDB, Schemas: all[:1]}, {DB: s.configDB, Schemas: all[1:]}}
-}
-
-// withDatabases runs work on stores that are connected and checked, but not migrated.
-func withDatabases(ctx context.Context, settings Settings, work func(backup.Store) error) error {
-	s := &Stores{}
-	err := s.connectAndCheck(ctx, settings)
-	if err == nil {
-		err = work(s.databases(settings))
-	}
-	return errors.Join(err, s.Close())
-}
-
-// checkEmbedded refuses a folder that a later release has used before its segments are touched.
-func checkEmbedded(ctx context.Context, settings Settings) error {
-	if settings.DatabaseURL != "" {
-		return nil
-	}
-	if exists, err := Exists(ctx, settings); err != nil || !exists {
-		return err
-	}
-	return withDatabases(ctx, settings, func(backup.Store) error { return nil })
-}
-
-// Backup streams all that the databases hold, beside any running servers.
+// Backup streams all that the databases hold. Servers may keep running.
 func Backup(ctx context.Context, settings Settings, out io.Writer) (summary backup.Summary, err error) {
 	err = withDatabases(ctx, settings, func(store backup.Store) error {
 		summary, err = store.Write(ctx, out, settings.Now())
@@ -69,13 +32,13 @@ type Restored struct {
 	lottery.Standstill
 }
 
-// Restore fills new stores from a backup, and brings them to a standstill.
+// Restore fills new stores from a backup, pauses every campaign and holds all payouts.
 func Restore(ctx context.Context, settings Settings, actor admin.Actor, file io.ReaderAt, size int64) (restored Restored, err error) {
 	checked, err := backup.Open(file, size, schemas())
 	if err != nil {
 		return restored, fmt.Errorf("cannot restore this file: %w", err)
 	}
-	settings.Cluster.RedisURL = "" // the new epoch leaves behind whatever is there
+	settings.Cluster.RedisURL = "" // the new epoch ignores whatever Redis holds
 	err = cache.ReplaceSource(filepath.Join(settings.DataDir, segmentsDir), func() (err error) {
 		s := &Stores{}
 		if err = s.connect(ctx, settings); err == nil {
@@ -104,4 +67,40 @@ func (s *Stores) restore(ctx context.Context, settings Settings, actor admin.Act
 	}
 	restored.Summary, err = s.databases(settings).Restore(ctx, file, options)
 	return restored, err
+}
+
+// schemas lists the ledger's first. A campaign is stored before the ledger publishes
+// it, and an audit entry before its change, so a backup must take the ledger's snapshot first.
+func schemas() []sqldb.Schema {
+	return []sqldb.Schema{lottery.Schema(), config.Schema(), poi.Schema(), admin.Schema()}
+}
+
+// databases counts MySQL as one, so that a backup has one snapshot of it.
+func (s *Stores) databases(settings Settings) backup.Store {
+	all := schemas()
+	if settings.DatabaseURL != "" {
+		return backup.Store{{DB: s.ledgerDB, Schemas: all}}
+	}
+	return backup.Store{{DB: s.ledgerDB, Schemas: all[:1]}, {DB: s.configDB, Schemas: all[1:]}}
+}
+
+// withDatabases runs work on stores that are connected and checked, but not migrated.
+func withDatabases(ctx context.Context, settings Settings, work func(backup.Store) error) error {
+	s := &Stores{}
+	err := s.connectAndCheck(ctx, settings)
+	if err == nil {
+		err = work(s.databases(settings))
+	}
+	return errors.Join(err, s.Close())
+}
+
+// checkEmbedded refuses a folder that a later release has used, before the cache can touch its segments.
+func checkEmbedded(ctx context.Context, settings Settings) error {
+	if settings.DatabaseURL != "" {
+		return nil
+	}
+	if exists, err := Exists(ctx, settings); err != nil || !exists {
+		return err
+	}
+	return withDatabases(ctx, settings, func(backup.Store) error { return nil })
 }

@@ -11,7 +11,6 @@ import (
 )
 
 const (
-	joinInterval = 2 * time.Second
 	leaveTimeout = 2 * time.Second
 	// maxFollowerRequests counts long polls and transfers together.
 	maxFollowerRequests = 1024
@@ -52,7 +51,7 @@ func (n *Node) clusterRoutes(draws http.Handler) http.Handler {
 		ctx, cancel := context.WithCancel(r.Context())
 		defer cancel()
 		defer context.AfterFunc(n.stopping, func() {
-			_ = http.NewResponseController(w).SetWriteDeadline(time.Now()) // the follower goes on elsewhere
+			_ = http.NewResponseController(w).SetWriteDeadline(time.Now()) // the follower resumes at another source
 			cancel()
 		})()
 		source.ServeHTTP(w, r.WithContext(ctx))
@@ -60,7 +59,7 @@ func (n *Node) clusterRoutes(draws http.Handler) http.Handler {
 	return n.settings.Cluster.Secret.Guard(routes)
 }
 
-// join renews the node's membership, and learns of the others.
+// join renews the node's membership, and gives the router the live nodes.
 func (n *Node) join(ctx context.Context, stores *Stores) error {
 	nodes, err := stores.Ledger.Join(ctx, n.name, n.settings.Cluster.Advertise)
 	if err == nil {
@@ -69,19 +68,9 @@ func (n *Node) join(ctx context.Context, stores *Stores) error {
 	return err
 }
 
-func (n *Node) stayJoined(ctx context.Context, stores *Stores) {
-	n.repeat(ctx, "stay in the cluster", joinInterval, func(ctx context.Context) error {
-		ctx, cancel := context.WithTimeout(ctx, 2*joinInterval)
-		defer cancel()
-		return n.join(ctx, stores)
-	})
-}
-
-// leave may fail: the others then give up on this node by themselves.
-func (n *Node) leave() {
-	if stores := n.connection.stores.Load(); stores != nil {
-		ctx, cancel := context.WithTimeout(context.Background(), leaveTimeout)
-		defer cancel()
-		_ = stores.Ledger.Leave(ctx, n.name)
-	}
+// leave ignores a failure, since the membership expires by itself.
+func (n *Node) leave(stores *Stores) {
+	ctx, cancel := context.WithTimeout(context.Background(), leaveTimeout)
+	defer cancel()
+	_ = stores.Ledger.Leave(ctx, n.name)
 }

@@ -1,10 +1,23 @@
 package node
 
 import (
+	"context"
+	"errors"
+	"slices"
 	"time"
 
+	"github.com/redrain/redrain/admin"
+	"github.com/redrain/redrain/config"
 	"github.com/redrain/redrain/internal/app/monitor"
 	"github.com/redrain/redrain/internal/pressure"
+	"github.com/redrain/redrain/lottery"
+)
+
+const (
+	// ledgerTimeout lets a scrape, which has ten seconds, end in time when the database hangs.
+	ledgerTimeout = 4 * time.Second
+	// watchedAfterEnd bounds the number of labels, and is longer than collecting cash usually takes.
+	watchedAfterEnd = 30 * 24 * time.Hour
 )
 
 var (
@@ -20,7 +33,25 @@ var (
 	drawWait       = monitor.Gauge{Name: "redrain_draw_wait_seconds", Help: "How long draws wait for their batch to begin."}
 )
 
-// reportNode reads only memory, and so works whatever is away.
+var (
+	ledgerUp    = monitor.Gauge{Name: "redrain_ledger_up", Help: "1 if all gauges from the ledger could be read."}
+	issued      = monitor.Gauge{Name: "redrain_issued", Help: "Awards of a prize so far.", Labels: []string{"campaign", "prize"}}
+	stock       = monitor.Gauge{Name: "redrain_stock", Help: "Stock of a prize, over all districts and rounds.", Labels: []string{"campaign", "prize"}}
+	spent       = monitor.Gauge{Name: "redrain_spent_minor", Help: "Cash won so far, in minor units.", Labels: []string{"campaign", "currency"}}
+	budget      = monitor.Gauge{Name: "redrain_budget_minor", Help: "Cash budget, in minor units.", Labels: []string{"campaign", "currency"}}
+	oldestOrder = monitor.Gauge{Name: "redrain_oldest_order_seconds", Help: "Time since the oldest cash in a status was won, or 0.", Labels: []string{"campaign", "status"}}
+
+	holds           = monitor.Gauge{Name: "redrain_payout_holds", Help: "Holds on payouts that stand."}
+	parkedBills     = monitor.Gauge{Name: "redrain_parked_bills", Help: "WeChat Pay bills that wait for a person."}
+	flaggedBills    = monitor.Gauge{Name: "redrain_flagged_bills", Help: "WeChat Pay bills with a flag that nobody has acknowledged.", Labels: []string{"flag"}}
+	weChatStopped   = monitor.Gauge{Name: "redrain_wechat_stopped", Help: "1 while all payouts are held for this cause at WeChat Pay.", Labels: []string{"cause"}}
+	ordersInDoubt   = monitor.Gauge{Name: "redrain_orders_in_doubt", Help: "Orders that WeChat Pay may have paid without a record here."}
+	webhooksPending = monitor.Gauge{Name: "redrain_webhooks_pending", Help: "Events that wait for an endpoint.", Labels: []string{"endpoint"}}
+	webhooksGaveUp  = monitor.Gauge{Name: "redrain_webhooks_gave_up", Help: "Events that wait to be replayed.", Labels: []string{"endpoint"}}
+	oldestWebhook   = monitor.Gauge{Name: "redrain_oldest_webhook_seconds", Help: "Age of an endpoint's oldest pending event, or 0.", Labels: []string{"endpoint"}}
+)
+
+// reportNode reads only memory, and so works in any outage.
 func (n *Node) reportNode(report monitor.Report) {
 	status, now := n.cache.Status(), n.settings.Now()
 	report(&serving, monitor.OneIf(status.Serving))
@@ -40,7 +71,94 @@ func (n *Node) reportNode(report monitor.Report) {
 	report(&drawWait, state.ForLedger.Seconds())
 }
 
-// secondsSince is 0 for what never began.
+// reportLedger reports the gauges that are the same on all nodes.
+func (n *Node) reportLedger(report monitor.Report) {
+	ctx, cancel := context.WithTimeout(context.Background(), ledgerTimeout)
+	defer cancel()
+	stores, err := n.connected()
+	if err == nil {
+		g := ledgerGauges{stores, report, n.settings.Now()}
+		err = g.payouts(ctx)
+		for _, campaign := range n.campaignsEndingAfter(g.now.Add(-watchedAfterEnd)) {
+			err = errors.Join(err, g.campaign(ctx, campaign))
+		}
+		if len(n.settings.Endpoints) > 0 { // without one, every award waits, and counting them is slow
+			err = errors.Join(err, g.webhooks(ctx))
+		}
+	}
+	if before := n.ledgerGaugesFailing.Swap(err != nil); err != nil && !before {
+		n.settings.Logger.Warn("cannot read the ledger's gauges", "error", err)
+	}
+	report(&ledgerUp, monitor.OneIf(err == nil))
+}
+
+type ledgerGauges struct {
+	*Stores
+	report monitor.Report
+	now    time.Time
+}
+
+func (g ledgerGauges) campaign(ctx context.Context, campaign *config.Campaign) error {
+	watcher := admin.Actor{Name: "metrics", Role: admin.Viewer}
+	prizes, err := g.Desk.Prizes(ctx, watcher, admin.Ref{ID: campaign.ID})
+	if err != nil {
+		return err
+	}
+	var spentMinor, budgetMinor int64
+	for _, prize := range prizes {
+		spentMinor, budgetMinor = spentMinor+prize.SpentMinor, budgetMinor+prize.BudgetMinor
+		g.report(&issued, float64(prize.Issued), campaign.ID, prize.Prize)
+		g.report(&stock, float64(prize.Stock), campaign.ID, prize.Prize)
+	}
+	if campaign.Currency.Code == "" {
+		return nil
+	}
+	g.report(&spent, float64(spentMinor), campaign.ID, campaign.Currency.Code)
+	g.report(&budget, float64(budgetMinor), campaign.ID, campaign.Currency.Code)
+	for _, status := range []string{"won", "paying"} {
+		wonAt, err := g.Ledger.OldestCash(ctx, campaign.ID, status)
+		if err != nil {
+			return err
+		}
+		g.report(&oldestOrder, secondsSince(wonAt, g.now), campaign.ID, status)
+	}
+	return nil
+}
+
+func (g ledgerGauges) payouts(ctx context.Context) error {
+	active, holdsErr := g.Ledger.Holds(ctx)
+	parked, parkedErr := g.Ledger.ParkedBills(ctx)
+	inDoubt, doubtsErr := g.Ledger.InDoubt(ctx)
+	flagged, flagsErr := g.Ledger.FlaggedBills(ctx)
+	if err := errors.Join(holdsErr, parkedErr, doubtsErr, flagsErr); err != nil {
+		return err
+	}
+	for flag, count := range flagged {
+		g.report(&flaggedBills, float64(count), flag)
+	}
+	for _, cause := range []string{"account_empty", "merchant_refused"} {
+		g.report(&weChatStopped, monitor.OneIf(slices.ContainsFunc(active, func(h lottery.Hold) bool { return h.Cause() == cause })), cause)
+	}
+	g.report(&holds, float64(len(active)))
+	g.report(&parkedBills, float64(parked))
+	g.report(&ordersInDoubt, float64(inDoubt))
+	return nil
+}
+
+func (g ledgerGauges) webhooks(ctx context.Context) error {
+	backlogs, err := g.Ledger.Backlog(ctx)
+	if err != nil {
+		return err
+	}
+	for _, b := range backlogs {
+		g.report(&webhooksPending, float64(b.Pending), b.Endpoint)
+		g.report(&webhooksGaveUp, float64(b.GaveUp), b.Endpoint)
+		g.report(&oldestWebhook, secondsSince(b.OldestPending, g.now), b.Endpoint)
+	}
+	return nil
+}
+
+// secondsSince returns 0 for a zero start.
 func secondsSince(start, now time.Time) float64 {
 	if start.IsZero() {
 		return 0

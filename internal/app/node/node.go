@@ -4,8 +4,15 @@ package node
 
 import (
 	"context"
+	"crypto/rand"
+	"crypto/sha256"
 	"errors"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"net"
 	"net/http"
+	"os"
 	"path/filepath"
 	"sync/atomic"
 	"time"
@@ -18,9 +25,48 @@ import (
 	"github.com/redrain/redrain/internal/app/cluster"
 	"github.com/redrain/redrain/internal/app/monitor"
 	"github.com/redrain/redrain/internal/app/play"
+	"github.com/redrain/redrain/internal/certificate"
 	"github.com/redrain/redrain/internal/pressure"
 	"github.com/redrain/redrain/internal/sqldb"
+	"github.com/redrain/redrain/internal/web"
+	"github.com/redrain/redrain/lottery"
 )
+
+// Settings say where a node's data lives, and how it serves.
+type Settings struct {
+	// DataDir holds the segments and, without a DatabaseURL, the SQLite files.
+	DataDir     string
+	DatabaseURL string
+	// AppSecret is the database's own if empty.
+	AppSecret, PreviousAppSecret string
+	// TokenAudience, if set, must be named in the aud of players' tokens.
+	TokenAudience string
+	Limits        api.Limits
+	Overload      OverloadSettings
+	// AdminListener, if set, takes /admin off the public address. Serve closes it.
+	AdminListener net.Listener
+	Cluster       ClusterSettings
+	Tiles         web.Tiles
+	Endpoints     []lottery.Endpoint
+	// WeChat is nil on a node that cannot pay through it.
+	WeChat *lottery.WeChatSettings
+	// DrainDelay is how long a node that was told to stop still takes requests.
+	DrainDelay time.Duration
+
+	// Certificate, if set, makes both addresses speak HTTPS alone.
+	Certificate *certificate.Pair
+
+	Now    func() time.Time
+	Logger *slog.Logger
+}
+
+// OverloadSettings say what a node does under more load than it can serve. With the
+// zero value, only operators change its step, and only the lengths of queues are bounded.
+type OverloadSettings struct {
+	// Step is Auto to follow the load, or a step that overrules the operators too.
+	Step           pressure.Choice
+	MaxConnections int
+}
 
 // Node is one server: the builder, the collector, the ledger and the routes.
 type Node struct {
@@ -29,16 +75,16 @@ type Node struct {
 	// metrics are for the admin address, and guardedMetrics for the public one.
 	metrics, guardedMetrics http.Handler
 
-	name       string
-	settings   Settings
-	connection connection
-	cache      *cache.Cache[*api.View]
-	collector  *collector.Collector
-	router     *cluster.Router
-	pressure   *pressure.Governor
-	// stopping ends when Serve starts to shut down.
-	stopping               context.Context
-	draining, ledgerUnread atomic.Bool
+	name      string
+	settings  Settings
+	stores    atomic.Pointer[Stores] // nil until the database has been reached
+	cache     *cache.Cache[*api.View]
+	collector *collector.Collector
+	router    *cluster.Router
+	pressure  *pressure.Governor
+	// stopping is done once Serve starts to shut down.
+	stopping                      context.Context
+	draining, ledgerGaugesFailing atomic.Bool
 }
 
 // Open maps the last generation. Only a node without one needs its database
@@ -48,40 +94,42 @@ func Open(ctx context.Context, settings Settings) (_ *Node, err error) {
 		return nil, err
 	}
 	n := &Node{settings: settings, router: cluster.NewRouter(settings.Cluster.Advertise, settings.Cluster.Secret), stopping: ctx}
-	n.connection.join, n.pressure = n.join, pressure.New(settings.Overload.Step, settings.Logger)
-	door := admin.HandlerOptions{Desk: n.connection.desk, Tiles: settings.Tiles, Proxies: settings.Limits.Proxies, Now: settings.Now, Logger: settings.Logger}
-	if n.admin, err = admin.NewHandler(door); err != nil {
+	n.pressure = pressure.New(settings.Overload.Step, settings.Logger)
+	adminOptions := admin.HandlerOptions{Desk: n.desk, Tiles: settings.Tiles, Proxies: settings.Limits.Proxies, Now: settings.Now, Logger: settings.Logger}
+	if n.admin, err = admin.NewHandler(adminOptions); err != nil {
 		return nil, err
 	}
 	if n.play, err = play.New(play.Options{Tiles: settings.Tiles, Images: n.images, Logger: settings.Logger}); err != nil {
 		return nil, err
 	}
 	n.cache, err = cache.Open(cache.Options[*api.View]{
-		Dir: filepath.Join(settings.DataDir, segmentsDir), Parts: n.connection.parts(), Load: api.LoadView,
+		Dir: filepath.Join(settings.DataDir, segmentsDir), Parts: n.parts(), Load: api.LoadView,
 		Follow: settings.Cluster.sources(), Version: versionOf, Logger: settings.Logger, Now: settings.Now,
 	})
 	if err != nil {
 		return nil, err
 	}
-	if n.name, err = nameOf(settings.DataDir); err != nil {
+	if n.name, err = nameOf(settings.DataDir); err == nil {
+		err = n.connectAtStart(ctx)
+	}
+	if err != nil {
 		return nil, errors.Join(err, n.cache.Close())
 	}
-	if err := n.connectAtStart(ctx); err != nil {
-		return nil, errors.Join(err, n.cache.Close())
+	n.collector = collector.New(collector.Options{
+		Read: n.counters, Layout: n.layout, Now: settings.Now, Logger: settings.Logger,
+		Relaxed: func() bool { return n.pressure.State().Step >= pressure.OlderCounts },
+	})
+	metrics := monitor.New()
+	metrics.Watch(n.reportNode)
+	if n.builds() { // so that the database's load does not grow with the number of followers
+		metrics.Watch(n.reportLedger)
 	}
-	n.collector = collector.New(collector.Options{Read: n.connection.counters, Layout: n.layout, Relaxed: n.servesOlderCounts, Now: settings.Now, Logger: settings.Logger})
-	watch := monitor.New()
-	n.metrics = watch.Handler()
-	n.guardedMetrics = admin.Guard(door, n.metrics)
-	watch.Watch(n.reportNode)
-	if len(settings.Cluster.Follow) == 0 {
-		watch.Watch(n.reportLedger)
-	}
+	n.metrics = metrics.Handler()
+	n.guardedMetrics = admin.Guard(adminOptions, n.metrics)
 	options := api.Options{
-		Cache: n.cache, Collector: n.collector, Backend: n.connection.backend, Limits: settings.Limits,
-		Pressure: n.pressure, Monitor: watch, Now: settings.Now, Logger: settings.Logger,
+		Cache: n.cache, Collector: n.collector, Backend: n.backend, Draining: n.draining.Load, Limits: settings.Limits,
+		Pressure: n.pressure, Monitor: metrics, Now: settings.Now, Logger: settings.Logger,
 	}
-	options.Draining = n.draining.Load
 	if settings.Cluster.Advertise != "" {
 		options.Forward = n.router.Forward
 	}
@@ -90,47 +138,66 @@ func Open(ctx context.Context, settings Settings) (_ *Node, err error) {
 	return n, nil
 }
 
-// connectAtStart lets neither a database that is away nor a full disk keep the
-// last generation from serving.
-func (n *Node) connectAtStart(ctx context.Context) error {
-	if !n.cache.Status().Serving {
-		return n.connection.open(ctx, n.settings)
+// Now reads the node's clock.
+func (n *Node) Now() time.Time { return n.settings.Now() }
+
+// HostDemo lets anyone play on /play as a guest.
+func (n *Node) HostDemo(demo play.Demo) { n.play.HostDemo(demo) }
+
+// SetUpKey returns the key of a link that makes the first owner, or "" if there
+// is an account or the database has not been reached.
+func (n *Node) SetUpKey(ctx context.Context) (string, error) {
+	if stores := n.stores.Load(); stores != nil {
+		return stores.Desk.SetUpKey(ctx)
 	}
-	if n.settings.DatabaseURL == "" && n.settings.Cluster.RedisURL == "" {
-		if err := n.connection.open(ctx, n.settings); !sqldb.IsDiskFull(err) {
-			return err
-		}
-		return nil
-	}
-	ctx, cancel := context.WithTimeout(ctx, reconnectInterval)
-	defer cancel()
-	if err := n.connection.open(ctx, n.settings); isFinal(err) {
-		return err
-	}
-	return nil
+	return "", nil
 }
 
-func (n *Node) layout() *collector.Layout {
-	lease, ok := n.cache.Acquire()
-	if !ok {
-		return nil
+// Refresh brings the generation and the counts up to date now.
+func (n *Node) Refresh(ctx context.Context) error {
+	if err := n.cache.Refresh(ctx); err != nil {
+		return err
 	}
-	defer lease.Release()
-	return lease.View().Layout
+	return n.collector.Refresh(ctx)
+}
+
+// Close releases the node's files. Serve must have returned.
+func (n *Node) Close() error {
+	stores := n.stores.Load()
+	if stores == nil {
+		return n.cache.Close()
+	}
+	n.leave(stores)
+	err := n.cache.Close()
+	n.stores.Store(nil)
+	return errors.Join(err, stores.Close())
+}
+
+// builds reports whether the node makes its own generations, and is no follower.
+func (n *Node) builds() bool { return len(n.settings.Cluster.Follow) == 0 }
+
+// inView calls read under a lease, if there is a generation to serve.
+func (n *Node) inView(read func(*api.View)) {
+	if lease, ok := n.cache.Acquire(); ok {
+		defer lease.Release()
+		read(lease.View())
+	}
+}
+
+func (n *Node) layout() (layout *collector.Layout) {
+	n.inView(func(view *api.View) { layout = view.Layout })
+	return layout
 }
 
 // campaignsEndingAfter reads the serving catalog, whose campaigns outlive a lease.
 func (n *Node) campaignsEndingAfter(since time.Time) (campaigns []*config.Campaign) {
-	lease, ok := n.cache.Acquire()
-	if !ok {
-		return nil
-	}
-	defer lease.Release()
-	for _, revision := range lease.View().Catalog.All() {
-		if revision.Campaign.End.After(since) {
-			campaigns = append(campaigns, revision.Campaign)
+	n.inView(func(view *api.View) {
+		for _, revision := range view.Catalog.All() {
+			if revision.Campaign.End.After(since) {
+				campaigns = append(campaigns, revision.Campaign)
+			}
 		}
-	}
+	})
 	return campaigns
 }
 
@@ -147,43 +214,20 @@ func (n *Node) images() (urls []string) {
 	return urls
 }
 
-// Now reads the node's clock.
-func (n *Node) Now() time.Time { return n.settings.Now() }
-
-// HostDemo lets anyone play on /play as a guest.
-func (n *Node) HostDemo(demo play.Demo) { n.play.HostDemo(demo) }
-
-// Connect returns the node's stores, and opens them if need be.
-// Serve connects by itself.
-func (n *Node) Connect(ctx context.Context) (*Stores, error) {
-	if stores, err := n.connection.get(); err == nil {
-		return stores, nil
+// nameOf returns a name that is unique to a data folder and survives restarts, so
+// that a restarted server takes its own work back at once. The host and the path
+// are part of it, in case someone has copied the folder.
+func nameOf(dataDir string) (string, error) {
+	path, err := filepath.Abs(filepath.Join(dataDir, "node-id"))
+	if err != nil {
+		return "", err
 	}
-	if err := n.connection.open(ctx, n.settings); err != nil {
-		return nil, err
+	id, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) || err == nil && len(id) == 0 {
+		id = []byte(rand.Text())
+		err = os.WriteFile(path, id, 0o600)
 	}
-	return n.connection.get()
-}
-
-// SetUpKey returns the key of a link that makes the first owner, or "" if there
-// is an account or the database has not been reached.
-func (n *Node) SetUpKey(ctx context.Context) (string, error) {
-	if stores := n.connection.stores.Load(); stores != nil {
-		return stores.Desk.SetUpKey(ctx)
-	}
-	return "", nil
-}
-
-// Refresh brings the generation and the counts up to date now.
-func (n *Node) Refresh(ctx context.Context) error {
-	if err := n.cache.Refresh(ctx); err != nil {
-		return err
-	}
-	return n.collector.Refresh(ctx)
-}
-
-// Close releases the node's files. Serve must have returned.
-func (n *Node) Close() error {
-	n.leave()
-	return errors.Join(n.cache.Close(), n.connection.close())
+	host, hostErr := os.Hostname()
+	sum := sha256.Sum256(append(id, host+path...))
+	return fmt.Sprintf("%.40s-%x", host, sum[:6]), errors.Join(err, hostErr)
 }

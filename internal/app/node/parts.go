@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/binary"
 	"fmt"
-	"sync/atomic"
 
 	"github.com/redrain/redrain/cache"
 	"github.com/redrain/redrain/internal/app/api"
@@ -16,32 +15,32 @@ const (
 	epochSection = "epoch"
 )
 
-func (c *connection) parts() []cache.Part {
+func (n *Node) parts() []cache.Part {
 	return []cache.Part{
-		&storePart{name: catalogPart, connection: c, of: func(s *Stores) cache.Part { return s.Campaigns.Part(s.Ledger.Published) }},
-		&storePart{name: placesPart, connection: c, of: func(s *Stores) cache.Part { return s.Places.Part() }},
+		&storePart{name: catalogPart, node: n, of: func(s *Stores) cache.Part { return s.Campaigns.Part(s.Ledger.Published) }},
+		&storePart{name: placesPart, node: n, of: func(s *Stores) cache.Part { return s.Places.Part() }},
 	}
 }
 
 // storePart stands in for a store's part, which exists only once the store is
-// open, and stamps its segments with the epoch in which they were built.
+// open. It adds a segment that records the ledger's epoch at the build.
 type storePart struct {
-	name       string
-	connection *connection
-	of         func(*Stores) cache.Part
-	part       atomic.Pointer[cache.Part]
+	name string
+	node *Node
+	of   func(*Stores) cache.Part
+	part cache.Part // needs no lock, since the cache calls a part from one goroutine at a time
 }
 
 func (p *storePart) get(ctx context.Context) (part cache.Part, epoch int64, err error) {
-	stores, err := p.connection.get()
+	stores, err := p.node.connected()
 	if err != nil {
 		return nil, 0, err
 	}
-	if p.part.Load() == nil {
-		p.part.CompareAndSwap(nil, new(p.of(stores)))
+	if p.part == nil {
+		p.part = p.of(stores)
 	}
 	epoch, err = stores.Ledger.Epoch(ctx)
-	return *p.part.Load(), epoch, err
+	return p.part, epoch, err
 }
 
 func (p *storePart) Name() string { return p.name }
@@ -75,8 +74,9 @@ func (p *storePart) Build(ctx context.Context, build *cache.Build) (string, erro
 	return fmt.Sprint(epoch, "/", revision), err
 }
 
-// versionOf counts a generation to a new epoch only when both parts were built
-// in it, or followers would take the old part's count for the new epoch's.
+// versionOf orders generations by the epoch, the sum of the published revisions'
+// numbers, and the revision of the places. It takes the older epoch of the two
+// parts, or followers would compare one part's old counter with the new epoch's.
 func versionOf(g *cache.Generation, view *api.View) cache.Version {
 	var published int64
 	for _, revision := range view.Catalog.All() {

@@ -5,12 +5,16 @@ import (
 	"crypto/tls"
 	"errors"
 	"log"
+	"log/slog"
 	"net"
 	"net/http"
+	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/redrain/redrain/internal/app/cluster"
+	"github.com/redrain/redrain/internal/app/monitor"
 	"github.com/redrain/redrain/internal/cork"
 	"github.com/redrain/redrain/internal/limit"
 )
@@ -18,11 +22,11 @@ import (
 const (
 	// warmUp is how long a start waits to catch up before it serves what it has.
 	warmUp = 250 * time.Millisecond
-	// drainTimeout outlasts the longest that a draw waits for the ledger.
-	drainTimeout = 20 * time.Second
+	// shutdownTimeout is longer than any draw waits for the ledger.
+	shutdownTimeout = 20 * time.Second
 )
 
-// Serve runs the node until ctx ends, and then finishes the requests in hand.
+// Serve runs the node until ctx ends, and then finishes the open requests.
 func (n *Node) Serve(ctx context.Context, listener net.Listener) error {
 	ctx, stop := n.afterDrainDelay(ctx)
 	defer stop()
@@ -32,7 +36,7 @@ func (n *Node) Serve(ctx context.Context, listener net.Listener) error {
 	group.Go(func() error { return n.cache.Run(ctx) })
 	group.Go(func() error { return n.followLoad(ctx) })
 	group.Go(func() error {
-		if err := n.connection.establish(ctx, n.settings); err != nil {
+		if err := n.keepConnecting(ctx); err != nil {
 			return err
 		}
 		group.Go(func() error {
@@ -42,7 +46,7 @@ func (n *Node) Serve(ctx context.Context, listener net.Listener) error {
 			close(caughtUp)
 			return nil
 		})
-		if stores, err := n.connection.get(); err == nil {
+		if stores, err := n.connected(); err == nil {
 			n.work(ctx, stores)
 		}
 		return nil
@@ -67,6 +71,21 @@ func (n *Node) Serve(ctx context.Context, listener net.Listener) error {
 	return nil
 }
 
+// afterDrainDelay returns a context that outlasts ctx by the drain delay. The node
+// keeps working meanwhile, and /readyz tells load balancers to send no more.
+func (n *Node) afterDrainDelay(ctx context.Context) (context.Context, context.CancelFunc) {
+	running, stop := context.WithCancel(context.WithoutCancel(ctx))
+	unwatch := context.AfterFunc(ctx, func() {
+		defer stop()
+		n.draining.Store(true)
+		if delay := n.settings.DrainDelay; delay > 0 {
+			n.settings.Logger.Info("draining; a second signal ends the process at once", "delay", delay)
+			sleep(running, delay)
+		}
+	})
+	return running, func() { unwatch(); stop() }
+}
+
 func (n *Node) listen(ctx context.Context, group *errgroup.Group, listener net.Listener, handler http.Handler) {
 	server := n.httpServer(handler)
 	if n.settings.Certificate != nil { // net/http must see the TLS connection itself, so nothing may wrap this
@@ -76,7 +95,7 @@ func (n *Node) listen(ctx context.Context, group *errgroup.Group, listener net.L
 	group.Go(func() error { return cork.Serve(server, listener) })
 	group.Go(func() error {
 		<-ctx.Done()
-		draining, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTimeout)
+		draining, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownTimeout)
 		defer cancel()
 		return server.Shutdown(draining)
 	})
@@ -90,8 +109,61 @@ func (n *Node) httpServer(handler http.Handler) *http.Server {
 		WriteTimeout:      45 * time.Second,
 		IdleTimeout:       2 * time.Minute,
 		MaxHeaderBytes:    32 << 10,
-		// Each stream is a request in hand, which the limit on connections does not count.
+		// Each stream is an open request, which the limit on connections does not count.
 		HTTP2:    &http.HTTP2Config{MaxConcurrentStreams: 16, MaxReceiveBufferPerConnection: 256 << 10, MaxReceiveBufferPerStream: 256 << 10},
 		ErrorLog: log.New(&serverLog{logger: n.settings.Logger}, "", 0),
 	}
+}
+
+// serverLog takes net/http's error log. Any client can cause a line there, as by
+// hanging up in a TLS handshake, so all but panics are logged at most once a second.
+type serverLog struct {
+	logger *slog.Logger
+	lines  limit.Throttle
+}
+
+func (l *serverLog) Write(line []byte) (int, error) {
+	text := strings.TrimSpace(string(line))
+	if strings.HasPrefix(text, "http: panic") || strings.HasPrefix(text, "http2: panic") || l.lines.Due(time.Now()) {
+		l.logger.Warn(text)
+	}
+	return len(line), nil
+}
+
+// ServeHTTP serves the public address: the client API, /play and, unless it has an
+// address of its own, /admin. They share no middleware, so that the client API's
+// CORS cannot open the operators' routes to other sites.
+func (n *Node) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	monitor.SetRequestID(w, r)
+	switch {
+	case n.settings.AdminListener == nil && isUnder("/admin", r):
+		n.admin.ServeHTTP(w, r)
+	case n.settings.AdminListener == nil && isForMonitor(r):
+		n.guardedMetrics.ServeHTTP(w, r)
+	case isUnder("/play", r):
+		n.play.ServeHTTP(w, r)
+	case isUnder(cluster.Root, r):
+		n.cluster.ServeHTTP(w, r)
+	default:
+		n.api.ServeHTTP(w, r)
+	}
+}
+
+// serveAdminAddress asks no token for metrics, since the operator keeps that address private.
+func (n *Node) serveAdminAddress(w http.ResponseWriter, r *http.Request) {
+	monitor.SetRequestID(w, r)
+	if isForMonitor(r) {
+		n.metrics.ServeHTTP(w, r)
+	} else {
+		n.admin.ServeHTTP(w, r)
+	}
+}
+
+func isForMonitor(r *http.Request) bool {
+	return r.URL.Path == "/metrics" || isUnder("/debug/pprof", r)
+}
+
+func isUnder(root string, r *http.Request) bool {
+	rest, ok := strings.CutPrefix(r.URL.Path, root)
+	return ok && (rest == "" || rest[0] == '/')
 }

@@ -3,7 +3,8 @@ package node
 import (
 	"context"
 	"errors"
-	"log/slog"
+	"io/fs"
+	"os"
 	"path/filepath"
 
 	"github.com/redrain/redrain/admin"
@@ -12,6 +13,13 @@ import (
 	"github.com/redrain/redrain/internal/sqldb"
 	"github.com/redrain/redrain/lottery"
 	"github.com/redrain/redrain/poi"
+)
+
+// What the data folder holds.
+const (
+	configFile  = "config.db"
+	ledgerFile  = "ledger.db"
+	segmentsDir = "segments"
 )
 
 // Stores are the open databases.
@@ -28,19 +36,52 @@ type Stores struct {
 	configDB, ledgerDB *sqldb.DB
 }
 
+// Exists reports whether the stores were ever opened, and creates nothing.
+func Exists(ctx context.Context, settings Settings) (exists bool, err error) {
+	if settings.DatabaseURL == "" {
+		if _, err = os.Stat(filepath.Join(settings.DataDir, ledgerFile)); errors.Is(err, fs.ErrNotExist) {
+			return false, nil
+		}
+		return err == nil, err
+	}
+	db, err := sqldb.OpenMySQL(settings.DatabaseURL)
+	if err != nil {
+		return false, err
+	}
+	exists, err = db.Has(ctx, "ledger_migrations")
+	return exists, errors.Join(err, db.Close())
+}
+
 // OpenStores connects to the databases and brings their tables up to date.
 func OpenStores(ctx context.Context, settings Settings) (*Stores, error) {
 	s := &Stores{}
-	if err := s.connectAndCheck(ctx, settings); err != nil {
-		return nil, errors.Join(err, s.Close())
+	err := s.connectAndCheck(ctx, settings)
+	if err == nil {
+		err = s.open(ctx, settings)
 	}
-	if err := s.open(ctx, settings); err != nil {
+	if err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
 }
 
-// connectAndCheck looks at all tables before any is migrated, so that a store that is refused stays as it is.
+// Close stops uploads, finishes the draws that are being committed, and disconnects.
+func (s *Stores) Close() (err error) {
+	if s.Desk != nil {
+		s.Desk.Close()
+	}
+	if s.Ledger != nil {
+		s.Ledger.Close()
+	}
+	for _, db := range []*sqldb.DB{s.configDB, s.ledgerDB} {
+		if db != nil {
+			err = errors.Join(err, db.Close())
+		}
+	}
+	return err
+}
+
+// connectAndCheck checks all tables before any is migrated, so that a store that is refused stays unchanged.
 func (s *Stores) connectAndCheck(ctx context.Context, settings Settings) error {
 	if err := s.connect(ctx, settings); err != nil {
 		return err
@@ -89,28 +130,5 @@ func (s *Stores) open(ctx context.Context, settings Settings) (err error) {
 		DB: s.configDB, Campaigns: s.Campaigns, Places: s.Places, Ledger: s.Ledger, Now: settings.Now, Logger: settings.Logger,
 		ScratchDir: filepath.Join(settings.DataDir, "uploads"),
 	})
-	return err
-}
-
-func (s *Stores) warnOfDoubts(ctx context.Context, logger *slog.Logger) {
-	doubts, _ := s.ledgerDB.Doubts(ctx) // an engine without these settings has its own
-	for _, doubt := range doubts {
-		logger.Warn("a power cut at the database could lose wins that players were told of", "because", doubt)
-	}
-}
-
-// Close stops uploads, finishes the draws that are being committed, and disconnects.
-func (s *Stores) Close() (err error) {
-	if s.Desk != nil {
-		s.Desk.Close()
-	}
-	if s.Ledger != nil {
-		s.Ledger.Close()
-	}
-	for _, db := range []*sqldb.DB{s.configDB, s.ledgerDB} {
-		if db != nil {
-			err = errors.Join(err, db.Close())
-		}
-	}
 	return err
 }

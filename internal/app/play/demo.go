@@ -9,7 +9,7 @@ import (
 	"github.com/redrain/redrain/internal/web"
 )
 
-const deepestZoom = 20
+const maxZoom = 20
 
 // Demo is a made-up city in which anyone may play.
 type Demo struct {
@@ -50,7 +50,7 @@ func (s *Site) guest(w http.ResponseWriter, _ *http.Request, demo *Demo) {
 }
 
 func tile(w http.ResponseWriter, r *http.Request, demo *Demo) {
-	zoom, isZoom := numberBelow(r.PathValue("z"), deepestZoom+1)
+	zoom, isZoom := numberBelow(r.PathValue("z"), maxZoom+1)
 	column, isColumn := numberBelow(r.PathValue("x"), 1<<zoom)
 	row, isRow := numberBelow(r.PathValue("y"), 1<<zoom)
 	if !isZoom || !isColumn || !isRow {

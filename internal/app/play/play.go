@@ -3,10 +3,13 @@
 package play
 
 import (
+	"bytes"
 	"embed"
+	"encoding/json"
 	"html/template"
 	"log/slog"
 	"net/http"
+	"slices"
 	"sync/atomic"
 
 	"github.com/redrain/redrain/internal/web"
@@ -14,6 +17,9 @@ import (
 
 //go:embed page.html static locales
 var files embed.FS
+
+// maxOrigins keeps the content security policy within the 4 KiB of headers that proxies allow by default.
+const maxOrigins = 50
 
 // Options say what the page may show.
 type Options struct {
@@ -38,9 +44,12 @@ func New(options Options) (*Site, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Site{options: options, routes: http.NewServeMux(), languages: languages}
-	if s.pages, err = parsePages(languages); err != nil {
-		return nil, err
+	s := &Site{options: options, routes: http.NewServeMux(), languages: languages, pages: map[*web.Language]*template.Template{}}
+	for _, language := range languages.All {
+		page := template.New("page.html").Funcs(template.FuncMap{"t": language.Lookup, "json": encodeTiles})
+		if s.pages[language], err = page.ParseFS(files, "page.html"); err != nil {
+			return nil, err
+		}
 	}
 	s.routes.HandleFunc("GET /play", s.page)
 	s.routes.HandleFunc("GET /play/{$}", s.page)
@@ -52,6 +61,45 @@ func New(options Options) (*Site, error) {
 
 func (s *Site) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.routes.ServeHTTP(w, r) }
 
+type pageData struct {
+	Language string
+	Tiles    web.Tiles
+	Demo     *Demo
+}
+
+func (s *Site) page(w http.ResponseWriter, r *http.Request) {
+	language := s.languages.Choose(w, r)
+	data := pageData{language.Tag, s.options.Tiles, s.demo.Load()}
+	if data.Demo != nil && data.Tiles.URL == "" {
+		data.Tiles = web.Tiles{URL: "/play/demo/tiles/{z}/{x}/{y}"}
+	}
+	var body bytes.Buffer
+	if err := s.pages[language].Execute(&body, data); err != nil {
+		s.fail(w, err)
+		return
+	}
+	web.Protect(w.Header(), s.imageSources()...)
+	send(w, "text/html; charset=utf-8", body.Bytes())
+}
+
+func encodeTiles(tiles web.Tiles) (string, error) {
+	text, err := json.Marshal(tiles)
+	return string(text), err
+}
+
+// imageSources allows the hosts that the operator has named, and blobs, since QR codes are fetched with a token.
+func (s *Site) imageSources() []string {
+	var origins []string
+	for _, image := range s.options.Images() {
+		origins = append(origins, web.Tiles{URL: image}.Origins()...)
+	}
+	slices.Sort(origins)
+	if origins = slices.Compact(origins); len(origins) > maxOrigins {
+		origins = []string{"https:"}
+	}
+	return slices.Concat([]string{"blob:"}, s.options.Tiles.Origins(), origins)
+}
+
 func (s *Site) fail(w http.ResponseWriter, err error) {
 	s.options.Logger.Error("a request to /play failed", "error", err)
 	http.Error(w, "the server cannot answer now", http.StatusInternalServerError)
@@ -59,5 +107,5 @@ func (s *Site) fail(w http.ResponseWriter, err error) {
 
 func send(w http.ResponseWriter, contentType string, body []byte) {
 	w.Header().Set("Content-Type", contentType)
-	_, _ = w.Write(body) // a browser that has gone cannot be told
+	_, _ = w.Write(body) // an error means that the browser has gone
 }

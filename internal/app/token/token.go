@@ -21,7 +21,7 @@ const (
 	clockSkew = 30 * time.Second
 )
 
-// Player is who a token speaks for.
+// Player is the subject of a token.
 type Player struct {
 	ID string
 	// OpenID is their id at WeChat, or empty.
@@ -77,7 +77,7 @@ func (k *Keyring) WithAudience(audience string) *Keyring {
 	return &bound
 }
 
-// Sign returns a token for a player that lasts for a while.
+// Sign returns a player's token, which expires after lifetime.
 func (k *Keyring) Sign(player Player, lifetime time.Duration) (string, error) {
 	if err := player.check(); err != nil {
 		return "", err
@@ -90,7 +90,7 @@ func (k *Keyring) Sign(player Player, lifetime time.Duration) (string, error) {
 	return jwt.NewWithClaims(jwt.SigningMethodHS256, c).SignedString(k.current)
 }
 
-// Verify returns a token's player. Its error is fit for the client, and never quotes the token.
+// Verify returns a token's player. Its error may be shown to the client, and never quotes the token.
 func (k *Keyring) Verify(token string) (Player, error) {
 	var c claims
 	parsed, err := k.parser.ParseWithClaims(token, &c, func(*jwt.Token) (any, error) { return k.accepted, nil })
@@ -112,7 +112,7 @@ func (k *Keyring) Verify(token string) (Player, error) {
 
 func (p Player) check() error {
 	switch {
-	// JSON turns all broken text into U+FFFD, which would make several players one.
+	// JSON decodes all invalid UTF-8 as U+FFFD, which would give several players one id.
 	case !lottery.ValidID(p.ID) || strings.ContainsRune(p.ID, utf8.RuneError):
 		return errors.New("the token's sub must be the player's id, as text of 1 to 128 bytes")
 	case p.OpenID != "" && !lottery.ValidID(p.OpenID):

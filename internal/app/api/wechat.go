@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -14,6 +15,7 @@ const (
 	maxCallbackBytes = 64 << 10
 	// WeChat waits five seconds for an answer.
 	callbackTimeout = 4 * time.Second
+	noWeChat        = "this server is not set up to pay through WeChat"
 )
 
 type collectionJSON struct {
@@ -28,40 +30,30 @@ type confirmationJSON struct {
 	Package    string `json:"package"`
 }
 
-func (s *server) collect(w http.ResponseWriter, c call) error {
+func collect(w http.ResponseWriter, c call) error {
+	if c.WeChat == nil {
+		_, err := c.ownAward()
+		return cmp.Or(err, error(&problem{Status: http.StatusConflict, Code: "not_collectable", Detail: noWeChat}))
+	}
 	id, err := pathID(c.Request)
 	if err != nil {
 		return err
 	}
-	backend, err := s.Backend()
-	if err != nil {
-		return err
-	}
-	if backend.WeChat == nil {
-		return refuseCollection(c, id)
-	}
-	got, err := backend.WeChat.Collect(c.ctx, c.player.ID, id)
+	got, err := c.WeChat.Collect(c.ctx, c.player.ID, id)
 	if err != nil {
 		return err
 	}
 	return writeJSON(w, collectionJSON{string(got.Status), confirmationJSON{got.MerchantID, got.AppID, got.Package}})
 }
 
-func refuseCollection(c call, id string) error {
-	if _, err := c.ledger.Award(c.ctx, c.player.ID, id); err != nil {
-		return err
-	}
-	return &problem{Status: http.StatusConflict, Code: "not_collectable", Detail: "this server is not set up to pay through WeChat"}
-}
-
-// weChatCallback has no request limit: WeChat calls from few addresses, and its signature is the guard.
+// weChatCallback has no rate limit: WeChat calls from few addresses, and signs its calls.
 func (s *server) weChatCallback(w http.ResponseWriter, r *http.Request) error {
 	backend, err := s.Backend()
 	if err != nil {
 		return err
 	}
 	if backend.WeChat == nil {
-		return notFound("this server is not set up to pay through WeChat")
+		return notFound(noWeChat)
 	}
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxCallbackBytes))
 	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {

@@ -1,9 +1,17 @@
 package api
 
 import (
+	"bytes"
+	"image"
+	"image/color"
+	"image/draw"
+	"image/png"
 	"net/http"
 	"regexp"
 	"time"
+
+	"github.com/boombuler/barcode"
+	"github.com/boombuler/barcode/qr"
 
 	"github.com/redrain/redrain/config"
 	"github.com/redrain/redrain/lottery"
@@ -64,25 +72,6 @@ func describeAward(a lottery.Award) awardJSON {
 	return out
 }
 
-// drawByKey says what became of a key, for a client that lost the answer. A key without a
-// draw is no 404, which a client could not tell from that of a proxy or an older node.
-func drawByKey(w http.ResponseWriter, c call) error {
-	q := queryOf(c.Request)
-	key, err := parseKey("key", q.text("key"))
-	if q.fail(err); q.err != nil {
-		return q.err
-	}
-	result, found, err := c.ledger.FindDraw(c.ctx, c.player.ID, key)
-	if err != nil {
-		return err
-	}
-	var draw *drawJSON
-	if found {
-		draw = new(describeDraw(result))
-	}
-	return writeJSON(w, map[string]*drawJSON{"draw": draw})
-}
-
 func awards(w http.ResponseWriter, c call) error {
 	q := queryOf(c.Request)
 	limit, cursor := q.limit(defaultAwards, maxAwards), q.text("cursor")
@@ -93,7 +82,7 @@ func awards(w http.ResponseWriter, c call) error {
 		return q.err
 	}
 	// One more than the limit shows whether there is a next page.
-	found, err := c.ledger.Awards(c.ctx, c.player.ID, lottery.Page{Before: cursor, Limit: limit + 1})
+	found, err := c.Ledger.Awards(c.ctx, c.player.ID, lottery.Page{Before: cursor, Limit: limit + 1})
 	if err != nil {
 		return err
 	}
@@ -113,7 +102,7 @@ func (c call) ownAward() (lottery.Award, error) {
 	if err != nil {
 		return lottery.Award{}, err
 	}
-	return c.ledger.Award(c.ctx, c.player.ID, id)
+	return c.Ledger.Award(c.ctx, c.player.ID, id)
 }
 
 func award(w http.ResponseWriter, c call) error {
@@ -129,7 +118,7 @@ func (s *server) tries(w http.ResponseWriter, c call) error {
 	if err != nil {
 		return err
 	}
-	found, err := c.ledger.Tries(c.ctx, c.player.ID, campaign)
+	found, err := c.Ledger.Tries(c.ctx, c.player.ID, campaign)
 	if err != nil {
 		return err
 	}
@@ -156,7 +145,7 @@ func (s *server) campaignOf(q query) (campaign *config.Campaign, err error) {
 }
 
 func items(w http.ResponseWriter, c call) error {
-	found, err := c.ledger.Items(c.ctx, c.player.ID)
+	found, err := c.Ledger.Items(c.ctx, c.player.ID)
 	if err != nil {
 		return err
 	}
@@ -170,4 +159,41 @@ func describeAll[In, Out any](all []In, describe func(In) Out) []Out {
 		out[i] = describe(one)
 	}
 	return out
+}
+
+const (
+	modulePixels = 10
+	marginPixels = 4 * modulePixels // scanners need four modules
+)
+
+func couponQR(w http.ResponseWriter, c call) error {
+	found, err := c.ownAward()
+	if err != nil {
+		return err
+	}
+	if found.Code == "" {
+		return notFound("this award is not a coupon, so it has no code")
+	}
+	picture, err := drawQR(found.Code)
+	if err == nil {
+		send(w, http.StatusOK, []string{"image/png"}, picture)
+	}
+	return err
+}
+
+func drawQR(text string) ([]byte, error) {
+	// qr.Auto would take a partner's code such as "+12" for a number.
+	code, err := qr.Encode(text, qr.M, qr.Unicode)
+	if err != nil {
+		return nil, err
+	}
+	side := code.Bounds().Dx() * modulePixels
+	if code, err = barcode.Scale(code, side, side); err != nil {
+		return nil, err
+	}
+	picture := image.NewPaletted(image.Rect(0, 0, side+2*marginPixels, side+2*marginPixels), color.Palette{color.White, color.Black})
+	draw.Draw(picture, picture.Bounds().Inset(marginPixels), code, image.Point{}, draw.Src)
+	var file bytes.Buffer
+	err = png.Encode(&file, picture)
+	return file.Bytes(), err
 }
