@@ -13,6 +13,7 @@ import (
 )
 
 func TestAQuickPartDoesNotWaitForASlowOne(t *testing.T) {
+	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
 		quick, slow := newTextPart("a", "a1"), newTextPart("b", "b1")
 		slow.hook = func(context.Context, *Build) error { time.Sleep(time.Minute); return nil }
@@ -34,6 +35,7 @@ func TestAQuickPartDoesNotWaitForASlowOne(t *testing.T) {
 }
 
 func TestCatchingUpAfterARestartHoldsNoQuickPartBack(t *testing.T) {
+	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
 		dir, quick, slow := t.TempDir(), newTextPart("a", "a1"), newTextPart("b", "b1")
 		r := openRig(t, dir, quick, slow)
@@ -53,6 +55,7 @@ func TestCatchingUpAfterARestartHoldsNoQuickPartBack(t *testing.T) {
 }
 
 func TestUnchangedDataPublishesNothing(t *testing.T) {
+	t.Parallel()
 	dir, a := t.TempDir(), newTextPart("a", "one")
 	r := openRig(t, dir, a)
 	r.refresh()
@@ -68,6 +71,7 @@ func TestUnchangedDataPublishesNothing(t *testing.T) {
 }
 
 func TestAFailedBuildLeavesTheOldGenerationServing(t *testing.T) {
+	t.Parallel()
 	for want, hook := range map[string]func(context.Context, *Build) error{
 		"disk on fire":          func(context.Context, *Build) error { return errors.New("disk on fire") },
 		"panic: oops":           func(context.Context, *Build) error { panic("oops") },
@@ -109,6 +113,7 @@ func failAndMend(t *testing.T, want string, hook func(context.Context, *Build) e
 }
 
 func TestARefusedBuildIsTriedAgainWhenAnotherPartMoves(t *testing.T) {
+	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
 		a, b := newTextPart("a", "a1"), newTextPart("b", "b1")
 		r := openRig(t, t.TempDir(), a, b)
@@ -128,6 +133,7 @@ func TestARefusedBuildIsTriedAgainWhenAnotherPartMoves(t *testing.T) {
 }
 
 func TestKeptSegmentsAreSharedAndOthersDropped(t *testing.T) {
+	t.Parallel()
 	a := newTextPart("a", "one")
 	a.hook = func(_ context.Context, b *Build) error {
 		return errors.Join(writeText(b, "kept", "kept"), writeText(b, "dropped", "dropped"))
@@ -152,6 +158,7 @@ func TestKeptSegmentsAreSharedAndOthersDropped(t *testing.T) {
 }
 
 func TestOpenRefuses(t *testing.T) {
+	t.Parallel()
 	a := newTextPart("a", "one")
 	taken := openRig(t, t.TempDir(), a).dir
 	for want, options := range map[string]Options[*Generation]{
@@ -166,6 +173,7 @@ func TestOpenRefuses(t *testing.T) {
 }
 
 func TestAFailedEarlySyncFailsTheLastOne(t *testing.T) {
+	t.Parallel()
 	file, err := os.Create(filepath.Join(t.TempDir(), "segment"))
 	must(t, err)
 	defer file.Close()

@@ -50,6 +50,7 @@ func builtFolder(t *testing.T, parts ...Part) (dir, path string) {
 }
 
 func TestRestartRebuildsWhatIsDamaged(t *testing.T) {
+	t.Parallel()
 	for name, damage := range damages {
 		for target, wantBuildsOfB := range map[string]int64{"segment": 1, manifestName: 2} {
 			t.Run(target+" "+name, func(t *testing.T) {
@@ -73,6 +74,7 @@ func TestRestartRebuildsWhatIsDamaged(t *testing.T) {
 }
 
 func TestDamageWhileMappedIsRepaired(t *testing.T) {
+	t.Parallel()
 	if runtime.GOOS == "windows" {
 		t.Skip("Windows does not let a mapped file be cut or deleted")
 	}
@@ -106,6 +108,7 @@ func TestDamageWhileMappedIsRepaired(t *testing.T) {
 }
 
 func TestABuildSurvivesReadingATruncatedSegment(t *testing.T) {
+	t.Parallel()
 	if runtime.GOOS != "linux" {
 		t.Skip("other systems treat the cut pages differently")
 	}
@@ -127,6 +130,7 @@ func TestABuildSurvivesReadingATruncatedSegment(t *testing.T) {
 }
 
 func TestLargeBodiesAreCheckedBehindTheRestart(t *testing.T) {
+	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
 		a := newTextPart("a", "large")
 		a.text = strings.Repeat("x", eagerCheckBytes)
@@ -145,6 +149,7 @@ func TestLargeBodiesAreCheckedBehindTheRestart(t *testing.T) {
 }
 
 func TestRestartServesWhileThePartsAreDown(t *testing.T) {
+	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
 		a := newTextPart("a", "one")
 		dir, _ := builtFolder(t, a)
@@ -169,6 +174,7 @@ func TestRestartServesWhileThePartsAreDown(t *testing.T) {
 }
 
 func TestRestartSweepsOnlyItsOwnLeftovers(t *testing.T) {
+	t.Parallel()
 	a := newTextPart("a", "one")
 	dir, _ := builtFolder(t, a, newTextPart("retired", "two"))
 	for _, name := range []string{strings.Repeat("0", 64) + segmentSuffix, scratchName + "/1.tmp", "ledger.db"} {
@@ -182,6 +188,7 @@ func TestRestartSweepsOnlyItsOwnLeftovers(t *testing.T) {
 }
 
 func TestRestartRebuildsAGenerationThatDoesNotLoad(t *testing.T) {
+	t.Parallel()
 	a := newTextPart("a", "refuse")
 	r := openRig(t, t.TempDir(), a)
 	r.options.Load = func(g, _ *Generation) (*Generation, error) { return g, nil }
@@ -195,6 +202,7 @@ func TestRestartRebuildsAGenerationThatDoesNotLoad(t *testing.T) {
 }
 
 func TestNothingIsBuiltFromBytesThatChangedUnderTheBuild(t *testing.T) {
+	t.Parallel()
 	for name, putBack := range map[string]bool{"for good": false, "for a moment": true} {
 		t.Run(name, func(t *testing.T) {
 			a := newTextPart("a", "one")
@@ -224,6 +232,7 @@ func TestNothingIsBuiltFromBytesThatChangedUnderTheBuild(t *testing.T) {
 }
 
 func TestDamageThatKeepsSizeAndTimeIsFoundWithinTheHour(t *testing.T) {
+	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
 		r := openRig(t, t.TempDir(), newTextPart("a", "one"))
 		r.run()

@@ -110,6 +110,7 @@ type meddler struct {
 func (m meddler) Write(p []byte) (int, error) { m.write(p); return len(p), nil }
 
 func TestAChainFetchesOnlyWhatItLacks(t *testing.T) {
+	t.Parallel()
 	a := newTextPart("a", "1.1")
 	head := builder(t, a, "big")
 	middle := serveCache(t, t.TempDir(), nil, head)
@@ -129,6 +130,7 @@ func TestAChainFetchesOnlyWhatItLacks(t *testing.T) {
 }
 
 func TestABrokenTransferGoesOnAtTheNextSourceOrAfterARestart(t *testing.T) {
+	t.Parallel()
 	big := strings.Repeat("x", 300_000)
 	first, second := builder(t, newTextPart("a", "1.1"), big), builder(t, newTextPart("a", "1.1"), big)
 	var sent atomic.Int64
@@ -154,6 +156,7 @@ func TestABrokenTransferGoesOnAtTheNextSourceOrAfterARestart(t *testing.T) {
 }
 
 func TestWhatIsDamagedOnTheWayIsNeverServed(t *testing.T) {
+	t.Parallel()
 	a := newTextPart("a", "1.1")
 	head := builder(t, a, "b")
 	tail := serveCache(t, t.TempDir(), nil, head)
@@ -169,6 +172,7 @@ func TestWhatIsDamagedOnTheWayIsNeverServed(t *testing.T) {
 }
 
 func TestAFollowerNeverStepsBackWithinAnEpoch(t *testing.T) {
+	t.Parallel()
 	ahead, behind := newTextPart("a", "1.5"), newTextPart("a", "1.3")
 	lost, lagging := builder(t, ahead, "b"), builder(t, behind, "b")
 	dir := t.TempDir()
@@ -213,6 +217,7 @@ func BenchmarkSyncGigabyte(b *testing.B) {
 }
 
 func TestASilentSourceHoldsUpNoStart(t *testing.T) {
+	t.Parallel()
 	silent := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }))
 	defer silent.Close()
 	f := &follower{Follow: Follow{Sources: []string{silent.URL, builder(t, newTextPart("a", "1.1"), "b").url}, Client: http.DefaultClient}}
@@ -227,6 +232,7 @@ func TestASilentSourceHoldsUpNoStart(t *testing.T) {
 }
 
 func TestAFailedSourceIsNotAskedForEverySegment(t *testing.T) {
+	t.Parallel()
 	var parts []Part
 	for i := range 3 * fetchesAtOnce {
 		parts = append(parts, newTextPart(string(rune('a'+i)), fmt.Sprint("1.", i)))

@@ -34,6 +34,7 @@ func (p *twinPart) Build(_ context.Context, b *Build) (string, error) {
 }
 
 func TestThousandsOfSwapsUnderReaders(t *testing.T) {
+	t.Parallel()
 	swaps := uint64(2000)
 	if testing.Short() {
 		swaps = 200
@@ -84,6 +85,7 @@ func readOnce(t *testing.T, r *rig) bool {
 }
 
 func TestALeaseKeepsItsGenerationAndHoldsBackAThird(t *testing.T) {
+	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
 		a := newTextPart("a", "one")
 		r := openRig(t, t.TempDir(), a, newTextPart("b", "shared"))
@@ -106,6 +108,7 @@ func TestALeaseKeepsItsGenerationAndHoldsBackAThird(t *testing.T) {
 }
 
 func TestCloseWaitsForLeases(t *testing.T) {
+	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
 		r := openRig(t, t.TempDir(), newTextPart("a", "one"))
 		r.run()

@@ -74,6 +74,7 @@ func TestTableAmongOtherSections(t *testing.T) {
 }
 
 func TestEmptyTableAndNoTable(t *testing.T) {
+	t.Parallel()
 	table, err := OpenTable(withSegment(t, func(w *SegmentWriter) error { NewTableWriter(w); return nil }))
 	must(t, err)
 	key, _ := table.Records().At(1<<64 - 1)
@@ -86,6 +87,7 @@ func TestEmptyTableAndNoTable(t *testing.T) {
 }
 
 func TestTableRefusesBadKeysAndCarriesOn(t *testing.T) {
+	t.Parallel()
 	table, err := OpenTable(withSegment(t, func(w *SegmentWriter) error {
 		table := NewTableWriter(w)
 		_, first := table.Add([]byte("m"), nil)

@@ -82,6 +82,7 @@ func restore(t *testing.T, file []byte, db *sqldb.DB, number int, options backup
 }
 
 func TestEveryValueCrossesBetweenTheEngines(t *testing.T) {
+	t.Parallel()
 	large := make([]byte, 3<<20)
 	_, _ = rand.NewChaCha8([32]byte{}).Read(large)
 	rows := []thing{
@@ -110,6 +111,7 @@ func TestEveryValueCrossesBetweenTheEngines(t *testing.T) {
 }
 
 func TestALaterReleaseMigratesWhatItRestores(t *testing.T) {
+	t.Parallel()
 	file := write(t, filled(t, testrig.SQLite(t)(), thing{ID: "a", N: 7, Data: []byte{1}}))
 	testrig.EachDatabase(t, func(t *testing.T, db *sqldb.DB) {
 		must(t, restore(t, file, db, 2, backup.RestoreOptions{}))
@@ -127,6 +129,7 @@ func TestALaterReleaseMigratesWhatItRestores(t *testing.T) {
 }
 
 func TestNoDamageGoesUnnoticed(t *testing.T) {
+	t.Parallel()
 	file := write(t, filled(t, testrig.SQLite(t)()))
 	for i := range file {
 		flipped := bytes.Clone(file)
@@ -144,6 +147,7 @@ func TestNoDamageGoesUnnoticed(t *testing.T) {
 }
 
 func TestOnlyAnUnfinishedRestoreIsOverwritten(t *testing.T) {
+	t.Parallel()
 	file := write(t, filled(t, testrig.SQLite(t)(), thing{ID: "a", Data: []byte{1}}))
 	testrig.EachDatabase(t, func(t *testing.T, db *sqldb.DB) {
 		crash := errors.New("crash")
@@ -176,6 +180,7 @@ func (w *writeBetween) Write(p []byte) (int, error) {
 }
 
 func TestABackupHoldsOneMomentAndBlocksNoWriter(t *testing.T) {
+	t.Parallel()
 	noise := make([]byte, 2<<20)
 	_, _ = rand.NewChaCha8([32]byte{}).Read(noise)
 	testrig.EachDatabase(t, func(t *testing.T, first *sqldb.DB) {

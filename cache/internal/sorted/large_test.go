@@ -10,6 +10,7 @@ import (
 
 // The values are never touched, so the 6 GB cost a page for each key.
 func TestRecordsBeyondFourGigabytes(t *testing.T) {
+	t.Parallel()
 	const count, valueBytes = 600, 10 << 20
 	memory, err := syscall.Mmap(-1, 0, count*(valueBytes+32), syscall.PROT_READ|syscall.PROT_WRITE,
 		syscall.MAP_ANON|syscall.MAP_PRIVATE|syscall.MAP_NORESERVE)

@@ -99,9 +99,14 @@ func compareWithMap(t *testing.T, r *rand.Rand, keys []string) Header {
 }
 
 func TestAgreesWithAMap(t *testing.T) {
+	t.Parallel()
 	for shape := range shapes {
 		t.Run(shape, func(t *testing.T) {
+			t.Parallel()
 			for seed, count := range []int{0, 1, 2, 4, 5, 33, 257, 1000, 4097, 30_000} {
+				if count > 5000 && testing.Short() {
+					break
+				}
 				r := rand.New(rand.NewPCG(uint64(seed), 1))
 				compareWithMap(t, r, makeKeys(r, shape, count))
 			}
@@ -110,6 +115,7 @@ func TestAgreesWithAMap(t *testing.T) {
 }
 
 func TestUsualIDsGetShortRangesInLittleSpace(t *testing.T) {
+	t.Parallel()
 	for _, shape := range []string{"random", "sequential", "unpadded", "mixed"} {
 		keys := makeKeys(rand.New(rand.NewPCG(1, 2)), shape, 100_000)
 		header, reader := makeTable(t, keys, func(string) []byte { return nil })
@@ -121,6 +127,10 @@ func TestUsualIDsGetShortRangesInLittleSpace(t *testing.T) {
 }
 
 func TestFallsBackWhenNoPrefixDividesTheKeys(t *testing.T) {
+	t.Parallel()
+	if testing.Short() {
+		t.Skip("it takes 150,000 keys")
+	}
 	r := rand.New(rand.NewPCG(1, 3))
 	if header := compareWithMap(t, r, makeKeys(r, "nested", 150_000)); header.Levels != 0 {
 		t.Errorf("no fall-back: %+v", header)
@@ -128,6 +138,7 @@ func TestFallsBackWhenNoPrefixDividesTheKeys(t *testing.T) {
 }
 
 func TestPrefixesThatClaimOneSlotAreBisected(t *testing.T) {
+	t.Parallel()
 	keys := makeKeys(nil, "sequential", 1000)
 	_, reader := makeTable(t, keys, func(key string) []byte { return []byte(key) })
 	index := indexer{records: reader.records}
@@ -144,6 +155,7 @@ func TestPrefixesThatClaimOneSlotAreBisected(t *testing.T) {
 }
 
 func TestHashSaysWhenItIsFull(t *testing.T) {
+	t.Parallel()
 	hash, r, placed := newLevelHash(1), rand.New(rand.NewPCG(1, 4)), 0
 	for range 200 {
 		if hash.insert(r.Uint64(), rangeSlot(0, 1)) {

@@ -22,6 +22,7 @@ func wantUntouched(n *apptest.Node) {
 }
 
 func TestBadQueries(t *testing.T) {
+	t.Parallel()
 	n, ann := town(t), apptest.Bearer("ann")
 	for query, field := range map[string]string{
 		"": "lat", "lng=1": "lat", "lat=1": "lng", "lat=&lng=1": "lat", "lat=1&lat=2&lng=1": "lat",
@@ -52,6 +53,7 @@ func TestBadQueries(t *testing.T) {
 }
 
 func TestBadBodiesAndKeys(t *testing.T) {
+	t.Parallel()
 	n := town(t)
 	const lat = "31.1774276"
 	for field, bodies := range map[string][]string{
@@ -80,6 +82,7 @@ func TestBadBodiesAndKeys(t *testing.T) {
 }
 
 func TestBadTokens(t *testing.T) {
+	t.Parallel()
 	n := town(t)
 	bearer := func(method jwt.SigningMethod, key any, claims jwt.MapClaims) string {
 		signed, err := jwt.NewWithClaims(method, claims).SignedString(key)

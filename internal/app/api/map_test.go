@@ -30,6 +30,7 @@ func town(t testing.TB, edits ...string) *apptest.Node {
 }
 
 func TestPublicRoutes(t *testing.T) {
+	t.Parallel()
 	const east = `{"id":"east","name":"东区","remaining":3,"stale":false,"as_of":"2027-02-01T03:30:00Z",
 		"tasks":[{"campaign":"spring","task":"rain","remaining":3,"drops":[{"prize":"card","remaining":3,"shared":null}]}],
 		"next_round":{"campaign":"spring","start":"2027-02-01T19:00:00+08:00","end":"2027-02-01T21:00:00+08:00"}}`
@@ -59,6 +60,7 @@ func TestPublicRoutes(t *testing.T) {
 }
 
 func TestAnEmptyNodeAnswersWithEmptyLists(t *testing.T) {
+	t.Parallel()
 	n := apptest.Start(t, node.Settings{})
 	n.Refresh()
 	for target, list := range map[string]string{
@@ -70,6 +72,7 @@ func TestAnEmptyNodeAnswersWithEmptyLists(t *testing.T) {
 }
 
 func TestEveryRouteIsDescribed(t *testing.T) {
+	t.Parallel()
 	n := apptest.Start(t, node.Settings{})
 	description := n.Get("/openapi.json")
 	apptest.Must(t, chi.Walk(api.New(api.Options{Monitor: monitor.New(), Logger: slog.Default()}), func(method, route string, _ http.Handler, _ ...func(http.Handler) http.Handler) error {
@@ -81,6 +84,7 @@ func TestEveryRouteIsDescribed(t *testing.T) {
 }
 
 func TestCampaigns(t *testing.T) {
+	t.Parallel()
 	n := town(t, "prizes:\n", `currency: CNY
 params: {banner: "<新年>"}
 limits: {max_accuracy: 50}
@@ -106,6 +110,7 @@ prizes:
 }
 
 func TestCoordinatesComeBackInTheirDatum(t *testing.T) {
+	t.Parallel()
 	n := town(t)
 	for datum, at := range map[string]geo.Point{
 		"wgs84": {Lat: 31.1774276, Lng: 121.5272106}, "gcj02": {Lat: 31.175304, Lng: 121.531542}, "bd09": geo.BD09.FromWGS84(geo.Point{Lat: 31.1774276, Lng: 121.5272106}),
@@ -120,6 +125,7 @@ func TestCoordinatesComeBackInTheirDatum(t *testing.T) {
 }
 
 func TestTheEndsOfTheEarth(t *testing.T) {
+	t.Parallel()
 	n := apptest.Start(t, node.Settings{})
 	n.ImportPOIs("shops", "id,lat,lng\ndateline,0,-179.9995\nharbin,45.75,126.605\nsvalbard,78,15.017\npole,89.9995,180\n")
 	n.Apply(apptest.Edit(apptest.Campaign, "district, ", ""))
@@ -136,6 +142,7 @@ func TestTheEndsOfTheEarth(t *testing.T) {
 }
 
 func TestAwkwardTextStaysText(t *testing.T) {
+	t.Parallel()
 	texts := []string{`say "hi"`, `a/b\c`, `<script>alert(1)</script>`, "🧧 红包", `x'; DROP TABLE awards;--`, "50%25 + ?#&", "a\u2028b\x7f"}
 	n := apptest.Start(t, node.Settings{})
 	file := "id,name,lat,lng,district\n"
@@ -162,6 +169,7 @@ func TestAwkwardTextStaysText(t *testing.T) {
 }
 
 func TestETagsLastAsLongAsTheCounts(t *testing.T) {
+	t.Parallel()
 	n := town(t)
 	for i, target := range []string{"/v1/districts", "/v1/districts/east", "/v1/district?" + apptest.NearA} {
 		tag := n.Get(target).Header.Get("ETag")
@@ -179,6 +187,7 @@ func TestETagsLastAsLongAsTheCounts(t *testing.T) {
 }
 
 func TestHeaders(t *testing.T) {
+	t.Parallel()
 	n := town(t)
 	preflight := n.Do(http.MethodOptions, "/v1/draws", "", "Origin: https://app.example", "Access-Control-Request-Method: POST")
 	for i, c := range []struct {

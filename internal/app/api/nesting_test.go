@@ -35,6 +35,7 @@ func verified(t *testing.T, n *apptest.Node) {
 }
 
 func TestFinerBoundariesLeavePointsLiveAndInTheirPools(t *testing.T) {
+	t.Parallel()
 	for name, edits := range map[string][]string{
 		"listed, one pool":      {"per: [district, round]", "districts: [city]"},
 		"listed, its own pools": {"per: [district, round]", "per: [district]\n    districts: [city]"},
@@ -61,6 +62,7 @@ func TestFinerBoundariesLeavePointsLiveAndInTheirPools(t *testing.T) {
 }
 
 func TestAPointDrawsFromTheSmallestListedDistrict(t *testing.T) {
+	t.Parallel()
 	n := apptest.Start(t, node.Settings{})
 	n.ImportDistricts(apptest.City)
 	n.OpenTown("per: [district, round]", "per: [district]\n    districts: [city, east]")
@@ -78,6 +80,7 @@ func TestAPointDrawsFromTheSmallestListedDistrict(t *testing.T) {
 }
 
 func TestADistrictAcrossTwoListedOnesShowsBothPools(t *testing.T) {
+	t.Parallel()
 	n := town(t)
 	n.ImportDistricts(apptest.Box("lane", 121.44, 31.17, 121.53, 31.21))
 	n.Refresh()

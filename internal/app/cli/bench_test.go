@@ -9,6 +9,7 @@ import (
 
 	"github.com/redrain/redrain/internal/app/node"
 	"github.com/redrain/redrain/internal/dev/apptest"
+	"github.com/redrain/redrain/internal/testrig"
 )
 
 // benchUntilProgress interrupts a rehearsal once it has completed something.
@@ -43,7 +44,7 @@ func (s shell) wantNothingMade() {
 func TestBenchNeedsOnlyTheURLOfADemo(t *testing.T) {
 	t.Parallel()
 	url, s := shell{t: t, dir: t.TempDir()}.serve("demo").URL, shell{t: t, dir: t.TempDir()}
-	s.env = []string{"REDRAIN_CAMPAIGN=demo"} // meant for other commands, and no leave to draw
+	s.env = []string{"REDRAIN_CAMPAIGN=demo"} // meant for other commands, so it must not make bench draw
 	result, notes := s.benchUntilProgress(url)
 	if result.Text("interrupted") != "true" || result.Text("kinds.0.answers.0.status") != "200" || strings.Contains(result.Body, `"draw"`) || !strings.Contains(notes, "only read") {
 		t.Errorf("got %s after %s", result.Body, notes)
@@ -57,6 +58,7 @@ func TestBenchNeedsOnlyTheURLOfADemo(t *testing.T) {
 
 func TestBenchReadsTheLocalDataAndMakesNoSecret(t *testing.T) {
 	t.Parallel()
+	testrig.Needs(t, "the program as a process")
 	n, s := apptest.Start(t, node.Settings{}).OpenTown("stock: 3", "stock: 100000"), shell{t: t, dir: t.TempDir()}
 	draws := []string{n.URL, "--campaign", "spring", "--mix", "draw=1"}
 	withData := append([]string{"--data", n.Settings.DataDir}, draws...)

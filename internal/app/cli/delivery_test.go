@@ -36,54 +36,33 @@ const (
     {id: luck, pois: shops, drops: [{prize: jackpot, chance: 1, stock: 1, budget: 500}]}]}`
 )
 
-// depot is a real server that delivers to one URL.
-type depot struct {
+// webhookSender is a real server that delivers to one URL.
+type webhookSender struct {
 	shell
 	*apptest.Client
-	url    string
 	server *exec.Cmd
 	// log gathers over all starts. It is read only once the server has ended.
 	log bytes.Buffer
 }
 
-func newDepot(t *testing.T, receiverURL string, env ...string) *depot {
-	d := &depot{shell: shell{t: t, dir: t.TempDir(), env: append(env,
+func newWebhookSender(t *testing.T, receiverURL string, env ...string) *webhookSender {
+	d := &webhookSender{shell: shell{t: t, dir: t.TempDir(), env: append(env,
 		"REDRAIN_APP_SECRET="+apptest.Secret, "REDRAIN_WEBHOOK_URL="+receiverURL, "REDRAIN_WEBHOOK_SECRET=whsec_"+deliveryKey)}}
-	d.run("redrain", "import", "pois", d.write("shops.csv", apptest.Shops), "--set", "shops", "--datum", "wgs84")
-	d.run("redrain", "apply", d.write("spring.yaml", deliveryCampaign))
-	t.Cleanup(d.kill)
+	d.publish(deliveryCampaign)
 	return d
 }
 
-func (d *depot) start() {
-	d.server = d.command("redrain", "serve", "--listen", "127.0.0.1:0", "--rate-limit", "off", "--webhook-concurrency", "4", "--json")
+func (d *webhookSender) start() {
+	d.server = d.command("redrain", "serve", "--listen", "127.0.0.1:0", "--rate-limit", "off", "--webhook-concurrency", "4")
 	d.server.Stderr = &d.log
-	stdout, err := d.server.StdoutPipe()
-	apptest.Must(d.t, err)
-	apptest.Must(d.t, d.server.Start())
-	var announced struct{ URL string }
-	apptest.Must(d.t, json.NewDecoder(stdout).Decode(&announced))
-	d.url, d.Client = announced.URL, apptest.NewClient(d.t, announced.URL)
-	apptest.Eventually(d.t, "the campaign is live", func() bool { return d.Get("/v1/nearby?"+apptest.NearA).Text("points.0.poi") == "a" })
+	d.Client = d.awaitLive(d.launch(d.server).URL)
 }
 
-func (d *depot) kill() { killStarted(d.t, d.server) }
-
-func killStarted(t testing.TB, cmd *exec.Cmd) {
-	if cmd == nil || cmd.Process == nil || cmd.ProcessState != nil {
-		return
-	}
-	apptest.Must(t, cmd.Process.Kill())
-	if err := cmd.Wait(); cmd.ProcessState.ExitCode() != -1 {
-		t.Errorf("%s ended before it was killed: %v", cmd.Path, err)
-	}
-}
-
-func (d *depot) win(player, task string) (award string) {
+func (d *webhookSender) win(player, task string) (award string) {
 	return d.Draw(player, task, apptest.Edit(apptest.DrawA, "rain", task)).Want(200, `{"result":"won"}`).Text("award.id")
 }
 
-func (d *depot) status(player, award string) string {
+func (d *webhookSender) status(player, award string) string {
 	return d.Get("/v1/me/awards/"+award, apptest.Bearer(player)).Text("status")
 }
 
@@ -158,7 +137,7 @@ func deliverThroughKills(t *testing.T, env ...string) {
 	receiver := &flaky{t: t, first: map[string]string{}, accepted: map[string]bool{}, dice: rand.New(rand.NewPCG(deliverySeed, 0))}
 	server := httptest.NewServer(receiver)
 	t.Cleanup(server.Close)
-	d := newDepot(t, strings.Replace(server.URL, "//", "//ann:"+credential+"@", 1)+"/?key="+credential, env...)
+	d := newWebhookSender(t, strings.Replace(server.URL, "//", "//ann:"+credential+"@", 1)+"/?key="+credential, env...)
 	moments := rand.New(rand.NewPCG(deliverySeed, 1))
 	var awards []string
 	for range kills {
@@ -167,19 +146,19 @@ func deliverThroughKills(t *testing.T, env ...string) {
 			awards = append(awards, d.win("player"+strconv.Itoa(len(awards)), []string{"rain", "deck"}[i%2]))
 		}
 		time.Sleep(time.Duration(moments.IntN(300)) * time.Millisecond)
-		d.kill()
+		d.kill(d.server)
 	}
 	d.start()
 	for deadline := time.Now().Add(time.Minute); len(receiver.lacks(awards)) > 0; time.Sleep(50 * time.Millisecond) {
 		if time.Now().After(deadline) {
-			d.kill()
+			d.kill(d.server)
 			t.Fatalf("%v never arrived:\n%s", receiver.lacks(awards), &d.log)
 		}
 	}
 	if cash, card := d.status("player0", awards[0]), d.status("player1", awards[1]); cash != "paying" || card != "won" {
 		t.Errorf("delivered cash is %s, and a delivered card %s", cash, card)
 	}
-	d.kill()
+	d.kill(d.server)
 	d.run("redrain", "verify")
 	if log := d.log.String(); !strings.Contains(log, "a webhook failed") || strings.Contains(log, credential) || strings.Contains(log, deliveryKey) {
 		t.Errorf("want failures and no secret in the log:\n%s", log)
@@ -188,17 +167,18 @@ func deliverThroughKills(t *testing.T, env ...string) {
 
 func TestTheReceiverInTheDocsPaysAndReports(t *testing.T) {
 	t.Parallel()
+	testrig.Needs(t, "the program as a process")
 	program := buildDocumentedReceiver(t)
 	port, err := testrig.FreePort()
 	apptest.Must(t, err)
 	address := "127.0.0.1:" + port
-	d := newDepot(t, "http://"+address)
+	d := newWebhookSender(t, "http://"+address)
 	d.start()
 	receiver := d.command(program)
-	receiver.Env = append(receiver.Env, "LISTEN="+address, "REDRAIN_URL="+d.url,
+	receiver.Env = append(receiver.Env, "LISTEN="+address, "REDRAIN_URL="+d.URL,
 		"REDRAIN_TOKEN="+d.run("redrain", "admin", "token", "add", "receiver", "--role", "payer").Body)
 	apptest.Must(t, receiver.Start())
-	t.Cleanup(func() { killStarted(t, receiver) })
+	t.Cleanup(func() { d.kill(receiver) })
 	apptest.Eventually(t, "the receiver listens", func() bool {
 		conn, err := net.Dial("tcp", address)
 		return err == nil && conn.Close() == nil

@@ -1,42 +1,26 @@
 package cli_test
 
 import (
+	"context"
 	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strconv"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/redrain/redrain/internal/app/cli"
+	"github.com/redrain/redrain/internal/app/node"
 	"github.com/redrain/redrain/internal/dev/apptest"
-	"github.com/redrain/redrain/internal/testrig"
+	"github.com/redrain/redrain/internal/sqldb"
+	"github.com/redrain/redrain/lottery"
 )
-
-// exitAtOnce spares each command the second that the race detector sleeps at its end.
-const exitAtOnce = "atexit_sleep_ms=0"
-
-// TestMain lets this binary stand in for redrain when it is called by that name.
-func TestMain(m *testing.M) {
-	if filepath.Base(os.Args[0]) == "redrain" {
-		os.Exit(cli.Main())
-	}
-	testrig.Main(m)
-}
-
-// install returns the path of a redrain in a folder of its own.
-func install(t testing.TB) string {
-	self, err := os.Executable()
-	apptest.Must(t, err)
-	path := filepath.Join(t.TempDir(), "redrain")
-	apptest.Must(t, os.Symlink(self, path))
-	return path
-}
 
 // TestScripts gives each script the town's three files, with a campaign that is yet to come.
 func TestScripts(t *testing.T) {
+	t.Parallel()
 	redrain := install(t)
 	testscript.Run(t, testscript.Params{
 		Dir:  "testdata",
@@ -68,4 +52,28 @@ func private(ts *testscript.TestScript, _ bool, args []string) {
 	if ts.Check(err); info.Mode().Perm() != 0o600 {
 		ts.Fatalf("%s has the mode %s", args[0], info.Mode())
 	}
+}
+
+// win has a player win a task of spring at a time, and puts the award's id and
+// code into $NAME and $NAME_CODE: win NAME TASK TIME.
+func win(ts *testscript.TestScript, _ bool, args []string) {
+	at, err := time.Parse(time.RFC3339, args[2])
+	ts.Check(err)
+	ctx := context.Background()
+	stores, err := node.OpenStores(ctx, node.Settings{DataDir: ts.MkAbs("redrain-data"), Now: func() time.Time { return at }})
+	ts.Check(err)
+	result, err := stores.Ledger.Draw(ctx, lottery.Request{
+		Player: args[0] + "\x1b[2J\n", Key: "key", Campaign: "spring", Task: args[1], POI: "a", Revision: 1, Place: &lottery.Place{},
+	})
+	ts.Check(errors.Join(err, stores.Close()))
+	ts.Setenv(args[0], result.Award.ID)
+	ts.Setenv(args[0]+"_CODE", result.Award.Code)
+}
+
+// editLedger runs a statement behind the product's back: ledger SQL.
+func editLedger(ts *testscript.TestScript, _ bool, args []string) {
+	db, err := sqldb.OpenSQLite(context.Background(), ts.MkAbs("redrain-data/ledger.db"))
+	ts.Check(err)
+	_, err = db.Exec(args[0])
+	ts.Check(errors.Join(err, db.Close()))
 }

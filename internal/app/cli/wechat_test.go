@@ -3,7 +3,6 @@ package cli_test
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"fmt"
 	"io"
 	"math/rand/v2"
@@ -24,16 +23,16 @@ import (
 )
 
 const (
-	paydaySeed, paydayAwards, paydayKills = 2017, 48, 8
+	payerSeed, payerAwards, payerKills = 2017, 48, 8
 
-	paydayCampaign = `{id: spring, name: Spring, time_zone: UTC, start: 2020-01-01, end: 2099-01-01, currency: CNY,
+	payerCampaign = `{id: spring, name: Spring, time_zone: UTC, start: 2020-01-01, end: 2099-01-01, currency: CNY,
   prizes: [{id: cash, kind: cash, min: 0.10, max: 8.88, payout: wechat}],
   tasks: [{id: rain, pois: shops, tries: 48, drops: [{prize: cash, chance: 1, stock: 48, budget: 123.45}]}]}`
-	paydaySettings = "wechat: {merchant_id: %s, app_id: %s, serial: %s, api_v3_key: %s, private_key_file: %q, public_key_files: {%s: %q}, base_url: %q, requests_per_second: 100}"
+	payerSettings = "wechat: {merchant_id: %s, app_id: %s, serial: %s, api_v3_key: %s, private_key_file: %q, public_key_files: {%s: %q}, base_url: %q, requests_per_second: 100}"
 )
 
-// payday is a real server that pays Ann through the double, and is killed while it does.
-type payday struct {
+// weChatPayer is a real server that pays Ann through the double, and is killed while it does.
+type weChatPayer struct {
 	shell
 	pay         *double.Server
 	url, bearer string
@@ -42,13 +41,13 @@ type payday struct {
 
 func TestAKilledServerPaysNoWeChatBillTwice(t *testing.T) {
 	t.Parallel()
-	t.Run("sqlite", func(t *testing.T) { t.Parallel(); runPayday(t, "") })
-	t.Run("mysql", func(t *testing.T) { t.Parallel(); runPayday(t, testrig.MySQLURL(t)) })
+	t.Run("sqlite", func(t *testing.T) { t.Parallel(); payThroughKills(t, "") })
+	t.Run("mysql", func(t *testing.T) { t.Parallel(); payThroughKills(t, testrig.MySQLURL(t)) })
 }
 
 func TestCommandsLeadThroughASecondPaymentAndAStop(t *testing.T) {
 	t.Parallel()
-	w := newPayday(t, "")
+	w := newWeChatPayer(t, "")
 	w.start()
 	ids := w.winAll()
 	says := func(command string, texts ...string) {
@@ -83,7 +82,7 @@ func TestCommandsLeadThroughASecondPaymentAndAStop(t *testing.T) {
 
 func TestApplyWarnsByTheLimitsOfTheServersSettings(t *testing.T) {
 	t.Parallel()
-	w := newPayday(t, "")
+	w := newWeChatPayer(t, "")
 	warnings := func() string { return w.run("redrain", "apply", "spring.yaml", "--dry-run", "--json").Text("warnings") }
 	if got := warnings(); got != "[]" {
 		t.Errorf("under the default limits, apply warns %s", got)
@@ -102,14 +101,14 @@ func TestApplyWarnsByTheLimitsOfTheServersSettings(t *testing.T) {
 	}
 }
 
-func runPayday(t *testing.T, mysql string) {
-	w, dice := newPayday(t, mysql), rand.New(rand.NewPCG(paydaySeed, 0))
+func payThroughKills(t *testing.T, mysql string) {
+	w, dice := newWeChatPayer(t, mysql), rand.New(rand.NewPCG(payerSeed, 0))
 	server := w.start()
 	ids := w.winAll()
-	w.pay.Misbehave(paydaySeed, 0.2)
-	for round := 1; round <= paydayKills; round++ {
+	w.pay.Misbehave(payerSeed, 0.2)
+	for round := 1; round <= payerKills; round++ {
 		var players sync.WaitGroup
-		for _, id := range ids[:round*paydayAwards/paydayKills] {
+		for _, id := range ids[:round*payerAwards/payerKills] {
 			lapse := dice.IntN(4) == 0
 			players.Go(func() { w.collect(id, lapse) })
 		}
@@ -119,7 +118,7 @@ func runPayday(t *testing.T, mysql string) {
 		w.lapseLeases(mysql)
 		server = w.start()
 	}
-	w.pay.Misbehave(paydaySeed, 0)
+	w.pay.Misbehave(payerSeed, 0)
 	w.pay.Deliver()
 	for _, id := range ids {
 		apptest.Eventually(t, id+" is paid", func() bool { return w.collect(id, false) == "paid" })
@@ -129,31 +128,25 @@ func runPayday(t *testing.T, mysql string) {
 	w.checkPayments()
 }
 
-func newPayday(t *testing.T, mysql string) *payday {
-	w := &payday{shell: shell{t: t, dir: t.TempDir(), env: []string{"REDRAIN_APP_SECRET=" + apptest.Secret, "REDRAIN_DATA=data"}}, pay: double.Start(t, time.Now)}
+func newWeChatPayer(t *testing.T, mysql string) *weChatPayer {
+	testrig.Needs(t, "the program as a process")
+	w := &weChatPayer{shell: shell{t: t, dir: t.TempDir(), env: []string{"REDRAIN_APP_SECRET=" + apptest.Secret, "REDRAIN_DATA=data"}}, pay: double.Start(t, time.Now)}
 	if mysql != "" {
 		w.env = append(w.env, "REDRAIN_DB="+mysql)
 	}
-	w.write("settings.yaml", fmt.Sprintf(paydaySettings,
+	w.write("settings.yaml", fmt.Sprintf(payerSettings,
 		double.MerchantID, double.AppID, double.Serial, double.APIv3Key, w.pay.PrivateKeyFile, double.PublicKeyID, w.pay.PublicKeyFile, w.pay.URL))
-	w.run("redrain", "import", "pois", w.write("shops.csv", apptest.Shops), "--set", "shops", "--datum", "wgs84")
-	w.run("redrain", "apply", w.write("spring.yaml", paydayCampaign))
+	w.publish(payerCampaign)
 	signed, err := token.NewKeyring(apptest.Secret, "", time.Now).Sign(token.Player{ID: "ann", OpenID: "oAnn"}, time.Hour)
 	apptest.Must(t, err)
 	w.bearer = "Bearer " + signed
 	return w
 }
 
-func (w *payday) start() *exec.Cmd {
-	cmd := w.command("redrain", "serve", "--settings", "settings.yaml", "--listen", "127.0.0.1:0", "--rate-limit", "off", "--json")
+func (w *weChatPayer) start() *exec.Cmd {
+	cmd := w.command("redrain", "serve", "--settings", "settings.yaml", "--listen", "127.0.0.1:0", "--rate-limit", "off")
 	cmd.Stderr = &w.log
-	stdout, err := cmd.StdoutPipe()
-	apptest.Must(w.t, err)
-	apptest.Must(w.t, cmd.Start())
-	w.t.Cleanup(func() { w.kill(cmd) })
-	var announced struct{ URL string }
-	apptest.Must(w.t, json.NewDecoder(stdout).Decode(&announced))
-	w.url = announced.URL
+	w.url = w.launch(cmd).URL
 	client := apptest.NewClient(w.t, w.url)
 	apptest.Eventually(w.t, "the server is ready", func() bool {
 		return client.Get("/v1/me/items", "Authorization: "+w.bearer).Status == http.StatusOK
@@ -161,28 +154,17 @@ func (w *payday) start() *exec.Cmd {
 	return cmd
 }
 
-func (w *payday) kill(cmd *exec.Cmd) {
-	if cmd.ProcessState != nil {
-		return
-	}
-	apptest.Must(w.t, cmd.Process.Kill())
-	if err := cmd.Wait(); cmd.ProcessState.ExitCode() != -1 {
-		w.t.Errorf("the server ended before it was killed: %v\n%s", err, &w.log)
-	}
-}
-
-func (w *payday) winAll() (ids []string) {
-	client := apptest.NewClient(w.t, w.url)
-	apptest.Eventually(w.t, "the campaign is live", func() bool { return client.Get("/v1/nearby?"+apptest.NearA).Text("points.0.poi") == "a" })
-	for i := range paydayAwards {
+func (w *weChatPayer) winAll() (ids []string) {
+	client := w.awaitLive(w.url)
+	for i := range payerAwards {
 		won := client.Do(http.MethodPost, "/v1/draws", apptest.DrawA, "Authorization: "+w.bearer, fmt.Sprint("Idempotency-Key: k", i))
 		ids = append(ids, won.Want(200, `{"result":"won"}`).Text("award.id"))
 	}
 	return ids
 }
 
-// lapseLeases spares the test the 45 seconds for which a dead server keeps its bills.
-func (w *payday) lapseLeases(mysql string) {
+// lapseLeases saves the test the 45 seconds for which a dead server keeps its bills.
+func (w *weChatPayer) lapseLeases(mysql string) {
 	open := func() (*sqldb.DB, error) { return sqldb.OpenMySQL(mysql) }
 	if mysql == "" {
 		open = func() (*sqldb.DB, error) {
@@ -199,7 +181,7 @@ func (w *payday) lapseLeases(mysql string) {
 }
 
 // collect confirms what it is handed, or lets the first bill lapse. WeChat then calls back twice.
-func (w *payday) collect(id string, lapse bool) (status string) {
+func (w *weChatPayer) collect(id string, lapse bool) (status string) {
 	answer := w.post("/v1/me/awards/"+id+"/collect", http.Header{"Authorization": {w.bearer}}, nil)
 	number := id + "1"
 	if lapse {
@@ -216,7 +198,7 @@ func (w *payday) collect(id string, lapse bool) (status string) {
 }
 
 // post returns no answer from a server that has been killed.
-func (w *payday) post(path string, header http.Header, body []byte) apptest.Answer {
+func (w *weChatPayer) post(path string, header http.Header, body []byte) apptest.Answer {
 	ctx, cancel := context.WithTimeout(w.t.Context(), time.Minute)
 	defer cancel()
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, w.url+path, bytes.NewReader(body))
@@ -237,7 +219,7 @@ func (w *payday) post(path string, header http.Header, body []byte) apptest.Answ
 	return apptest.Answer{Body: string(text)}
 }
 
-func (w *payday) checkPayments() {
+func (w *weChatPayer) checkPayments() {
 	paid, payments, fen := map[string]bool{}, 0, int64(0)
 	for _, bill := range w.pay.Bills() {
 		if bill.State == "SUCCESS" {
@@ -246,7 +228,7 @@ func (w *payday) checkPayments() {
 			w.t.Errorf("a bill is left over: %+v", bill)
 		}
 	}
-	if len(paid) != paydayAwards || payments != paydayAwards || fen != 12345 {
+	if len(paid) != payerAwards || payments != payerAwards || fen != 12345 {
 		w.t.Errorf("%d payments for %d awards came to %d fen, want one for each and the whole budget", payments, len(paid), fen)
 	}
 	key, err := os.ReadFile(w.pay.PrivateKeyFile)

@@ -11,6 +11,7 @@ import (
 )
 
 func TestAKeptDemoIsLiveWheneverItStarts(t *testing.T) {
+	t.Parallel()
 	n := apptest.Start(t, node.Settings{})
 	for _, now := range []string{"2027-02-01T00:00:00Z", "2027-02-01T16:00:00Z", "2027-02-02T23:59:59Z", "2027-06-01T12:00:00Z"} {
 		n.SetTime(now)
@@ -25,6 +26,7 @@ func TestAKeptDemoIsLiveWheneverItStarts(t *testing.T) {
 }
 
 func TestTheCrowdPlaysEverywhereButOnTheTour(t *testing.T) {
+	t.Parallel()
 	n := apptest.Start(t, node.Settings{})
 	tour, err := demo.Install(t.Context(), n.Server, n.URL, n.URL+"/admin")
 	apptest.Must(t, err)

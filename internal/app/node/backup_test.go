@@ -21,9 +21,9 @@ import (
 	"github.com/redrain/redrain/internal/testrig"
 )
 
-// papers returns what finance and operators would take out of a node.
-func papers(t *testing.T, n *apptest.Node) (all []string) {
-	c := n.Admin(admin.Grant{Name: "papers-" + rand.Text(), Role: admin.Operator})
+// exportsOf returns what finance and operators would take out of a node.
+func exportsOf(t *testing.T, n *apptest.Node) (all []string) {
+	c := n.Admin(admin.Grant{Name: "exports-" + rand.Text(), Role: admin.Operator})
 	for _, path := range []string{
 		"campaigns/spring/books", "campaigns/spring/books/file?format=csv", "campaigns/spring/awards/file?format=csv", "campaigns/spring/history",
 		"sets/shops/export", "districts/outlines", "players/blocked", "audit?by=setup", "webhooks?delivery=pending",
@@ -36,36 +36,36 @@ func papers(t *testing.T, n *apptest.Node) (all []string) {
 	return append(all, fmt.Sprint(verify(t, n)))
 }
 
-func TestARestoreGivesTheSamePapersInEitherDatabase(t *testing.T) {
+func TestARestoreGivesTheSameExportsInEitherDatabase(t *testing.T) {
 	t.Parallel()
 	eachTarget(t, "from ", func(t *testing.T, settings node.Settings) {
 		if settings.DatabaseURL != "" {
 			settings.Cluster.RedisURL = testrig.StartRedis(t).URL()
 		}
-		source := openFair(t, settings)
-		want, file := papers(t, source), backUp(t, source.Settings)
+		source := playEveryPrize(t, settings)
+		want, file := exportsOf(t, source), backUp(t, source.Settings)
 		source.Draw("late", "k", drawIn("cash")).Want(200, `{"result":"won"}`)
 		eachTarget(t, "into ", func(t *testing.T, settings node.Settings) {
 			apptest.Must(t, restore(t, settings, file))
 			n := apptest.Start(t, settings)
-			carryOn(t, n)
-			if diff := cmp.Diff(want, papers(t, n)); diff != "" {
+			resumeAll(t, n)
+			if diff := cmp.Diff(want, exportsOf(t, n)); diff != "" {
 				t.Error(diff)
 			}
 		})
 	})
 }
 
-func TestABackupAmidDrawsAndEditsFits(t *testing.T) {
+func TestABackupAmidDrawsAndEditsIsConsistent(t *testing.T) {
 	t.Parallel()
 	eachTarget(t, "", func(t *testing.T, settings node.Settings) {
-		source := openFair(t, settings)
+		source := playEveryPrize(t, settings)
 		var work sync.WaitGroup
 		work.Go(func() {
 			for i := range 150 {
 				source.Draw(fmt.Sprint("p", i), "k", apptest.DrawA).Want(200, `{"result":"won"}`)
 				if i%5 == 0 {
-					source.Apply(apptest.Edit(fair, "春节", fmt.Sprint("Edit ", i)))
+					source.Apply(apptest.Edit(everyPrize, "春节", fmt.Sprint("Edit ", i)))
 				}
 			}
 		})
@@ -83,13 +83,6 @@ func TestABackupAmidDrawsAndEditsFits(t *testing.T) {
 			verify(t, n)
 		}
 	})
-}
-
-func wantError(t *testing.T, err error, words string) {
-	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), words) {
-		t.Fatalf("got %v, want an error with %q", err, words)
-	}
 }
 
 func TestARestoreRefusesServersAndData(t *testing.T) {

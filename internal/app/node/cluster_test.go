@@ -2,16 +2,18 @@ package node_test
 
 import (
 	"fmt"
+	"net/http"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/redrain/redrain/admin"
 	"github.com/redrain/redrain/internal/app/api"
+	"github.com/redrain/redrain/internal/app/cluster"
 	"github.com/redrain/redrain/internal/app/node"
+	"github.com/redrain/redrain/internal/app/token"
 	"github.com/redrain/redrain/internal/dev/apptest"
 	"github.com/redrain/redrain/internal/limit"
-	"github.com/redrain/redrain/internal/sqldb"
 	"github.com/redrain/redrain/internal/testrig"
 	"github.com/redrain/redrain/lottery"
 )
@@ -27,18 +29,8 @@ func awaitName(t *testing.T, n *apptest.Node, name string) {
 	apptest.Eventually(t, "the campaign is named "+name, func() bool { return n.Get("/v1/campaigns").Text("campaigns.0.name") == name })
 }
 
-func execute(t *testing.T, database string, statements ...string) {
-	t.Helper()
-	db, err := sqldb.OpenMySQL(database)
-	apptest.Must(t, err)
-	defer db.Close()
-	for _, statement := range statements {
-		_, err := db.ExecContext(t.Context(), statement)
-		apptest.Must(t, err)
-	}
-}
-
 func TestAFollowerThatIsCutOffServesAndObeysTheLedger(t *testing.T) {
+	t.Parallel()
 	database := testrig.MySQLURL(t)
 	builder := apptest.Start(t, member(database)).OpenTown()
 	line := testrig.NewProxy(t, builder.URL)
@@ -68,6 +60,7 @@ func TestAFollowerThatIsCutOffServesAndObeysTheLedger(t *testing.T) {
 }
 
 func TestOnlyTheSecretOpensTheClustersRoutes(t *testing.T) {
+	t.Parallel()
 	database := testrig.MySQLURL(t)
 	builder := apptest.Start(t, member(database)).OpenTown()
 	stranger := member(database, builder.URL)
@@ -80,6 +73,7 @@ func TestOnlyTheSecretOpensTheClustersRoutes(t *testing.T) {
 }
 
 func TestFollowersStepBackOnlyInANewEpoch(t *testing.T) {
+	t.Parallel()
 	database := testrig.MySQLURL(t)
 	builder := apptest.Start(t, member(database)).OpenTown()
 	follower := apptest.Start(t, member(database, builder.URL))
@@ -100,6 +94,7 @@ func TestFollowersStepBackOnlyInANewEpoch(t *testing.T) {
 
 // One draw an hour is allowed on each node, so a 429 shows who served.
 func TestAPlayersDrawsMeetOnOneNode(t *testing.T) {
+	t.Parallel()
 	settings := member(testrig.MySQLURL(t))
 	settings.Cluster.Advertise, settings.Limits = apptest.OwnAddress, api.Limits{Player: limit.Rate{Count: 1, Per: time.Hour}}
 	a := apptest.Start(t, settings).OpenTown()
@@ -128,6 +123,7 @@ func TestAPlayersDrawsMeetOnOneNode(t *testing.T) {
 
 // The node takes a proxy to itself for another node, so forwarding twice would loop.
 func TestAForwardedDrawIsNotForwardedAgain(t *testing.T) {
+	t.Parallel()
 	settings := member(testrig.MySQLURL(t))
 	settings.Cluster.Advertise = "http://127.0.0.1:1"
 	n := apptest.Start(t, settings).OpenTown("stock: 3", "stock: 100")
@@ -146,5 +142,27 @@ func TestAForwardedDrawIsNotForwardedAgain(t *testing.T) {
 	metrics := fetch(t, n.URL+"/metrics", n.AdminToken(admin.Grant{Name: "scraper", Role: admin.Viewer}), 200)
 	if want := fmt.Sprintf(`redrain_request_duration_seconds_count{route="/v1/draws"} %d`+"\n", players); !strings.Contains(metrics, want) {
 		t.Errorf("a forwarded draw does not count once: want %s", want)
+	}
+}
+
+func TestAForwardedDrawNeedsTheAudienceToo(t *testing.T) {
+	t.Parallel()
+	settings := member("")
+	settings.TokenAudience = "rain"
+	n := apptest.Start(t, settings).OpenTown()
+	otherNode := settings.Cluster.Secret.Client()
+	defer otherNode.CloseIdleConnections()
+	for audience, want := range map[string]int{"rain": 200, "shop": 401, "": 401} {
+		signed, err := token.NewKeyring(apptest.Secret, "", n.Now).WithAudience(audience).Sign(token.Player{ID: "ann"}, time.Hour)
+		apptest.Must(t, err)
+		draw, err := http.NewRequestWithContext(t.Context(), http.MethodPost, n.URL+cluster.DrawsPath, strings.NewReader(apptest.DrawA))
+		apptest.Must(t, err)
+		draw.Header = http.Header{"Authorization": {"Bearer " + signed}, "Idempotency-Key": {"k"}}
+		response, err := otherNode.Do(draw)
+		apptest.Must(t, err)
+		apptest.Must(t, response.Body.Close())
+		if response.StatusCode != want {
+			t.Errorf("a token for %q gets %d, want %d", audience, response.StatusCode, want)
+		}
 	}
 }

@@ -38,7 +38,7 @@ func TestAnErasedPlayerIsInNoTableAndNoKey(t *testing.T) {
 			defer client.Close()
 			settings.Cluster.RedisURL, keys = server.URL(), func() []string { return client.Keys(t.Context(), "*"+leaver+"*").Val() }
 		}
-		n := openFair(t, settings)
+		n := playEveryPrize(t, settings)
 		c := reader(n)
 		cash := n.Draw(leaver, leaver+"-1", drawIn("cash")).Text("id")
 		code := n.Draw(leaver, leaver+"-2", drawIn("cups")).Text("award.code")

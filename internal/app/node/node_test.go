@@ -3,6 +3,8 @@ package node_test
 import (
 	"context"
 	"fmt"
+	"net"
+	"net/http"
 	"strconv"
 	"strings"
 	"sync"
@@ -22,6 +24,7 @@ const (
 func TestMain(m *testing.M) { testrig.Main(m) }
 
 func TestChangesGoLiveWithNoFailedRequest(t *testing.T) {
+	t.Parallel()
 	apptest.EachDatabase(t, func(t *testing.T, n *apptest.Node) {
 		n.OpenTown("stock: 3", "stock: 1000000")
 		running, stop := context.WithCancel(t.Context())
@@ -52,6 +55,7 @@ func TestChangesGoLiveWithNoFailedRequest(t *testing.T) {
 }
 
 func TestARestartForgetsNothing(t *testing.T) {
+	t.Parallel()
 	apptest.EachDatabase(t, func(t *testing.T, n *apptest.Node) {
 		first := n.OpenTown().Draw("ann", "k", apptest.DrawA).Want(200, won)
 		n.Stop()
@@ -65,6 +69,7 @@ func TestARestartForgetsNothing(t *testing.T) {
 }
 
 func TestTheMapOutlivesMySQL(t *testing.T) {
+	t.Parallel()
 	mysql := testrig.NewProxy(t, testrig.MySQLURL(t))
 	n := apptest.Start(t, node.Settings{DatabaseURL: mysql.URL}).OpenTown()
 	first := n.Draw("ann", "k", apptest.DrawA).Want(200, won)
@@ -97,6 +102,7 @@ func TestTheMapOutlivesMySQL(t *testing.T) {
 }
 
 func TestOpenRefusesWhatCannotServe(t *testing.T) {
+	t.Parallel()
 	settings := apptest.Start(t, node.Settings{}).Settings
 	if _, err := node.Open(t.Context(), settings); err == nil || !strings.Contains(err.Error(), "another server") {
 		t.Errorf("a folder in use: %v", err)
@@ -110,9 +116,25 @@ func TestOpenRefusesWhatCannotServe(t *testing.T) {
 }
 
 func TestThePreviousSecretLastsUntilItIsDropped(t *testing.T) {
+	t.Parallel()
 	const rotated = "the secret after a rotation, as long as the old"
 	n := apptest.Start(t, node.Settings{AppSecret: rotated, PreviousAppSecret: apptest.Secret})
 	n.Get("/v1/me/items", apptest.Bearer("ann")).Want(200, `{"items":[]}`)
 	n = apptest.Start(t, node.Settings{AppSecret: rotated})
 	n.Get("/v1/me/items", apptest.Bearer("ann")).Refused(401, "unauthorized", "signature")
+}
+
+func TestAdminMovesToItsOwnAddress(t *testing.T) {
+	t.Parallel()
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	apptest.Must(t, err)
+	together, apart := apptest.Start(t, node.Settings{}), apptest.Start(t, node.Settings{AdminListener: listener})
+	for base, want := range map[string]int{together.URL: 401, apart.URL: 404, "http://" + listener.Addr().String(): 401} {
+		response, err := http.Get(base + "/admin/api/campaigns")
+		apptest.Must(t, err)
+		apptest.Must(t, response.Body.Close())
+		if cors := response.Header.Get("Access-Control-Allow-Origin"); response.StatusCode != want || want == 401 && cors != "" {
+			t.Errorf("%s answers %d and allows the origin %q, want %d", base, response.StatusCode, cors, want)
+		}
+	}
 }

@@ -17,8 +17,6 @@ import (
 	"github.com/redrain/redrain/internal/testrig"
 )
 
-const nearA = "/v1/nearby?" + apptest.NearA
-
 func awaitText(t *testing.T, c *apptest.Client, target, path, want string) {
 	t.Helper()
 	for start := time.Now(); c.Get(target).Text(path) != want; time.Sleep(20 * time.Millisecond) {
@@ -29,12 +27,13 @@ func awaitText(t *testing.T, c *apptest.Client, target, path, want string) {
 }
 
 func TestOperatorsForceEachStep(t *testing.T) {
+	t.Parallel()
 	apptest.EachDatabase(t, func(t *testing.T, n *apptest.Node) {
 		token := n.OpenTown().AdminToken(admin.Grant{Name: "olga", Role: admin.Operator})
 		olga := n.AdminWith(token)
 		force := func(step, refreshAfter string) {
 			olga.Post("/admin/api/overload", `{"step":"`+step+`"}`).Want(200, `{"step":"`+step+`","by":"olga"}`)
-			awaitText(t, n.Client, nearA, "refresh_after", refreshAfter)
+			awaitText(t, n.Client, nearby, "refresh_after", refreshAfter)
 		}
 		olga.Get("/admin/api/overload").Want(200, `{"step":"auto"}`)
 		olga.Post("/admin/api/overload", `{"step":"panic"}`).Refused(400, "invalid_request", "older-counts")
@@ -61,9 +60,10 @@ func TestOperatorsForceEachStep(t *testing.T) {
 }
 
 func TestAFlagForcesAStepOnOneNode(t *testing.T) {
+	t.Parallel()
 	n := apptest.Start(t, node.Settings{Overload: node.OverloadSettings{Step: "shed"}}).OpenTown()
 	n.Draw("ann", "k", apptest.DrawA).Refused(503, "overloaded", "busy")
-	n.Get(nearA).Want(200, `{"refresh_after":30,"points":[{},{}]}`)
+	n.Get(nearby).Want(200, `{"refresh_after":30,"points":[{},{}]}`)
 }
 
 func stallLedger(t *testing.T, url string) (db *sqldb.DB, resume func()) {
@@ -93,11 +93,11 @@ func TestAStalledLedgerDegradesTheNodeAndDropsWhatWaits(t *testing.T) {
 	}
 	(<-reads).Refused(503, "overloaded", "busy")
 	n.Draw("late", "k", apptest.DrawA).Refused(503, "overloaded", "busy")
-	awaitText(t, n.Client, nearA, "refresh_after", "30")
+	awaitText(t, n.Client, nearby, "refresh_after", "30")
 
 	resume()
 	requests.Wait()
-	awaitText(t, n.Client, nearA, "refresh_after", "5")
+	awaitText(t, n.Client, nearby, "refresh_after", "5")
 	told, held := 0, 0
 	for range 20 {
 		if (<-draws).Status == http.StatusOK {
@@ -109,7 +109,8 @@ func TestAStalledLedgerDegradesTheNodeAndDropsWhatWaits(t *testing.T) {
 	}
 }
 
-func TestSheddingCutsTheLinesShort(t *testing.T) {
+func TestSheddingShortensTheQueues(t *testing.T) {
+	t.Parallel()
 	settings := node.Settings{DatabaseURL: testrig.MySQLURL(t), Overload: node.OverloadSettings{Step: "auto"}} // and no wait is too long
 	n := apptest.Start(t, settings).OpenTown()
 	_, resume := stallLedger(t, settings.DatabaseURL)
@@ -117,14 +118,14 @@ func TestSheddingCutsTheLinesShort(t *testing.T) {
 	defer requests.Wait()
 	defer resume()
 	for _, kind := range []struct {
-		fullLine int
-		ask      func(player string) apptest.Answer
+		fullQueue int
+		ask       func(player string) apptest.Answer
 	}{
 		{4096, func(player string) apptest.Answer { return n.Draw(player, "k", apptest.DrawA) }},
 		{1024, func(player string) apptest.Answer { return n.Get("/v1/me/awards", apptest.Bearer(player)) }},
 	} {
-		answers := make(chan apptest.Answer, kind.fullLine)
-		for i := 0; i < kind.fullLine && len(answers) == 0; i++ {
+		answers := make(chan apptest.Answer, kind.fullQueue)
+		for i := 0; i < kind.fullQueue && len(answers) == 0; i++ {
 			requests.Go(func() { answers <- kind.ask(fmt.Sprint(i)) })
 			time.Sleep(2 * time.Millisecond)
 		}

@@ -28,6 +28,7 @@ func ask(t *testing.T, method, url string) apptest.Answer {
 }
 
 func TestOnlyTheDemoHasGuests(t *testing.T) {
+	t.Parallel()
 	n := apptest.Start(t, node.Settings{})
 	const guest, tile = "/play/demo/guest", "/play/demo/tiles/16/53530/28556"
 	if ask(t, "POST", n.URL+guest).Status != 404 || ask(t, "GET", n.URL+tile).Status != 404 || strings.Contains(ask(t, "GET", n.URL+"/play").Body, "demo") {
@@ -44,6 +45,7 @@ func TestOnlyTheDemoHasGuests(t *testing.T) {
 }
 
 func TestThePolicyAllowsOnlyNamedImages(t *testing.T) {
+	t.Parallel()
 	n := apptest.Start(t, node.Settings{Tiles: web.Tiles{URL: "https://tiles.example/{z}/{x}/{y}"}}).OpenTown(
 		"kind: item", `kind: item, image: "https://cards.example/a.png"`, "prizes:", "merchants: [{id: cafe, name: Café, logo: \"https://cafe.example/b.png\"}]\nprizes:")
 	const want = "img-src 'self' data: blob: https://tiles.example https://cafe.example https://cards.example"
@@ -68,6 +70,7 @@ func read(t *testing.T, name string) string {
 }
 
 func TestEveryTextHasItsChinese(t *testing.T) {
+	t.Parallel()
 	chinese, err := web.ReadTranslations(os.DirFS("."))
 	apptest.Must(t, err)
 	blanks := func(text string) []string { return slices.Sorted(slices.Values(matches(t, `\{(\w+)\}`, text))) }
@@ -85,6 +88,7 @@ func TestEveryTextHasItsChinese(t *testing.T) {
 }
 
 func TestEveryRefusalHasItsWords(t *testing.T) {
+	t.Parallel()
 	page := read(t, "page.html")
 	rows := matches(t, `(?m)^\| [45]\d\d[^|]*\|([^|]*)`, read(t, "../../../docs/developer/client-api.md"))
 	codes := matches(t, "`(\\w+)`", strings.Join(rows, ""))

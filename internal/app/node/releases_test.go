@@ -8,12 +8,14 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"github.com/redrain/redrain/admin"
 	"github.com/redrain/redrain/internal/app/node"
+	"github.com/redrain/redrain/internal/app/token"
 	"github.com/redrain/redrain/internal/dev/apptest"
 	"github.com/redrain/redrain/internal/sqldb"
-	"github.com/redrain/redrain/internal/testrig"
+	double "github.com/redrain/redrain/internal/testrig/wechatdouble"
 )
 
 const keptStores = "../../../testdata/stores"
@@ -31,10 +33,6 @@ var keptAnswers = map[string]string{
 	"points.json": "/admin/api/sets/shops/points",
 }
 
-func reader(n *apptest.Node) *apptest.Client {
-	return n.Admin(admin.Grant{Name: "reader", Role: admin.Operator})
-}
-
 func TestKeepAStoreOfThisVersion(t *testing.T) {
 	if *keep == "" {
 		t.Skip("needs -keep NAME")
@@ -45,7 +43,7 @@ func TestKeepAStoreOfThisVersion(t *testing.T) {
 	save := func(name string, content []byte) {
 		apptest.Must(t, os.WriteFile(filepath.Join(dir, name), content, 0o600))
 	}
-	n := openRestoredFair(t)
+	n := playAndRestore(t)
 	save("secret.txt", []byte(ownSecret(t, n)))
 	save("store.backup", backUp(t, n.Settings))
 	c := n.Admin(admin.Grant{Name: "keeper", Role: admin.Operator})
@@ -69,13 +67,6 @@ func ownSecret(t *testing.T, n *apptest.Node) string {
 	return secret
 }
 
-func readFile(t *testing.T, dir, name string) []byte {
-	t.Helper()
-	content, err := os.ReadFile(filepath.Join(dir, name))
-	apptest.Must(t, err)
-	return content
-}
-
 func TestTheStoresOfAllReleasesOpen(t *testing.T) {
 	t.Parallel()
 	releases, err := os.ReadDir(keptStores)
@@ -92,7 +83,7 @@ func TestTheStoresOfAllReleasesOpen(t *testing.T) {
 		eachTarget(t, release.Name()+"/backup into ", func(t *testing.T, settings node.Settings) {
 			apptest.Must(t, restore(t, settings, readFile(t, dir, "store.backup")))
 			n := apptest.Start(t, settings)
-			carryOn(t, n)
+			resumeAll(t, n)
 			wantKeptAnswers(t, n, dir)
 		})
 	}
@@ -115,20 +106,64 @@ func wantKeptAnswers(t *testing.T, n *apptest.Node, dir string) {
 	verify(t, n)
 }
 
-func eachTarget(t *testing.T, prefix string, test func(*testing.T, node.Settings)) {
-	t.Run(prefix+"sqlite", func(t *testing.T) { test(t, node.Settings{DataDir: t.TempDir()}) })
-	t.Run(prefix+"mysql", func(t *testing.T) {
-		t.Parallel() // a restore watches the database for seconds
-		test(t, node.Settings{DataDir: t.TempDir(), DatabaseURL: testrig.MySQLURL(t)})
-	})
-}
-
 func wantSignIn(t *testing.T, n *apptest.Node) {
 	browser := http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
-	answer, err := browser.PostForm(n.URL+"/admin/signin", url.Values{"name": {fairAccount.Name}, "password": {fairAccount.Password}})
+	answer, err := browser.PostForm(n.URL+"/admin/signin", url.Values{"name": {keptAccount.Name}, "password": {keptAccount.Password}})
 	apptest.Must(t, err)
 	defer answer.Body.Close()
 	if answer.StatusCode != http.StatusSeeOther || len(answer.Cookies()) == 0 {
 		t.Errorf("the kept account cannot sign in: %s", answer.Status)
 	}
+}
+
+const autumn = `id: autumn
+name: Autumn
+time_zone: Asia/Shanghai
+start: 2027-02-01 00:00
+end: 2027-02-03 00:00
+currency: CNY
+prizes: [{id: cash, kind: cash, min: 1, max: 2, payout: wechat}]
+tasks: [{id: rain, pois: shops, tries: 3, drops: [{prize: cash, chance: 1, stock: 10, budget: 15}]}]
+`
+
+var drawInAutumn = apptest.Edit(apptest.DrawA, "spring", "autumn")
+
+func bearerOfWei(t *testing.T, n *apptest.Node) string {
+	signed, err := n.Stores().Tokens.Sign(token.Player{ID: "wei", OpenID: "oWei"}, time.Hour)
+	apptest.Must(t, err)
+	return "Authorization: Bearer " + signed
+}
+
+// playAndRestore adds to playEveryPrize a paid and an open bill, orders in doubt,
+// a pause, a hold, a draft and an erased player.
+func playAndRestore(t *testing.T) *apptest.Node {
+	pay := double.Start(t, func() time.Time { return apptest.Time(t, apptest.FirstRound) })
+	n := playEveryPrize(t, node.Settings{WeChat: apptest.PayThrough(pay)})
+	n.Apply(autumn)
+	n.Refresh()
+	wei := bearerOfWei(t, n)
+	win := func(key string) string {
+		return n.Do(http.MethodPost, "/v1/draws", drawInAutumn, wei, "Idempotency-Key: "+key).Want(200, won).Text("id")
+	}
+	collect := func(award string) string {
+		return n.Do(http.MethodPost, "/v1/me/awards/"+award+"/collect", "", wei).Want(200, `{}`).Text("wechat.package")
+	}
+	header, body := pay.Callback(pay.Confirm(collect(win("paid"))), double.Fault{}, nil)
+	apptest.Must(t, n.Stores().WeChat.Callback(t.Context(), header, body))
+	collect(win("open"))
+	win("uncollected")
+	n.Draw("leaver", "k", drawIn("cups")).Want(200, won)
+	n.Stop()
+
+	n = apptest.Start(t, node.Settings{DataDir: n.Settings.DataDir}) // which cannot ask WeChat Pay
+	_, err := n.Stores().Desk.AfterRestore(t.Context(), apptest.Owner(), admin.Restoration{CopiedAt: n.Now()})
+	apptest.Must(t, err)
+	c := n.Admin(admin.Grant{Name: "mender", Role: admin.Operator})
+	for _, change := range [][2]string{
+		{"/campaigns/spring/resume", `{}`}, {"/payouts/release", `{}`}, {"/payouts/hold", `{"campaign":"autumn","reason":"审计"}`},
+		{"/drafts", `{"from":"spring"}`}, {"/players/erase", `{"user":"leaver"}`},
+	} {
+		c.Post("/admin/api"+change[0], change[1]).Want(200, `{}`)
+	}
+	return n
 }

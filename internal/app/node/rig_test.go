@@ -2,6 +2,8 @@ package node_test
 
 import (
 	"bytes"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -9,11 +11,13 @@ import (
 	"github.com/redrain/redrain/admin"
 	"github.com/redrain/redrain/internal/app/node"
 	"github.com/redrain/redrain/internal/dev/apptest"
+	"github.com/redrain/redrain/internal/sqldb"
+	"github.com/redrain/redrain/internal/testrig"
 	"github.com/redrain/redrain/lottery"
 )
 
-// fair has every kind of prize, each in a task that always gives it.
-const fair = `id: spring
+// everyPrize has every kind of prize, each in a task that always gives it.
+const everyPrize = `id: spring
 name: 春节
 time_zone: Asia/Shanghai
 start: 2027-02-01 00:00
@@ -33,16 +37,16 @@ tasks:
   - {id: air, pois: shops, drops: [{prize: card, chance: 0.000001, stock: 1}]}
 `
 
-var fairAccount = admin.Credentials{Name: "kim", Password: "a password for tests"}
+var keptAccount = admin.Credentials{Name: "kim", Password: "a password for tests"}
 
 func drawIn(task string) string { return apptest.Edit(apptest.DrawA, "rain", task) }
 
-// openFair has three players try every task, and settles some of their orders.
-func openFair(t *testing.T, settings node.Settings) *apptest.Node {
+// playEveryPrize has three players try every task, and settles some of their orders.
+func playEveryPrize(t *testing.T, settings node.Settings) *apptest.Node {
 	n := apptest.Start(t, settings)
 	n.ImportDistricts(apptest.Districts)
 	n.ImportPOIs("shops", apptest.Shops)
-	n.Apply(fair)
+	n.Apply(everyPrize)
 	n.Refresh()
 	_, err := n.Stores().Ledger.ImportCodes(t.Context(), strings.NewReader("code\nGIFT-1\nGIFT-2\nGIFT-3\nGIFT-4\n"), lottery.CodeOptions{Campaign: "spring", Prize: "gift"})
 	apptest.Must(t, err)
@@ -57,7 +61,7 @@ func openFair(t *testing.T, settings node.Settings) *apptest.Node {
 		"/orders/" + awards["阿宝 cash"] + "/failed": `{"reason":"no account"}`,
 		"/coupons/redeem": `{"code":"GIFT-1","note":"shown by ann"}`,
 		"/players/block":  `{"user":"01001"}`,
-		"/accounts":       `{"name":"kim","role":"viewer","password":"` + fairAccount.Password + `"}`,
+		"/accounts":       `{"name":"kim","role":"viewer","password":"` + keptAccount.Password + `"}`,
 	} {
 		c.Post("/admin/api"+path, body).Want(200, `{}`)
 	}
@@ -78,8 +82,8 @@ func restore(t *testing.T, settings node.Settings, file []byte) error {
 	return err
 }
 
-// carryOn wants a restored node at a standstill, and ends that.
-func carryOn(t *testing.T, n *apptest.Node) {
+// resumeAll checks that a restored node is paused and holds payouts, and lifts both.
+func resumeAll(t *testing.T, n *apptest.Node) {
 	t.Helper()
 	n.Refresh()
 	n.Draw("early", "k", apptest.DrawA).Refused(409, "not_live", "paused")
@@ -93,4 +97,41 @@ func verify(t *testing.T, n *apptest.Node) lottery.Audit {
 	audit, err := n.Stores().Ledger.Verify(t.Context(), func(fault lottery.Fault) { t.Errorf("verify: %+v", fault) })
 	apptest.Must(t, err)
 	return audit
+}
+
+func eachTarget(t *testing.T, prefix string, test func(*testing.T, node.Settings)) {
+	t.Run(prefix+"sqlite", func(t *testing.T) { test(t, node.Settings{DataDir: t.TempDir()}) })
+	t.Run(prefix+"mysql", func(t *testing.T) {
+		t.Parallel() // a restore watches the database for seconds
+		test(t, node.Settings{DataDir: t.TempDir(), DatabaseURL: testrig.MySQLURL(t)})
+	})
+}
+
+func wantError(t *testing.T, err error, words string) {
+	t.Helper()
+	if err == nil || !strings.Contains(err.Error(), words) {
+		t.Fatalf("got %v, want an error with %q", err, words)
+	}
+}
+
+func execute(t *testing.T, database string, statements ...string) {
+	t.Helper()
+	db, err := sqldb.OpenMySQL(database)
+	apptest.Must(t, err)
+	defer db.Close()
+	for _, statement := range statements {
+		_, err := db.ExecContext(t.Context(), statement)
+		apptest.Must(t, err)
+	}
+}
+
+func readFile(t *testing.T, dir, name string) []byte {
+	t.Helper()
+	content, err := os.ReadFile(filepath.Join(dir, name))
+	apptest.Must(t, err)
+	return content
+}
+
+func reader(n *apptest.Node) *apptest.Client {
+	return n.Admin(admin.Grant{Name: "reader", Role: admin.Operator})
 }

@@ -20,7 +20,9 @@ const wholeRequest = "GET / HTTP/1.1\r\nHost: a\r\n\r\n"
 type pipes chan net.Conn
 
 func (p pipes) Addr() net.Addr { return &net.TCPAddr{} }
-func (p pipes) Close() error   { close(p); return nil }
+
+func (p pipes) Close() error { close(p); return nil }
+
 func (p pipes) Accept() (net.Conn, error) {
 	if conn, ok := <-p; ok {
 		return conn, nil
@@ -46,6 +48,7 @@ func (p pipes) send(text string) net.Conn {
 }
 
 func TestSlowAndLargeRequestsAreCutOff(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct {
 		sent       string
 		deaf, ends time.Duration
@@ -70,6 +73,7 @@ func TestSlowAndLargeRequestsAreCutOff(t *testing.T) {
 }
 
 func TestSilentClientsMakeRoomForANewcomer(t *testing.T) {
+	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
 		p, start := servePipes(t, 10), time.Now()
 		askIsLast := func() bool {
@@ -97,6 +101,23 @@ func TestSilentClientsMakeRoomForANewcomer(t *testing.T) {
 		}
 		if synctest.Wait(); askIsLast() {
 			t.Error("a connection was ended after the crowd had gone")
+		}
+	})
+}
+
+func TestFailedHandshakesDoNotFloodTheLog(t *testing.T) {
+	t.Parallel()
+	synctest.Test(t, func(t *testing.T) {
+		var out strings.Builder
+		n := &Node{settings: Settings{Logger: slog.New(slog.NewTextHandler(&out, nil))}}
+		log := n.httpServer(nil).ErrorLog
+		for range 20 {
+			log.Print("http: TLS handshake error from 127.0.0.1:1: EOF")
+			log.Print("http: panic serving 127.0.0.1:1: oops")
+			time.Sleep(100 * time.Millisecond)
+		}
+		if strings.Count(out.String(), "handshake") != 2 || strings.Count(out.String(), "oops") != 20 {
+			t.Errorf("want a handshake for each second, and every panic:\n%s", &out)
 		}
 	})
 }

@@ -2,7 +2,6 @@ package cli_test
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -32,6 +31,8 @@ const (
   tasks: [{id: rain, pois: shops, tries: %d, drops: [{prize: cash, chance: 0.6, stock: %d, budget: %d.%02d}]}]}`
 )
 
+const clusterSecret = "REDRAIN_CLUSTER_SECRET=a secret for the cluster"
+
 func TestAKilledServerLosesNoAwardAndStrandsNoCash(t *testing.T) {
 	t.Parallel()
 	t.Run("three on mysql", func(t *testing.T) {
@@ -46,14 +47,83 @@ func TestAKilledServerLosesNoAwardAndStrandsNoCash(t *testing.T) {
 	})
 }
 
+// A builder and two followers in a chain route players among them. Under the
+// rush the builder is killed, a Redis primary dies, and MySQL crashes.
+func TestAClusterLosesNoAwardWhenNodeRedisAndMySQLFail(t *testing.T) {
+	t.Parallel()
+	database, crashMySQL := testrig.StartMySQL(t)
+	redis := testrig.StartRedisCluster(t)
+	r := newRush(t, 3, "REDRAIN_DB="+database, "REDRAIN_REDIS="+redis.URL(), clusterSecret)
+	r.missesInRedis = true
+	for node := range r.urls {
+		port, err := testrig.FreePort()
+		apptest.Must(t, err)
+		flags := []string{"--listen", "127.0.0.1:" + port, "--advertise", "http://127.0.0.1:" + port}
+		if node == 0 {
+			r.victim = r.start(node, flags...)
+		} else {
+			r.start(node, append(flags, "--follow", *r.urls[node-1].Load())...)
+		}
+	}
+
+	stray := r.command("redrain", "serve", "--data", "stray", "--listen", "127.0.0.1:0", "--redis=")
+	stray.Stderr = nil
+	if _, err := stray.Output(); !strings.Contains(stderrOf(err), "must use the same Redis") {
+		t.Errorf("a node without Redis ended with %v: %s", err, stderrOf(err))
+	}
+
+	r.race(func() {
+		redis.Primaries[0].Kill()
+		crashMySQL()
+	})
+	if role := redis.Replicas[0].Info(t.Context(), "replication").Val(); !strings.Contains(role, "role:master") {
+		t.Errorf("the replica has not taken over:\n%s", role)
+	}
+	last := apptest.NewClient(t, *r.urls[2].Load())
+	apptest.Eventually(t, "the map shows that all is gone", func() bool { return last.Get("/v1/nearby?"+apptest.NearA).Text("points") == "[]" })
+}
+
+func stderrOf(err error) string {
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		return string(exit.Stderr)
+	}
+	return ""
+}
+
+// BenchmarkEditReachesTenFollowers times an apply, from the start of the
+// command until the last of ten followers, in two chains of five, shows it.
+func BenchmarkEditReachesTenFollowers(b *testing.B) {
+	s := shell{t: b, dir: b.TempDir(), env: []string{"REDRAIN_DB=" + testrig.MySQLURL(b), clusterSecret}}
+	s.run("redrain", "import", "pois", s.write("shops.csv", apptest.Shops), "--set", "shops", "--datum", "wgs84")
+	var nodes []*apptest.Client
+	for node := range 11 {
+		cmd := s.command("redrain", "serve", "--data", fmt.Sprint("node", node), "--listen", "127.0.0.1:0")
+		if cmd.Stderr = nil; node > 0 {
+			cmd.Args = append(cmd.Args, "--follow", nodes[max(0, node-2)].URL)
+		}
+		nodes = append(nodes, apptest.NewClient(b, s.launch(cmd).URL))
+		apptest.Eventually(b, "it is ready", func() bool { return nodes[node].Get("/readyz").Status == 200 })
+	}
+	var slowest time.Duration
+	for edit := 0; b.Loop(); edit++ {
+		name, start := fmt.Sprint("Edit ", edit), time.Now()
+		s.run("redrain", "apply", s.write("spring.yaml", apptest.Edit(apptest.Campaign, "2027", "2097", "春节", name, "district, round", "round")))
+		for _, node := range nodes {
+			apptest.Eventually(b, "the edit shows", func() bool { return node.Get("/v1/campaigns").Text("campaigns.0.name") == name })
+		}
+		slowest = max(slowest, time.Since(start))
+	}
+	b.ReportMetric(slowest.Seconds(), "s/slowest")
+}
+
 // rush is a crowd that empties one cash pool through real processes.
 type rush struct {
 	shell
 	client *http.Client
 	urls   []atomic.Pointer[string]
 	victim *exec.Cmd
-	// forgetful says that misses are in a Redis which may lose them.
-	forgetful bool
+	// missesInRedis says that a failover may lose misses.
+	missesInRedis bool
 
 	wins, unanswered atomic.Int64
 	killTime         chan struct{}
@@ -70,8 +140,7 @@ func newRush(t *testing.T, servers int, env ...string) *rush {
 	}
 	t.Cleanup(r.client.CloseIdleConnections)
 	campaign := fmt.Sprintf(rushCampaign, rushTries, rushStock, rushBudgetFen/100, rushBudgetFen%100)
-	r.run("redrain", "import", "pois", r.write("shops.csv", apptest.Shops), "--set", "shops", "--datum", "wgs84")
-	r.run("redrain", "apply", r.write("spring.yaml", campaign))
+	r.publish(campaign)
 	return r
 }
 
@@ -85,30 +154,10 @@ func (r *rush) startAll() *rush {
 
 // start serves from the node's own folder, and returns once the campaign is live there.
 func (r *rush) start(node int, flags ...string) *exec.Cmd {
-	args := []string{"serve", "--data", "node" + strconv.Itoa(node), "--listen", "127.0.0.1:0", "--rate-limit", "off", "--json"}
+	args := []string{"serve", "--data", "node" + strconv.Itoa(node), "--listen", "127.0.0.1:0", "--rate-limit", "off"}
 	cmd := r.command("redrain", append(args, flags...)...)
-	stdout, err := cmd.StdoutPipe()
-	apptest.Must(r.t, err)
-	apptest.Must(r.t, cmd.Start())
-	r.t.Cleanup(func() { r.kill(cmd) })
-	var announced struct{ URL string }
-	apptest.Must(r.t, json.NewDecoder(stdout).Decode(&announced))
-	client := apptest.NewClient(r.t, announced.URL)
-	apptest.Eventually(r.t, "the campaign is live", func() bool {
-		return client.Get("/v1/nearby?"+apptest.NearA).Text("points.0.poi") == "a"
-	})
-	r.urls[node].Store(&announced.URL)
+	r.urls[node].Store(&r.awaitLive(r.launch(cmd).URL).URL)
 	return cmd
-}
-
-func (r *rush) kill(cmd *exec.Cmd) {
-	if cmd.ProcessState != nil {
-		return
-	}
-	apptest.Must(r.t, cmd.Process.Kill())
-	if err := cmd.Wait(); cmd.ProcessState.ExitCode() != -1 {
-		r.t.Errorf("a server ended before it was killed: %v", err)
-	}
 }
 
 // race lets the players draw until all is gone, and kills the first server under them.
@@ -147,7 +196,7 @@ func (r *rush) play(ctx context.Context, player string, choices *rand.Rand) (map
 	awards, answers := map[string]string{}, map[string]string{}
 	for try := range rushTries {
 		key := "key" + strconv.Itoa(try)
-		answer, err := r.settle(ctx, player, key, choices)
+		answer, err := r.drawUntilDefinite(ctx, player, key, choices)
 		switch {
 		case err != nil:
 			return awards, err
@@ -180,20 +229,20 @@ func (r *rush) countWin(ctx context.Context) {
 func (r *rush) replay(ctx context.Context, player string, answers map[string]string, choices *rand.Rand) error {
 	for try := range len(answers) {
 		key := "key" + strconv.Itoa(try)
-		again, err := r.settle(ctx, player, key, choices)
+		again, err := r.drawUntilDefinite(ctx, player, key, choices)
 		if err != nil {
 			return err
 		}
-		if forgotten := r.forgetful && strings.Contains(answers[key], `"missed"`); again.Body != answers[key] && !forgotten {
+		if forgotten := r.missesInRedis && strings.Contains(answers[key], `"missed"`); again.Body != answers[key] && !forgotten {
 			return fmt.Errorf("%s has two answers:\n%s\n%s", key, answers[key], again.Body)
 		}
 	}
 	return nil
 }
 
-// settle sends one key until the answer is definite. Now and then it sends the
+// drawUntilDefinite sends one key until the answer is definite. Now and then it sends the
 // key twice at once, as an impatient app would.
-func (r *rush) settle(ctx context.Context, player, key string, choices *rand.Rand) (apptest.Answer, error) {
+func (r *rush) drawUntilDefinite(ctx context.Context, player, key string, choices *rand.Rand) (apptest.Answer, error) {
 	for ctx.Err() == nil {
 		copies := make([]apptest.Answer, 1+choices.IntN(3)/2)
 		var sent sync.WaitGroup
@@ -208,10 +257,10 @@ func (r *rush) settle(ctx context.Context, player, key string, choices *rand.Ran
 		}
 		sent.Wait()
 		first, last := copies[0], copies[len(copies)-1]
-		if r.forgetful && first.Text("result") == "missed" && isDefinite(last) {
+		if r.missesInRedis && first.Text("result") == "missed" && isDefinite(last) {
 			return last, nil
 		}
-		if r.forgetful && last.Text("result") == "missed" && isDefinite(first) {
+		if r.missesInRedis && last.Text("result") == "missed" && isDefinite(first) {
 			return first, nil
 		}
 		if first.Status == http.StatusOK && last.Status == http.StatusOK && first.Body != last.Body {
@@ -232,7 +281,7 @@ func isDefinite(a apptest.Answer) bool {
 	return a.Status != 0 && a.Status < http.StatusInternalServerError && a.Text("code") != "in_progress"
 }
 
-// audit holds the export against what the players were told.
+// audit compares the export with what the players were told.
 func (r *rush) audit(toldEach []map[string]string) {
 	told, paidFen := map[string]string{}, 0
 	for _, awards := range toldEach {

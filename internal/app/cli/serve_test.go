@@ -1,62 +1,25 @@
 package cli_test
 
 import (
+	"crypto/tls"
+	"crypto/x509"
 	"encoding/json"
 	"fmt"
+	"io"
 	"net/http"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
-	"github.com/redrain/redrain/internal/app/demo"
 	"github.com/redrain/redrain/internal/dev/apptest"
 	"github.com/redrain/redrain/internal/testrig"
 )
-
-// shell runs real processes in a folder of their own, which is also their TMPDIR.
-type shell struct {
-	t   testing.TB
-	dir string
-	env []string
-}
-
-func (s shell) command(program string, args ...string) *exec.Cmd {
-	if program == "redrain" {
-		program = install(s.t)
-	}
-	cmd := exec.Command(program, args...)
-	cmd.Dir, cmd.Stderr = s.dir, s.t.Output()
-	cmd.Env = append([]string{"PATH=" + os.Getenv("PATH"), "TMPDIR=" + s.dir, "GORACE=" + exitAtOnce}, s.env...)
-	return cmd
-}
-
-func (s shell) run(program string, args ...string) apptest.Answer {
-	s.t.Helper()
-	output, err := s.command(program, args...).Output()
-	apptest.Must(s.t, err)
-	return apptest.Answer{Body: strings.TrimSpace(string(output))}
-}
-
-// serve starts a server, which must end well on SIGTERM, and returns what it announces.
-func (s shell) serve(command string) (tour demo.Tour) {
-	s.t.Helper()
-	cmd := s.command("redrain", command, "--listen", "127.0.0.1:0", "--json")
-	stdout, err := cmd.StdoutPipe()
-	apptest.Must(s.t, err)
-	apptest.Must(s.t, cmd.Start())
-	s.t.Cleanup(func() {
-		apptest.Must(s.t, cmd.Process.Signal(syscall.SIGTERM))
-		apptest.Must(s.t, cmd.Wait())
-	})
-	apptest.Must(s.t, json.NewDecoder(stdout).Decode(&tour))
-	return tour
-}
 
 func TestTheDemosStepsWork(t *testing.T) {
 	t.Parallel()
@@ -147,12 +110,6 @@ func TestRealFilesFromImportToDraw(t *testing.T) {
 	}
 }
 
-func (s shell) write(name, text string) (path string) {
-	path = filepath.Join(s.dir, name)
-	apptest.Must(s.t, os.WriteFile(path, []byte(text), 0o600))
-	return path
-}
-
 // play applies a campaign beside a running server, and wins its only prize.
 func (s shell) play(lat, lng, datum, district string) {
 	client := apptest.NewClient(s.t, s.serve("serve").URL)
@@ -176,5 +133,103 @@ func (s shell) play(lat, lng, datum, district string) {
 	apptest.Eventually(s.t, "the point is sold out", func() bool { return client.Get("/v1/nearby?"+here).Text("points") == "[]" })
 	if district != "" {
 		client.Get("/v1/districts/"+district).Want(200, `{"remaining":0}`)
+	}
+}
+
+func TestLogsNameRequestsButNoTokenOrPosition(t *testing.T) {
+	t.Parallel()
+	s := shell{t: t, dir: t.TempDir(), env: []string{"REDRAIN_APP_SECRET=" + apptest.Secret}}
+	s.publish(apptest.Edit(apptest.Campaign, "2027-02-01", "2020-01-01", "2027-02-03", "2099-01-01", "rounds:", "#", "per:", "#"))
+	var logs strings.Builder
+	server := s.command("redrain", "serve", "--listen", "127.0.0.1:0", "--log-format", "json", "--log-level", "debug")
+	server.Stderr = &logs
+	client, token := s.awaitLive(s.launch(server).URL), s.run("redrain", "token", "ann").Body
+	draw := func(key, body string) apptest.Answer {
+		return client.Do(http.MethodPost, "/v1/draws", body, "Authorization: Bearer "+token, "Idempotency-Key: "+key)
+	}
+	far := draw("far", apptest.Edit(apptest.DrawA, "31.1774276", "31.1974276")).Refused(409, "too_far", "")
+	draw("near", apptest.DrawA).Want(200, `{"result":"won"}`)
+	client.Get("/v1/nearby?lat=131.1774276&lng=121.5272106").Refused(400, "invalid_request", "lat")
+	s.stop(server)
+
+	outcomes := map[string]string{}
+	for line := range strings.Lines(logs.String()) {
+		var entry struct{ Request, Route, Outcome string }
+		apptest.Must(t, json.Unmarshal([]byte(line), &entry))
+		outcomes[entry.Request] = entry.Route + " " + entry.Outcome
+	}
+	if got := outcomes[far.Header.Get("X-Request-Id")]; got != "/v1/draws too_far" {
+		t.Errorf("the refused draw is logged as %q", got)
+	}
+	for _, private := range []string{token[len(token)-20:], apptest.Secret, "74276", "5272106"} {
+		if strings.Contains(logs.String(), private) {
+			t.Errorf("the logs hold %s:\n%s", private, &logs)
+		}
+	}
+}
+
+func trusting(leaf *x509.Certificate) *http.Client {
+	roots := x509.NewCertPool()
+	roots.AddCert(leaf)
+	return &http.Client{
+		Transport:     &http.Transport{TLSClientConfig: &tls.Config{RootCAs: roots}, DisableKeepAlives: true, ForceAttemptHTTP2: true},
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
+}
+
+func TestBothAddressesServeTLSAndRenew(t *testing.T) {
+	t.Parallel()
+	s := shell{t: t, dir: t.TempDir()}
+	cert, key := filepath.Join(s.dir, "cert.pem"), filepath.Join(s.dir, "key.pem")
+	client := trusting(testrig.WriteCertificate(t, cert, key, "*.test", "localhost"))
+	at := s.serve("serve", "--admin-listen=127.0.0.1:0", "--tls-cert", cert, "--tls-key", key)
+	if !strings.HasPrefix(at.URL, "https://localhost:") || !strings.HasPrefix(at.SetUp, "https://localhost:") {
+		t.Fatalf("want links with the certificate's name: %+v", at)
+	}
+
+	link, err := url.Parse(at.SetUp)
+	apptest.Must(t, err)
+	const password = "a long enough password"
+	made, err := client.PostForm(at.SetUp, url.Values{"key": {link.Query().Get("key")}, "name": {"ann"}, "password": {password}})
+	apptest.Must(t, err)
+	defer made.Body.Close()
+	if cookies := made.Cookies(); len(cookies) == 0 || !cookies[0].Secure || made.ProtoMajor != 2 {
+		t.Errorf("want a secure cookie over HTTP/2: %s %s %v", made.Proto, made.Status, cookies)
+	}
+
+	client = trusting(testrig.WriteCertificate(t, cert, key, "localhost"))
+	for _, address := range []string{at.URL + "/v1/campaigns", at.Console + "/"} {
+		apptest.Eventually(t, address+" has the new certificate", func() bool {
+			response, err := client.Get(address)
+			return err == nil && response.Body.Close() == nil && response.StatusCode < http.StatusBadRequest
+		})
+	}
+}
+
+func TestEveryCommandKeepsToTheTokenAudience(t *testing.T) {
+	t.Parallel()
+	plain := shell{t: t, dir: t.TempDir(), env: []string{"REDRAIN_APP_SECRET=" + apptest.Secret}}
+	ours := shell{t: t, dir: t.TempDir(), env: []string{plain.env[0], "REDRAIN_TOKEN_AUDIENCE=rain"}}
+	url := ours.serve("demo").URL
+	items := func(token string) apptest.Answer {
+		return apptest.NewClient(t, url).Get("/v1/me/items", "Authorization: Bearer "+token)
+	}
+	items(ours.run("redrain", "token", "ann").Body).Want(200, `{"items":[]}`)
+	items(ours.run("redrain", "token", "ann", "--token-audience", "shop").Body).Refused(401, "unauthorized", `aud must name "rain"`)
+	items(plain.run("redrain", "token", "ann").Body).Refused(401, "unauthorized", `aud must name "rain"`)
+
+	response, err := http.Post(url+"/play/demo/guest", "", nil)
+	apptest.Must(t, err)
+	defer response.Body.Close()
+	guest, err := io.ReadAll(response.Body)
+	apptest.Must(t, err)
+	items(apptest.Answer{Body: string(guest)}.Text("token")).Want(200, `{"items":[]}`)
+
+	output, err := plain.command("redrain", "bench", "--json", url, "--campaign", "demo").Output()
+	if err == nil || !strings.Contains(string(output), "--token-audience must be the server's") {
+		t.Errorf("without the audience, bench says %s", output)
+	}
+	if result, _ := ours.benchUntilProgress(url, "--campaign", "demo", "--mix", "draw=1"); result.Text("kinds.0.answers.0.status") != "200" {
+		t.Errorf("with the audience, bench says %s", result.Body)
 	}
 }
