@@ -37,6 +37,9 @@ func (r *placesRig) bruteForce(q Query) []plainHit {
 	var hits []plainHit
 	for number, set := range slices.Sorted(maps.Keys(r.sets)) {
 		for _, p := range r.sets[set] {
+			if math.Abs(p.Point.Lat-q.Center.Lat)*110_000 > q.RadiusMeters { // a degree of latitude is longer than that
+				continue
+			}
 			if meters := geo.Distance(q.Center, p.Point); meters <= q.RadiusMeters && (q.LiveSets == nil || number < len(q.LiveSets) && q.LiveSets[number]) {
 				var tasks []int32
 				if q.TasksIn != nil {

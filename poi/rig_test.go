@@ -25,7 +25,7 @@ import (
 	"github.com/redrain/redrain/poi/internal/store"
 )
 
-func TestMain(m *testing.M) { testrig.Main(m) }
+func TestMain(m *testing.M) { testrig.Main(m, Schema()) }
 
 const exportHeader = "\ufeffid,name,lat,lng,district\n"
 

@@ -87,6 +87,9 @@ func (s *summarizer) add(column uint32, group Group) {
 }
 
 func (s *summarizer) endStrip() {
+	if s.entries == 0 { // as in each empty row, of which a grid may have 100,000
+		return
+	}
 	if s.entries >= min(crowdedEntries*len(s.cells), packedEntries) {
 		strip := uint64(min(slices.Max(s.inCell[:]), math.MaxUint16))<<stripBits | uint64(s.strip)
 		for _, group := range slices.Sorted(maps.Keys(s.cells)) {
