@@ -100,6 +100,20 @@ func TestAnImportOfPointsTellsItsEffect(t *testing.T) {
 	}
 }
 
+func TestAnUnchangedSetCountsOnceForEachTaskOnIt(t *testing.T) {
+	t.Parallel()
+	r, _ := usedStore(t)
+	store := r.store.WithUses([]Use{
+		{Campaign: "rally", Task: "snacks", Set: "kiosks"},
+		{Campaign: "rally", Task: "all", Set: "shops"},
+		{Campaign: "rally", Task: "west", Set: "shops", Pool: poolsIn("west")},
+		{Campaign: "rally", Task: "east", Set: "shops", Pool: poolsIn("east")},
+	})
+	report, err := store.ImportPOIs(t.Context(), strings.NewReader("id,lat,lng\nl,1,2\n"), ImportOptions{Set: "kiosks", Append: true})
+	r.must(err)
+	wantSame(t, "effects", report.Effects, []Effect{{Campaign: "rally", Tasks: []string{"snacks"}, LiveBefore: 1 + 5 + 3 + 1, LiveAfter: 11, Gained: 1}})
+}
+
 func TestDamageThatHidesAnEffectIsSaidAndStopsNoImport(t *testing.T) {
 	t.Parallel()
 	r, store := usedStore(t)

@@ -104,14 +104,18 @@ func (im Importer) effectsOf(ctx context.Context, changed map[string]transitions
 		}
 		byCampaign[use.Campaign].add(use, changed[use.Set])
 	}
+	unchanged := map[setCount]transitions{}
 	for _, use := range im.Uses { // the campaign's other sets belong in its totals
-		if effect := byCampaign[use.Campaign]; effect.changes() > 0 && changed[use.Set] == nil {
-			unchanged, err := im.unchanged(ctx, use)
-			if err != nil {
+		effect, count := byCampaign[use.Campaign], setCount{use.Set, use.Pool != nil}
+		if effect.changes() == 0 || changed[use.Set] != nil {
+			continue
+		}
+		if unchanged[count] == nil {
+			if unchanged[count], err = im.unchanged(ctx, count); err != nil {
 				return nil, err
 			}
-			effect.add(use, unchanged)
 		}
+		effect.add(use, unchanged[count])
 	}
 	for _, effect := range byCampaign {
 		if effect.LiveAfter = effect.LiveBefore + effect.Gained - effect.Lost; effect.changes() > 0 {
@@ -122,13 +126,19 @@ func (im Importer) effectsOf(ctx context.Context, changed map[string]transitions
 	return effects, nil
 }
 
+// setCount says which set to count. Counting by district may have to read all its points.
+type setCount struct {
+	set        string
+	byDistrict bool
+}
+
 // unchanged returns the transitions of a set that an import leaves as it is.
-func (im Importer) unchanged(ctx context.Context, use Use) (transitions, error) {
-	if use.Pool == nil {
-		points, err := im.Store.Points(ctx, use.Set)
+func (im Importer) unchanged(ctx context.Context, count setCount) (transitions, error) {
+	if !count.byDistrict {
+		points, err := im.Store.Points(ctx, count.set)
 		return transitions{{{exists: true}, {exists: true}}: points}, err
 	}
-	census, err := im.Store.CensusByChain(ctx, use.Set)
+	census, err := im.Store.CensusByChain(ctx, count.set)
 	counts := transitions{}
 	for districts, points := range census {
 		counts[[2]placement{{true, districts}, {true, districts}}] = points
