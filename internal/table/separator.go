@@ -75,8 +75,3 @@ func (t separatorTrial) dialect() csvParser {
 	}
 	return csvParser{separator: t.separator, quote: '"'}
 }
-
-func separatorName(separator byte) string {
-	names := map[byte]string{',': "comma", ';': "semicolon", '\t': "tab", '|': "pipe"}
-	return cmp.Or(names[separator], string(rune(separator)))
-}

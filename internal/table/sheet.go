@@ -60,7 +60,7 @@ func (f *File) sheetReader() (_ *Reader, err error) {
 	if err != nil {
 		return nil, err
 	}
-	rows, err := f.book.Rows(f.form.Sheet)
+	rows, err := f.book.Rows(f.form.Sheet, false)
 	if err != nil {
 		return nil, err
 	}
@@ -126,7 +126,7 @@ type sheetStart struct {
 }
 
 func (f *File) previewSheet(sheet string, searchCost *int) (start sheetStart, err error) {
-	rows, err := f.book.Preview(sheet)
+	rows, err := f.book.Rows(sheet, true)
 	if err != nil {
 		return start, err
 	}

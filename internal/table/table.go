@@ -32,10 +32,9 @@ type Options struct {
 
 // Form says how a file was read.
 type Form struct {
-	Format    string `json:"format"` // "csv" for any separated text, "xlsx" or "json"
-	Encoding  string `json:"encoding,omitempty"`
-	Separator string `json:"separator,omitempty"` // "comma", "semicolon", "tab" or "pipe"
-	Sheet     string `json:"sheet,omitempty"`
+	Format   string // "csv" for any separated text, "xlsx" or "json"
+	Encoding string // of text
+	Sheet    string // of a workbook
 }
 
 // Row is a row that is not blank. Its cells are valid UTF-8 without spaces
@@ -132,9 +131,7 @@ func (f *File) Rows() (*Reader, error) {
 	case markupStart.Match(f.start()):
 		return nil, message.New("file:markup", "the file is HTML or XML, whatever its name says; open it in Excel, and save it as .xlsx or CSV")
 	}
-	rows := newTextRows(f.text, f.start(), f.options.IsHeader)
-	f.form.Separator = separatorName(rows.csv.separator)
-	return &Reader{rows.next}, nil
+	return &Reader{newTextRows(f.text, f.start(), f.options.IsHeader).next}, nil
 }
 
 // Form is complete once the file has been read to its end.

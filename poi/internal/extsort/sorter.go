@@ -15,19 +15,11 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// MaxRecordBytes is the length of the longest record.
-const MaxRecordBytes = 16<<10 - 8
-
 const (
-	defaultMemoryBytes = 16 << 20 // larger batches leave the processor's cache, and sort no faster
-	maxMemoryBytes     = 1 << 30  // offsets have 32 bits
+	maxRecordBytes = 16<<10 - 8
+	// batchBytes is the size of each of two batches. Larger ones leave the processor's cache, and sort no faster.
+	batchBytes = 16 << 20
 )
-
-// Options says what a Sorter may use.
-type Options struct {
-	Dir         string // for the scratch file; the system's temporary folder if empty
-	MemoryBytes int    // for each of two batches of records; 16 MiB if zero
-}
 
 // Sorter takes records and gives them back in order. It is for one goroutine,
 // and uses another to sort and spill a full batch while the next one fills.
@@ -41,17 +33,15 @@ type Sorter struct {
 	scratch  scratch
 }
 
-// New returns an empty Sorter, which must be closed.
-func New(options Options) *Sorter {
-	if options.MemoryBytes <= 0 {
-		options.MemoryBytes = defaultMemoryBytes
-	}
-	return &Sorter{memoryBytes: min(options.MemoryBytes, maxMemoryBytes), batch: &batch{}, full: &batch{}, scratch: scratch{dir: options.Dir}}
+// New returns an empty Sorter, which must be closed. Its scratch file
+// goes into dir or, if that is empty, into the system's temporary folder.
+func New(dir string) *Sorter {
+	return &Sorter{memoryBytes: batchBytes, batch: &batch{}, full: &batch{}, scratch: scratch{dir: dir}}
 }
 
 // Add takes a copy of record. It invalidates all cursors.
 func (s *Sorter) Add(record []byte) error {
-	if len(record) > MaxRecordBytes {
+	if len(record) > maxRecordBytes {
 		return fmt.Errorf("a record of %d bytes is too long to sort", len(record))
 	}
 	s.batch.add(record)

@@ -25,8 +25,9 @@ func randomRecords(random *rand.Rand, count int) [][]byte {
 	return records
 }
 
-func filled(t testing.TB, options Options, records [][]byte) *Sorter {
-	s := New(options)
+func filled(t testing.TB, dir string, memoryBytes int, records [][]byte) *Sorter {
+	s := New(dir)
+	s.memoryBytes = memoryBytes
 	for _, record := range records {
 		if err := s.Add(record); err != nil {
 			t.Fatal(err)
@@ -38,8 +39,8 @@ func filled(t testing.TB, options Options, records [][]byte) *Sorter {
 func TestSortsLikeBytesCompare(t *testing.T) {
 	for seed := range uint64(24) {
 		random, dir := rand.New(rand.NewPCG(seed, 0)), t.TempDir()
-		records := append(randomRecords(random, random.IntN(20_000)), make([]byte, MaxRecordBytes))
-		s := filled(t, Options{Dir: dir, MemoryBytes: 2048 << (seed % 12)}, records)
+		records := append(randomRecords(random, random.IntN(20_000)), make([]byte, maxRecordBytes))
+		s := filled(t, dir, 2048<<(seed%12), records)
 		slices.SortFunc(records, bytes.Compare)
 		for pass := range 2 {
 			var got [][]byte
@@ -56,9 +57,9 @@ func TestSortsLikeBytesCompare(t *testing.T) {
 }
 
 func TestFaultsAreErrors(t *testing.T) {
-	s := filled(t, Options{Dir: t.TempDir(), MemoryBytes: 4096}, randomRecords(rand.New(rand.NewPCG(1, 0)), 1000))
+	s := filled(t, t.TempDir(), 4096, randomRecords(rand.New(rand.NewPCG(1, 0)), 1000))
 	defer s.Close()
-	if s.Add(make([]byte, MaxRecordBytes+1)) == nil {
+	if s.Add(make([]byte, maxRecordBytes+1)) == nil {
 		t.Error("took a record that is too long")
 	}
 	ctx, cancel := context.WithCancel(t.Context())
@@ -80,7 +81,7 @@ func TestALostLastRunIsAnError(t *testing.T) {
 	if err := os.WriteFile(notAFolder, nil, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	s := filled(t, Options{Dir: notAFolder, MemoryBytes: 4096}, [][]byte{make([]byte, 4096), {1}})
+	s := filled(t, notAFolder, 4096, [][]byte{make([]byte, 4096), {1}})
 	defer s.Close()
 	if s.Each(t.Context(), func([]byte) error { return nil }) == nil {
 		t.Error("a run that could not be written gave a short result")
@@ -93,7 +94,7 @@ func BenchmarkSort(b *testing.B) {
 		records[i] = fmt.Appendf(nil, "store-%08d and the rest of its row", n)
 	}
 	for b.Loop() {
-		s := filled(b, Options{Dir: b.TempDir(), MemoryBytes: 16 << 20}, records)
+		s := filled(b, b.TempDir(), 16<<20, records)
 		if err := errors.Join(s.Each(b.Context(), func([]byte) error { return nil }), s.Close()); err != nil {
 			b.Fatal(err)
 		}

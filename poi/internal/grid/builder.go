@@ -34,7 +34,7 @@ type Builder struct {
 // NewBuilder returns an empty Builder, which must be closed. Add calls proceed
 // now and then, and stops at its error.
 func NewBuilder(scratchDir string, proceed func() error) *Builder {
-	return &Builder{sorter: extsort.New(extsort.Options{Dir: scratchDir}), proceed: proceed}
+	return &Builder{sorter: extsort.New(scratchDir), proceed: proceed}
 }
 
 // Add takes in all POIs of a set.

@@ -71,7 +71,7 @@ func ReadPOIs(ctx context.Context, file io.Reader, options ImportOptions) (*Uplo
 	if err != nil {
 		return nil, &FileError{cause: err}
 	}
-	f.reader, f.sorter = rows, extsort.New(extsort.Options{Dir: options.ScratchDir})
+	f.reader, f.sorter = rows, extsort.New(options.ScratchDir)
 	if err = rows.Start(); err != nil {
 		err = &FileError{Preview: Preview{Headers: rows.Headings()}, cause: err}
 	} else {

@@ -63,7 +63,7 @@ func (l *layout) findCoordinates() error {
 		return l.take(heading.Pair, pairs)
 	case len(pairs) > 0 && !l.repeats(pairs[0], lats[0]): // a "Breite" may be a width
 		return message.New("places:ambiguous_place", "both %s and %s could hold the place; choose with "+phrase.ColumnsFlag+" lat=%d,lng=%d or "+phrase.ColumnsFlag+" point=%d",
-			l.label(lats[0]), l.label(pairs[0]), lats[0]+1, lngs[0]+1, pairs[0]+1)
+			l.labels[lats[0]], l.labels[pairs[0]], lats[0]+1, lngs[0]+1, pairs[0]+1)
 	case hasAxes:
 		return cmp.Or(l.take(heading.Lat, lats), l.take(heading.Lng, lngs))
 	}
@@ -160,7 +160,7 @@ func keepBest(columns []int, rank func(column int) int) (best []int) {
 func (l *layout) take(role heading.Role, columns []int) error {
 	for _, other := range columns {
 		if other != columns[0] && (len(l.sample) >= maxSampleRows || !l.sameColumns(columns[0], other)) {
-			return message.New("places:ambiguous_column", "both %s and %s could be the %s; choose with "+phrase.ColumnsFlag+" %[3]s=%d", l.label(columns[0]), l.label(other), role.Word(), columns[0]+1)
+			return message.New("places:ambiguous_column", "both %s and %s could be the %s; choose with "+phrase.ColumnsFlag+" %[3]s=%d", l.labels[columns[0]], l.labels[other], role.Word(), columns[0]+1)
 		}
 		l.column[role] = columns[0]
 	}

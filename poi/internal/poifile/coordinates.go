@@ -40,17 +40,17 @@ func (l *layout) detectDatum() error {
 			continue
 		}
 		if old := heading.OldDatumIn(l.headings[column]); old != "" && l.options.Datum == nil {
-			return message.New("places:old_datum", "%s names the datum %s, which can lie hundreds of metres off; convert the coordinates to WGS-84, or state another with "+phrase.DatumFlag, l.label(column), old)
+			return message.New("places:old_datum", "%s names the datum %s, which can lie hundreds of metres off; convert the coordinates to WGS-84, or state another with "+phrase.DatumFlag, l.labels[column], old)
 		}
 		named := l.meanings[column].Datum
 		if named == nil {
 			continue
 		}
 		if l.datum != nil && *l.datum != *named {
-			return conflict(l.label(column), *named, source, *l.datum)
+			return conflict(l.labels[column], *named, source, *l.datum)
 		}
 		if l.datum == nil {
-			l.datum, source = named, l.label(column)
+			l.datum, source = named, l.labels[column]
 		}
 	}
 	if l.titleDatum != nil && !slices.ContainsFunc(l.meanings, func(m heading.Meaning) bool { return m.Datum != nil }) {
@@ -120,7 +120,7 @@ func (l *layout) refuseSplitAngles() error {
 	if lat == absent || lat+1 == len(l.headings) || !minutesHeading.MatchString(l.headings[lat+1]) || slices.ContainsFunc(l.values(lat), isFineAngle) {
 		return nil
 	}
-	return message.New("places:split_angle", "%s holds degrees and %s their minutes; join them in one column, such as 48°51.4'", l.label(lat), l.label(lat+1))
+	return message.New("places:split_angle", "%s holds degrees and %s their minutes; join them in one column, such as 48°51.4'", l.labels[lat], l.labels[lat+1])
 }
 
 const (
@@ -181,9 +181,9 @@ func (l *layout) detectOrder() error {
 
 func (l *layout) coordinateColumns() message.Message {
 	if pair := l.column[heading.Pair]; pair != absent {
-		return l.label(pair)
+		return l.labels[pair]
 	}
-	return message.New("places:two_columns", "%s and %s", l.label(l.column[heading.Lat]), l.label(l.column[heading.Lng]))
+	return message.New("places:two_columns", "%s and %s", l.labels[l.column[heading.Lat]], l.labels[l.column[heading.Lng]])
 }
 
 // detectNamedOrder swaps the axes of a file in which most rows are impossible as they are named.

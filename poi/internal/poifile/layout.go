@@ -30,7 +30,8 @@ type layout struct {
 
 	headings     []string // blank without a header
 	meanings     []heading.Meaning
-	headerLine   int64 // 0 without a header
+	labels       []message.Message // how messages name the columns
+	headerLine   int64             // 0 without a header
 	column       [heading.Roles]int
 	isOwnExport  bool
 	shiftColumn  int  // see findShiftColumn
@@ -46,9 +47,10 @@ type layout struct {
 	warnings []message.Message
 }
 
+// setHeadings may be called again with more columns.
 func (l *layout) setHeadings(headings []string) {
 	for _, text := range headings[len(l.meanings):] {
-		l.meanings = append(l.meanings, heading.Read(text))
+		l.meanings, l.labels = append(l.meanings, heading.Read(text)), append(l.labels, l.newLabel(len(l.labels)+1, text))
 	}
 	l.headings = headings
 }
@@ -94,19 +96,17 @@ func (l *layout) IDColumn() string {
 	if l.column[heading.ID] == absent {
 		return ""
 	}
-	return l.label(l.column[heading.ID]).Text
+	return l.labels[l.column[heading.ID]].Text
 }
 
-// label names a column in a message.
-func (l *layout) label(column int) message.Message {
-	switch name := table.Quote([]byte(l.headings[column])); {
-	case l.headings[column] == "":
-		return message.New("places:column", "column %d", column+1)
+func (l *layout) newLabel(number int, text string) message.Message {
+	switch {
+	case text == "":
+		return message.New("places:column", "column %d", number)
 	case l.headerLine == 0: // the names are JSON's keys
-		return message.Message{Text: name}
-	default:
-		return message.New("places:named_column", "column %d (%s)", column+1, name)
+		return message.Message{Text: table.Quote([]byte(text))}
 	}
+	return message.New("places:named_column", "column %d (%s)", number, table.Quote([]byte(text)))
 }
 
 func (l *layout) describe() string {

@@ -61,7 +61,7 @@ func (r *Reader) checkWidth(cells table.Row) error {
 	width := len(r.headings)
 	if len(cells.Cells) < width && r.shiftColumn != absent && preciseForm.Match(cells.Cell(r.shiftColumn)) {
 		return &BadRow{Line: cells.Line, Problem: message.New("places:missing_separator",
-			"the row has %d cells where the first has %d, and a coordinate in %s; add the missing separator", len(cells.Cells), width, r.label(r.shiftColumn))}
+			"the row has %d cells where the first has %d, and a coordinate in %s; add the missing separator", len(cells.Cells), width, r.labels[r.shiftColumn])}
 	}
 	if extra := len(cells.Cells) - width; extra <= 0 || r.fixedColumns || extra == 1 && len(cells.Cell(width)) == 0 {
 		return nil
@@ -118,7 +118,7 @@ func (r *Reader) bad(cells table.Row, role heading.Role, problem error) error {
 		value = bytes.Join(bytes.Fields(value), []byte(" "))
 	}
 	return &BadRow{
-		Line: cells.Line, Column: r.label(column).Text, Value: string(bytes.ToValidUTF8(value[:min(len(value), MaxNameBytes)], nil)),
+		Line: cells.Line, Column: r.labels[column].Text, Value: string(bytes.ToValidUTF8(value[:min(len(value), MaxNameBytes)], nil)),
 		Problem: message.New("places:bad_cell", "%s %s", table.Quote(value), problem),
 	}
 }
@@ -226,7 +226,7 @@ func (r *Reader) rowDatum(cells table.Row, role heading.Role, system []byte) (*g
 		return nil, r.bad(cells, role, message.New("places:other_system", "names a system other than wgs84, gcj02 and bd09; convert projected or other coordinates to WGS-84"))
 	}
 	if r.datum != nil && *r.datum != *datum {
-		cell := message.New("places:cell", "%s, %s,", r.RowName(cells.Line), r.label(r.column[role]))
+		cell := message.New("places:cell", "%s, %s,", r.RowName(cells.Line), r.labels[r.column[role]])
 		return nil, conflict(cell, *datum, message.New("places:datum_option_or_header", phrase.DatumFlag+" or the header"), *r.datum)
 	}
 	return datum, nil

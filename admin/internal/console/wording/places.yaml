@@ -139,7 +139,7 @@ no_coordinates:
   en: Found no column for {1} among {2}. Choose it under “Columns”. Addresses alone cannot be imported.
   zh: 在 {2} 中没有找到{1}列，请在“列的对应关系”中指定。只有地址而没有坐标的文件无法导入。
 projected_headings:
-  zh: 从列名 {1} 来看，文件中是以米为单位的投影坐标，不是度数。请先转换为 WGS-84，例如使用 QGIS 或 ogr2ogr -t_srs EPSG:4326。
+  zh: 从列名 {1} 来看，文件使用的是以米为单位的投影坐标，不是度数。请先转换为 WGS-84，例如使用 QGIS 或 ogr2ogr -t_srs EPSG:4326。
 projected_values:
   zh: "{1}中的数字是以米为单位的投影坐标，不是度数。请先转换为 WGS-84，例如使用 QGIS 或 ogr2ogr -t_srs EPSG:4326。如果只是丢了小数点，请补回。"
 split_angle:
@@ -222,7 +222,7 @@ two_datums:
 
 # Boundaries
 other_format:
-  zh: 这是{1}。{2}
+  zh: 检测到的类型：{1}。{2}
 shapefile:
   zh:  Shapefile 文件
 zip:

@@ -29,13 +29,8 @@ type Rows struct {
 	text, stored []byte
 }
 
-// Rows starts at a sheet's first row.
-func (w *Workbook) Rows(sheet string) (*Rows, error) { return w.rows(sheet, false) }
-
-// Preview is Rows with numbers and dates spelled as they are stored, which is quicker.
-func (w *Workbook) Preview(sheet string) (*Rows, error) { return w.rows(sheet, true) }
-
-func (w *Workbook) rows(sheet string, asStored bool) (*Rows, error) {
+// Rows starts at a sheet's first row. With asStored, numbers and dates keep their stored spelling, which is quicker.
+func (w *Workbook) Rows(sheet string, asStored bool) (*Rows, error) {
 	extent, ok := w.extents[sheet]
 	if !ok {
 		return nil, damaged(fmt.Errorf("sheet %q is missing", sheet))
