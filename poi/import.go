@@ -8,21 +8,33 @@ import (
 	"github.com/redrain/redrain/poi/internal/importer"
 )
 
-// What imports take and report. Package importer describes the fields.
 type (
-	ImportOptions   = importer.ImportOptions
-	Progress        = importer.Progress
-	Upload          = importer.Upload
-	ImportReport    = importer.ImportReport
-	Preview         = importer.Preview
-	SamplePoint     = importer.SamplePoint
-	Bounds          = importer.Bounds
-	BadRow          = importer.BadRow
-	FileError       = importer.FileError
+	// ImportOptions says how to read a file of POIs, and where they go.
+	ImportOptions = importer.ImportOptions
+	// Progress says how far an import is.
+	Progress = importer.Progress
+	// Upload is a file that has been read and sorted, and has touched no store yet.
+	Upload = importer.Upload
+	// ImportReport says what an import of POIs did, or in a dry run would do.
+	ImportReport = importer.ImportReport
+	// Preview shows a file to someone who is to confirm or correct it.
+	Preview = importer.Preview
+	// SamplePoint is a POI of a file or of a stored set, in WGS-84.
+	SamplePoint = importer.SamplePoint
+	// Bounds is a box in WGS-84.
+	Bounds = importer.Bounds
+	// BadRow is a fault of one row of a file.
+	BadRow = importer.BadRow
+	// FileError refuses a file, and shows as much of it as was understood.
+	FileError = importer.FileError
+	// DistrictOptions says how to read a file of boundaries.
 	DistrictOptions = importer.DistrictOptions
-	DistrictReport  = importer.DistrictReport
-	Use             = importer.Use
-	Effect          = importer.Effect
+	// DistrictReport says what an import of boundaries did, or in a dry run would do.
+	DistrictReport = importer.DistrictReport
+	// Use is one task of a campaign that lies on a set.
+	Use = importer.Use
+	// Effect says what an import does to the points of one campaign.
+	Effect = importer.Effect
 )
 
 // ImportPOIs replaces a set with the points of a table or of GeoJSON, or adds

@@ -23,7 +23,7 @@ func (s *Store) Sample(ctx context.Context, set string, size int, random *rand.R
 		return nil, err
 	}
 	var seen int
-	offer := func(r chunk.Record) error {
+	offer := func(r chunk.Record) error { //nolint:unparam // ScanChunk needs this type
 		if !anyWanted(districts.Chain(r), wanted) {
 			return nil
 		}
