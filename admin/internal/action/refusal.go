@@ -86,6 +86,14 @@ func AsRefusal(err error) (*Refusal, bool) {
 	return errors.AsType[*Refusal](err)
 }
 
+// UnlessRefused returns nil for an error of which [IsRefusal] is true, and any other as it is.
+func UnlessRefused(err error, codes ...string) error {
+	if IsRefusal(err, codes...) {
+		return nil
+	}
+	return err
+}
+
 // IsRefusal reports whether an error is a refusal with one of the codes, or with any if none is given.
 func IsRefusal(err error, codes ...string) bool {
 	r, ok := AsRefusal(err)

@@ -75,11 +75,11 @@ var addAccount = action.Route("POST /accounts", action.ControlAccess, "Add an ac
 // AddAccount makes an account. Names are kept in lower case.
 func (s *Service) AddAccount(ctx context.Context, actor action.Actor, in NewAccount) (Credentials, error) {
 	in.Name, in.Password = accountName(in.Name), cmp.Or(in.Password, rand.Text())
-	return Credentials{in.Name, in.Password}, s.addAccount(ctx, actor, in, func(*sqldb.Tx) error { return nil })
+	return Credentials{in.Name, in.Password}, s.insertAccount(ctx, actor, in, func(*sqldb.Tx) error { return nil })
 }
 
-// addAccount runs first in the transaction that inserts the account.
-func (s *Service) addAccount(ctx context.Context, actor action.Actor, in NewAccount, first func(*sqldb.Tx) error) error {
+// insertAccount calls before and then inserts the account, in one transaction.
+func (s *Service) insertAccount(ctx context.Context, actor action.Actor, in NewAccount, before func(*sqldb.Tx) error) error {
 	return s.audit.Record(ctx, actor, addAccount, in.Name, func() (audit.Effect, error) {
 		if err := cmp.Or(checkAccountName(in.Name), in.checkRole(), checkPassword(in.Password)); err != nil {
 			return audit.Effect{}, err
@@ -89,7 +89,7 @@ func (s *Service) addAccount(ctx context.Context, actor action.Actor, in NewAcco
 		}
 		row := accountRow{in.Name, hashPassword(in.Password), in.Role, in.Merchant, actor.Name, s.now().UnixMilli()}
 		return audit.Changed(nil, in.Grant), s.db.Write(ctx, func(tx *sqldb.Tx) error {
-			if err := first(tx); err != nil {
+			if err := before(tx); err != nil {
 				return err
 			}
 			if found, err := accounts.Find(ctx, tx, row); err != nil || len(found) > 0 {

@@ -150,7 +150,7 @@ func (s *Sessions) SetUp(ctx context.Context, key string, c Credentials) (sessio
 		return "", err
 	}
 	owner := NewAccount{Grant{Name: c.Name, Role: action.Owner}, c.Password}
-	err = s.accounts.addAccount(ctx, action.Actor{Name: c.Name, Role: action.Owner, Via: action.ViaConsole}, owner, func(tx *sqldb.Tx) error {
+	err = s.accounts.insertAccount(ctx, action.Actor{Name: c.Name, Role: action.Owner, Via: action.ViaConsole}, owner, func(tx *sqldb.Tx) error {
 		if _, err := s.spend(ctx, tx, kindSetUp, key); err != nil {
 			return err
 		}

@@ -107,7 +107,7 @@ func prizeCost(revision *config.Revision, prize *config.Prize, used lottery.Usag
 			}
 			pools := revision.Pools(task)
 			cost.Pools, cost.Stock, cost.BudgetMinor = cost.Pools+pools, cost.Stock+pools*drop.Stock, cost.BudgetMinor+pools*drop.BudgetMinor
-			// One round is open at a time, but all districts are.
+			// The pools of all districts are open at once, but only those of one round.
 			perSecond += poolRate(revision.Campaign, task, drop) * float64(max(1, len(revision.Districts[task.ID])))
 		}
 	}

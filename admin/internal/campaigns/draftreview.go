@@ -66,7 +66,7 @@ func (d *Drafts) Publish(ctx context.Context, actor action.Actor, in DraftApprov
 	if review.Review, err = d.campaigns.publishApproved(ctx, actor, plan, approval); err != nil {
 		return DraftReview{}, err
 	}
-	// The campaign is in force either way. A draft that was saved just now stays.
+	// The campaign is in force even if this fails, as it does when someone has just saved the draft.
 	if err := d.delete(ctx, DraftVersion{in.Ref, review.Version}); err != nil {
 		d.campaigns.logger.Warn("a published draft was kept", "draft", in.ID, "cause", err)
 	}
@@ -103,7 +103,7 @@ func (s *Service) districtRefresh(ctx context.Context, plan *Plan, policy distri
 	}
 	other, _, err := (!policy).resolve(plan.Revision.Campaign, plan.facts, plan.Current)
 	if err != nil {
-		return nil, unlessRefused(err)
+		return nil, action.UnlessRefused(asRefusedEdit(err))
 	}
 	kept, refreshed := plan.Revision, other
 	if policy == refreshDistricts {
@@ -115,17 +115,10 @@ func (s *Service) districtRefresh(ctx context.Context, plan *Plan, policy distri
 	}
 	cost, err := s.checkEdit(ctx, plan.Current, other)
 	if err != nil {
-		return nil, unlessRefused(err)
+		return nil, action.UnlessRefused(asRefusedEdit(err))
 	}
 	if policy == refreshDistricts {
 		cost = plan.Cost
 	}
 	return &DistrictRefresh{changes, cost}, nil
-}
-
-func unlessRefused(err error) error {
-	if action.IsRefusal(asRefusedEdit(err)) {
-		return nil
-	}
-	return err
 }

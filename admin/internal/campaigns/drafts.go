@@ -115,15 +115,6 @@ func (d *Drafts) Get(ctx context.Context, actor action.Actor, ref action.Ref) (D
 	return Draft{row.summary(), string(row.Content), append([]config.Problem{}, problems...)}, nil
 }
 
-// check resolves a campaign as its review will.
-func (d *Drafts) check(ctx context.Context, campaign *config.Campaign) error {
-	facts, current, err := d.campaigns.basis(ctx, campaign)
-	if err == nil {
-		_, _, err = campaign.ResolveKeeping(facts, current)
-	}
-	return err
-}
-
 // NewDraft starts a draft from a file or from a published campaign.
 type NewDraft struct {
 	File     string `json:"file,omitempty" doc:"A campaign file, YAML or JSON. It need not be valid."`
@@ -144,8 +135,13 @@ func (d *Drafts) Add(ctx context.Context, actor action.Actor, in NewDraft) (Draf
 			return audit.Effect{}, err
 		}
 		row.fill(file, actor, d.campaigns.now())
-		err = d.db.Write(ctx, func(tx *sqldb.Tx) error { return insertDraft(ctx, tx, row) })
-		return draftEffect(draftRow{}, row), err
+		return draftEffect(draftRow{}, row), d.db.Write(ctx, func(tx *sqldb.Tx) error {
+			var drafts int
+			if err := tx.GetContext(ctx, &drafts, "SELECT COUNT(*) FROM campaign_drafts"); err != nil || drafts >= maxDrafts {
+				return cmp.Or(err, action.Refuse(action.CodeInvalid, "admin:too_many_drafts", "there are %d drafts already; discard some", maxDrafts))
+			}
+			return draftTable.Insert(ctx, tx, row)
+		})
 	})
 	return row.summary(), err
 }
@@ -230,6 +226,15 @@ func (d *Drafts) TaskChoices(ctx context.Context, actor action.Actor, set string
 	return choices, err
 }
 
+// check resolves a campaign as its review will.
+func (d *Drafts) check(ctx context.Context, campaign *config.Campaign) error {
+	facts, current, err := d.campaigns.basis(ctx, campaign)
+	if err == nil {
+		_, _, err = campaign.ResolveKeeping(facts, current)
+	}
+	return err
+}
+
 // startingFile returns a new draft's file, and notes in its row the revision that it starts from.
 func (d *Drafts) startingFile(ctx context.Context, in NewDraft, row *draftRow) (string, error) {
 	switch {
@@ -265,17 +270,6 @@ func checkDraftFile(file string) error {
 		return action.Invalid("file", "admin:bad_draft_file", "must be UTF-8 text of at most %d MiB, and not empty", config.MaxFileBytes>>20)
 	}
 	return nil
-}
-
-func insertDraft(ctx context.Context, tx *sqldb.Tx, row draftRow) error {
-	var drafts int
-	if err := tx.GetContext(ctx, &drafts, "SELECT COUNT(*) FROM campaign_drafts"); err != nil {
-		return err
-	}
-	if drafts >= maxDrafts {
-		return action.Refuse(action.CodeInvalid, "admin:too_many_drafts", "there are %d drafts already; discard some", maxDrafts)
-	}
-	return draftTable.Insert(ctx, tx, row)
 }
 
 func (d *Drafts) read(ctx context.Context, id string) (row draftRow, err error) {

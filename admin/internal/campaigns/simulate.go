@@ -28,7 +28,7 @@ type Crowd struct {
 	Seed             int64 `json:"seed,omitempty" doc:"The same seed gives the same report."`
 }
 
-// DraftSimulation is what a crowd took.
+// DraftSimulation is the result of playing a draft.
 type DraftSimulation struct {
 	Report     lottery.Simulation `json:"report"`
 	MadeUpSets []string           `json:"made_up_sets" doc:"Sets that are not imported, and were played with made-up points."`
@@ -83,7 +83,7 @@ func (d *Drafts) play(ctx context.Context, revision *config.Revision, options lo
 		return lottery.Simulation{}, ctx.Err()
 	case errors.Is(err, context.DeadlineExceeded):
 		return lottery.Simulation{}, action.Refuse(action.CodeInvalid, "admin:simulation_too_long", "the simulation takes too long; try fewer players")
-	case err != nil: // it reads no store, so the fault is in what was asked
+	case err != nil: // a simulation reads no store, so the request is at fault
 		return lottery.Simulation{}, action.RefuseFor(action.CodeInvalid, "", err)
 	}
 	return *report, nil

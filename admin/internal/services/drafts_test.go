@@ -7,6 +7,7 @@ import (
 
 	"github.com/redrain/redrain/admin/internal/action"
 	"github.com/redrain/redrain/admin/internal/campaigns"
+	"github.com/redrain/redrain/internal/message"
 )
 
 func editOf(draft campaigns.DraftSummary, file string) campaigns.DraftEdit {
@@ -115,6 +116,45 @@ func TestSimulationsAreBounded(t *testing.T) {
 		result, err := r.Drafts.Simulate(ctx, ann, crowd)
 		if err != nil || result.Report.Wins == 0 || len(result.MadeUpSets) != 1 {
 			t.Errorf("got %d wins on %v: %v", result.Report.Wins, result.MadeUpSets, err)
+		}
+	})
+}
+
+func TestTheProblemsAndWarningsOfAReviewKeepTheirMessages(t *testing.T) {
+	eachDatabase(t, func(t *testing.T, r *rig) {
+		review := func(file string) (campaigns.Review, error) {
+			return r.Campaigns.Apply(t.Context(), ann, campaigns.CampaignFile{File: file, Approval: campaigns.Approval{DryRun: true}})
+		}
+		ended, err := review(strings.ReplaceAll(spring, "2027", "2026"))
+		r.must(err)
+		if len(ended.Warnings) != 1 || message.Of(ended.Warnings[0].Cause).Code != "admin:campaign_ended" {
+			t.Errorf("the warnings are %+v", ended.Warnings)
+		}
+		refusal, refused := action.AsRefusal(second(review(strings.ReplaceAll(spring, "stores", "stalls"))))
+		if !refused || len(refusal.Problems) != 2 || refusal.Problems[1].Cause == nil {
+			t.Errorf("the refusal is %+v", refusal)
+		}
+	})
+}
+
+func TestAReviewOffersTheSameRefreshUnderEitherPolicy(t *testing.T) {
+	eachDatabase(t, func(t *testing.T, r *rig) {
+		r.apply()
+		draft, err := r.Drafts.Add(t.Context(), ann, campaigns.NewDraft{From: "spring"})
+		r.must(err)
+		offer := func(refresh bool) *campaigns.DistrictRefresh {
+			review, err := r.Drafts.Review(t.Context(), ann, campaigns.DraftQuery{Ref: action.Ref{ID: draft.ID}, RefreshDistricts: refresh})
+			r.must(err)
+			return review.Refresh
+		}
+		if offer(false) != nil || offer(true) != nil {
+			t.Error("a refresh is offered though no district has changed")
+		}
+		r.importStores("north", "south", "west")
+		for _, refresh := range []bool{false, true} {
+			if got := offer(refresh); got == nil || got.WorstCase.CashMinor != 5_400_000 || got.Changes[0].After != "districts: 3, with west" {
+				t.Errorf("with refresh_districts=%t the offer is %+v", refresh, got)
+			}
 		}
 	})
 }

@@ -3,11 +3,15 @@ package status
 import (
 	"cmp"
 	"context"
+	"maps"
+	"slices"
+	"strconv"
 	"time"
 
 	"github.com/redrain/redrain/admin/internal/action"
 	"github.com/redrain/redrain/admin/internal/campaigns"
 	"github.com/redrain/redrain/admin/internal/payouts"
+	"github.com/redrain/redrain/admin/internal/places"
 	"github.com/redrain/redrain/config"
 	"github.com/redrain/redrain/lottery"
 )
@@ -86,4 +90,107 @@ func stateAt(campaign *config.Campaign, now time.Time) (state string, until time
 		return "upcoming", next.Start.UTC()
 	}
 	return "between_rounds", next.Start.UTC()
+}
+
+// RemainderQuery asks for a page of a campaign's districts.
+type RemainderQuery struct {
+	action.Ref
+	action.Page
+}
+
+// Remainders say what is left in each district, of the tasks that have pools per district.
+type Remainders struct {
+	RoundStart time.Time      `json:"round_start,omitzero" doc:"Of the last round that has begun, or else the first. Absent if no such stock is per round."`
+	Districts  []Remainder    `json:"districts" doc:"The emptiest first."`
+	NextCursor *string        `json:"next_cursor"`
+	Percents   map[string]int `json:"percents" doc:"What is left in every district, whatever the page. 0 is nothing at all."`
+}
+
+// Remainder is what is left in one district.
+type Remainder struct {
+	ID    string `json:"id"`
+	Name  string `json:"name"`
+	Left  int64  `json:"left"`
+	Stock int64  `json:"stock"`
+
+	rank int
+}
+
+func (r Remainder) share() float64 { return float64(r.Left) / float64(max(1, r.Stock)) }
+
+var readRemainders = action.Route("GET /dashboard/{id}/districts", action.View, "List a campaign's districts by what they have left")
+
+// Remainders lists a campaign's districts by what they have left.
+func (s *Service) Remainders(ctx context.Context, actor action.Actor, in RemainderQuery) (r Remainders, err error) {
+	if err := readRemainders.Check(actor); err != nil {
+		return r, err
+	}
+	skipped, err := strconv.Atoi(cmp.Or(in.Cursor, "0"))
+	if err != nil || skipped < 0 {
+		return r, action.ErrBadCursor
+	}
+	stock, err := s.ledger.Stock(ctx, in.ID)
+	if err != nil {
+		return r, err
+	}
+	all := r.rank(r.sum(stock))
+	rest := all[min(skipped, len(all)):]
+	cursorOf := func(last Remainder) string { return strconv.Itoa(last.rank) }
+	r.Districts, r.NextCursor, err = action.ReadPage(in.Page, cursorOf, func(limit int) ([]Remainder, error) {
+		return append([]Remainder{}, rest[:min(limit, len(rest))]...), nil
+	})
+	if err != nil {
+		return r, err
+	}
+	return r, s.nameDistricts(ctx, actor, r.Districts)
+}
+
+func (r *Remainders) sum(stock lottery.Stock) map[string]Remainder {
+	sums, revision := map[string]Remainder{}, stock.Revision
+	for i := range revision.Campaign.Tasks {
+		task := &revision.Campaign.Tasks[i]
+		districts := revision.Districts[task.ID]
+		for _, drop := range task.Drops {
+			if len(districts) == 0 || !revision.HasPool(task.Pool(drop.Prize, stock.Round, districts[0])) {
+				continue
+			}
+			if task.PerRound {
+				r.RoundStart = stock.Round.Start.UTC()
+			}
+			for _, id := range districts {
+				left := max(0, drop.Stock-stock.Issued[task.Pool(drop.Prize, stock.Round, id)])
+				sums[id] = Remainder{ID: id, Name: id, Left: sums[id].Left + left, Stock: sums[id].Stock + drop.Stock}
+			}
+		}
+	}
+	return sums
+}
+
+func (r *Remainders) rank(sums map[string]Remainder) []Remainder {
+	all := slices.SortedFunc(maps.Values(sums), func(a, b Remainder) int {
+		return cmp.Or(cmp.Compare(a.share(), b.share()), cmp.Compare(a.ID, b.ID))
+	})
+	r.Percents = make(map[string]int, len(all))
+	for i, district := range all {
+		all[i].rank = i + 1
+		// A district with anything left shows at least 1%.
+		r.Percents[district.ID] = max(int(min(1, district.Left)), int(100*float64(district.Left)/float64(max(1, district.Stock))))
+	}
+	return all
+}
+
+// nameDistricts fills in names. A district without a boundary is named by its id.
+func (s *Service) nameDistricts(ctx context.Context, actor action.Actor, districts []Remainder) error {
+	outlines, err := s.places.Outlines(ctx, actor, places.MapView{})
+	if err != nil {
+		return err
+	}
+	names := make(map[string]string, len(outlines.Districts))
+	for _, outline := range outlines.Districts {
+		names[outline.ID] = outline.Name
+	}
+	for i := range districts {
+		districts[i].Name = cmp.Or(names[districts[i].ID], districts[i].ID)
+	}
+	return nil
 }

@@ -54,14 +54,7 @@ func (s *Service) FindPlayer(ctx context.Context, actor action.Actor, in Clue) (
 	if couponErr == nil {
 		matches = append(matches, PlayerMatch{coupon.Player, coupon.ID})
 	}
-	return PlayerMatches{matches}, cmp.Or(unlessUnknown(orderErr), unlessUnknown(couponErr))
-}
-
-func unlessUnknown(err error) error {
-	if action.IsRefusal(err, action.CodeNotFound) {
-		return nil
-	}
-	return err
+	return PlayerMatches{matches}, cmp.Or(action.UnlessRefused(orderErr, action.CodeNotFound), action.UnlessRefused(couponErr, action.CodeNotFound))
 }
 
 // TimelineRequest names a player, and a page of their awards.
