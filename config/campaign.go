@@ -32,7 +32,13 @@ type Campaign struct {
 	places    []taskPlaces // one for each task
 }
 
-// Limits hold for each player across a campaign. Zero is no limit.
+// taskPlaces remembers where a task was written, for the checks that come after Parse.
+type taskPlaces struct {
+	task, set place
+	districts map[string]place
+}
+
+// Limits apply to each player across a campaign. Zero is no limit.
 type Limits struct {
 	Wins, WinsPerDay  int64
 	Cooldown          time.Duration
@@ -40,9 +46,55 @@ type Limits struct {
 	MaxAccuracyMeters float64
 }
 
-// Merchant is a partner whose name stands on prizes and tasks.
+// Merchant is a partner whose name is shown on prizes and tasks.
 type Merchant struct {
 	ID, Name, Logo string
+}
+
+// Kind says what a prize is.
+type Kind string
+
+// The kinds of prizes.
+const (
+	Cash   Kind = "cash"   // a random amount out of a budget
+	Coupon Kind = "coupon" // a code that is redeemed once
+	Item   Kind = "item"   // a thing of which a player holds a count
+)
+
+// Payout names the one party that pays a cash award.
+type Payout string
+
+// The ways to pay cash.
+const (
+	PayoutManual  Payout = "manual"
+	PayoutWebhook Payout = "webhook"
+	PayoutWeChat  Payout = "wechat"
+)
+
+// Prize is something that a player can win.
+type Prize struct {
+	ID, Name        string
+	Kind            Kind
+	Merchant, Image string
+	// Endpoint names one of the server's webhook endpoints; if empty, the default one.
+	Endpoint string
+	// Params is a JSON object for clients, or nil.
+	Params json.RawMessage
+
+	// These apply to each player. Zero is no limit.
+	PerUser, PerUserPerDay int64
+	Cooldown               time.Duration
+	// Rate applies across all pools of the prize.
+	Rate Rate
+
+	// These are set for cash alone.
+	MinMinor, MaxMinor int64
+	Payout             Payout
+	CollectWithin      time.Duration
+
+	// These are set for coupons alone. A zero Expires is never.
+	Expires       time.Time
+	ImportedCodes bool
 }
 
 // Task lays prizes at the POIs of one set.
@@ -59,7 +111,7 @@ type Task struct {
 	Drops []Drop
 }
 
-// Drop is one prize in one task. Its stock and budget hold for each pool.
+// Drop is one prize in one task. Its stock and budget are those of each pool.
 type Drop struct {
 	Prize string
 	// Chance is zero for the fallback, which takes what the others leave.
@@ -87,6 +139,16 @@ func (c *Campaign) Prize(id string) (*Prize, bool) {
 func (c *Campaign) Merchant(id string) (*Merchant, bool) {
 	merchant, ok := c.merchants[id]
 	return merchant, ok
+}
+
+// Drop finds the task's drop of a prize.
+func (t *Task) Drop(prize string) (*Drop, bool) {
+	for i := range t.Drops {
+		if t.Drops[i].Prize == prize {
+			return &t.Drops[i], true
+		}
+	}
+	return nil, false
 }
 
 // Sets returns the sorted ids of the sets that the tasks use.

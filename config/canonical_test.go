@@ -86,6 +86,7 @@ func roundTrip(t failer, c *config.Campaign) {
 }
 
 func TestYAMLReadsBack(t *testing.T) {
+	t.Parallel()
 	rapid.Check(t, func(t *rapid.T) {
 		file, name, params := drawFile(t)
 		c := parse(t, string(file))
@@ -109,6 +110,8 @@ func FuzzParse(f *testing.F) {
 			roundTrip(t, c)
 		} else if problems, ok := errors.AsType[config.Problems](err); !ok || len(problems) == 0 || problems[0].Line < 1 {
 			t.Fatalf("want problems with lines, got %#v", err)
+		} else {
+			wantCodes(t, problems)
 		}
 	})
 }

@@ -51,6 +51,7 @@ func refreshed(t *testing.T, c *catalogCache) *config.Catalog {
 }
 
 func TestCatalogFollowsWhatIsPublished(t *testing.T) {
+	t.Parallel()
 	testrig.EachDatabase(t, func(t *testing.T, db *sqldb.DB) {
 		store, published := openStore(t, db), map[string]int64{}
 		c := openCache(t, t.TempDir(), store, published)
@@ -77,6 +78,7 @@ func TestCatalogFollowsWhatIsPublished(t *testing.T) {
 }
 
 func TestRestartNoticesAReusedNumber(t *testing.T) {
+	t.Parallel()
 	testrig.EachDatabase(t, func(t *testing.T, db *sqldb.DB) {
 		store, dir, published := openStore(t, db), t.TempDir(), map[string]int64{"walk": 1}
 		old, c := add(t, store), openCache(t, dir, store, published)

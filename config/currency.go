@@ -2,11 +2,11 @@ package config
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/redrain/redrain/config/internal/spelling"
+	"github.com/redrain/redrain/internal/message"
 )
 
 // Currency is an ISO 4217 code and the number of decimals of its minor unit.
@@ -14,6 +14,8 @@ type Currency struct {
 	Code     string
 	Decimals int
 }
+
+const maxAmountMinor = 1_000_000_000_000_000 // a budget, a min or a max
 
 // The codes in use, by ISO 4217's decimals. Payment services count in these;
 // CLDR, and so x/text, rounds some currencies (IDR, IQD, COP) for display.
@@ -31,14 +33,19 @@ const (
 // Format writes an amount of minor units in major ones, such as "19.99".
 func (c Currency) Format(minor int64) string { return formatDecimal(minor, c.Decimals) }
 
-func parseCurrency(code string) (Currency, error) {
-	for decimals, codes := range []string{0: codesWithNoDecimals, 2: codesWithTwoDecimals, 3: codesWithThreeDecimals} {
-		known := strings.Fields(codes)
-		if upper := strings.ToUpper(spelling.Fold(code)); slices.Contains(known, upper) {
-			return Currency{Code: upper, Decimals: decimals}, nil
-		}
+// ParseAmount reads money as a file has it, such as 19.99.
+func (c Currency) ParseAmount(text string) (minor int64, err error) {
+	number, _ := spelling.CutUnit(text, c.signs()...)
+	minor, err = parseNumber(number, c.Decimals)
+	switch {
+	case errors.Is(err, errTooFine):
+		return 0, message.New("campaign:amount_too_fine", "%s is finer than %s can be paid; round it to %d decimals", quote(text), c.Code, c.Decimals)
+	case errors.Is(err, errTooLarge) || minor > maxAmountMinor:
+		return 0, message.New("campaign:amount_too_large", "%s is too much; write at most %s", quote(text), c.Format(maxAmountMinor))
+	case err != nil:
+		return 0, unlessAmbiguous(err, "campaign:not_amount", "%s is not an amount; write a plain number of %s, such as %s", quote(text), c.Code, c.Format(1999))
 	}
-	return Currency{}, fmt.Errorf("%s is not a currency; write an ISO 4217 code, such as CNY, EUR or USD", quote(code))
+	return minor, nil
 }
 
 // signs lists what may stand beside an amount. Another currency's sign is a mistake.
@@ -50,19 +57,12 @@ func (c Currency) signs() []string {
 	return strings.Fields(strings.ToLower(c.Code) + " " + signs[c.Code])
 }
 
-// ParseAmount reads money as a file has it, such as 19.99.
-func (c Currency) ParseAmount(text string) (minor int64, err error) {
-	number, _ := spelling.CutUnit(text, c.signs()...)
-	minor, err = parseNumber(number, c.Decimals)
-	switch {
-	case isAmbiguous(err):
-		return 0, err
-	case errors.Is(err, errTooFine):
-		return 0, fmt.Errorf("%s is finer than %s can be paid; round it to %d decimals", quote(text), c.Code, c.Decimals)
-	case errors.Is(err, errTooLarge) || minor > maxAmountMinor:
-		return 0, fmt.Errorf("%s is too much; write at most %s", quote(text), c.Format(maxAmountMinor))
-	case err != nil:
-		return 0, fmt.Errorf("%s is not an amount; write a plain number of %s, such as %s", quote(text), c.Code, c.Format(1999))
+func parseCurrency(code string) (Currency, error) {
+	for decimals, codes := range []string{0: codesWithNoDecimals, 2: codesWithTwoDecimals, 3: codesWithThreeDecimals} {
+		known := strings.Fields(codes)
+		if upper := strings.ToUpper(spelling.Fold(code)); slices.Contains(known, upper) {
+			return Currency{Code: upper, Decimals: decimals}, nil
+		}
 	}
-	return minor, nil
+	return Currency{}, message.New("campaign:not_currency", "%s is not a currency; write an ISO 4217 code, such as CNY, EUR or USD", quote(code))
 }

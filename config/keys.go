@@ -1,27 +1,156 @@
 package config
 
-import "strings"
+import (
+	"time"
 
-// keysOf lists the keys of the campaign, or of what stands under one of its
-// keys. It is empty for a key that holds plain values.
-func keysOf(holder string) []string {
-	switch holder {
-	case "campaign":
-		return strings.Fields("id name time_zone start end rounds currency claim_radius limits params merchants prizes tasks")
-	case "limits":
-		return strings.Fields("wins wins_per_day cooldown max_speed max_accuracy")
-	case "merchants":
-		return strings.Fields("id name logo")
-	case "prizes":
-		return strings.Fields("id name kind merchant image params per_user per_user_per_day cooldown rate min max payout collect_within expires codes endpoint")
-	case "tasks":
-		return strings.Fields("id name pois merchant start end districts per tries drops")
-	case "drops":
-		return strings.Fields("prize chance fallback stock budget pace")
-	}
-	return nil
+	"github.com/redrain/redrain/internal/message"
+)
+
+// This file lists every key of a campaign file, one row each. Parsing, printing,
+// outlines, the difference between revisions and the console's forms read these rows.
+//
+// A new key needs a field, a row, and Chinese for its label and hint in the
+// console's locales. Bind it with bind or inherit, which print nothing while it is
+// unset, so that stored revisions keep their bytes. Rows are read from top to bottom.
+
+const (
+	noLimit      = "No limit"
+	durationHint = "Such as 10s, 5m, 2h or 7d."
+	followsHint  = "Leave it empty to follow the campaign."
+)
+
+func (c *Campaign) table() table {
+	return table{keys: []Key{
+		idKey(&c.ID, "spring"),
+		nameKey(bind(&c.Name, nameText), "Spring hunt"),
+		{Name: "time_zone", Label: "Time zone", Section: "dates", Hint: "All dates and rounds go by this clock.",
+			required: "Asia/Shanghai", value: withDefault(&c.Zone, timeZone, time.UTC)},
+		{Name: "start", Label: "Starts", Section: "dates",
+			required: "2027-02-01 00:00", value: bind(&c.Start, c.localTime())},
+		{Name: "end", Label: "Ends", Section: "dates",
+			required: "2027-02-06 00:00", value: bind(&c.End, c.localTime())},
+		{Name: "rounds", Label: "Daily rounds", Section: "dates", Example: "11:00-12:00, 19:00-21:00",
+			Hint:  "The hours in which prizes fall each day, with commas between. Leave it empty to be open from start to end.",
+			value: windowList(&c.Rounds), check: c.checkSchedule},
+		{Name: "currency", Label: "Currency", Hint: "Needed for cash, such as CNY, USD or EUR.",
+			value: bind(&c.Currency, currencyCode)},
+		{Name: "claim_radius", Label: "Reach, in metres", Example: "100", Hint: "How close a player must come to a place.",
+			value: withDefault(&c.ClaimRadiusMeters, distance, 100)},
+		{Name: "limits", Label: "Limits for each player", Section: "limits", value: group(c.Limits.table())},
+		paramsKey(params(&c.Params)),
+		{Name: "merchants", Label: "Merchants", value: entries(&c.Merchants, (*Merchant).table, c.checkMerchants)},
+		{Name: "prizes", Label: "Prizes", required: "[{id: card, kind: item}]", ifEmpty: message.New("campaign:add_prize", "add a prize"),
+			value: entries(&c.Prizes, c.prizeTable, c.checkPrizes), check: c.checkCurrency},
+		{Name: "tasks", Label: "Tasks", required: "[{id: hunt, pois: stores, drops: […]}]", ifEmpty: message.New("campaign:add_task", "add a task"),
+			value: entries(&c.Tasks, c.taskTable, c.checkTasks)},
+	}}
 }
 
-func holdsEntries(key string) bool { return key != "limits" && keysOf(key) != nil }
+func (l *Limits) table() table {
+	return table{keys: []Key{
+		{Name: "wins", Label: "Wins in all", Example: noLimit, value: bind(&l.Wins, quota)},
+		{Name: "wins_per_day", Label: "Wins a day", Example: noLimit, value: bind(&l.WinsPerDay, quota)},
+		{Name: "cooldown", Label: "Wait after a win", Hint: durationHint, value: bind(&l.Cooldown, durationFrom(0))},
+		{Name: "max_speed", Label: "Top speed, in km/h", Example: "300", Hint: "Catches faked positions. 0 turns it off.",
+			value: withDefault(&l.MaxSpeedKmh, speed, 300)},
+		{Name: "max_accuracy", Label: "GPS accuracy, in metres", Example: noLimit, Hint: "Refuses positions that are less exact.",
+			value: bind(&l.MaxAccuracyMeters, distance)},
+	}}
+}
 
-func holdsList(key string) bool { return key == "rounds" || key == "districts" || key == "per" }
+func (m *Merchant) table() table {
+	return table{keys: []Key{
+		idKey(&m.ID, "cafe"),
+		nameKey(inherit(&m.Name, nameText, &m.ID), ""),
+		{Name: "logo", Label: "Logo address", Example: "https://", value: bind(&m.Logo, link)},
+	}}
+}
+
+func (c *Campaign) prizeTable(p *Prize) table {
+	kind := oneOf([]choice[Kind]{{Coupon, "A coupon to redeem"}, {Cash, "Cash, in a random amount"}, {Item, "An item to collect"}})
+	payout := oneOf([]choice[Payout]{{PayoutManual, "Your staff, by hand"}, {PayoutWebhook, "Your own system"}, {PayoutWeChat, "WeChat Pay"}})
+	codes := either(choice[string]{"generated", "Made automatically"}, choice[string]{"imported", "Uploaded from a partner"})
+	keys := []Key{
+		idKey(&p.ID, "card"),
+		nameKey(inherit(&p.Name, nameText, &p.ID), ""),
+		{Name: "kind", Label: "Kind", required: "item", value: bind(&p.Kind, kind)},
+		c.merchantKey(&p.Merchant),
+		{Name: "image", Label: "Picture address", Example: "https://", value: bind(&p.Image, link)},
+		paramsKey(params(&p.Params)),
+		{Name: "per_user", Label: "Wins for each player", Section: "limits", Example: noLimit, value: bind(&p.PerUser, quota)},
+		{Name: "per_user_per_day", Label: "Wins for each player a day", Section: "limits", Example: noLimit, value: bind(&p.PerUserPerDay, quota)},
+		{Name: "cooldown", Label: "Wait after a win", Section: "limits", Hint: durationHint, value: bind(&p.Cooldown, durationFrom(0))},
+		{Name: "rate", Label: "Top rate of wins", Section: "limits", Example: noLimit, Hint: "Over all players, such as 2/s, 30/m or 100/h.",
+			value: bind(&p.Rate, rate)},
+		{Name: "min", Label: "Smallest amount", Only: Cash, required: "1", value: c.amount(&p.MinMinor)},
+		{Name: "max", Label: "Largest amount", Only: Cash, required: "5", value: c.amount(&p.MaxMinor)},
+		{Name: "payout", Label: "Paid by", Only: Cash,
+			value: withDefault(&p.Payout, payout, PayoutManual), check: func(o object) { c.checkAmounts(o, p) }},
+		{Name: "collect_within", Label: "Time to collect", Only: Cash, Example: "7d", Hint: durationHint,
+			value: withDefault(&p.CollectWithin, durationFrom(time.Second), 7*day)},
+		{Name: "expires", Label: "Valid until", Only: Coupon, Hint: "Leave it empty for no end.",
+			value: bind(&p.Expires, quoted(c.localTime())), check: func(o object) { c.checkExpiry(o, p) }},
+		{Name: "codes", Label: "Coupon codes", Only: Coupon, value: bind(&p.ImportedCodes, codes)},
+		{Name: "endpoint", Label: "Webhook name", Section: "more", Hint: "Leave it empty for the server's usual one.",
+			value: bind(&p.Endpoint, identifier)},
+	}
+	// Stored revisions have these keys in another order than messages list them.
+	printed := startingWith(keys, "id name kind merchant min max payout collect_within expires codes per_user per_user_per_day cooldown rate image endpoint")
+	return table{keys: keys, printed: printed, prize: func() *Prize { return p }}
+}
+
+func (c *Campaign) taskTable(t *Task) table {
+	var districts map[string]place
+	return table{keys: []Key{
+		idKey(&t.ID, "hunt"),
+		nameKey(inherit(&t.Name, nameText, &t.ID), ""),
+		{Name: "pois", Label: "Set of places", required: "stores", value: bind(&t.Set, identifier.as(typeSet))},
+		c.merchantKey(&t.Merchant),
+		{Name: "start", Label: "Starts", Hint: followsHint, value: inherit(&t.Start, c.localTime(), &c.Start)},
+		{Name: "end", Label: "Ends", Hint: followsHint,
+			value: inherit(&t.End, c.localTime(), &c.End), check: func(o object) { c.checkTaskOpens(o, t) }},
+		{Name: "districts", Label: "Districts", Section: "districts",
+			ifEmpty: message.New("campaign:add_district", "name a district, or remove the key to use the whole set"),
+			value:   sortedList(&t.Districts, districtID, &districts),
+			check:   func(o object) { c.places = append(c.places, taskPlaces{o.place, o.get("pois").place, districts}) }},
+		{Name: "per", Label: "Separate stock for", Section: "drops", Hint: "Each then gets the whole stock and budget below, which multiplies the cost.",
+			value: flags([]choice[string]{{"district", "Each district"}, {"round", "Each round"}}, &t.PerDistrict, &t.PerRound)},
+		{Name: "tries", Label: "Tries", Example: "1", Hint: "For each player, at each place, in each round.",
+			value: withDefault(&t.Tries, countBetween(1, maxTries), 1)},
+		{Name: "drops", Label: "Prizes to win", required: "[{prize: card, chance: 0.5, stock: 100}]", ifEmpty: message.New("campaign:add_drop", "add a drop"),
+			value: entries(&t.Drops, c.dropTable, t.checkDrops)},
+	}}
+}
+
+func (c *Campaign) dropTable(d *Drop) table {
+	return table{prize: func() *Prize { return c.prizes[d.Prize] }, keys: []Key{
+		{Name: "prize", Label: "Prize", required: "card",
+			value: bind(&d.Prize, identifier), check: func(o object) { c.checkPrizeExists(o, d.Prize) }},
+		{Name: "chance", Label: "Chance, in %", value: d.chance()},
+		{Name: "fallback", Label: "Consolation prize", value: bind(&d.Fallback, boolean), check: d.readChance},
+		{Name: "stock", Label: "Stock", required: "100", value: withDefault(&d.Stock, countBetween(0, maxCount), 0)},
+		{Name: "budget", Label: "Budget", Only: Cash, required: "250",
+			value: c.amount(&d.BudgetMinor), check: func(o object) { c.checkBudget(o, d) }},
+		{Name: "pace", Label: "Pace", value: d.pace([][2]string{{"", noLimit}, {"even", "Evenly over time"}, {"rate", "At most at a rate"}})},
+	}}
+}
+
+// The keys that several tables share.
+
+func idKey(id *string, required string) Key {
+	return Key{Name: "id", Label: "ID", Hint: "For reports and your app. Keep it once it is published.", required: required, value: bind(id, identifier)}
+}
+
+func nameKey(value binding, required string) Key {
+	return Key{Name: "name", Label: "Name", Hint: "What players see.", required: required, value: value}
+}
+
+func paramsKey(value binding) Key {
+	return Key{Name: "params", Label: "Data for your app", Section: "more", Example: "banner: Hello",
+		Hint: "Optional, and handed to your app as it is. One key: value on each line, or JSON.", value: value}
+}
+
+func (c *Campaign) merchantKey(id *string) Key {
+	return Key{Name: "merchant", Label: "Merchant",
+		value: bind(id, identifier.as(typeMerchant)), check: func(o object) { c.checkMerchantExists(o, *id) }}
+}

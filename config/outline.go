@@ -3,9 +3,9 @@ package config
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/redrain/redrain/config/internal/document"
+	"github.com/redrain/redrain/config/internal/spelling"
 )
 
 // Outline is a campaign file, or one entry of it, with its values as typed and
@@ -15,7 +15,7 @@ type Outline struct {
 	Entries map[string][]*Outline
 
 	holder string
-	values map[string][]string // limits under keys such as "limits.wins"
+	values map[string][]string // a group's under keys such as "limits.wins"
 }
 
 // NewOutline returns an empty "campaign", or an empty entry for a list such as "prizes".
@@ -23,18 +23,29 @@ func NewOutline(holder string) *Outline {
 	return &Outline{Entries: map[string][]*Outline{}, holder: holder, values: map[string][]string{}}
 }
 
+// ReadOutline reads a campaign file without checking its values. It refuses,
+// with [Problems], only what an outline would lose: bad syntax, an unknown key,
+// a list where one value belongs. Comments are not kept.
+func ReadOutline(text []byte) (*Outline, error) {
+	var r report
+	o := NewOutline("campaign")
+	if root, ok := readRoot(text, &r); ok {
+		o.read(root, o.holder, "")
+	}
+	if r.count > 0 {
+		return nil, r.sorted()
+	}
+	return o, nil
+}
+
 // Keys lists every key that takes values, whether it has any or not.
-func (o *Outline) Keys() (keys []string) {
-	for _, key := range keysOf(o.holder) {
-		if key == "limits" {
-			for _, limit := range keysOf(key) {
-				keys = append(keys, key+"."+limit)
-			}
-		} else if !holdsEntries(key) {
-			keys = append(keys, key)
+func (o *Outline) Keys() (names []string) {
+	for _, k := range Keys(o.holder) {
+		if k.Type != typeGroup && k.Type != typeEntries {
+			names = append(names, k.Name)
 		}
 	}
-	return keys
+	return names
 }
 
 // Get returns a key's first value, or "".
@@ -58,6 +69,9 @@ func (o *Outline) Flat() map[string][]string {
 	return flat
 }
 
+// YAML writes the file.
+func (o *Outline) YAML() []byte { return o.print(o.holder, "").file() }
+
 func (o *Outline) flatten(flat map[string][]string, prefix string) {
 	for key, values := range o.values {
 		if len(values) > 0 {
@@ -71,47 +85,74 @@ func (o *Outline) flatten(flat map[string][]string, prefix string) {
 	}
 }
 
-// YAML writes the file.
-func (o *Outline) YAML() []byte { return []byte(strings.Join(o.fields(o.holder, ""), "\n") + "\n") }
-
-func (o *Outline) fields(holder, prefix string) (f fields) {
-	for _, key := range keysOf(holder) {
-		switch {
-		case key == "limits":
-			if limits := o.fields(key, key+"."); len(limits) > 0 {
-				f.bare(key, limits.flow())
+func (o *Outline) read(v value, holder, prefix string) {
+	keys := tables()[holder].keys
+	object := v.object(keys)
+	for _, k := range keys {
+		switch name, v := prefix+k.Name, object.get(k.Name); {
+		case !v.filled():
+		case k.value.typ == typeGroup:
+			o.read(v, k.Name, name+".")
+		case k.value.typ == typeEntries:
+			for _, item := range v.list() {
+				entry := NewOutline(k.Name)
+				entry.read(item, k.Name, "")
+				o.Entries[name] = append(o.Entries[name], entry)
 			}
-		case holdsEntries(key):
-			blockList(&f, key, o.Entries[key], (*Outline).entryLines)
-		case holdsList(key):
-			f.bare(key, flowList(o.values[key], document.QuoteIfNeeded))
-		case key == "params":
-			f.bare(key, paramsYAML(o.Get(key)))
-		case key == "fallback" && o.Get(key) == "true":
-			f.bare(key, "true")
+		case k.value.items != nil:
+			for _, item := range k.value.items(v) {
+				o.values[name] = append(o.values[name], typedText(item, k))
+			}
+		case k.value.typ == typeMap && v.node.Kind != document.Scalar:
+			o.Set(name, string(v.json()))
 		default:
-			f.text(key, o.Get(prefix+key))
+			o.Set(name, typedText(v, k))
 		}
 	}
-	return f
 }
 
-func (o *Outline) entryLines() fields {
-	f := o.fields(o.holder, "")
-	if o.holder == "tasks" && len(f) > 0 {
-		return f
+// typedText spells a choice or a boolean as a form offers it, and leaves other text alone.
+func typedText(v value, k Key) string {
+	text := readOr(v, func(text string) (string, error) { return text, nil }, "")
+	if k.value.choices != nil {
+		return spelling.Fold(text)
 	}
-	return fields{f.flow()}
+	if k.value.typ == typeBool {
+		if on, known := spelling.Bool(text); known {
+			return map[bool]string{true: "true"}[on]
+		}
+	}
+	return text
 }
 
-// paramsYAML keeps what is no map as text, for Parse to refuse in its place.
-func paramsYAML(typed string) string {
-	if typed == "" {
-		return ""
+func (o *Outline) print(holder, prefix string) (out lines) {
+	for _, k := range tables()[holder].keys {
+		name := prefix + k.Name
+		switch typed := o.Get(name); {
+		case k.value.typ == typeGroup:
+			out.add(k.Name, flow("{}", o.print(k.Name, name+"."), verbatim))
+		case k.value.typ == typeEntries:
+			for i, entry := range o.Entries[name] {
+				out.addEntry(&k, i, entry.print(entry.holder, ""))
+			}
+		case k.value.items != nil:
+			out.add(k.Name, flow("[]", o.values[name], document.QuoteIfNeeded))
+		case typed == "", k.value.typ == typeBool && typed == "true":
+			out.add(k.Name, typed)
+		case k.value.typ == typeMap:
+			out.add(k.Name, mapYAML(typed))
+		default:
+			out.add(k.Name, document.QuoteIfNeeded(typed))
+		}
 	}
-	if node, faults := document.Read([]byte(typed)); len(faults) == 0 && node.Kind == document.Map {
-		if params, fault := node.JSON(); fault == nil {
-			return string(params)
+	return out
+}
+
+// mapYAML quotes what is not a map, so that Parse judges it at its own key.
+func mapYAML(typed string) string {
+	if node, problems := document.Read([]byte(typed)); len(problems) == 0 && node.Kind == document.Map {
+		if encoded, problem := node.JSON(); problem == nil {
+			return string(encoded)
 		}
 	}
 	return document.Quote(typed)

@@ -1,129 +1,227 @@
 package config
 
 import (
-	"cmp"
+	"errors"
+	"io"
 	"slices"
-	"time"
 
 	"github.com/redrain/redrain/config/internal/document"
+	"github.com/redrain/redrain/internal/message"
+	files "github.com/redrain/redrain/internal/table"
 )
 
+// MaxFileBytes is the size of the largest campaign file.
+const MaxFileBytes = document.MaxBytes
+
+// The limits of a whole campaign. The manual lists them too.
 const (
-	defaultClaimRadiusMeters = 100
-	defaultMaxSpeedKmh       = 300
-	defaultCollectWithin     = 168 * time.Hour
+	maxTotal       = 1_000_000_000_000_000_000 // stock, or minor units, over all pools
+	maxPools       = 10_000_000
+	maxDatedRounds = 100_000
 )
+
+// The limits of a transfer by WeChat Pay.
+const (
+	weChatCurrency      = "CNY"
+	weChatMinMinor      = 10
+	weChatUsualMaxMinor = 20_000  // a merchant can have it raised
+	weChatRealNameMinor = 200_000 // from this amount on, it wants the winner's real name
+)
+
+// ReadText returns a campaign file in UTF-8, for [Parse]. An empty encoding is
+// detected. Of a file over [MaxFileBytes] it reads just enough for Parse to refuse it.
+func ReadText(file io.Reader, encoding string) (text []byte, warnings []string, err error) {
+	opened, err := files.Open(file, files.Options{Encoding: encoding})
+	if err == nil {
+		text, err = io.ReadAll(io.LimitReader(opened.Text(), MaxFileBytes+1))
+		warnings, err = message.Texts(opened.Warnings()), errors.Join(err, opened.Close())
+	}
+	if errors.Is(err, files.ErrNotText) {
+		err = message.New("campaign:not_text", "the file is not plain text; save the campaign as YAML or JSON")
+	}
+	return text, warnings, err
+}
 
 // Parse reads a campaign file, YAML or JSON, and checks all that the file alone
 // can show. Its error is [Problems].
 func Parse(text []byte) (*Campaign, error) {
 	var r report
-	root, ok := readRoot(text, &r)
-	if !ok {
-		return nil, r.problems()
+	c := new(Campaign)
+	if root, ok := readRoot(text, &r); ok {
+		c.table().read(root)
 	}
-	c := readCampaign(root)
 	if r.count == 0 {
 		c.checkTotals(&r, func(task *Task) int { return max(1, len(task.Districts)) })
-		if fault := document.CheckSize(c.YAML()); fault != nil { // a revision is kept in that form, and must read back
-			r.add(place{}, "once written out in full, %s", fault.Message)
+		if problem := document.CheckSize(c.YAML()); problem != nil { // a revision is stored in this form, and must read back
+			r.add(place{}, "campaign:too_large_in_full", "once written out in full, %s", problem.Message)
 		}
 	}
 	if r.count > 0 {
-		return nil, r.problems()
+		return nil, r.sorted()
 	}
 	return c, nil
 }
 
-func readCampaign(v value) *Campaign {
-	o := v.object(keysOf("campaign")...)
-	c := &Campaign{
-		ID:                readOr(o.need("id", "spring"), parseID, ""),
-		Name:              readOr(o.need("name", "Spring hunt"), parseName, ""),
-		Zone:              readOr(o.need("time_zone", "Asia/Shanghai"), parseZone, time.UTC),
-		Currency:          readOr(o.get("currency"), parseCurrency, Currency{}),
-		ClaimRadiusMeters: readOr(o.get("claim_radius"), measureFrom(1, "metres"), defaultClaimRadiusMeters),
-		Limits:            readLimits(o.get("limits")),
-		Params:            o.get("params").params(),
+// What follows are the rules across keys, which the rows in keys.go name. Each is
+// silent where a value that it needs was refused, so that one mistake makes one problem.
+
+// checkSchedule dates the rounds. After a problem c.schedule stays empty.
+func (c *Campaign) checkSchedule(o object) {
+	var ok bool
+	switch {
+	case c.Start.IsZero() || c.End.IsZero():
+	case !c.End.After(c.Start):
+		o.get("end").refuse("campaign:end_before_start", "is not after the start, %s; move it later", c.formatTime(c.Start))
+	case o.accepted("rounds"):
+		if c.schedule, ok = c.planRounds(); !ok {
+			o.get("rounds").refuse("campaign:too_many_rounds", "make more than %d rounds from start to end; use fewer, or end sooner", maxDatedRounds)
+		} else if len(c.schedule) == 0 {
+			o.get("rounds").refuse("campaign:never_open", "none falls between start and end, so the campaign is never open; move a round or the dates")
+		}
 	}
-	c.readSchedule(o)
-	c.Merchants, c.merchants = readEntries(o.get("merchants").list(), readMerchant)
-	c.Prizes, c.prizes = readEntries(o.need("prizes", "[{id: card, kind: item}]").filledList("add a prize"), c.readPrize)
-	if slices.ContainsFunc(c.Prizes, func(p Prize) bool { return p.Kind == Cash }) {
-		o.need("currency", "CNY")
-	}
-	c.Tasks, c.tasks = readEntries(o.need("tasks", "[{id: hunt, pois: stores, drops: […]}]").filledList("add a task"), c.readTask)
-	return c
 }
 
-// readEntries reads a list of things with ids, and indexes them.
-func readEntries[T any](items []value, readOne func(value) (entry T, id string)) ([]T, map[string]*T) {
-	if len(items) == 0 {
-		return nil, nil
-	}
-	entries, index, lines := make([]T, len(items)), map[string]*T{}, map[string]int{}
+func (c *Campaign) checkMerchants(_ value, items []value) {
+	c.merchants = indexByID(c.Merchants, items, func(m *Merchant) string { return m.ID })
+}
+
+func (c *Campaign) checkPrizes(_ value, items []value) {
+	c.prizes = indexByID(c.Prizes, items, func(p *Prize) string { return p.ID })
+}
+
+func (c *Campaign) checkTasks(_ value, items []value) {
+	c.tasks = indexByID(c.Tasks, items, func(t *Task) string { return t.ID })
+}
+
+// indexByID refuses the items that repeat an id.
+func indexByID[T any](entries []T, items []value, idOf func(*T) string) map[string]*T {
+	index, lines := make(map[string]*T, len(items)), make(map[string]int, len(items))
 	for i, item := range items {
-		var id string
-		entries[i], id = readOne(item)
-		if first, taken := lines[id]; taken {
-			item.refuse("the id %s is already used on line %d; give this one another", quote(id), first)
+		if id := idOf(&entries[i]); index[id] != nil {
+			item.refuse("campaign:id_taken", "the id %s is already used on line %d; give this one another", quote(id), lines[id])
 		} else if id != "" {
 			index[id], lines[id] = &entries[i], item.line
 		}
 	}
-	return entries, index
+	return index
 }
 
-func readLimits(v value) Limits {
-	o := v.object(keysOf("limits")...)
-	return Limits{
-		Wins:              readOr(o.get("wins"), parseQuota, 0),
-		WinsPerDay:        readOr(o.get("wins_per_day"), parseQuota, 0),
-		Cooldown:          readOr(o.get("cooldown"), durationFrom(0), 0),
-		MaxSpeedKmh:       readOr(o.get("max_speed"), measureFrom(0, "km/h"), defaultMaxSpeedKmh),
-		MaxAccuracyMeters: readOr(o.get("max_accuracy"), measureFrom(1, "metres"), 0),
+func (c *Campaign) checkMerchantExists(o object, id string) {
+	if id != "" && c.merchants[id] == nil {
+		o.get("merchant").refuse("campaign:unknown_merchant", "there is no merchant %s; %s", quote(id), suggest(o.report, id, c.merchants, "add it under merchants"))
 	}
 }
 
-func readMerchant(v value) (Merchant, string) {
-	o := v.object(keysOf("merchants")...)
-	id := readOr(o.need("id", "cafe"), parseID, "")
-	return Merchant{ID: id, Name: readOr(o.get("name"), parseName, id), Logo: readOr(o.get("logo"), parseLink, "")}, id
+func (c *Campaign) checkPrizeExists(o object, id string) {
+	if id != "" && c.prizes[id] == nil {
+		o.get("prize").refuse("campaign:unknown_prize", "there is no prize %s; %s", quote(id), suggest(o.report, id, c.prizes, "add it under prizes"))
+	}
 }
 
-// readSchedule leaves c.schedule empty after a problem, which mutes the checks that rest on it.
-func (c *Campaign) readSchedule(o object) {
-	before := o.report.count
-	c.Start = readOr(o.need("start", "2027-02-01 00:00"), c.parseTime, time.Time{})
-	c.End = readOr(o.need("end", "2027-02-06 00:00"), c.parseTime, time.Time{})
-	dated := !c.Start.IsZero() && !c.End.IsZero()
-	if dated && !c.End.After(c.Start) {
-		o.get("end").refuse("is not after the start, %s; move it later", c.formatTime(c.Start))
+func (c *Campaign) checkCurrency(o object) {
+	if slices.ContainsFunc(c.Prizes, func(p Prize) bool { return p.Kind == Cash }) {
+		o.need("currency", "CNY")
 	}
-	c.Rounds = readWindows(o.get("rounds"))
-	if !dated || o.report.count > before {
+}
+
+// checkAmounts sets min and max to zero after a problem with either.
+func (c *Campaign) checkAmounts(o object, p *Prize) {
+	format := c.Currency.Format
+	switch weChat := p.Payout == PayoutWeChat; {
+	case c.Currency.Code == "" || !o.has("min") || !o.has("max"):
+	case p.MinMinor == 0:
+		o.get("min").refuse("campaign:min_zero", "would let a winner get nothing; write at least %s", format(1))
+	case p.MaxMinor < p.MinMinor:
+		o.get("max").refuse("campaign:max_below_min", "is less than min; write at least %s", format(p.MinMinor))
+	case weChat && c.Currency.Code != weChatCurrency:
+		o.get("payout").refuse("campaign:wechat_currency", "WeChat Pay pays %s, not %s; write manual or webhook", weChatCurrency, c.Currency.Code)
+	case weChat && p.MinMinor < weChatMinMinor:
+		o.get("min").refuse("campaign:wechat_min", "is less than WeChat Pay transfers; write at least %s", format(weChatMinMinor))
+	case weChat && p.MaxMinor >= weChatRealNameMinor:
+		o.get("max").refuse("campaign:wechat_real_name", "is so much that WeChat Pay wants the winner's real name; write at most %s, or another payout", format(weChatRealNameMinor-1))
+	default:
 		return
 	}
-	var ok bool
-	if c.schedule, ok = c.planRounds(); !ok {
-		o.get("rounds").refuse("make more than %d rounds from start to end; use fewer, or end sooner", maxDatedRounds)
-	} else if len(c.schedule) == 0 {
-		o.get("rounds").refuse("none falls between start and end, so the campaign is never open; move a round or the dates")
+	p.MinMinor, p.MaxMinor = 0, 0
+}
+
+func (c *Campaign) checkExpiry(o object, p *Prize) {
+	if o.has("expires") && !p.Expires.After(c.Start) {
+		o.get("expires").refuse("campaign:expires_before_start", "is not after the campaign's start, %s, so no coupon could be used; move it later", c.formatTime(c.Start))
 	}
 }
 
-func readWindows(v value) (windows []Window) {
-	for _, item := range v.list() {
-		window, ok := read(item, parseWindow)
-		if !ok {
-			continue
-		}
-		if i := slices.IndexFunc(windows, window.overlaps); i >= 0 {
-			item.refuse("%s overlaps %s; shorten one, or join them", window, windows[i])
-			continue
-		}
-		windows = append(windows, window)
+func (c *Campaign) checkTaskOpens(o object, task *Task) {
+	if len(c.schedule) == 0 || !o.accepted("start") || !o.accepted("end") || c.OpenTime(task, task.End) > 0 {
+		return
 	}
-	slices.SortFunc(windows, func(a, b Window) int { return cmp.Compare(a.Start, b.Start) })
-	return windows
+	at := o.get("start")
+	if !at.given() {
+		at = o.get("end")
+	}
+	at.refuse("campaign:task_never_open", "the task is never open: no round of the campaign falls between its start, %s, and its end, %s; move one of them",
+		c.formatTime(task.Start), c.formatTime(task.End))
 }
+
+func (t *Task) checkDrops(list value, items []value) {
+	var total Chance
+	lines, fallbackLine := map[string]int{}, 0
+	for i, drop := range t.Drops {
+		if first, repeated := lines[drop.Prize]; repeated && drop.Prize != "" {
+			items[i].refuse("campaign:prize_twice", "the task already drops %s on line %d; join the two", quote(drop.Prize), first)
+		}
+		if drop.Fallback && fallbackLine != 0 {
+			items[i].refuse("campaign:second_fallback", "the task already has a fallback on line %d; give this drop a chance instead", fallbackLine)
+		} else if drop.Fallback {
+			fallbackLine = items[i].line
+		}
+		lines[drop.Prize] = items[i].line
+		total += drop.Chance
+	}
+	if total > Certain {
+		list.refuse("campaign:chances_over_one", "the chances add up to %s, which is more than 1; lower them by %s", total, total-Certain)
+	}
+}
+
+// checkBudget requires that the budget can be split into stock amounts from min to max.
+func (c *Campaign) checkBudget(o object, drop *Drop) {
+	prize, format, v := c.prizes[drop.Prize], c.Currency.Format, o.get("budget")
+	switch least, most := drop.Stock*prize.MinMinor, drop.Stock*prize.MaxMinor; {
+	case prize.MaxMinor == 0 || !o.has("stock") || !o.has("budget"):
+	case !productFits(drop.Stock, prize.MaxMinor, maxTotal): // least and most may have overflowed
+		v.refuse("campaign:drop_too_large", "stock × max is more than %s; lower one of them", format(maxTotal))
+	case drop.BudgetMinor < least:
+		v.refuse("campaign:budget_too_small", "%s cannot pay %d wins of at least %s; raise it to %s, or lower the stock to %d",
+			format(drop.BudgetMinor), drop.Stock, format(prize.MinMinor), format(least), drop.BudgetMinor/prize.MinMinor)
+	case drop.BudgetMinor > most:
+		v.refuse("campaign:budget_too_large", "%s cannot be spent in %d wins of at most %s; lower it to %s, or raise the stock to %d",
+			format(drop.BudgetMinor), drop.Stock, format(prize.MaxMinor), format(most), (drop.BudgetMinor-1)/prize.MaxMinor+1)
+	}
+}
+
+// checkTotals requires that sums over all pools fit an int64, with room to spare.
+func (c *Campaign) checkTotals(r *report, districts func(*Task) int) {
+	poolsLeft, stockLeft, budgetLeft := int64(maxPools), int64(maxTotal), int64(maxTotal)
+	for i := range c.Tasks {
+		task, at := &c.Tasks[i], c.places[i].task
+		pools := c.pools(task, districts(task))
+		for _, drop := range task.Drops {
+			switch {
+			case pools > poolsLeft:
+				r.add(at, "campaign:too_many_pools", "with this task the campaign has more than %d pools; use fewer drops, districts or rounds, or take one out of per", maxPools)
+			case !productFits(pools, drop.Stock, stockLeft):
+				r.add(at, "campaign:total_stock", "with this task the stock of all pools is more than %d; lower it", int64(maxTotal))
+			case !productFits(pools, drop.BudgetMinor, budgetLeft):
+				r.add(at, "campaign:total_budget", "with this task the budget of all pools is more than %s; lower it", c.Currency.Format(maxTotal))
+			default:
+				poolsLeft -= pools
+				stockLeft -= pools * drop.Stock
+				budgetLeft -= pools * drop.BudgetMinor
+				continue
+			}
+			return
+		}
+	}
+}
+
+func productFits(a, b, limit int64) bool { return b == 0 || a <= limit/b }

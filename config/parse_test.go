@@ -4,11 +4,53 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/redrain/redrain/config"
 )
 
+func TestDocumentedExample(t *testing.T) {
+	t.Parallel()
+	start, end := at(t, "2027-03-26T00:00:00+01:00"), at(t, "2027-03-30T00:00:00+02:00")
+	berlin, err := time.LoadLocation("Europe/Berlin")
+	if err != nil {
+		t.Fatal(err)
+	}
+	c := parse(t, documentedExample(t))
+	same(t, &config.Campaign{
+		ID: "lanterns", Name: "Harbour lantern walk", Zone: berlin, Start: start, End: end,
+		Rounds:            []config.Window{{Start: 12 * time.Hour, End: 14 * time.Hour}, {Start: 21 * time.Hour, End: 25 * time.Hour}},
+		Currency:          config.Currency{Code: "EUR", Decimals: 2},
+		ClaimRadiusMeters: 60,
+		Limits:            config.Limits{Wins: 12, WinsPerDay: 4, Cooldown: 30 * time.Second, MaxSpeedKmh: 300, MaxAccuracyMeters: 150},
+		Params:            []byte(`{"theme":"night","help":"https://example.com/lanterns"}`),
+		Merchants:         []config.Merchant{{ID: "bakery", Name: "Quayside Bakery", Logo: "/img/bakery.png"}},
+		Prizes: []config.Prize{
+			{ID: "coins", Name: "Lucky coins", Kind: config.Cash, MinMinor: 50, MaxMinor: 1999, PerUser: 2, Payout: config.PayoutWebhook, CollectWithin: 168 * time.Hour},
+			{ID: "bun", Name: "Cinnamon bun", Kind: config.Coupon, Merchant: "bakery", PerUserPerDay: 1, Expires: at(t, "2027-05-01T00:00:00+02:00")},
+			{ID: "lantern", Name: "Paper lantern", Kind: config.Item, Rate: config.Rate{Count: 50, Per: time.Second}},
+		},
+		Tasks: []config.Task{{
+			ID: "quays", Name: "Along the quays", Set: "piers", Start: start, End: end,
+			Districts: []string{"01001", "01002"}, PerDistrict: true, PerRound: true, Tries: 1,
+			Drops: []config.Drop{
+				{Prize: "coins", Chance: config.Certain / 10, Stock: 40, BudgetMinor: 12000, EvenPace: true},
+				{Prize: "lantern", Fallback: true, Stock: 5000},
+			},
+		}, {
+			ID: "breakfast", Name: "breakfast", Set: "bakeries", Merchant: "bakery", Start: at(t, "2027-03-28T00:00:00+01:00"), End: end, Tries: 2,
+			Drops: []config.Drop{
+				{Prize: "bun", Chance: config.Certain / 4, Stock: 300, Pace: config.Rate{Count: 10, Per: time.Minute}},
+				{Prize: "lantern", Fallback: true, Stock: 800},
+			},
+		}},
+	}, c)
+	same(t, 9, len(c.RoundsOf(nil)))
+	same(t, []string{"bakeries", "piers"}, c.Sets())
+}
+
 func TestValuesAreReadAsWritten(t *testing.T) {
+	t.Parallel()
 	c := parse(t, edited(t, "id: walk", "id: 007", "tries: 1", "tries: 010\n    districts: [01001, 1e3, 0x1F, 2022072512345928259, 1.10, no, 1_0]"))
 	task := c.Tasks[0]
 	same(t, "007", c.ID)
@@ -22,6 +64,7 @@ func TestValuesAreReadAsWritten(t *testing.T) {
 }
 
 func TestCurrenciesHaveISODecimals(t *testing.T) {
+	t.Parallel()
 	for code, want := range map[string]int64{"JPY": 20, "ISK": 20, "EUR": 2000, "IDR": 2000, "COP": 2000, "KWD": 20000, "IQD": 20000} {
 		c := parse(t, edited(t, "CNY", code, "0.30", "1", "8.88", "8", "19.99", "20.0"))
 		same(t, want, c.Tasks[0].Drops[0].BudgetMinor)
@@ -32,11 +75,13 @@ func TestCurrenciesHaveISODecimals(t *testing.T) {
 }
 
 func TestParamsKeepOrderDigitsAndText(t *testing.T) {
+	t.Parallel()
 	c := parse(t, small+"params:\n  z: 12345678901234567890.10\n  zip: 01001\n  a: [True, ~, '1', no, <b>, !!str 5]\n  terms: |\n    one\n    two\n")
 	same(t, `{"z":12345678901234567890.10,"zip":"01001","a":[true,null,"1","no","<b>","5"],"terms":"one\ntwo\n"}`, string(c.Params))
 }
 
 func TestFormsOfOneFile(t *testing.T) {
+	t.Parallel()
 	for name, text := range map[string]string{
 		"BOM and CRLF":  "\uFEFF" + strings.ReplaceAll(small, "\n", "\r\n"),
 		"markers":       "%YAML 1.2\n---\n# a walk\n" + small + "...\n",
@@ -54,7 +99,22 @@ func TestFormsOfOneFile(t *testing.T) {
 	}
 }
 
+// Other YAML parsers refuse these, or read them differently.
+func TestWhatOnlySomeParsersRead(t *testing.T) {
+	t.Parallel()
+	for written, want := range map[string]string{
+		`{a: "\ud83e\udde7"}`:   `{"a":"🧧"}`,
+		"{a: &咖啡 1, b: *咖啡 }":   `{"a":1,"b":1}`,
+		"{a: \"x\u0085y\"}":     `{"a":"x\u0085y"}`,
+		"{a: 1} # one\u2028two": `{"a":1}`,
+		"{a: /a.png?v=2}":       `{"a":"/a.png?v=2"}`,
+	} {
+		same(t, want, string(parse(t, small+"params: "+written).Params))
+	}
+}
+
 func TestIDsDifferByCase(t *testing.T) {
+	t.Parallel()
 	c := parse(t, edited(t, "tasks:", "  - {id: Card, kind: coupon, codes: imported}\ntasks:"))
 	lower, _ := c.Prize("card")
 	upper, _ := c.Prize("Card")
@@ -72,6 +132,7 @@ func withTasks(count int) string {
 }
 
 func TestThousandsOfTasks(t *testing.T) {
+	t.Parallel()
 	task, ok := parse(t, withTasks(5000)).Task("t4999")
 	if !ok || task.Drops[0].Stock != 4999 {
 		t.Fatalf("got %+v", task)

@@ -1,12 +1,20 @@
 package config
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
+
+	"github.com/agnivade/levenshtein"
+
+	"github.com/redrain/redrain/internal/message"
 )
 
-// Problem is one fault in a campaign file, or one warning about it.
+// Problem is one mistake in a campaign file, or one warning about it.
 type Problem struct {
 	// Line counts from 1.
 	Line int `json:"line"`
@@ -37,6 +45,66 @@ func (p Problems) Error() string {
 		lines[i] = problem.String()
 	}
 	return strings.Join(lines, "\n")
+}
+
+// place is where a value stands in a file.
+type place struct {
+	line int
+	path string
+}
+
+const maxProblems = 100
+
+// report gathers problems: the first maxProblems in full, the rest as a count.
+type report struct {
+	listed Problems
+	count  int
+}
+
+func (r *report) add(at place, code message.Code, format string, args ...any) {
+	r.addError(at, message.New(code, format, args...))
+}
+
+func (r *report) addError(at place, cause error) {
+	if r.count++; r.count <= maxProblems {
+		r.listed = append(r.listed, Problem{max(1, at.line), at.path, cause.Error(), cause})
+	}
+}
+
+func (r *report) full() bool { return r.count >= maxProblems }
+
+func (r *report) sorted() Problems {
+	sorted := slices.SortedStableFunc(slices.Values(r.listed), func(a, b Problem) int { return cmp.Compare(a.Line, b.Line) })
+	if rest := r.count - len(sorted); rest > 0 {
+		more := message.New("campaign:more_problems", "and %d more", rest)
+		sorted = append(sorted, Problem{sorted[len(sorted)-1].Line, "", more.Text, more})
+	}
+	return sorted
+}
+
+// closest returns the known word that word is most likely a misspelling of, or "".
+func (r *report) closest(word string, known []string) (best string) {
+	if r.full() || len(word) > maxIDBytes {
+		return ""
+	}
+	length := utf8.RuneCountInString(word)
+	limit := max(min(2, length/2), length/3)
+	for _, candidate := range known {
+		if distance := levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(candidate)); distance <= limit {
+			best, limit = candidate, distance-1
+		}
+	}
+	return best
+}
+
+// suggest asks whether a known id was meant, or else returns the advice.
+func suggest[T any](r *report, id string, known map[string]T, advice string) string {
+	if !r.full() { // sorting is slow, and nobody would see the result
+		if best := r.closest(id, slices.Sorted(maps.Keys(known))); best != "" {
+			return "did you mean " + quote(best) + "?"
+		}
+	}
+	return advice
 }
 
 // quote makes a user's text safe and short enough for a message.

@@ -10,6 +10,7 @@ import (
 
 // Each edit makes exactly one problem: none may set off others.
 func TestRefusals(t *testing.T) {
+	t.Parallel()
 	for _, test := range []struct {
 		old, new string
 		line     int
@@ -105,6 +106,7 @@ func TestRefusals(t *testing.T) {
 }
 
 func TestEveryProblemIsNamedInOrder(t *testing.T) {
+	t.Parallel()
 	var got []string
 	for _, p := range problemsOf(t, edited(t, "Walk", "''", "stock: 30", "stock: -1", "pois: stores", "pois: a/b", "wins: 3", "wins: x, wins: 2")) {
 		got = append(got, fmt.Sprint(p.Line, " ", p.Path))
@@ -117,6 +119,7 @@ func TestEveryProblemIsNamedInOrder(t *testing.T) {
 }
 
 func TestInputPastTheLimits(t *testing.T) {
+	t.Parallel()
 	doubling, keys := "a0: &a0 [x, x]\n", ""
 	for i := range 30 {
 		doubling += fmt.Sprintf("a%d: &a%[1]d [*a%d, *a%[2]d]\n", i+1, i)

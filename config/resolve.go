@@ -7,7 +7,7 @@ import (
 	"github.com/redrain/redrain/geo"
 )
 
-// Facts tell what has been imported.
+// Facts say what has been imported.
 type Facts struct {
 	// Sets holds every set, by id.
 	Sets map[string]SetFacts
@@ -15,7 +15,7 @@ type Facts struct {
 	Districts map[string]bool
 }
 
-// SetFacts tell of one set.
+// SetFacts describe one set.
 type SetFacts struct {
 	Points int64
 	// Districts counts the points by the smallest of their districts, and under ""
@@ -37,36 +37,66 @@ func (f SetFacts) ByChain() map[geo.DistrictChain]int64 {
 	return chains
 }
 
-// Resolve holds the campaign against what has been imported, and fixes the
-// districts that get pools. Its error is [Problems]. Warnings tell of what is
+// What stands in for a set that has not been imported.
+const (
+	MadeUpDistrict = "made-up"
+	MadeUpPoints   = 1000 // in each district
+)
+
+// MakeUpSets lets a campaign be simulated before its places are imported. It
+// adds each missing set to f.Sets, which must not be nil, with points in the
+// districts that its tasks list or else in [MadeUpDistrict], and returns their ids.
+func (f Facts) MakeUpSets(campaign *Campaign) (ids []string) {
+	for _, id := range campaign.Sets() {
+		if _, ok := f.Sets[id]; ok {
+			continue
+		}
+		points := map[string]int64{}
+		for _, task := range campaign.Tasks {
+			if task.Set == id {
+				for _, district := range task.Districts {
+					points[district] = MadeUpPoints
+				}
+			}
+		}
+		if len(points) == 0 {
+			points[MadeUpDistrict] = MadeUpPoints
+		}
+		f.Sets[id], ids = SetFacts{Points: MadeUpPoints * int64(len(points)), Districts: points}, append(ids, id)
+	}
+	return ids
+}
+
+// Resolve checks the campaign against what has been imported, and fixes the
+// districts that get pools. Its error is [Problems]. Warnings are about what is
 // allowed but probably not meant.
 func (c *Campaign) Resolve(facts Facts) (r *Revision, warnings []Problem, err error) {
 	return c.ResolveKeeping(facts, nil)
 }
 
 // ResolveKeeping is [Campaign.Resolve] for an edit that is not about districts.
-// A task that has pools per district and lists none, on the same set here and in
-// the current revision, keeps the districts that it has there, whatever has been imported since.
+// A task that has pools per district and lists none keeps its districts from the
+// current revision, whatever has been imported since, unless its set has changed.
 func (c *Campaign) ResolveKeeping(facts Facts, current *Revision) (r *Revision, warnings []Problem, err error) {
 	s := resolver{facts: facts}
 	r = &Revision{Campaign: c, Districts: map[string][]string{}}
 	for i := range c.Tasks {
 		task, at := &c.Tasks[i], c.places[i]
-		if districts := s.districtsOf(task, current.foundDistricts(task), at); task.PerDistrict {
+		if districts := s.districtsOf(task, current.unlistedDistricts(task), at); task.PerDistrict {
 			r.Districts[task.ID] = districts
 		}
 		c.warnOfTerms(&s.warnings, task, at.task)
 	}
-	c.checkTotals(&s.faults, r.districtCount)
-	if s.faults.count > 0 {
-		return nil, s.warnings.problems(), s.faults.problems()
+	c.checkTotals(&s.problems, r.districtCount)
+	if s.problems.count > 0 {
+		return nil, s.warnings.sorted(), s.problems.sorted()
 	}
-	return r, s.warnings.problems(), nil
+	return r, s.warnings.sorted(), nil
 }
 
-// foundDistricts returns those that a task has pools for without listing them,
-// unless the edit has put it on another set. It may be called on nil.
-func (r *Revision) foundDistricts(edited *Task) []string {
+// unlistedDistricts returns those that a task has pools for without listing them,
+// unless the edit has changed its set. It may be called on nil.
+func (r *Revision) unlistedDistricts(edited *Task) []string {
 	if r == nil {
 		return nil
 	}
@@ -77,8 +107,8 @@ func (r *Revision) foundDistricts(edited *Task) []string {
 }
 
 type resolver struct {
-	facts            Facts
-	faults, warnings report
+	facts              Facts
+	problems, warnings report
 }
 
 // districtsOf checks the task's set and districts, and returns those that would get pools.
@@ -86,27 +116,27 @@ func (s *resolver) districtsOf(task *Task, kept []string, at taskPlaces) []strin
 	set, ok := s.facts.Sets[task.Set]
 	switch {
 	case !ok:
-		advice := suggestKey(&s.faults, task.Set, s.facts.Sets, "import it first: redrain import pois FILE --set "+task.Set)
-		s.faults.add(at.set, "there is no set %s; %s", quote(task.Set), advice)
+		advice := suggest(&s.problems, task.Set, s.facts.Sets, "import it first: redrain import pois FILE --set "+task.Set)
+		s.problems.add(at.set, "campaign:unknown_set", "there is no set %s; %s", quote(task.Set), advice)
 	case len(task.Districts) > 0:
 		s.checkListed(task, set, at)
 	case task.PerDistrict && len(kept) > 0:
 		if leftOut := set.Points - sum(pointsByListed(set, kept)); leftOut > 0 {
-			s.warnings.add(at.set, "%d of the %d points of %s lie outside the districts that have pools and are left out; apply the campaign again to give theirs pools",
+			s.warnings.add(at.set, "campaign:outside_pools", "%d of the %d points of %s lie outside the districts that have pools and are left out; apply the campaign again to give theirs pools",
 				leftOut, set.Points, quote(task.Set))
 		}
 		return kept
 	case task.PerDistrict:
 		return s.districtsWithPoints(task, set, at)
 	case set.Points == 0:
-		s.warnings.add(at.set, "the set %s has no points, so nothing can be won; import some", quote(task.Set))
+		s.warnings.add(at.set, "campaign:empty_set", "the set %s has no points, so nothing can be won; import some", quote(task.Set))
 	}
 	return task.Districts
 }
 
-// checkListed takes a district that only the set's own column names as real, too.
+// checkListed also accepts a district without a boundary, if the set's own column names it.
 func (s *resolver) checkListed(task *Task, set SetFacts, at taskPlaces) {
-	counted, holding, before := pointsByListed(set, task.Districts), map[string]bool{}, s.faults.count
+	counted, holding, before := pointsByListed(set, task.Districts), map[string]bool{}, s.problems.count
 	for chain, points := range set.ByChain() {
 		for id := range chain.All() {
 			holding[id] = holding[id] || points > 0
@@ -116,16 +146,16 @@ func (s *resolver) checkListed(task *Task, set SetFacts, at taskPlaces) {
 		switch {
 		case counted[id] > 0, holding[id] && !task.PerDistrict:
 		case holding[id]:
-			s.warnings.add(at.districts[id], "every point in district %s lies in a smaller listed district too, so nobody draws from its own pools; remove it, or the smaller ones", quote(id))
+			s.warnings.add(at.districts[id], "campaign:district_covered", "every point in district %s lies in a smaller listed district too, so nobody draws from its own pools; remove it, or the smaller ones", quote(id))
 		case s.facts.Districts[id]:
-			s.warnings.add(at.districts[id], "the set %s has no point in district %s, so nothing can be won there; import some, or remove the district", quote(task.Set), quote(id))
+			s.warnings.add(at.districts[id], "campaign:empty_district", "the set %s has no point in district %s, so nothing can be won there; import some, or remove the district", quote(task.Set), quote(id))
 		default:
-			advice := suggestKey(&s.faults, id, s.facts.Districts, "import its boundary first: redrain import districts FILE")
-			s.faults.add(at.districts[id], "there is no district %s; %s", quote(id), suggestKey(&s.faults, id, set.Districts, advice))
+			advice := suggest(&s.problems, id, s.facts.Districts, "import its boundary first: redrain import districts FILE")
+			s.problems.add(at.districts[id], "campaign:unknown_district", "there is no district %s; %s", quote(id), suggest(&s.problems, id, set.Districts, advice))
 		}
 	}
-	if leftOut := set.Points - sum(counted); leftOut > 0 && s.faults.count == before {
-		s.warnings.add(at.set, "%d of the %d points of %s lie outside the task's districts and are left out", leftOut, set.Points, quote(task.Set))
+	if leftOut := set.Points - sum(counted); leftOut > 0 && s.problems.count == before {
+		s.warnings.add(at.set, "campaign:outside_districts", "%d of the %d points of %s lie outside the task's districts and are left out", leftOut, set.Points, quote(task.Set))
 	}
 }
 
@@ -152,24 +182,28 @@ func (s *resolver) districtsWithPoints(task *Task, set SetFacts, at taskPlaces) 
 		return id == "" || set.Districts[id] == 0
 	})
 	if len(districts) == 0 {
-		s.faults.add(at.set, "the task has pools per district, but no point of %s lies in one; import districts, or take district out of per", quote(task.Set))
+		s.problems.add(at.set, "campaign:no_districts", "the task has pools per district, but no point of %s lies in one; import districts, or take district out of per", quote(task.Set))
 	} else if leftOut := set.Districts[""]; leftOut > 0 {
-		s.warnings.add(at.set, "%d of the %d points of %s lie in no district and are left out; import districts that cover them, and apply again", leftOut, set.Points, quote(task.Set))
+		s.warnings.add(at.set, "campaign:in_no_district", "%d of the %d points of %s lie in no district and are left out; import districts that cover them, and apply again", leftOut, set.Points, quote(task.Set))
 	}
 	return districts
 }
 
 func (c *Campaign) warnOfTerms(warnings *report, task *Task, at place) {
 	if task.Start.Before(c.Start) || task.End.After(c.End) {
-		warnings.add(at, "the task reaches outside the campaign, and is open only inside it; move the dates of one of them")
+		warnings.add(at, "campaign:task_outside", "the task reaches outside the campaign, and is open only inside it; move the dates of one of them")
 	}
 	for _, drop := range task.Drops {
-		c.warnOfWeChatLimit(warnings, c.prizes[drop.Prize], at)
-		if drop.Chance == 0 && !drop.Fallback && drop.Stock > 0 {
-			warnings.add(at, "%s has stock but a chance of 0, so nobody wins it; raise the chance, or set the stock to 0", quote(drop.Prize))
+		prize := c.prizes[drop.Prize]
+		if prize.Payout == PayoutWeChat && prize.MaxMinor > weChatUsualMaxMinor {
+			warnings.add(at, "campaign:wechat_usual_max", "%s can be more than the %s that WeChat Pay transfers by default; lower its max, or raise the limit there and in the server's max_transfer_fen",
+				quote(prize.ID), c.Currency.Format(weChatUsualMaxMinor))
 		}
-		if expires := c.prizes[drop.Prize].Expires; !expires.IsZero() && c.OpenTime(task, expires) < c.OpenTime(task, task.End) {
-			warnings.add(at, "%s expires at %s, before the task's last round ends; let it expire later", quote(drop.Prize), c.formatTime(expires))
+		if drop.Chance == 0 && !drop.Fallback && drop.Stock > 0 {
+			warnings.add(at, "campaign:zero_chance", "%s has stock but a chance of 0, so nobody wins it; raise the chance, or set the stock to 0", quote(drop.Prize))
+		}
+		if expires := prize.Expires; !expires.IsZero() && c.OpenTime(task, expires) < c.OpenTime(task, task.End) {
+			warnings.add(at, "campaign:expires_early", "%s expires at %s, before the task's last round ends; let it expire later", quote(drop.Prize), c.formatTime(expires))
 		}
 	}
 }

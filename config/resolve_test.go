@@ -1,8 +1,8 @@
 package config_test
 
 import (
+	"errors"
 	"fmt"
-	"os"
 	"strings"
 	"testing"
 
@@ -21,6 +21,14 @@ func imported() config.Facts {
 	}
 }
 
+func resolve(t *testing.T, text string, facts config.Facts, current *config.Revision) (*config.Revision, []config.Problem, error) {
+	t.Helper()
+	r, warnings, err := parse(t, text).ResolveKeeping(facts, current)
+	problems, _ := errors.AsType[config.Problems](err)
+	wantCodes(t, append(problems, warnings...))
+	return r, warnings, err
+}
+
 func resolved(t *testing.T, oldNew ...string) *config.Revision {
 	t.Helper()
 	r, _, err := parse(t, edited(t, oldNew...)).Resolve(imported())
@@ -31,6 +39,7 @@ func resolved(t *testing.T, oldNew ...string) *config.Revision {
 }
 
 func TestResolveFixesPools(t *testing.T) {
+	t.Parallel()
 	for _, test := range []struct {
 		terms, covered string
 		pools          int64
@@ -55,12 +64,13 @@ func TestResolveFixesPools(t *testing.T) {
 }
 
 func TestResolveRefusesAndWarns(t *testing.T) {
-	for _, test := range []struct{ old, new, fault, warning string }{
+	t.Parallel()
+	for _, test := range []struct{ old, new, problem, warning string }{
 		{old: "stores", new: "stores"},
-		{old: "stores", new: "store", fault: `line 16: tasks[0].pois: there is no set "store"; did you mean "stores"?`},
-		{old: "stores", new: "kiosks", fault: "import pois FILE --set kiosks"},
-		{old: "stores", new: "buoys\n    per: [district]", fault: "line 16: tasks[0].pois: the task has pools per district"},
-		{old: "tries: 1", new: "districts:\n    - north\n    - 1001", fault: `line 19: tasks[0].districts[1]: there is no district "1001"; did you mean "01001"?`},
+		{old: "stores", new: "store", problem: `line 16: tasks[0].pois: there is no set "store"; did you mean "stores"?`},
+		{old: "stores", new: "kiosks", problem: "import pois FILE --set kiosks"},
+		{old: "stores", new: "buoys\n    per: [district]", problem: "line 16: tasks[0].pois: the task has pools per district"},
+		{old: "tries: 1", new: "districts:\n    - north\n    - 1001", problem: `line 19: tasks[0].districts[1]: there is no district "1001"; did you mean "01001"?`},
 		{old: "stores", new: "none", warning: "has no points"},
 		{old: "tries: 1", new: "per: [district]", warning: "2 of the 10 points"},
 		{old: "tries: 1", new: "districts: [north]", warning: "6 of the 10 points"},
@@ -73,8 +83,8 @@ func TestResolveRefusesAndWarns(t *testing.T) {
 		{old: "merchant: cafe", new: "expires: 2027-02-03 20:00", warning: "before the task's last round ends"},
 		{old: "merchant: cafe", new: "expires: 2027-02-03 21:00"},
 	} {
-		r, warnings, err := parse(t, edited(t, test.old, test.new)).Resolve(imported())
-		if (err == nil) != (test.fault == "") || (r == nil) == (err == nil) || !strings.Contains(fmt.Sprint(err), test.fault) ||
+		r, warnings, err := resolve(t, edited(t, test.old, test.new), imported(), nil)
+		if (err == nil) != (test.problem == "") || (r == nil) == (err == nil) || !strings.Contains(fmt.Sprint(err), test.problem) ||
 			(warnings == nil) != (test.warning == "") || !strings.Contains(config.Problems(warnings).Error(), test.warning) {
 			t.Errorf("%+v: got error %v and warnings %v", test, err, warnings)
 		}
@@ -82,6 +92,7 @@ func TestResolveRefusesAndWarns(t *testing.T) {
 }
 
 func TestResolveBoundsTotals(t *testing.T) {
+	t.Parallel()
 	set := config.SetFacts{Points: 3000, Districts: map[string]int64{}}
 	for i := range set.Points {
 		set.Districts[fmt.Sprint(i)] = 1
@@ -91,42 +102,8 @@ func TestResolveBoundsTotals(t *testing.T) {
 		"stock of all pools":       edited(t, "tries: 1", "per: [district, round]", "2027-02-04", "2028-02-04", "stock: 30", "stock: 1e12"),
 		"budget of all pools":      edited(t, "tries: 1", "per: [district]", "8.88", "1e12", "19.99", "1e13"),
 	} {
-		if _, _, err := parse(t, text).Resolve(config.Facts{Sets: map[string]config.SetFacts{"stores": set}}); !strings.Contains(fmt.Sprint(err), want) {
+		if _, _, err := resolve(t, text, config.Facts{Sets: map[string]config.SetFacts{"stores": set}}, nil); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("want %q, got %v", want, err)
-		}
-	}
-}
-
-func TestSameTerms(t *testing.T) {
-	r, other := resolved(t, "tries: 1", "per: [district]"), resolved(t, "tries: 1", "per: [district] # each", "0.30", "0.3")
-	other.Number, other.Author = 7, "ops"
-	same(t, true, r.SameTerms(other))
-	other.Districts["rain"] = []string{"north"}
-	same(t, []bool{false, false, false}, []bool{r.SameTerms(other), r.SameTerms(nil), resolved(t).SameTerms(resolved(t, "19.99", "19.98"))})
-}
-
-// Databases hold revisions in this form, so every later release must read it.
-func TestEncodingIsStable(t *testing.T) {
-	stored, err := os.ReadFile("testdata/revision-v1.json")
-	if err != nil {
-		t.Fatal(err)
-	}
-	r := resolved(t, "tries: 1", "per: [district]")
-	r.Number, r.Base, r.Author, r.CreatedAt = 3, 2, "ops", at(t, "2027-01-20T09:00:00.5+08:00")
-	same(t, string(stored), string(r.Encode())+"\n")
-	decoded, err := config.DecodeRevision(stored)
-	if err != nil {
-		t.Fatal(err)
-	}
-	same(t, r, decoded)
-	for _, damage := range [][3]string{
-		{`"version":1`, `"version":2`, "version 2"},
-		{`"north"`, `"zone"`, "districts of task rain"},
-		{"19.99", "99.99", "cannot be spent"},
-		{"}", "", "decode a revision"},
-	} {
-		if _, err := config.DecodeRevision([]byte(strings.Replace(string(stored), damage[0], damage[1], 1))); !strings.Contains(fmt.Sprint(err), damage[2]) {
-			t.Errorf("want %q, got %v", damage[2], err)
 		}
 	}
 }
@@ -143,13 +120,10 @@ func nestedFacts() config.Facts {
 }
 
 func TestResolveAmongDistrictsThatNest(t *testing.T) {
+	t.Parallel()
 	resolve := func(keys string, current *config.Revision) (*config.Revision, []config.Problem) {
-		campaign, err := config.Parse([]byte(`{id: c, name: C, time_zone: UTC, start: 2027-01-01 00:00, end: 2027-01-02 00:00, prizes: [{id: p, kind: item}],
-tasks: [{id: t, pois: stores, ` + keys + `, drops: [{prize: p, chance: 1, stock: 1}]}]}`))
-		if err != nil {
-			t.Fatal(err)
-		}
-		revision, warnings, err := campaign.ResolveKeeping(nestedFacts(), current)
+		revision, warnings, err := resolve(t, `{id: c, name: C, time_zone: UTC, start: 2027-01-01 00:00, end: 2027-01-02 00:00, prizes: [{id: p, kind: item}],
+tasks: [{id: t, pois: stores, `+keys+`, drops: [{prize: p, chance: 1, stock: 1}]}]}`, nestedFacts(), current)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/redrain/redrain/config"
+	"github.com/redrain/redrain/internal/message"
 	"github.com/redrain/redrain/internal/testrig"
 )
 
@@ -75,7 +76,18 @@ func problemsOf(t failer, text string) config.Problems {
 	if !ok || c != nil || len(problems) == 0 {
 		t.Fatalf("want problems, got error %v in:\n%.3000s", err, text)
 	}
+	wantCodes(t, problems)
 	return problems
+}
+
+// wantCodes requires of every problem what the console needs to translate it.
+func wantCodes(t failer, problems []config.Problem) {
+	t.Helper()
+	for _, p := range problems {
+		if m, _ := errors.AsType[message.Message](p.Cause); !strings.HasPrefix(string(m.Code), "campaign:") || m.Text != p.Message {
+			t.Fatalf("%v has the cause %#v", p, p.Cause)
+		}
+	}
 }
 
 func same[T any](t failer, want, got T) {
@@ -104,43 +116,4 @@ func documentedExample(t failer) string {
 	_, rest, _ := strings.Cut(string(page), "```yaml\n")
 	example, _, _ := strings.Cut(rest, "```")
 	return example
-}
-
-func TestDocumentedExample(t *testing.T) {
-	start, end := at(t, "2027-03-26T00:00:00+01:00"), at(t, "2027-03-30T00:00:00+02:00")
-	berlin, err := time.LoadLocation("Europe/Berlin")
-	if err != nil {
-		t.Fatal(err)
-	}
-	c := parse(t, documentedExample(t))
-	same(t, &config.Campaign{
-		ID: "lanterns", Name: "Harbour lantern walk", Zone: berlin, Start: start, End: end,
-		Rounds:            []config.Window{{Start: 12 * time.Hour, End: 14 * time.Hour}, {Start: 21 * time.Hour, End: 25 * time.Hour}},
-		Currency:          config.Currency{Code: "EUR", Decimals: 2},
-		ClaimRadiusMeters: 60,
-		Limits:            config.Limits{Wins: 12, WinsPerDay: 4, Cooldown: 30 * time.Second, MaxSpeedKmh: 300, MaxAccuracyMeters: 150},
-		Params:            []byte(`{"theme":"night","help":"https://example.com/lanterns"}`),
-		Merchants:         []config.Merchant{{ID: "bakery", Name: "Quayside Bakery", Logo: "/img/bakery.png"}},
-		Prizes: []config.Prize{
-			{ID: "coins", Name: "Lucky coins", Kind: config.Cash, MinMinor: 50, MaxMinor: 1999, PerUser: 2, Payout: config.PayoutWebhook, CollectWithin: 168 * time.Hour},
-			{ID: "bun", Name: "Cinnamon bun", Kind: config.Coupon, Merchant: "bakery", PerUserPerDay: 1, Expires: at(t, "2027-05-01T00:00:00+02:00")},
-			{ID: "lantern", Name: "Paper lantern", Kind: config.Item, Rate: config.Rate{Count: 50, Per: time.Second}},
-		},
-		Tasks: []config.Task{{
-			ID: "quays", Name: "Along the quays", Set: "piers", Start: start, End: end,
-			Districts: []string{"01001", "01002"}, PerDistrict: true, PerRound: true, Tries: 1,
-			Drops: []config.Drop{
-				{Prize: "coins", Chance: config.Certain / 10, Stock: 40, BudgetMinor: 12000, EvenPace: true},
-				{Prize: "lantern", Fallback: true, Stock: 5000},
-			},
-		}, {
-			ID: "breakfast", Name: "breakfast", Set: "bakeries", Merchant: "bakery", Start: at(t, "2027-03-28T00:00:00+01:00"), End: end, Tries: 2,
-			Drops: []config.Drop{
-				{Prize: "bun", Chance: config.Certain / 4, Stock: 300, Pace: config.Rate{Count: 10, Per: time.Minute}},
-				{Prize: "lantern", Fallback: true, Stock: 800},
-			},
-		}},
-	}, c)
-	same(t, 9, len(c.RoundsOf(nil)))
-	same(t, []string{"bakeries", "piers"}, c.Sets())
 }

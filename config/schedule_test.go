@@ -23,6 +23,7 @@ func spans(rounds []config.Round) (texts []string) {
 }
 
 func TestRoundsOverClockChanges(t *testing.T) {
+	t.Parallel()
 	for _, test := range []struct {
 		zone, start, end, rounds string
 		want                     []string
@@ -39,6 +40,7 @@ func TestRoundsOverClockChanges(t *testing.T) {
 }
 
 func TestDay(t *testing.T) {
+	t.Parallel()
 	for _, test := range [][4]string{
 		{"Asia/Shanghai", "2027-02-01T15:59:59Z", "2027-01-31T16:00:00Z", "2027-02-01T16:00:00Z"},
 		{"Asia/Shanghai", "2027-02-01T16:00:00Z", "2027-02-01T16:00:00Z", "2027-02-02T16:00:00Z"},
@@ -52,6 +54,7 @@ func TestDay(t *testing.T) {
 }
 
 func TestRoundKeys(t *testing.T) {
+	t.Parallel()
 	key, now := at(t, "2027-02-01T22:00:00Z").Unix(), at(t, "2027-02-02T01:30:00Z")
 	for _, start := range []string{"2027-02-01", "2027-02-02", "2027-02-02 01:00"} {
 		c := scheduled(t, "UTC", start, "2027-02-03", "22:00-02:00")
@@ -66,6 +69,7 @@ func TestRoundKeys(t *testing.T) {
 
 // The oracle walks the clock in steps, and keeps the latest reading so far.
 func TestScheduleAgreesWithWalkingTheClock(t *testing.T) {
+	t.Parallel()
 	const step = 30 * time.Minute
 	rapid.Check(t, func(t *rapid.T) {
 		change := rapid.SampledFrom([][2]string{

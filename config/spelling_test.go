@@ -36,6 +36,7 @@ var spellings = [][]string{
 }
 
 func TestOtherSpellingsMeanTheSame(t *testing.T) {
+	t.Parallel()
 	for _, row := range spellings {
 		want := parse(t, edited(t, row[0], row[1])).YAML()
 		for _, other := range row[2:] {
@@ -45,12 +46,14 @@ func TestOtherSpellingsMeanTheSame(t *testing.T) {
 }
 
 func TestOtherSpacesAndPunctuation(t *testing.T) {
+	t.Parallel()
 	for _, swap := range [][]string{{" ", "\u00a0"}, {"  ", "\u3000"}, {"  ", "\t"}, {": ", "：", ", ", "，"}, {"- ", "– "}, {"{", "｛", "}", "｝", "[", "［", "]", "］"}} {
 		t.Run(swap[1], func(t *testing.T) { same(t, parse(t, small), parse(t, strings.NewReplacer(swap...).Replace(small))) })
 	}
 }
 
 func TestWhatCouldMeanTwoThingsIsRefused(t *testing.T) {
+	t.Parallel()
 	for _, test := range [][3]string{
 		{"2027-02-01 00:00", "01/02/2027", "2027-02-01 for 1 February, or 2027-01-02 for 2 January"},
 		{"2027-02-01 00:00", "1.2.27", "is not a time"},
@@ -74,6 +77,7 @@ func TestWhatCouldMeanTwoThingsIsRefused(t *testing.T) {
 }
 
 func TestEncodingsOfNotepad(t *testing.T) {
+	t.Parallel()
 	for name, saved := range map[string]encoding.Encoding{
 		"春节红包雨":            simplifiedchinese.GBK,
 		"Frühling für 5 €": charmap.Windows1252,

@@ -43,6 +43,7 @@ func wantStored(t *testing.T, store *config.Store, revisions ...*config.Revision
 }
 
 func TestStoreKeepsRevisions(t *testing.T) {
+	t.Parallel()
 	testrig.EachDatabase(t, func(t *testing.T, db *sqldb.DB) {
 		store := openStore(t, db)
 		first := add(t, store, "name: Walk", `name: 红包🧧'; --`, "tries: 1", "per: [district]")
@@ -61,6 +62,7 @@ func TestStoreKeepsRevisions(t *testing.T) {
 }
 
 func TestRacingWritersAgree(t *testing.T) {
+	t.Parallel()
 	testrig.EachDatabase(t, func(t *testing.T, db *sqldb.DB) {
 		store := openStore(t, db)
 		revisions, secrets := make([]*config.Revision, 12), make([]string, 12)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/redrain/redrain/config/internal/document"
+	"github.com/redrain/redrain/internal/message"
 )
 
 // value is a place in the file and what is written there, if anything.
@@ -17,11 +18,11 @@ type value struct {
 	report *report
 }
 
-// readRoot reports the faults of a text's syntax, and whether they leave a value to read.
+// readRoot reports the problems of a text's syntax, and whether they leave a value to read.
 func readRoot(text []byte, r *report) (value, bool) {
-	root, faults := document.Read(text)
-	for _, fault := range faults {
-		r.add(place{line: fault.Line}, "%s", fault.Message)
+	root, problems := document.Read(text)
+	for _, problem := range problems {
+		r.addError(place{line: problem.Line}, problem.Message)
 	}
 	if root == nil {
 		return value{}, false
@@ -29,24 +30,34 @@ func readRoot(text []byte, r *report) (value, bool) {
 	return value{place{line: root.Line}, root, r}, true
 }
 
+// given takes null for a key that was left out.
 func (v value) given() bool { return v.node != nil && v.node.Kind != document.Null }
 
-func (v value) refuse(format string, args ...any) { v.report.add(v.place, format, args...) }
+// filled also excludes a key with nothing after it.
+func (v value) filled() bool { return v.given() && v.node.Kind != document.Empty }
+
+func (v value) isEmptyList() bool {
+	return v.given() && v.node.Kind == document.List && len(v.node.Items) == 0
+}
+
+func (v value) refuse(code message.Code, format string, args ...any) {
+	v.report.add(v.place, code, format, args...)
+}
 
 // read parses a scalar, and reports whether there was a good one.
 func read[T any](v value, parse func(string) (T, error)) (result T, ok bool) {
 	switch {
 	case !v.given():
 	case v.node.Kind == document.Empty:
-		v.refuse("has no value; write one, or remove it")
+		v.refuse("campaign:no_value", "has no value; write one, or remove it")
 	case v.node.Kind != document.Scalar:
-		v.refuse("takes one value, not a list or a map; if this is text, put it in quotes")
+		v.refuse("campaign:not_scalar", "takes one value, not a list or a map; if this is text, put it in quotes")
 	default:
 		parsed, err := parse(v.node.Text)
 		if err == nil {
 			return parsed, true
 		}
-		v.refuse("%v", err)
+		v.report.addError(v.place, err)
 	}
 	return result, false
 }
@@ -64,65 +75,67 @@ func (v value) list() []value {
 		return nil
 	}
 	if v.node.Kind != document.List {
-		v.refuse(`takes a list; write [a, b], or one "- " line for each entry`)
+		v.refuse("campaign:not_list", `takes a list; write [a, b], or one "- " line for each entry`)
 	}
 	items := make([]value, 0, len(v.node.Items))
 	for i, node := range v.node.Items {
-		item := value{place{node.Line, fmt.Sprintf("%s[%d]", v.path, i)}, node, v.report}
-		if node.Kind == document.Null || node.Kind == document.Empty {
-			item.refuse("is empty; fill it in, or remove it")
-			continue
+		if item := (value{place{node.Line, fmt.Sprintf("%s[%d]", v.path, i)}, node, v.report}); item.filled() {
+			items = append(items, item)
+		} else {
+			item.refuse("campaign:empty_item", "is empty; fill it in, or remove it")
 		}
-		items = append(items, item)
 	}
 	return items
 }
 
-func (v value) filledList(advice string) []value {
-	if v.given() && v.node.Kind == document.List && len(v.node.Items) == 0 {
-		v.refuse("is an empty list; %s", advice)
-	}
-	return v.list()
-}
-
-func (v value) params() json.RawMessage {
-	if !v.given() || v.node.Kind == document.Empty {
+// json returns a map whose keys are the writer's own.
+func (v value) json() json.RawMessage {
+	if !v.filled() {
 		return nil
 	}
 	if v.node.Kind != document.Map {
-		v.refuse("takes keys and values; write {key: value}")
+		v.refuse("campaign:not_map", "takes keys and values; write {key: value}")
 		return nil
 	}
-	params, fault := v.node.JSON()
-	if fault != nil {
-		v.report.add(place{fault.Line, v.path}, "%s", fault.Message)
+	encoded, problem := v.node.JSON()
+	if problem != nil {
+		v.report.addError(place{problem.Line, v.path}, problem.Message)
 	}
-	return params
+	return encoded
 }
 
 // object is a map whose keys have been checked.
 type object struct {
 	value
 	excused []string // keys whose absence another problem already explains
+	refused []string // keys that have been read and had a problem
 }
 
-func (v value) object(keys ...string) object {
+func (v value) object(keys []Key) object {
 	o := object{value: v}
-	if !v.given() || v.node.Kind == document.Empty {
+	if !v.filled() {
 		return o
 	}
+	names := make([]string, len(keys))
+	for i := range keys {
+		names[i] = keys[i].Name
+	}
 	if v.node.Kind != document.Map {
-		v.refuse("takes keys and values; write some of %s, each as key: value", strings.Join(keys, ", "))
-		o.excused = keys
+		v.refuse("campaign:not_object", "takes keys and values; write some of %s, each as key: value", strings.Join(names, ", "))
+		o.excused = names
 	}
 	for _, field := range v.node.Fields {
-		if !slices.Contains(keys, field.Key) {
-			o.excused = append(o.excused, v.report.closest(field.Key, keys))
-			advice := v.report.suggest(field.Key, keys, "the keys here are "+strings.Join(keys, ", "))
-			if strings.IndexAny(field.Key, "0123456789") == 0 && field.Value.Kind != document.Scalar {
-				advice = "between { and } a comma ends the value, so write numbers like 1500 or 0.5, and put other text with commas in quotes"
-			}
-			v.report.add(place{field.Line, v.path}, "unknown key %s; %s", quote(field.Key), advice)
+		if slices.Contains(names, field.Key) {
+			continue
+		}
+		at, key, meant := place{field.Line, v.path}, quote(field.Key), v.report.closest(field.Key, names)
+		switch o.excused = append(o.excused, meant); {
+		case strings.IndexAny(field.Key, "0123456789") == 0 && field.Value.Kind != document.Scalar:
+			v.report.add(at, "campaign:comma_in_value", "unknown key %s; between { and } a comma ends the value, so write numbers like 1500 or 0.5, and put other text with commas in quotes", key)
+		case meant != "":
+			v.report.add(at, "campaign:misspelt_key", "unknown key %s; did you mean %s?", key, quote(meant))
+		default:
+			v.report.add(at, "campaign:unknown_key", "unknown key %s; the keys here are %s", key, strings.Join(names, ", "))
 		}
 	}
 	return o
@@ -138,11 +151,22 @@ func (o object) get(key string) value {
 	return v
 }
 
-// need is get for a required key.
-func (o object) need(key, example string) value {
-	v := o.get(key)
-	if !v.given() && !slices.Contains(o.excused, key) {
-		v.refuse("is missing; add it, such as %s: %s", key, example)
+// accepted reports whether a key was read without a problem, given or not.
+func (o object) accepted(key string) bool { return !slices.Contains(o.refused, key) }
+
+// has reports whether a key was given, and read without a problem.
+func (o object) has(key string) bool { return o.accepted(key) && o.get(key).given() }
+
+// need refuses the absence of a key. A form has no field for a list of entries, so those have their own codes.
+func (o object) need(key, example string) {
+	const format = "is missing; add it, such as %s: %s"
+	switch v := o.get(key); {
+	case v.given() || slices.Contains(o.excused, key):
+	case key == "prizes" || key == "drops":
+		v.refuse("campaign:no_prizes", format, key, example)
+	case key == "tasks":
+		v.refuse("campaign:no_tasks", format, key, example)
+	default:
+		v.refuse("campaign:missing", format, key, example)
 	}
-	return v
 }

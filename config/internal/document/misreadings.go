@@ -9,22 +9,22 @@ import (
 // checkMisreadings refuses what the parser would read wrongly without a word:
 // it drops a tab inside a bare value, hands the next key to an empty dash, and
 // takes any key that ends in << for a merge.
-func checkMisreadings(tokens token.Tokens) *Fault {
+func checkMisreadings(tokens token.Tokens) *Problem {
 	for _, t := range tokens {
 		switch t.Type {
 		case token.SequenceEntryType:
 			if next := nextAfterComments(t); next != nil && next.Type != t.Type &&
 				next.Position.Line > t.Position.Line && next.Position.Column == t.Position.Column {
-				return faultf(t.Position.Line, "nothing follows this dash; remove it, or indent its value")
+				return problemAt(t.Position.Line, "campaign:empty_dash", "nothing follows this dash; remove it, or indent its value")
 			}
 		case token.MergeKeyType:
 			if !strings.HasPrefix(strings.TrimSpace(t.Origin), "<<") {
-				return faultf(t.Position.Line, "a key ends in <<; put it in quotes")
+				return problemAt(t.Position.Line, "campaign:key_like_merge", "a key ends in <<; put it in quotes")
 			}
 		case token.CommentType, token.DoubleQuoteType, token.SingleQuoteType:
 		default:
 			if written := strings.TrimSpace(t.Origin); strings.Contains(written, "\t") && isBare(t) {
-				return faultf(t.Position.Line, "a tab stands inside a value; remove it, or put the text in quotes")
+				return problemAt(t.Position.Line, "campaign:tab_in_value", "a tab stands inside a value; remove it, or put the text in quotes")
 			}
 		}
 	}
@@ -41,7 +41,7 @@ func isBare(t *token.Token) bool {
 }
 
 // checkOneDocument looks at tokens because the parser drops all that follows an empty document.
-func checkOneDocument(tokens token.Tokens) *Fault {
+func checkOneDocument(tokens token.Tokens) *Problem {
 	var begun, ended bool
 	directiveLine := 0
 	for _, t := range tokens {
@@ -52,7 +52,7 @@ func checkOneDocument(tokens token.Tokens) *Fault {
 		case t.Type == token.DocumentHeaderType || t.Type == token.DocumentEndType:
 			ended = begun
 		case ended:
-			return faultf(t.Position.Line, "a second document starts here; give each campaign a file of its own")
+			return problemAt(t.Position.Line, "campaign:second_document", "a second document starts here; give each campaign a file of its own")
 		default:
 			begun = true
 		}

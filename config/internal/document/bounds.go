@@ -1,11 +1,31 @@
 package document
 
-import "github.com/goccy/go-yaml/token"
+import (
+	"github.com/goccy/go-yaml/token"
+)
 
-// screener follows the nesting of tokens. The parser's time grows with the
-// square of depth, of keys in a map, of key length and of empty values, so
-// these are bounded before it runs.
-type screener struct {
+// checkBounds runs before the parser, whose time grows with the square of depth,
+// of keys in a map, of key length and of empty values.
+func checkBounds(tokens token.Tokens) *Problem {
+	var s nesting
+	for _, t := range tokens {
+		s.follow(t)
+		switch line := t.Position.Line; {
+		case len(s.open) > 2*maxDepth: // the builder enforces the exact limit
+			return tooDeep(line)
+		case s.top().keys > maxKeys:
+			return tooManyKeys(line)
+		case t.Type == token.MappingValueType && t.Prev != nil && len(t.Prev.Value) > maxKeyBytes:
+			return keyTooLong(line)
+		case s.emptyValues > maxEmptyValues:
+			return problemAt(line, "campaign:too_many_empty", "more than %d values are left empty; remove them", maxEmptyValues)
+		}
+	}
+	return nil
+}
+
+// nesting follows which lists and maps are open at each token.
+type nesting struct {
 	open        []collection
 	emptyValues int
 }
@@ -17,25 +37,7 @@ type collection struct {
 	sawColon bool // since the last comma
 }
 
-func screen(tokens token.Tokens) *Fault {
-	var s screener
-	for _, t := range tokens {
-		s.follow(t)
-		switch line := t.Position.Line; {
-		case len(s.open) > 2*maxDepth: // the builder holds the exact limit
-			return tooDeep(line)
-		case s.top().keys > maxKeys:
-			return tooManyKeys(line)
-		case t.Type == token.MappingValueType && t.Prev != nil && len(t.Prev.Value) > maxKeyBytes:
-			return keyTooLong(line)
-		case s.emptyValues > maxEmptyValues:
-			return faultf(line, "more than %d values are left empty; remove them", maxEmptyValues)
-		}
-	}
-	return nil
-}
-
-func (s *screener) follow(t *token.Token) {
+func (s *nesting) follow(t *token.Token) {
 	switch t.Type {
 	case token.MappingStartType, token.SequenceStartType:
 		s.open = append(s.open, collection{opener: t.Type})
@@ -59,7 +61,7 @@ func (s *screener) follow(t *token.Token) {
 }
 
 // endEntry counts a key without a colon, as in {a, b}, as an empty value.
-func (s *screener) endEntry(t *token.Token) {
+func (s *nesting) endEntry(t *token.Token) {
 	top, previous := s.top(), t.PreviousType()
 	if top.opener == token.MappingStartType && !top.sawColon && previous != token.MappingStartType && previous != token.CollectEntryType {
 		s.emptyValues++
@@ -68,7 +70,7 @@ func (s *screener) endEntry(t *token.Token) {
 }
 
 // enter notes a dash or a key, which opens or continues a block at its column.
-func (s *screener) enter(t *token.Token, column int) {
+func (s *nesting) enter(t *token.Token, column int) {
 	if endsEmpty(t, column) {
 		s.emptyValues++
 	}
@@ -94,21 +96,21 @@ func endsEmpty(t *token.Token, column int) bool {
 	return next.Position.Line > t.Position.Line && next.Position.Column <= column
 }
 
-func (s *screener) top() *collection {
+func (s *nesting) top() *collection {
 	if len(s.open) == 0 {
 		return &collection{}
 	}
 	return &s.open[len(s.open)-1]
 }
 
-func tooDeep(line int) *Fault {
-	return faultf(line, "values nest more than %d deep; flatten them", maxDepth)
+func tooDeep(line int) *Problem {
+	return problemAt(line, "campaign:too_deep", "values nest more than %d deep; flatten them", maxDepth)
 }
 
-func tooManyKeys(line int) *Fault {
-	return faultf(line, "one map has more than %d keys; use a list", maxKeys)
+func tooManyKeys(line int) *Problem {
+	return problemAt(line, "campaign:too_many_keys", "one map has more than %d keys; use a list", maxKeys)
 }
 
-func keyTooLong(line int) *Fault {
-	return faultf(line, "a key is longer than %d bytes; shorten it", maxKeyBytes)
+func keyTooLong(line int) *Problem {
+	return problemAt(line, "campaign:long_key", "a key is longer than %d bytes; shorten it", maxKeyBytes)
 }
