@@ -80,7 +80,7 @@ func (r *rig) plant(o lottery.Order) lottery.Order {
 			r.must(tables.Bills.Insert(ctx, tx, bill))
 		}
 		if o.InDoubt {
-			return tables.Doubts.Insert(ctx, tx, tables.Doubt{Award: o.ID, Problem: o.DoubtProblem})
+			return tables.Reconciliations.Insert(ctx, tx, tables.Reconciliation{Award: o.ID, Problem: o.DoubtProblem})
 		}
 		return nil
 	}))

@@ -1,5 +1,5 @@
 // Package audit proves a ledger from its own rows. It trusts no counter: each
-// is held against the awards and draws behind it, and each award against the
+// is checked against the awards and draws behind it, and each award against the
 // revision that granted it. The database sorts and groups, and rows stream by.
 package audit
 
@@ -31,8 +31,8 @@ type auditor struct {
 	report func(Fault)
 	Summary
 
-	terms   map[revisionID]*config.Revision
-	current map[string]*config.Revision
+	revisions map[revisionID]*config.Revision
+	current   map[string]*config.Revision
 	// mostTries is the highest that any revision allowed, since an edit may lower it.
 	mostTries map[taskID]int64
 }
@@ -48,11 +48,11 @@ type taskID struct{ campaign, task string }
 func Run(ctx context.Context, tx *sqldb.Tx, report func(Fault)) (Summary, error) {
 	a := &auditor{
 		tx: tx, report: report,
-		terms: map[revisionID]*config.Revision{}, current: map[string]*config.Revision{}, mostTries: map[taskID]int64{},
+		revisions: map[revisionID]*config.Revision{}, current: map[string]*config.Revision{}, mostTries: map[taskID]int64{},
 	}
 	for _, check := range []func(context.Context) error{
 		a.readTerms, a.checkCounters, a.checkCeilings, a.checkKeys, a.checkTries, a.checkPlayers,
-		a.checkCoupons, a.checkSupplies, a.checkOrders, a.checkBills, a.checkBooks,
+		a.checkCoupons, a.checkPrizeCounters, a.checkOrders, a.checkBills, a.checkBooks,
 	} {
 		if err := check(ctx); err != nil {
 			return a.Summary, err
@@ -67,13 +67,13 @@ func (a *auditor) fault(check, format string, args ...any) {
 }
 
 func (a *auditor) readTerms(ctx context.Context) error {
-	return each(ctx, a, tables.Publications.Select()+" ORDER BY campaign, revision", func(row tables.Publication) {
+	return each(ctx, a.tx, tables.Publications.Select()+" ORDER BY campaign, revision", func(row tables.Publication) {
 		revision, err := config.DecodeRevision(row.Terms)
 		if err != nil {
 			a.fault("terms", "revision %d of campaign %q cannot be read: %v", row.Revision, row.Campaign, err)
 			return
 		}
-		a.terms[revisionID{row.Campaign, row.Revision}], a.current[row.Campaign] = revision, revision
+		a.revisions[revisionID{row.Campaign, row.Revision}], a.current[row.Campaign] = revision, revision
 		for _, task := range revision.Campaign.Tasks {
 			id := taskID{row.Campaign, task.ID}
 			a.mostTries[id] = max(a.mostTries[id], task.Tries)
@@ -81,9 +81,7 @@ func (a *auditor) readTerms(ctx context.Context) error {
 	})
 }
 
-func each[Row any](ctx context.Context, a *auditor, query string, visit func(Row)) error {
-	return sqldb.Each(ctx, a.tx, func(row Row) error {
-		visit(row)
-		return nil
-	}, query)
+// each takes the query first, which reads better where it is long.
+func each[Row any](ctx context.Context, tx *sqldb.Tx, query string, visit func(Row), args ...any) error {
+	return tables.Each(ctx, tx, visit, query, args...)
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/redrain/redrain/lottery/internal/tables"
 )
 
-// System is the actor of what nobody asked for.
+// System is the actor of automatic changes.
 const System = "redrain"
 
 const expiriesAtOnce = 250
@@ -18,7 +18,7 @@ const expiriesAtOnce = 250
 // Overdue reports whether an award's time to be collected or redeemed is over.
 func Overdue(award *tables.Award, holds Holds, now time.Time) bool {
 	return award.ExpiresAt != 0 && rules.MillisOf(now) >= award.ExpiresAt &&
-		(award.Kind != config.Cash || !holds.Shields(award.Campaign, now))
+		(award.Kind != config.Cash || !holds.DefersExpiry(award.Campaign, now))
 }
 
 // Extend gives the winner of a locked award until some time at least.
@@ -32,9 +32,9 @@ func Extend(ctx context.Context, tx *sqldb.Tx, award *tables.Award, until time.T
 
 // Expire ends the overdue awards that are still waiting. Money in flight never
 // expires here: only its payer knows whether it has moved. Any number of nodes
-// may do this at once.
-func Expire(ctx context.Context, db *sqldb.DB, now time.Time) error {
-	for {
+// may do this at once, and a server does it every few seconds.
+func (s *Service) Expire(ctx context.Context) error {
+	for db, now := s.db, s.now(); ; {
 		// Anew for each batch, so that a hold also stops a long backlog.
 		holds, err := ReadHolds(ctx, db)
 		if err != nil {
@@ -52,11 +52,11 @@ func Expire(ctx context.Context, db *sqldb.DB, now time.Time) error {
 }
 
 func overdueQuery(holds Holds, now time.Time) (query string, args []any) {
-	query, args = "SELECT id FROM awards WHERE status = 'won' AND expires_at > 0 AND expires_at <= ?", []any{rules.MillisOf(now)}
+	query, args = "SELECT id FROM awards WHERE status = ? AND expires_at > 0 AND expires_at <= ?", []any{tables.Won, rules.MillisOf(now)}
 	query += " AND NOT EXISTS (SELECT 1 FROM doubts WHERE award = id)"
 	for campaign := range holds {
-		if holds.Shields(campaign, now) {
-			query, args = query+" AND NOT (kind = 'cash' AND ? IN ('', campaign))", append(args, campaign)
+		if holds.DefersExpiry(campaign, now) {
+			query, args = query+" AND NOT (kind = ? AND ? IN ('', campaign))", append(args, config.Cash, campaign)
 		}
 	}
 	return query + " LIMIT ?", append(args, expiriesAtOnce)

@@ -14,28 +14,51 @@ import (
 // graceAfterHold gives winners time for cash whose deadline passed during a hold.
 const graceAfterHold = 24 * time.Hour
 
+// HoldPayouts keeps new payouts from starting, while draws go on. Once it has
+// returned, no node starts one. Those in flight run to their end, and no cash
+// expires until a day after the release.
+func (s *Service) HoldPayouts(ctx context.Context, campaign, actor, reason string) (changed bool, err error) {
+	return s.setHold(ctx, campaign, true, Change{Actor: actor, Detail: reason, At: s.now()})
+}
+
+// ReleasePayouts lifts one hold. That of all campaigns and each campaign's own are apart.
+func (s *Service) ReleasePayouts(ctx context.Context, campaign, actor string) (changed bool, err error) {
+	return s.setHold(ctx, campaign, false, Change{Actor: actor, At: s.now()})
+}
+
+// Holds lists the holds in force, by campaign.
+func (s *Service) Holds(ctx context.Context) ([]tables.Hold, error) {
+	return tables.Select[tables.Hold](ctx, s.db, tables.Holds.Select()+" WHERE released_at = 0 ORDER BY campaign")
+}
+
 // Holds are the last hold of each campaign, and under "" that of all.
 type Holds map[string]tables.Hold
 
-// ReadHolds returns standing and released holds alike. To act on them, use LockHolds.
+// ReadHolds returns released holds too. To act on them, use LockHolds.
 func ReadHolds(ctx context.Context, q sqlx.QueryerContext) (Holds, error) {
 	holds := Holds{}
-	return holds, sqldb.Each(ctx, q, func(hold tables.Hold) error {
-		holds[hold.Campaign] = hold
-		return nil
-	}, tables.Holds.Select())
+	return holds, tables.Each(ctx, q, func(hold tables.Hold) { holds[hold.Campaign] = hold },
+		tables.Holds.Select())
+}
+
+// LockHolds returns the holds, and shares the payout lock until tx ends.
+func LockHolds(ctx context.Context, tx *sqldb.Tx, award string) (Holds, error) {
+	if err := tables.SharePayoutLock(ctx, tx, award); err != nil {
+		return nil, err
+	}
+	return ReadHolds(ctx, tx)
 }
 
 // Held reports whether no payout of a campaign may start.
-func (h Holds) Held(campaign string) bool { return h.stands("") || h.stands(campaign) }
+func (h Holds) Held(campaign string) bool { return h.inForce("") || h.inForce(campaign) }
 
-func (h Holds) stands(campaign string) bool {
+func (h Holds) inForce(campaign string) bool {
 	hold, ok := h[campaign]
 	return ok && hold.ReleasedAt == 0
 }
 
-// Shields reports whether a hold keeps a campaign's cash from expiring now.
-func (h Holds) Shields(campaign string, now time.Time) bool {
+// DefersExpiry reports whether a hold keeps a campaign's cash from expiring now.
+func (h Holds) DefersExpiry(campaign string, now time.Time) bool {
 	released := max(h[""].ReleasedAt, h[campaign].ReleasedAt)
 	return h.Held(campaign) || released != 0 && now.Before(released.Time().Add(graceAfterHold))
 }
@@ -45,7 +68,7 @@ func SetHold(ctx context.Context, tx *sqldb.Tx, campaign string, held bool, chan
 	if err := change.Check(); err != nil {
 		return false, err
 	}
-	if err := LockGates(ctx, tx); err != nil {
+	if err := tables.TakePayoutLock(ctx, tx); err != nil {
 		return false, err
 	}
 	hold := tables.Hold{Campaign: campaign, Actor: change.Actor, Reason: change.Detail, HeldAt: rules.MillisOf(change.At)}
@@ -58,4 +81,30 @@ func SetHold(ctx context.Context, tx *sqldb.Tx, campaign string, held bool, chan
 		hold.ReleasedAt = rules.MillisOf(change.At)
 	}
 	return true, tables.Holds.Upsert(ctx, tx, hold)
+}
+
+func (s *Service) setHold(ctx context.Context, campaign string, held bool, change Change) (changed bool, err error) {
+	err = s.db.Write(ctx, func(tx *sqldb.Tx) error {
+		if campaign != "" {
+			if _, err := tables.CurrentRevision(ctx, tx, campaign); err != nil {
+				return err
+			}
+		}
+		if changed, err = SetHold(ctx, tx, campaign, held, change); err != nil || !changed || held {
+			return err
+		}
+		return wakeBills(ctx, tx, change.At)
+	})
+	return changed, err
+}
+
+// wakeBills makes the bills due that a hold has kept waiting, or that have backed
+// off meanwhile. It needs the payout lock.
+func wakeBills(ctx context.Context, tx *sqldb.Tx, at time.Time) error {
+	now := rules.MillisOf(at)
+	_, err := tx.ExecContext(ctx, `
+		UPDATE bills SET due_at = ?
+		WHERE due_at > ? AND leased_until <= ? AND parked = '' AND flag <> ? AND (failures > 0 OR state = ?)`,
+		now, now, now, tables.OverQuota, tables.BillUnknown)
+	return err
 }

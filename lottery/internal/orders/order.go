@@ -101,7 +101,7 @@ func (o *Order) readHistory(ctx context.Context, tx *sqldb.Tx) (err error) {
 	if o.Bills, err = Bills(ctx, tx, o.ID); err != nil {
 		return err
 	}
-	doubts, err := tables.Doubts.Find(ctx, tx, tables.Doubt{Award: o.ID})
+	doubts, err := tables.Reconciliations.Find(ctx, tx, tables.Reconciliation{Award: o.ID})
 	if o.InDoubt, o.DoubtProblem = len(doubts) > 0, ""; o.InDoubt {
 		o.DoubtProblem = doubts[0].Problem
 	}

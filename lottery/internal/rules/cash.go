@@ -6,25 +6,25 @@ import (
 	"github.com/redrain/redrain/config"
 )
 
-// purse is what remains of a cash pool. All money is in minor units.
-type purse struct {
+// cashPool is what remains of a cash pool. All money is in minor units.
+type cashPool struct {
 	packets, money int64
 	least, most    int64 // in one packet
 }
 
-func purseOf(drop *config.Drop, prize *config.Prize, stock Stock) purse {
-	return purse{drop.Stock - stock.Issued, drop.BudgetMinor - stock.SpentMinor, prize.MinMinor, prize.MaxMinor}
+func cashPoolOf(drop *config.Drop, prize *config.Prize, stock Stock) cashPool {
+	return cashPool{drop.Stock - stock.Issued, drop.BudgetMinor - stock.SpentMinor, prize.MinMinor, prize.MaxMinor}
 }
 
 // payable reports whether the packets can hold exactly the money.
-func (p purse) payable() bool {
+func (p cashPool) payable() bool {
 	return times(p.packets, p.least) <= p.money && p.money <= times(p.packets, p.most)
 }
 
 // take returns the amount of the next packet. It leaves the purse payable, so
 // the last packet empties it, and its expectation is exactly money/packets, so
 // nobody gains by coming early or late.
-func (p purse) take(dice Dice) int64 {
+func (p cashPool) take(dice Dice) int64 {
 	low := max(p.least, p.money-times(p.packets-1, p.most))
 	high := min(p.most, p.money-times(p.packets-1, p.least))
 	if low == high {

@@ -7,7 +7,7 @@ import (
 )
 
 // share takes up to limit packets from a purse, and checks each.
-func share(t *testing.T, p purse, limit int64, dice Dice) (amounts []int64) {
+func share(t *testing.T, p cashPool, limit int64, dice Dice) (amounts []int64) {
 	t.Helper()
 	for range min(p.packets, limit) {
 		amount, before := p.take(dice), p
@@ -23,7 +23,7 @@ func share(t *testing.T, p purse, limit int64, dice Dice) (amounts []int64) {
 func TestEveryPositionHasTheSameMean(t *testing.T) {
 	const runs = 50_000
 	dice := rand.New(rand.NewPCG(1, 0))
-	for _, p := range []purse{
+	for _, p := range []cashPool{
 		{10, 20000, 1, 20000},
 		{10, 1500, 30, 888},
 		{10, 8500, 30, 888}, // close to the most
@@ -49,7 +49,7 @@ func TestEveryPositionHasTheSameMean(t *testing.T) {
 func TestEveryAmountFromMinToMaxComesUp(t *testing.T) {
 	dice, seen := rand.New(rand.NewPCG(2, 0)), map[int64]bool{}
 	for range 5000 {
-		seen[share(t, purse{100, 1500, 10, 50}, 1, dice)[0]] = true
+		seen[share(t, cashPool{100, 1500, 10, 50}, 1, dice)[0]] = true
 	}
 	if len(seen) != 41 {
 		t.Errorf("%d amounts came up, want all 41", len(seen))
@@ -61,19 +61,19 @@ func TestEverySmallPurseIsEmptiedExactly(t *testing.T) {
 	for range 20_000 {
 		packets, least := 1+dice.Int64N(8), 1+dice.Int64N(4)
 		most := least + dice.Int64N(6)
-		share(t, purse{packets, packets*least + dice.Int64N(packets*(most-least)+1), least, most}, packets, dice)
+		share(t, cashPool{packets, packets*least + dice.Int64N(packets*(most-least)+1), least, most}, packets, dice)
 	}
 }
 
 func TestTheLargestPursesDoNotOverflow(t *testing.T) {
 	dice := rand.New(rand.NewPCG(4, 0))
-	for _, p := range []purse{
+	for _, p := range []cashPool{
 		{1, 1e15, 1, 1e15}, {2, 1e15, 1, 1e15}, {1e4, 1e15, 1, 1e15},
 		{1e12, 1e15, 1, 1e15}, {1e12, 1e12, 1, 1e15}, {1e12, 1e15, 1000, 1000}, {1e12, 1e15 - 1, 1, 1000},
 	} {
 		share(t, p, 1e4, dice)
 	}
-	if p := (purse{1 << 32, 1e15, 1 << 32, 1e15}); p.payable() {
+	if p := (cashPool{1 << 32, 1e15, 1 << 32, 1e15}); p.payable() {
 		t.Errorf("%+v counts as payable", p)
 	}
 }

@@ -37,7 +37,7 @@ type Win struct {
 	At          Millis
 	// After replaces State.Drops[Drop], and Standing replaces State.Standing.
 	After    DropState
-	Standing Standing
+	WinCount WinCount
 }
 
 // Decide refuses a draw or rolls it.
@@ -47,7 +47,7 @@ func Decide(d Draw, s State, dice Dice) (Roll, *Refusal) {
 		return Roll{}, refusal
 	}
 	// A clock that steps back must not reopen a day or a cooldown.
-	at := max(MillisOf(d.Now), s.Standing.LastWinAt)
+	at := max(MillisOf(d.Now), s.WinCount.LastWinAt)
 	if refusal := d.checkPlayer(s, at); refusal != nil {
 		return Roll{}, refusal
 	}
@@ -86,7 +86,7 @@ func (d Draw) checkPlayer(s State, at Millis) *Refusal {
 	if s.TriesUsed >= d.Task.Tries {
 		return Refuse(AlreadyTried, "the player has no try left at this point in this round").until(d.nextRound())
 	}
-	return CampaignQuota(d.Revision.Campaign).Check(s.Standing, at)
+	return CampaignQuota(d.Revision.Campaign).Check(s.WinCount, at)
 }
 
 // nextRound returns when the task opens again, or zero for never.
@@ -117,18 +117,92 @@ func pick(drops []config.Drop, open []bool, dice Dice) (drop int, won bool) {
 
 func (d Draw) win(s State, index int, at Millis, dice Dice) *Win {
 	campaign, o := d.Revision.Campaign, d.offer(s, index)
-	win := &Win{Drop: index, Prize: o.prize, At: at, After: o.DropState, Standing: s.Standing.AfterWin(campaign, at)}
+	win := &Win{Drop: index, Prize: o.prize, At: at, After: o.DropState, WinCount: s.WinCount.AfterWin(campaign, at)}
 	if o.prize.Kind == config.Cash {
-		win.AmountMinor = o.purse().take(dice)
+		win.AmountMinor = o.cashPool().take(dice)
 	}
 	after := &win.After
-	after.Standing = o.Standing.AfterWin(campaign, at)
+	after.WinCount = o.WinCount.AfterWin(campaign, at)
 	after.Stock.Issued++
 	after.Stock.SpentMinor += win.AmountMinor
 	after.Stock.Bucket = o.Stock.take(o.drop.Pace, d.Now)
-	after.Supply.Bucket = o.Supply.take(o.prize.Rate, d.Now)
+	after.PrizeCounter.Bucket = o.PrizeCounter.take(o.prize.Rate, d.Now)
 	if o.prize.ImportedCodes {
-		after.Supply.CodesTaken++
+		after.PrizeCounter.CodesTaken++
 	}
 	return win
 }
+
+// offer is one drop as it stands for one player.
+type offer struct {
+	drop  *config.Drop
+	prize *config.Prize
+	DropState
+}
+
+func (d Draw) offer(s State, index int) offer {
+	drop := &d.Task.Drops[index]
+	prize, _ := d.Revision.Campaign.Prize(drop.Prize) // config refuses a dangling one
+	return offer{drop, prize, s.Drops[index]}
+}
+
+// openDrops marks the drops that the player can win now, or says why there is none.
+func (d Draw) openDrops(s State, round config.Round, at Millis) ([]bool, *Refusal) {
+	open, anyOpen := make([]bool, len(d.Task.Drops)), false
+	var limited, held *Refusal
+	var restock time.Time
+	for i := range open {
+		o := d.offer(s, i)
+		quota := PrizeQuota(d.Revision.Campaign, o.prize).Check(o.WinCount, at)
+		if o.empty(d.Now) {
+			restock = earliest(restock, d.restock(o, quota))
+		} else if quota != nil {
+			limited = sooner(limited, quota)
+		} else if release := d.release(o, round); release.After(d.Now) {
+			held = sooner(held, Refuse(HeldBack, "more prizes are released later").until(release))
+		} else {
+			open[i], anyOpen = true, true
+		}
+	}
+	switch {
+	case anyOpen:
+		return open, nil
+	case held != nil:
+		return nil, held.until(earliest(restock, sooner(held, limited).RetryAt))
+	case limited != nil:
+		return nil, limited.until(earliest(restock, limited.RetryAt))
+	}
+	return nil, Refuse(SoldOut, "all prizes at this point are gone").until(restock)
+}
+
+// restock returns when the next round's pool opens an empty drop to the player
+// again, or zero if it will not.
+func (d Draw) restock(o offer, quota *Refusal) time.Time {
+	next := d.nextRound()
+	o.Stock = Stock{}
+	switch {
+	case !d.Task.PerRound, next.IsZero(), o.empty(next), quota != nil && quota.RetryAt.IsZero():
+		return time.Time{}
+	case quota != nil:
+		return latest(next, quota.RetryAt)
+	}
+	return next
+}
+
+// earliest takes zero for never.
+func earliest(a, b time.Time) time.Time {
+	if a.IsZero() || !b.IsZero() && b.Before(a) {
+		return b
+	}
+	return a
+}
+
+func (o offer) empty(now time.Time) bool {
+	return o.Stock.Issued >= o.drop.Stock ||
+		o.prize.ImportedCodes && o.PrizeCounter.CodesLeft() <= 0 ||
+		!o.prize.Expires.IsZero() && !now.Before(o.prize.Expires) ||
+		// Only a clock that steps back into a round from before an edit meets this.
+		o.prize.Kind == config.Cash && !o.cashPool().payable()
+}
+
+func (o offer) cashPool() cashPool { return cashPoolOf(o.drop, o.prize, o.Stock) }

@@ -112,7 +112,7 @@ func (e *Edit) checkCeilings(task *config.Task, drop *config.Drop, prize *config
 	if _, otherCurrency := e.faults["currency"]; prize.Kind != config.Cash || otherCurrency {
 		return nil
 	}
-	money, p := e.after.Currency.Format, purseOf(drop, prize, stock)
+	money, p := e.after.Currency.Format, cashPoolOf(drop, prize, stock)
 	if p.money < 0 {
 		return fmt.Errorf("budget %s is below the %s already spent%s", money(drop.BudgetMinor), money(stock.SpentMinor), Where(e.after, pool))
 	}

@@ -33,7 +33,7 @@ tasks:
 		"sold out":      {common: gone, rest: gone, want: [3]float64{0, 0, 0.01}},
 		"with fallback": {want: [3]float64{0.49, 0.5, 0.01}},
 		"held back":     {common: DropState{Stock: Stock{Issued: 1}}, want: [3]float64{0, 0.99, 0.01}},
-		"at the limit":  {common: DropState{Standing: Standing{Wins: 1}}, want: [3]float64{0, 0.99, 0.01}},
+		"at the limit":  {common: DropState{WinCount: WinCount{Wins: 1}}, want: [3]float64{0, 0.99, 0.01}},
 	} {
 		const rolls = 200_000
 		dice, state, wins := rand.New(rand.NewPCG(1, 0)), State{Drops: []DropState{c.common, c.rest, {}}}, [3]float64{}

@@ -9,7 +9,7 @@ import (
 
 // release returns the time from which pace and rate let the offer's next unit go.
 func (d Draw) release(o offer, round config.Round) time.Time {
-	at := latest(o.Stock.nextToken(o.drop.Pace), o.Supply.nextToken(o.prize.Rate))
+	at := latest(o.Stock.nextToken(o.drop.Pace), o.PrizeCounter.nextToken(o.prize.Rate))
 	if o.drop.EvenPace {
 		at = latest(at, d.evenRelease(o, round))
 	}

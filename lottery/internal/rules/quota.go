@@ -6,9 +6,9 @@ import (
 	"github.com/redrain/redrain/config"
 )
 
-// Standing counts one player's wins of one prize, or in a whole campaign. Its
+// WinCount counts one player's wins of one prize, or in a whole campaign. Its
 // size is fixed, so that a draw costs the same however long the history.
-type Standing struct {
+type WinCount struct {
 	Wins int64 `db:"wins"`
 	// DayWins counts those on the local day of the last.
 	DayWins   int64  `db:"day_wins"`
@@ -16,12 +16,12 @@ type Standing struct {
 }
 
 // AfterWin returns the standing with one more win.
-func (s Standing) AfterWin(campaign *config.Campaign, at Millis) Standing {
+func (s WinCount) AfterWin(campaign *config.Campaign, at Millis) WinCount {
 	today, _ := campaign.Day(at.Time())
-	return Standing{Wins: s.Wins + 1, DayWins: s.winsSince(today) + 1, LastWinAt: at}
+	return WinCount{Wins: s.Wins + 1, DayWins: s.winsSince(today) + 1, LastWinAt: at}
 }
 
-func (s Standing) winsSince(dayStart time.Time) int64 {
+func (s WinCount) winsSince(dayStart time.Time) int64 {
 	if s.LastWinAt < MillisOf(dayStart) {
 		return 0
 	}
@@ -47,7 +47,7 @@ func PrizeQuota(c *config.Campaign, p *config.Prize) Quota {
 }
 
 // Check refuses one more win at a time if it would break the quota.
-func (q Quota) Check(s Standing, at Millis) *Refusal {
+func (q Quota) Check(s WinCount, at Millis) *Refusal {
 	if s.Wins == 0 {
 		return nil
 	}

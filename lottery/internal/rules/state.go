@@ -1,3 +1,6 @@
+// Package rules decides draws and edits. It is the one place where the rules
+// are written: everything here is a pure function of a campaign, what the
+// ledger holds, a time and dice. Ledgers store and do not decide.
 package rules
 
 import (
@@ -31,17 +34,17 @@ type State struct {
 	LastSeen        Sighting
 	// TriesUsed counts the player's rolls at this point in this round.
 	TriesUsed int64
-	// Standing counts the player's wins in the whole campaign.
-	Standing Standing
+	// WinCount counts the player's wins in the whole campaign.
+	WinCount WinCount
 	// Drops follows the order of the task's drops.
 	Drops []DropState
 }
 
 // DropState is all that a ledger holds about one drop, for one player.
 type DropState struct {
-	Stock    Stock
-	Supply   Supply
-	Standing Standing
+	Stock        Stock
+	PrizeCounter PrizeCounter
+	WinCount     WinCount
 }
 
 // Sighting is where and when a player last rolled.
@@ -61,8 +64,8 @@ type Stock struct {
 	Bucket
 }
 
-// Supply is what all pools of one prize share.
-type Supply struct {
+// PrizeCounter is what all pools of one prize share.
+type PrizeCounter struct {
 	CodesAdded int64 `db:"codes_added"`
 	CodesTaken int64 `db:"codes_taken"`
 	// Bucket holds the prize's rate.
@@ -70,4 +73,4 @@ type Supply struct {
 }
 
 // CodesLeft returns how many imported codes no player has.
-func (s Supply) CodesLeft() int64 { return s.CodesAdded - s.CodesTaken }
+func (s PrizeCounter) CodesLeft() int64 { return s.CodesAdded - s.CodesTaken }

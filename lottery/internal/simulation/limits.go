@@ -52,25 +52,25 @@ func checkSize(revision *config.Revision, options Options, rounds int) error {
 }
 
 // checkRolls foresees the work: a task is played until its tries or its prizes are gone.
-func (g *game) checkRolls() error {
+func (sim *simulator) checkRolls() error {
 	var rolls float64
-	for _, f := range g.fields {
+	for _, f := range sim.areas {
 		var tries float64
 		for _, p := range f.places {
-			tries += float64(p.players) * float64(min(p.points, int64(g.options.Points))) * float64(f.task.Tries)
+			tries += float64(p.players) * float64(min(p.points, int64(sim.options.Points))) * float64(f.task.Tries)
 		}
-		rolls += min(tries*float64(len(g.campaign.RoundsOf(f.task))), g.rollsToEmpty(f.task))
+		rolls += min(tries*float64(len(sim.campaign.RoundsOf(f.task))), sim.rollsToEmpty(f.task))
 	}
 	return checkLimits(limit{"the draws to expect", rolls, 2e8, smallerCrowd})
 }
 
-func (g *game) rollsToEmpty(task *config.Task) (rolls float64) {
+func (sim *simulator) rollsToEmpty(task *config.Task) (rolls float64) {
 	var fallbackRolls float64
 	for _, drop := range task.Drops {
-		wins := float64(drop.Stock) * float64(g.revision.Pools(task))
-		for _, quota := range []int64{g.campaign.Limits.Wins, g.prizes[drop.Prize].PerUser} {
+		wins := float64(drop.Stock) * float64(sim.revision.Pools(task))
+		for _, quota := range []int64{sim.campaign.Limits.Wins, sim.prizes[drop.Prize].PerUser} {
 			if quota > 0 {
-				wins = min(wins, float64(quota)*float64(g.options.Players))
+				wins = min(wins, float64(quota)*float64(sim.options.Players))
 			}
 		}
 		if drop.Fallback {

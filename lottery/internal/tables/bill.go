@@ -1,27 +1,14 @@
 package tables
 
 import (
+	"context"
 	"strconv"
 
 	"github.com/redrain/redrain/internal/sqldb"
 	"github.com/redrain/redrain/lottery/internal/rules"
 )
 
-// The tables of WeChat Pay.
-var (
-	Bills        = sqldb.NewTable[Bill]("bills")
-	WeChatLimits = sqldb.NewTable[WeChatLimit]("wechat_limits")
-)
-
-// WeChatLimit is the ledger's copy of the merchant's limits, for processes that have no settings.
-type WeChatLimit struct {
-	ID           int   `db:"id,key"`
-	TransferFen  int64 `db:"transfer_fen"`
-	DailyFen     int64 `db:"daily_fen"`
-	UserDailyFen int64 `db:"user_daily_fen"`
-}
-
-// BillState is WeChat's last word on a bill, in its own spelling.
+// BillState is what WeChat last reported of a bill, in its own spelling.
 type BillState string
 
 // The states of a bill.
@@ -92,12 +79,12 @@ type Bill struct {
 	CheckedAt   rules.Millis `db:"checked_at"`
 	DueAt       rules.Millis `db:"due_at"`
 	LeasedUntil rules.Millis `db:"leased_until"`
-	// Failures counts the turns in a row that ended in an error.
+	// Failures counts the leases in a row that ended in an error.
 	Failures  int64  `db:"failures"`
 	LastError string `db:"last_error"`
 }
 
-// BillNumber owes nothing to a counter, so a restored backup finds its old
+// BillNumber uses no counter, so a restored backup finds its old
 // bills at WeChat instead of paying again.
 func BillNumber(award string, attempt int64) string { return award + strconv.FormatInt(attempt, 10) }
 
@@ -109,4 +96,29 @@ func SplitBillNumber(number string) (award string, attempt int64, ok bool) {
 	}
 	attempt, err := strconv.ParseInt(number[idLength:], 10, 64)
 	return number[:idLength], attempt, err == nil
+}
+
+// Reconciliation is due when WeChat may have bills of an award that a restore has lost, or may have paid one and forgotten it.
+// Until it is done the order is in doubt: it gets no new bill, and neither expires nor takes instructions.
+type Reconciliation struct {
+	Award     string       `db:"award,key"`
+	LostFrom  rules.Millis `db:"lost_from"`
+	LostUntil rules.Millis `db:"lost_until"`
+	DueAt     rules.Millis `db:"due_at"`
+	// Problem is why the last try to end it failed.
+	Problem string `db:"problem"`
+}
+
+// InDoubt reports whether an award awaits a Reconciliation.
+func InDoubt(ctx context.Context, tx *sqldb.Tx, award string) (bool, error) {
+	_, found, err := First(Reconciliations.Find(ctx, tx, Reconciliation{Award: award}))
+	return found, err
+}
+
+// WeChatLimit is the ledger's copy of the merchant's limits, for processes that have no settings.
+type WeChatLimit struct {
+	ID           int   `db:"id,key"`
+	TransferFen  int64 `db:"transfer_fen"`
+	DailyFen     int64 `db:"daily_fen"`
+	UserDailyFen int64 `db:"user_daily_fen"`
 }

@@ -44,16 +44,16 @@ type Try struct {
 	Used int64 `db:"used"`
 }
 
-// StandingKey names a Standing. An empty Prize stands for the whole campaign.
-type StandingKey struct {
+// WinCountKey names a Standing. An empty Prize stands for the whole campaign.
+type WinCountKey struct {
 	Player   string `db:"player,key"`
 	Campaign string `db:"campaign,key"`
 	Prize    string `db:"prize,key"`
 }
 
-// Standing counts a player's wins.
-type Standing struct {
-	StandingKey
+// WinCount counts a player's wins.
+type WinCount struct {
+	WinCountKey
 	Kind config.Kind `db:"kind"`
-	rules.Standing
+	rules.WinCount
 }

@@ -3,96 +3,108 @@
 package tables
 
 import (
+	"context"
+	"crypto/rand"
 	"embed"
+	"errors"
+	"time"
 
-	"github.com/redrain/redrain/config"
+	"github.com/jmoiron/sqlx"
+
 	"github.com/redrain/redrain/internal/sqldb"
-	"github.com/redrain/redrain/lottery/internal/rules"
 )
 
-// Migrations builds the tables.
-//
 //go:embed migrations
-var Migrations embed.FS
+var migrations embed.FS
 
-// The tables.
+// The tables. Where a name differs from the stored one, the stored one is released and must stay.
 var (
-	Gates        = sqldb.NewTable[Gate]("gates")
-	PayoutGates  = sqldb.NewTable[Gate]("payout_gates")
-	Publications = sqldb.NewTable[Publication]("publications")
-	Pauses       = sqldb.NewTable[Pause]("pauses")
-	Pools        = sqldb.NewTable[Pool]("pools")
-	Supplies     = sqldb.NewTable[Supply]("supplies")
-	Players      = sqldb.NewTable[Player]("players")
-	Draws        = sqldb.NewTable[Draw]("draws")
-	Tries        = sqldb.NewTable[Try]("tries")
-	Standings    = sqldb.NewTable[Standing]("standings")
-	Awards       = sqldb.NewTable[Award]("awards")
-	Codes        = sqldb.NewTable[Code]("codes")
-	Coupons      = sqldb.NewTable[Coupon]("coupons")
-	Events       = sqldb.NewTable[Event]("events")
-	Holds        = sqldb.NewTable[Hold]("holds")
+	States       = sqldb.NewTable[State]("ledger_state")
+	ConfigLocks  = sqldb.NewTable[LockStripe]("gates")
+	PayoutLocks  = sqldb.NewTable[LockStripe]("payout_gates")
+	PlayerShards = sqldb.NewTable[PlayerShard]("seats")
+
+	Publications  = sqldb.NewTable[Publication]("publications")
+	Pauses        = sqldb.NewTable[Pause]("pauses")
+	Pools         = sqldb.NewTable[Pool]("pools")
+	PrizeCounters = sqldb.NewTable[PrizeCounter]("supplies")
+	Codes         = sqldb.NewTable[Code]("codes")
+	Prunings      = sqldb.NewTable[Pruning]("prunings")
+
+	Players   = sqldb.NewTable[Player]("players")
+	Draws     = sqldb.NewTable[Draw]("draws")
+	Tries     = sqldb.NewTable[Try]("tries")
+	WinCounts = sqldb.NewTable[WinCount]("standings")
+
+	Awards    = sqldb.NewTable[Award]("awards")
+	Coupons   = sqldb.NewTable[Coupon]("coupons")
+	Events    = sqldb.NewTable[Event]("events")
+	Holds     = sqldb.NewTable[Hold]("holds")
+	Endpoints = sqldb.NewTable[Endpoint]("endpoints")
+
+	Bills           = sqldb.NewTable[Bill]("bills")
+	Reconciliations = sqldb.NewTable[Reconciliation]("doubts")
+	WeChatLimits    = sqldb.NewTable[WeChatLimit]("wechat_limits")
 )
 
-// Gate keeps draws, or payouts, apart from an operator's changes.
-type Gate struct {
-	Gate    int   `db:"gate,key"`
-	Version int64 `db:"version"`
+// ErrDamaged marks a row that is missing or makes no sense, though the database gave no error.
+var ErrDamaged = errors.New("the ledger is damaged, so run `redrain verify`")
+
+// Schema describes the tables.
+func Schema() sqldb.Schema {
+	return sqldb.Schema{Owner: "ledger", Files: migrations, Transient: []string{"gates", "payout_gates", "seats", "peers", "members"}}
 }
 
-// Publication puts a revision in force.
-type Publication struct {
-	Campaign    string       `db:"campaign,key"`
-	Revision    int64        `db:"revision,key"`
-	PublishedAt rules.Millis `db:"published_at"`
-	Terms       []byte       `db:"terms"`
+// State is the ledger's one row about itself.
+type State struct {
+	ID   int    `db:"id,key"`
+	Name string `db:"name"`
+	// Redis is the identity of the one that nodes use, or empty.
+	Redis string `db:"redis"`
+	Epoch int64  `db:"epoch"`
 }
 
-// Pause stops a task, or with an empty Task a campaign.
-type Pause struct {
-	Campaign string       `db:"campaign,key"`
-	Task     string       `db:"task,key"`
-	PausedAt rules.Millis `db:"paused_at"`
+// Open migrates the tables, adds the rows that must always exist, and returns the state.
+func Open(ctx context.Context, db *sqldb.DB) (State, error) {
+	if err := db.Migrate(ctx, Schema()); err != nil {
+		return State{}, err
+	}
+	for _, locks := range []*sqldb.Table[LockStripe]{ConfigLocks, PayoutLocks} {
+		if err := Seed(ctx, db, locks, LockStripes, func(i int) LockStripe { return LockStripe{i, 1} }); err != nil {
+			return State{}, err
+		}
+	}
+	first := State{Name: rand.Text()[:10], Epoch: time.Now().UnixMilli()}
+	if err := Seed(ctx, db, States, 1, func(int) State { return first }); err != nil {
+		return State{}, err
+	}
+	return ReadState(ctx, db)
 }
 
-// PoolKey names a Pool.
-type PoolKey struct {
-	Campaign string `db:"campaign,key"`
-	config.Pool
+// Seed fills a table at first use.
+func Seed[Row any](ctx context.Context, db *sqldb.DB, table *sqldb.Table[Row], count int, row func(int) Row) error {
+	return db.Write(ctx, func(tx *sqldb.Tx) error {
+		if found, err := table.Find(ctx, tx, row(0)); err != nil || len(found) > 0 {
+			return err
+		}
+		rows := make([]Row, count)
+		for i := range rows {
+			rows[i] = row(i)
+		}
+		return table.Insert(ctx, tx, rows...)
+	})
 }
 
-// Pool counts what one pool has issued.
-type Pool struct {
-	PoolKey
-	Kind        config.Kind `db:"kind"`
-	Currency    string      `db:"currency"`
-	Ceiling     int64       `db:"stock"`
-	BudgetMinor int64       `db:"budget"`
-	rules.Stock
-	IssuedAt rules.Millis `db:"issued_at"`
+// ReadState returns the state.
+func ReadState(ctx context.Context, q sqlx.QueryerContext) (State, error) {
+	return Get[State](ctx, q, States.Select())
 }
 
-// SupplyKey names a Supply.
-type SupplyKey struct {
-	Campaign string `db:"campaign,key"`
-	Prize    string `db:"prize,key"`
-}
-
-// Supply is what all pools of a prize share.
-type Supply struct {
-	SupplyKey
-	rules.Supply
-}
-
-// Code is one of a partner's codes.
-type Code struct {
-	SupplyKey
-	Position int64  `db:"position,key"`
-	Code     string `db:"code"`
-}
-
-// Coupon leads from a code to the one award that holds it.
-type Coupon struct {
-	Code  string `db:"code,key"`
-	Award string `db:"award"`
+// LockState returns the state, and locks it until tx ends.
+func LockState(ctx context.Context, tx *sqldb.Tx) (State, error) {
+	state, found, err := First(States.Lock(ctx, tx, State{}))
+	if !found {
+		return state, errors.Join(errors.New("cannot read the ledger's state"), err)
+	}
+	return state, nil
 }

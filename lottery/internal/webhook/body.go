@@ -9,8 +9,8 @@ import (
 	"github.com/redrain/redrain/lottery/internal/tables"
 )
 
-// letter is an event on its way, with the award that it tells of.
-type letter struct {
+// delivery is an event on its way, with the award that it tells of.
+type delivery struct {
 	event tables.Event
 	award tables.Award
 }
@@ -53,33 +53,33 @@ type data struct {
 }
 
 // body uses only what never changes, so it is the same at every retry.
-func (l letter) body() ([]byte, error) {
-	e, a := l.event, l.award
-	d := data{
+func (d delivery) body() ([]byte, error) {
+	e, a := d.event, d.award
+	out := data{
 		ID: a.ID, Sequence: e.Seq, Status: e.Status, Attempt: e.Attempt, Pay: e.Lane == tables.PaymentLane,
 		User: a.Player, OpenID: a.OpenID, Campaign: a.Campaign, Task: a.Task, POI: a.POI, District: a.District,
 		Prize: a.Prize, Kind: a.Kind, Name: a.Name, Merchant: a.Merchant,
 		AmountMinor: a.AmountMinor, Currency: a.Currency, Payout: a.Payout, Code: a.Code,
-		WonAt: a.WonAt.Time(), ExpiresAt: l.deadline().Time(),
+		WonAt: a.WonAt.Time(), ExpiresAt: d.deadline().Time(),
 	}
 	if a.Kind == config.Item {
-		d.Count = a.NthOfPrize
+		out.Count = a.NthOfPrize
 	}
 	if e.Type == tables.AwardPaid || e.Type == tables.AwardRedeemed {
-		d.Reference = e.Detail
+		out.Reference = e.Detail
 	} else {
-		d.Reason = e.Detail
+		out.Reason = e.Detail
 	}
-	return json.Marshal(payload{Type: e.Type, Timestamp: e.HappenedAt.Time(), Data: d})
+	return json.Marshal(payload{Type: e.Type, Timestamp: e.HappenedAt.Time(), Data: out})
 }
 
 // deadline is the award's as of the event. That of cash moves with each retry.
-func (l letter) deadline() rules.Millis {
+func (d delivery) deadline() rules.Millis {
 	switch {
-	case l.award.Kind != config.Cash:
-		return l.award.ExpiresAt
-	case l.event.Status == tables.Won:
-		return l.event.HappenedAt + rules.Millis(l.award.CollectWithinMillis)
+	case d.award.Kind != config.Cash:
+		return d.award.ExpiresAt
+	case d.event.Status == tables.Won:
+		return d.event.HappenedAt + rules.Millis(d.award.CollectWithinMillis)
 	}
 	return 0
 }

@@ -2,8 +2,6 @@ package webhook
 
 import (
 	"context"
-	"database/sql"
-	"errors"
 	"time"
 
 	"github.com/redrain/redrain/internal/sqldb"
@@ -20,7 +18,7 @@ const (
 
 // lease is one node's claim on one endpoint.
 type lease struct {
-	Outbox
+	*Outbox
 	endpoint, node string
 	// row is as it was last seen.
 	row tables.Endpoint
@@ -28,52 +26,40 @@ type lease struct {
 
 // keep takes the lease if it is free, and renews it now and then.
 func (l *lease) keep(ctx context.Context) error {
-	var row tables.Endpoint
-	err := l.DB.GetContext(ctx, &row, tables.Endpoints.Select()+" WHERE name = ?", l.endpoint)
-	if err != nil && !errors.Is(err, sql.ErrNoRows) {
-		return err
-	}
-	if l.wants(row) {
-		if err := l.DB.Write(ctx, func(tx *sqldb.Tx) (err error) {
-			row, err = l.claim(ctx, tx)
+	row, _, err := tables.First(tables.Select[tables.Endpoint](ctx, l.db, tables.Endpoints.Select()+" WHERE name = ?", l.endpoint))
+	if err == nil && l.wants(row) {
+		err = l.db.Write(ctx, func(tx *sqldb.Tx) (err error) {
+			row, err = tables.Update(ctx, tx, tables.Endpoints, tables.Endpoint{Name: l.endpoint}, l.claim)
 			return err
-		}); err != nil {
-			return err
-		}
+		})
 	}
-	l.row = row
+	if err == nil {
+		l.row = row
+	}
+	return err
+}
+
+func (l *lease) claim(row *tables.Endpoint) error {
+	if l.wants(*row) {
+		row.Node, row.LeasedUntil = l.node, rules.MillisOf(l.now().Add(leaseTerm))
+	}
 	return nil
 }
 
 func (l *lease) wants(row tables.Endpoint) bool {
-	left := row.LeasedUntil.Time().Sub(l.Now())
+	left := row.LeasedUntil.Time().Sub(l.now())
 	// More than a term is left after the clock has stepped back, and would delay a takeover as long.
 	return left <= 0 || row.Node == l.node && (left <= leaseTerm-renewAfter || left > leaseTerm)
 }
 
-func (l *lease) claim(ctx context.Context, tx *sqldb.Tx) (tables.Endpoint, error) {
-	row := tables.Endpoint{Name: l.endpoint, Node: l.node, LeasedUntil: rules.MillisOf(l.Now().Add(leaseTerm))}
-	found, err := tables.Endpoints.Lock(ctx, tx, row)
-	switch {
-	case err != nil:
-		return row, err
-	case len(found) == 0:
-		return row, tables.Endpoints.Insert(ctx, tx, row)
-	case !l.wants(found[0]):
-		return found[0], nil
-	}
-	row.OffAt = found[0].OffAt
-	return row, tables.Endpoints.Upsert(ctx, tx, row)
-}
-
 // permitsSend reports whether a request that starts now must end inside the lease.
 func (l *lease) permitsSend() bool {
-	return l.row.Node == l.node && l.row.OffAt == 0 && l.Now().Add(sendTimeout+clockSkew).Before(l.row.LeasedUntil.Time())
+	return l.row.Node == l.node && l.row.OffAt == 0 && l.now().Add(sendTimeout+clockSkew).Before(l.row.LeasedUntil.Time())
 }
 
 // release lets another node take over at once.
 func (l *lease) release(ctx context.Context) error {
-	return l.DB.Write(ctx, func(tx *sqldb.Tx) error {
+	return l.db.Write(ctx, func(tx *sqldb.Tx) error {
 		_, err := tx.ExecContext(ctx, "UPDATE endpoints SET leased_until = 0 WHERE name = ? AND node = ?", l.endpoint, l.node)
 		return err
 	})

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"net"
 	"net/http"
 	"strconv"
@@ -14,6 +15,9 @@ import (
 	"time"
 
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
+
+	"github.com/redrain/redrain/lottery/internal/rules"
+	"github.com/redrain/redrain/lottery/internal/tables"
 )
 
 const (
@@ -48,10 +52,10 @@ type reply struct {
 	failure string
 }
 
-func (s *sender) send(ctx context.Context, l letter) reply {
+func (s *sender) send(ctx context.Context, d delivery) reply {
 	ctx, cancel := context.WithTimeout(ctx, s.timeout)
 	defer cancel()
-	request, err := s.request(ctx, l)
+	request, err := s.request(ctx, d)
 	if err != nil {
 		return reply{failure: "the request could not be made"}
 	}
@@ -69,8 +73,8 @@ func (s *sender) send(ctx context.Context, l letter) reply {
 	return r
 }
 
-func (s *sender) request(ctx context.Context, l letter) (*http.Request, error) {
-	body, err := l.body()
+func (s *sender) request(ctx context.Context, d delivery) (*http.Request, error) {
+	body, err := d.body()
 	if err != nil {
 		return nil, err
 	}
@@ -84,7 +88,7 @@ func (s *sender) request(ctx context.Context, l letter) (*http.Request, error) {
 	}
 	request.Header.Set("Content-Type", "application/json")
 	request.Header.Set("User-Agent", "redrain")
-	return request, s.sign(request.Header, l.event.ID(), body)
+	return request, s.sign(request.Header, d.event.ID(), body)
 }
 
 // sign reads the machine's clock and not the ledger's, since the receiver compares it with its own.
@@ -113,4 +117,48 @@ func (s *sender) describe(err error) string {
 		return fmt.Sprintf("%.300s", strings.ToValidUTF8(cause.Error(), "?"))
 	}
 	return "the connection ended without an HTTP answer"
+}
+
+const longestWait = 24 * time.Hour
+
+// waits follow the first failure, the second, and so on: 76 hours in all.
+var waits = [...]time.Duration{
+	5 * time.Second, 30 * time.Second, 5 * time.Minute, 30 * time.Minute,
+	2 * time.Hour, 5 * time.Hour, 10 * time.Hour, 14 * time.Hour, 20 * time.Hour, longestWait,
+}
+
+// outcome is an event before and after one request.
+type outcome struct {
+	before, after tables.Event
+	// gone turns the endpoint off.
+	gone bool
+}
+
+func outcomeOf(event tables.Event, r reply, now time.Time) outcome {
+	o := outcome{before: event, after: event, gone: r.status == http.StatusGone}
+	o.after.Sends++
+	o.after.LastError = r.failure
+	switch {
+	case r.failure == "":
+		o.after.Delivery = tables.Delivered
+	case o.gone: // it stays due, for when the endpoint is on again
+	case event.Sends >= int64(len(waits)):
+		o.after.Delivery = tables.GaveUp
+	default:
+		wait := waits[event.Sends]
+		wait = max(wait+rand.N(wait/5), retryAfter(r.retryAfter, now))
+		o.after.DueAt = rules.MillisOf(now.Add(min(wait, longestWait)))
+	}
+	return o
+}
+
+// retryAfter reads either form of the header. Nonsense asks for no wait.
+func retryAfter(header string, now time.Time) time.Duration {
+	if seconds, err := strconv.ParseUint(header, 10, 64); err == nil {
+		return time.Duration(min(seconds, uint64(longestWait/time.Second))) * time.Second
+	}
+	if date, err := http.ParseTime(header); err == nil {
+		return date.Sub(now)
+	}
+	return 0
 }

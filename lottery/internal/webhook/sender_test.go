@@ -46,7 +46,7 @@ func sendTo(t *testing.T, url string, timeout time.Duration) reply {
 	}
 	defer s.transport.CloseIdleConnections()
 	s.timeout, s.transport.Proxy = timeout, nil
-	return s.send(t.Context(), letter{event: tables.Event{Award: "A", Seq: 1}})
+	return s.send(t.Context(), delivery{event: tables.Event{Award: "A", Seq: 1}})
 }
 
 func TestEverySecretSignsAndCredentialsAreSent(t *testing.T) {
@@ -119,7 +119,7 @@ func TestRetriesHaveJitterAndHonourRetryAfter(t *testing.T) {
 	} {
 		seen := map[time.Duration]bool{}
 		for range 50 {
-			wait := judge(tables.Event{}, reply{status: 503, retryAfter: header, failure: "HTTP 503"}, now).after.DueAt.Time().Sub(now)
+			wait := outcomeOf(tables.Event{}, reply{status: 503, retryAfter: header, failure: "HTTP 503"}, now).after.DueAt.Time().Sub(now)
 			if seen[wait] = true; wait < want[0] || wait > want[1] {
 				t.Fatalf("Retry-After %q gave %s, want %v", header, wait, want)
 			}

@@ -1,3 +1,7 @@
+// Package wechat speaks WeChat Pay's merchant transfer, API v3. It signs every
+// request, believes a bill's state only under WeChat's signature, and sorts
+// every failure into the few kinds that call for different handling. It keeps
+// no state and never retries; package payout does both. No error quotes a key.
 package wechat
 
 import (
@@ -53,7 +57,7 @@ func New(settings Settings, now func() time.Time) (*Client, error) {
 }
 
 // Create sends a body from Body. Sending it again makes no second bill. A request
-// may queue for seconds, so permit is asked when its turn has come, and can stop it with an error.
+// may queue for seconds, so permit is asked just before it leaves, and can stop it with an error.
 func (c *Client) Create(ctx context.Context, number, body string, permit func() error) (Report, error) {
 	if err := c.pace.Wait(ctx); err != nil {
 		return Report{}, err

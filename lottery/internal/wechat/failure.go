@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 )
 
 // Kind sorts failed requests by what must be done next. None says that a bill has failed.
@@ -38,6 +39,8 @@ type Failure struct {
 	Signed bool `json:"-"`
 }
 
+// Error holds the status, the code and the message, since one code covers many causes. Parked bills
+// and holds store this text and are found by it, so its form must not change.
 func (f *Failure) Error() string {
 	return fmt.Sprintf("WeChat Pay answered %d %.64q: %.200q", f.Status, f.Code, f.Message)
 }
@@ -97,4 +100,17 @@ func (f *Failure) NamesWinner() bool { return f.mentions("openid") }
 
 func (f *Failure) mentions(word string) bool {
 	return strings.Contains(strings.ToLower(f.Message), strings.ToLower(word))
+}
+
+// QuotaZone is the one in which WeChat counts a quota's days. Beijing has no summer time.
+var QuotaZone = time.FixedZone("Beijing", 8*60*60)
+
+// QuotaRenewal returns when to try again after a quota's refusal: at the next midnight.
+// Just after one, WeChat's clock may still be in the day before, so the wait is only until it cannot be.
+func QuotaRenewal(refused time.Time) time.Time {
+	year, month, day := refused.In(QuotaZone).Date()
+	if sure := time.Date(year, month, day, 0, 0, 0, 0, QuotaZone).Add(maxSkew); refused.Before(sure) {
+		return sure
+	}
+	return time.Date(year, month, day+1, 0, 0, 0, 0, QuotaZone)
 }

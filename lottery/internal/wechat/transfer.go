@@ -6,11 +6,14 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/redrain/redrain/lottery/internal/tables"
 )
 
 const maxTextRunes = 32
+
+const maxOpenIDRunes = 64
 
 // Transfer is what a bill pays.
 type Transfer struct {
@@ -64,7 +67,7 @@ func fit(name string) string {
 	return cmp.Or(strings.TrimSpace(string(kept)), "红包")
 }
 
-// Report is WeChat's signed word on a bill. Each kind of message fills other fields.
+// Report is what WeChat has signed about a bill. Each kind of message fills other fields.
 type Report struct {
 	Number     string           `json:"out_bill_no"`
 	TransferNo string           `json:"transfer_bill_no"`
@@ -105,3 +108,6 @@ type Mismatch struct{ number string }
 func (m *Mismatch) Error() string {
 	return fmt.Sprintf("at WeChat Pay, bill %s has another merchant, amount or winner than its order", m.number)
 }
+
+// OpenIDFits reports whether an openid is short enough for a transfer.
+func OpenIDFits(openID string) bool { return utf8.RuneCountInString(openID) <= maxOpenIDRunes }

@@ -1,0 +1,311 @@
+// Package draw is all that a draw passes through. It waits in the [Engine]'s queue,
+// joins a batch that reads its rows and lets package rules decide, and is answered
+// once the batch has committed.
+package draw
+
+import (
+	"cmp"
+	"context"
+	cryptorand "crypto/rand"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"sync/atomic"
+	"time"
+
+	"github.com/redrain/redrain/geo"
+	"github.com/redrain/redrain/internal/sqldb"
+	"github.com/redrain/redrain/lottery/internal/activity"
+	"github.com/redrain/redrain/lottery/internal/ids"
+	"github.com/redrain/redrain/lottery/internal/nodes"
+	"github.com/redrain/redrain/lottery/internal/redisstore"
+	"github.com/redrain/redrain/lottery/internal/rules"
+	"github.com/redrain/redrain/lottery/internal/tables"
+)
+
+const (
+	queueLength  = 4096
+	batchLength  = 256
+	batchTimeout = 10 * time.Second
+)
+
+var (
+	// ErrOverloaded says that the queue was full, or too slow. The draw was not made.
+	ErrOverloaded = errors.New("too many draws are waiting")
+	// ErrBehind says that the caller's catalog is too old to draw from.
+	ErrBehind = errors.New("this node's catalog is behind the published campaign")
+	// ErrNoOpenID says that the task pays through WeChat, and the player has no id there.
+	ErrNoOpenID = errors.New("this task pays through WeChat, so the player's token needs an openid claim")
+
+	errClosed = errors.New("the ledger is closed")
+)
+
+// Request is one player's attempt to open one point.
+type Request struct {
+	Player, Key         string
+	Campaign, Task, POI string
+	Fix                 rules.Fix
+	// OpenID is the player's id at WeChat, if their token holds one.
+	OpenID string
+
+	// Revision is the campaign's in the caller's catalog, or 0 if it has none.
+	Revision int64
+	// Set is where the caller looked for the POI, or "" if it could not.
+	Set string
+	// Place is what it found. If that is nil, the key can only be replayed.
+	Place *Place
+}
+
+// Place says where a POI lies.
+type Place struct {
+	// District is the smallest that holds it.
+	District string
+	Point    geo.Point
+	// Districts holds all of them. It may be empty where districts do not nest.
+	Districts geo.DistrictChain
+}
+
+func (p *Place) districts() geo.DistrictChain {
+	return cmp.Or(p.Districts, geo.DistrictChain(p.District))
+}
+
+// Result is the answer to one key, and is the same however often it is asked for.
+type Result struct {
+	ID string
+	// Award is nil for a miss.
+	Award *tables.Award
+}
+
+// Options are what an Engine works with.
+type Options struct {
+	DB    *sqldb.DB
+	Redis *redisstore.Store // nil without Redis
+	Nodes *nodes.Registry
+	Tally *activity.Tally
+	Now   func() time.Time
+	// Source is cryptographic if nil.
+	Source rand.Source
+	// MaxWait, if set, is how long a draw may wait for its batch to begin.
+	MaxWait time.Duration
+}
+
+// Engine queues draws and commits them. It is safe for concurrent use.
+type Engine struct {
+	Options
+
+	queue chan *call
+	// lastTaken is when the last draw to leave the queue had entered it.
+	lastTaken atomic.Pointer[time.Time]
+	stop      context.CancelFunc
+	stopped   chan struct{}
+
+	// Only the goroutine that commits draws uses these.
+	dice       *rand.Rand
+	ids        ids.Sequence
+	config     configCache
+	quarantine quarantine
+}
+
+// call is a draw that waits for its answer.
+type call struct {
+	Request
+	arrived time.Time
+	// claimed is set once: by the batch that makes the draw, or by the caller who gives it up.
+	claimed  atomic.Bool
+	answered chan struct{}
+	result   Result
+	err      error
+	replayed bool
+}
+
+func (c *call) claim() bool { return c.claimed.CompareAndSwap(false, true) }
+
+// Start starts committing draws, until Close.
+func Start(ctx context.Context, options Options) *Engine {
+	running, stop := context.WithCancel(context.WithoutCancel(ctx))
+	e := &Engine{
+		Options: options, queue: make(chan *call, queueLength), stop: stop, stopped: make(chan struct{}),
+		dice: rand.New(cmp.Or[rand.Source](options.Source, cryptoSource{})), quarantine: quarantine{},
+		config: configCache{stripe: rand.N(tables.LockStripes), nodes: options.Nodes, redis: options.Redis},
+	}
+	go e.commitDraws(running)
+	return e
+}
+
+// Close finishes the draws that are being committed and fails those that wait.
+func (e *Engine) Close() {
+	e.stop()
+	<-e.stopped
+}
+
+// Draw rolls for a player, or repeats the answer that the key already has. It
+// returns once the outcome is durable.
+func (e *Engine) Draw(ctx context.Context, request Request) (Result, error) {
+	if err := request.check(); err != nil {
+		return Result{}, err
+	}
+	c := &call{Request: request, arrived: time.Now(), answered: make(chan struct{})}
+	select {
+	case e.queue <- c:
+	default:
+		return Result{}, ErrOverloaded
+	}
+	return e.await(ctx, c)
+}
+
+// DrawTogether commits the requests as one batch, which tests need. No other draw may run meanwhile.
+func (e *Engine) DrawTogether(ctx context.Context, requests []Request) (results []Result, errs []error) {
+	var calls []*call
+	for _, request := range requests {
+		calls = append(calls, &call{Request: request, answered: make(chan struct{})})
+	}
+	e.commit(ctx, calls)
+	for _, c := range calls {
+		results, errs = append(results, c.result), append(errs, c.err)
+	}
+	return results, errs
+}
+
+// Queued counts the draws that wait for a batch. It is cheap enough to ask before each is even read.
+func (e *Engine) Queued() (draws int, full bool) { return len(e.queue), len(e.queue) == cap(e.queue) }
+
+// QueueTime returns the longest that any draw now in the queue can have waited.
+func (e *Engine) QueueTime() time.Duration {
+	if since := e.lastTaken.Load(); since != nil && len(e.queue) > 0 {
+		return time.Since(*since)
+	}
+	return 0
+}
+
+// check keeps out what the database would reject, which would fail the other
+// draws of the batch too.
+func (r Request) check() error {
+	if !ids.Valid(r.Player) || !ids.Valid(r.Key) || r.OpenID != "" && !ids.Valid(r.OpenID) {
+		return errors.New("a draw's player and key must each be text of 1 to 128 bytes")
+	}
+	if r.Place != nil && max(len(r.POI), len(r.Place.District)) > ids.MaxBytes {
+		return errors.New("the ids of a POI and its district must each be at most 128 bytes")
+	}
+	return r.Fix.Point.Check()
+}
+
+// await gives a draw up only if no batch has taken it.
+func (e *Engine) await(ctx context.Context, c *call) (Result, error) {
+	var tooLate <-chan time.Time
+	if e.MaxWait > 0 {
+		timer := time.NewTimer(e.MaxWait)
+		defer timer.Stop()
+		tooLate = timer.C
+	}
+	for {
+		select {
+		case <-c.answered:
+			return c.result, c.err
+		case <-tooLate:
+			if c.claim() {
+				return Result{}, ErrOverloaded
+			}
+		case <-e.stopped:
+			return Result{}, errClosed
+		case <-ctx.Done():
+			c.claim()
+			return Result{}, ctx.Err()
+		}
+	}
+}
+
+// commitDraws is the group commit. Whatever arrives while one transaction is
+// reaching the disk goes into the next, so that batches grow with the load and
+// a lone draw waits for nobody.
+func (e *Engine) commitDraws(ctx context.Context) {
+	defer close(e.stopped)
+	for {
+		select {
+		case first := <-e.queue:
+			e.commit(context.WithoutCancel(ctx), e.gather(first))
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+// gather takes a batch from the queue, and passes over draws that were given up.
+func (e *Engine) gather(next *call) []*call {
+	var calls []*call
+	for {
+		if next.claim() {
+			calls = append(calls, next)
+		}
+		if len(calls) == batchLength || len(e.queue) == 0 {
+			e.lastTaken.Store(&next.arrived)
+			return calls
+		}
+		next = <-e.queue
+	}
+}
+
+func (e *Engine) commit(ctx context.Context, calls []*call) {
+	if len(calls) == 0 {
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, batchTimeout)
+	defer cancel()
+	e.quarantine.expire(e.Now())
+	known := e.quarantine
+	if len(calls) == 1 {
+		known = nil // it has no other draws to spoil, so it may see whether the fault is repaired
+	}
+	e.commitOrSplit(ctx, calls, known)
+}
+
+// commitOrSplit halves a batch that fails on some draws' rows until one fails
+// alone. The owner of that draw's rows goes into quarantine, which spares the
+// remaining halves and later batches the same search.
+func (e *Engine) commitOrSplit(ctx context.Context, calls []*call, known quarantine) {
+	err := e.DB.Write(ctx, func(tx *sqldb.Tx) error { return newBatch(e, tx, calls, known).run(ctx) })
+	fault, ofRows := errors.AsType[*rowFault](err)
+	if half := len(calls) / 2; ofRows && half > 0 {
+		e.commitOrSplit(ctx, calls[:half], known)
+		e.commitOrSplit(ctx, calls[half:], known)
+		return
+	}
+	now := e.Now()
+	if ofRows {
+		err = fmt.Errorf("draw of player %q in campaign %q, task %q: %w", calls[0].Player, calls[0].Campaign, calls[0].Task, err)
+		e.quarantine[fault.owner] = quarantined{fmt.Errorf("the same rows failed an earlier %w", err), now}
+	} else if err != nil {
+		err = fmt.Errorf("commit draws: %w", err)
+	}
+	for _, c := range calls {
+		if err != nil {
+			c.result, c.err = Result{}, err
+		}
+		e.count(c, now)
+		close(c.answered)
+	}
+}
+
+// count notes a committed draw. An unknown campaign is left out, since anyone can make its id up.
+func (e *Engine) count(c *call, now time.Time) {
+	refusal, refused := errors.AsType[*rules.Refusal](c.err)
+	switch {
+	case e.config.campaigns[c.Campaign] == nil:
+	case refused:
+		e.Tally.Count(c.Campaign, now, string(refusal.Code), 0)
+	case c.err != nil || c.replayed:
+	case c.result.Award == nil:
+		e.Tally.Count(c.Campaign, now, activity.Missed, 0)
+	default:
+		e.Tally.Count(c.Campaign, now, activity.Won, c.result.Award.AmountMinor)
+	}
+}
+
+// cryptoSource feeds the dice from the operating system's generator.
+type cryptoSource struct{}
+
+func (cryptoSource) Uint64() uint64 {
+	var b [8]byte
+	cryptorand.Read(b[:])
+	return binary.LittleEndian.Uint64(b[:])
+}

@@ -1,0 +1,184 @@
+package orders
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/redrain/redrain/config"
+	"github.com/redrain/redrain/internal/sqldb"
+	"github.com/redrain/redrain/lottery/internal/ids"
+	"github.com/redrain/redrain/lottery/internal/rules"
+	"github.com/redrain/redrain/lottery/internal/tables"
+)
+
+// Page selects awards, newest first.
+type Page struct {
+	// Before is the id of the last award of the previous page, or empty.
+	Before string
+	Limit  int
+}
+
+// Filter selects orders. An empty field selects all.
+type Filter struct {
+	Campaign, Player, Kind string
+	// Status is the one shown, so a coupon is expired from its time on, recorded or not.
+	Status string
+	// Parked keeps only those whose WeChat bill waits for a person.
+	Parked bool
+	// InDoubt keeps only those that may have been paid without a record.
+	InDoubt bool
+	// Flag keeps only those with a WeChat bill that has this flag, and is not acknowledged.
+	Flag string
+	Page
+}
+
+// Orders returns a page of orders, newest first, without their events. Its
+// cost does not grow with the number of orders that the filter passes over,
+// but for a player's own.
+func (s *Service) Orders(ctx context.Context, filter Filter) (awards []tables.Award, err error) {
+	now := s.now()
+	if filter.Player != "" || filter.Parked || filter.InDoubt || filter.Flag != "" || filter.Campaign+filter.Kind+filter.Status == "" {
+		where := filter.where(now)
+		err = s.db.SelectContext(ctx, &awards, tables.Awards.Select()+" WHERE "+where.sql+" ORDER BY id DESC LIMIT ?", append(where.args, filter.Limit)...)
+	} else {
+		err = s.db.Read(ctx, func(tx *sqldb.Tx) error {
+			awards, err = filter.mergeRanges(ctx, tx, now)
+			return err
+		})
+	}
+	for i := range awards {
+		awards[i] = awards[i].AsOf(now)
+	}
+	return awards, err
+}
+
+// Awards returns a page of a player's awards.
+func (s *Service) Awards(ctx context.Context, player string, page Page) ([]tables.Award, error) {
+	if player == "" {
+		return nil, nil
+	}
+	return s.Orders(ctx, Filter{Player: player, Page: page})
+}
+
+// Award returns one of a player's awards. Another player's is not found.
+func (s *Service) Award(ctx context.Context, player, id string) (tables.Award, error) {
+	award, found, err := OfPlayer(ctx, s.db, player, id)
+	if !found {
+		return award, cmp.Or[error](err, rules.Refuse(rules.NotFound, "the player has no award %q", id))
+	}
+	return award.AsOf(s.now()), nil
+}
+
+// OfPlayer looks up an award as it is stored, if it is the player's.
+func OfPlayer(ctx context.Context, db *sqldb.DB, player, id string) (award tables.Award, found bool, err error) {
+	return tables.First(tables.Select[tables.Award](ctx, db, tables.Awards.Select()+" WHERE id = ? AND player = ?", id, player))
+}
+
+// OldestCash returns when a campaign's oldest cash in a status was won, or the zero time if there is none.
+func (s *Service) OldestCash(ctx context.Context, campaign, status string) (time.Time, error) {
+	wonAt, _, err := tables.First(tables.Select[rules.Millis](ctx, s.db,
+		"SELECT won_at FROM awards WHERE id = (SELECT MIN(id) FROM awards WHERE kind = ? AND status = ? AND campaign = ?)", config.Cash, status, campaign))
+	return wonAt.Time(), err
+}
+
+// condition is SQL with its arguments. A plus before a column keeps SQLite from choosing an index for its sake.
+type condition struct {
+	sql  string
+	args []any
+}
+
+func (c condition) and(sql string, args ...any) condition {
+	return condition{c.sql + " AND " + sql, slices.Concat(c.args, args)}
+}
+
+// lapsed selects the coupons whose time is over, but whose expiry is not yet recorded.
+func lapsed(now time.Time) condition {
+	return condition{"(+kind = ? AND status = ? AND expires_at > 0 AND expires_at <= ?)", []any{config.Coupon, tables.Won, rules.MillisOf(now)}}
+}
+
+func (f Filter) where(now time.Time) condition {
+	c := condition{"id < ?", []any{cmp.Or(f.Before, ids.AfterAll)}}
+	for _, field := range [][2]string{
+		{f.Campaign, "campaign = ?"},
+		{f.Kind, "+kind = ?"},
+		{f.Player, "id IN (SELECT id FROM draws WHERE player = ? AND won)"},
+		{f.Flag, "id IN (SELECT award FROM bills WHERE flag = ? AND acknowledged_by = '')"},
+	} {
+		if field[0] != "" {
+			c = c.and(field[1], strings.ToValidUTF8(field[0], "?"))
+		}
+	}
+	if f.Parked {
+		c = c.and("id IN (SELECT award FROM bills WHERE due_at > 0 AND parked <> '')")
+	}
+	if f.InDoubt {
+		c = c.and("id IN (SELECT award FROM doubts)")
+	}
+	switch lapsed := lapsed(now); tables.Status(f.Status) {
+	case "":
+		return c
+	case tables.Won:
+		return c.and("+status = ?", tables.Won).and("NOT "+lapsed.sql, lapsed.args...)
+	case tables.Expired:
+		return c.and("("+lapsed.sql+" OR +status = ?)", append(lapsed.args, tables.Expired)...)
+	}
+	return c.and("+status = ?", strings.ToValidUTF8(f.Status, "?"))
+}
+
+// statuses are those that each kind of prize can have.
+var statuses = map[config.Kind][]tables.Status{
+	config.Cash:   {tables.Won, tables.Paying, tables.Paid, tables.Failed, tables.Expired, tables.Cancelled},
+	config.Coupon: {tables.Won, tables.Redeemed, tables.Expired, tables.Cancelled},
+	config.Item:   {tables.Won},
+}
+
+// indexRanges splits the filter, for one campaign, into conditions that an index answers without reading other orders.
+func (f Filter) indexRanges(campaign string, now time.Time) (ranges []condition) {
+	lapsed := lapsed(now)
+	for kind, possible := range statuses {
+		for _, status := range possible {
+			if f.Kind != "" && f.Kind != string(kind) || f.Status != "" && f.Status != string(status) {
+				continue
+			}
+			c := condition{"kind = ? AND status = ? AND campaign = ?", []any{kind, status, campaign}}
+			if kind == config.Coupon && f.Status == string(tables.Won) {
+				c = c.and("NOT "+lapsed.sql, lapsed.args...)
+			}
+			if ranges = append(ranges, c); kind == config.Coupon && f.Status == string(tables.Expired) {
+				ranges = append(ranges, lapsed.and("campaign = ?", campaign))
+			}
+		}
+	}
+	return ranges
+}
+
+// mergeRanges merges the newest of each index range.
+func (f Filter) mergeRanges(ctx context.Context, tx *sqldb.Tx, now time.Time) ([]tables.Award, error) {
+	var campaigns []string
+	err := tx.SelectContext(ctx, &campaigns, "SELECT DISTINCT campaign FROM publications WHERE ? IN ('', campaign)", strings.ToValidUTF8(f.Campaign, "?"))
+	if err != nil {
+		return nil, err
+	}
+	var newest []tables.Award
+	for _, campaign := range campaigns {
+		for _, c := range f.indexRanges(campaign, now) {
+			var found []tables.Award
+			query := "SELECT id FROM awards WHERE " + c.sql + " AND id < ? ORDER BY id DESC LIMIT ?"
+			if err := tx.SelectContext(ctx, &found, query, append(c.args, cmp.Or(f.Before, ids.AfterAll), f.Limit)...); err != nil {
+				return nil, err
+			}
+			newest = newestFirst(append(newest, found...))
+			newest = newest[:min(len(newest), max(f.Limit, 0))]
+		}
+	}
+	awards, err := tables.Awards.Find(ctx, tx, newest...)
+	return newestFirst(awards), err
+}
+
+func newestFirst(awards []tables.Award) []tables.Award {
+	slices.SortFunc(awards, func(a, b tables.Award) int { return strings.Compare(b.ID, a.ID) })
+	return awards
+}

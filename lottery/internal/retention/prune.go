@@ -1,0 +1,255 @@
+// Package retention deletes what the ledger no longer needs or a player has asked it to, and makes a
+// restored ledger safe. It keeps every award, and every row that verify checks an award against.
+package retention
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/redrain/redrain/config"
+	"github.com/redrain/redrain/internal/limit"
+	"github.com/redrain/redrain/internal/sqldb"
+	"github.com/redrain/redrain/lottery/internal/activity"
+	"github.com/redrain/redrain/lottery/internal/nodes"
+	"github.com/redrain/redrain/lottery/internal/redisstore"
+	"github.com/redrain/redrain/lottery/internal/rules"
+	"github.com/redrain/redrain/lottery/internal/tables"
+)
+
+const (
+	// rowsAtOnce keeps reads and transactions short, since draws may wait for them.
+	rowsAtOnce = 250
+	// restFactor leaves the database alone for three quarters of the time.
+	restFactor = 3
+)
+
+var errRepublished = errors.New("a campaign was published while its misses were pruned")
+
+// Service prunes, erases and restores. Its methods are part of lottery.Ledger.
+type Service struct {
+	db    *sqldb.DB
+	redis *redisstore.Store // nil without Redis
+	nodes *nodes.Registry
+	now   func() time.Time
+}
+
+// NewService returns the service of a ledger.
+func NewService(db *sqldb.DB, redis *redisstore.Store, nodes *nodes.Registry, now func() time.Time) Service {
+	return Service{db, redis, nodes, now}
+}
+
+// Prune deletes what is a week old and not worth money: the misses of
+// campaigns that have ended, last positions, and counts by the minute. It works
+// in short transactions, beside draws and other nodes that prune.
+// In Redis, which prunes itself, it puts off the expiry for campaigns that were extended.
+func (s *Service) Prune(ctx context.Context) error {
+	now := s.now()
+	old := now.Add(-tables.MissRetention)
+	minutes := func() (int, error) { return activity.DeleteMinutes(ctx, s.db, now, rowsAtOnce) }
+	return errors.Join(s.prolongMisses(ctx), pruneMisses(ctx, s.db, old), prunePositions(ctx, s.db, old), inSteps(ctx, minutes))
+}
+
+// inSteps repeats step, with rests, for as long as it finds a full window of rows.
+func inSteps(ctx context.Context, step func() (rows int, err error)) error {
+	for {
+		start := time.Now()
+		if rows, err := step(); err != nil || rows < rowsAtOnce {
+			return err
+		}
+		if err := limit.Sleep(ctx, restFactor*time.Since(start)); err != nil {
+			return err
+		}
+	}
+}
+
+// pruneMisses deletes the keys and tries of misses in the campaigns that ended
+// before a time. No index leads from a campaign to them, so it walks all draws,
+// but only when a campaign is newly due. A campaign that cannot be read is
+// reported, and stops no other.
+func pruneMisses(ctx context.Context, db *sqldb.DB, endedBefore time.Time) error {
+	due, unreadable := dueCampaigns(ctx, db, endedBefore)
+	if len(due) == 0 {
+		return unreadable
+	}
+	err := missesOf(ctx, db, due)
+	if errors.Is(err, errRepublished) {
+		return pruneMisses(ctx, db, endedBefore)
+	}
+	return errors.Join(unreadable, err)
+}
+
+func missesOf(ctx context.Context, db *sqldb.DB, due map[string]int64) error {
+	var last tables.DrawKey
+	err := inSteps(ctx, func() (int, error) {
+		var window, misses []tables.Draw
+		err := db.SelectContext(ctx, &window, tables.Draws.Select()+" WHERE player >= ? AND (player > ? OR draw_key > ?) ORDER BY player, draw_key LIMIT ?",
+			last.Player, last.Player, last.Key, rowsAtOnce)
+		for _, draw := range window {
+			if last = draw.DrawKey; !draw.Won && due[draw.Campaign] != 0 {
+				misses = append(misses, draw)
+			}
+		}
+		if err == nil && len(misses) > 0 {
+			err = db.Write(ctx, func(tx *sqldb.Tx) error { return deleteIfDue(ctx, tx, misses, due) })
+		}
+		return len(window), err
+	})
+	if err != nil {
+		return err
+	}
+	var done []tables.Pruning
+	for campaign, revision := range due {
+		done = append(done, tables.Pruning{Campaign: campaign, Revision: revision})
+	}
+	return db.Write(ctx, func(tx *sqldb.Tx) error { return tables.Prunings.Upsert(ctx, tx, done...) })
+}
+
+// dueCampaigns returns the revision under which each has ended, also beside an error.
+func dueCampaigns(ctx context.Context, db *sqldb.DB, endedBefore time.Time) (map[string]int64, error) {
+	due := map[string]int64{}
+	return due, db.Read(ctx, func(tx *sqldb.Tx) error {
+		var unpruned []string
+		err := tx.SelectContext(ctx, &unpruned, `SELECT campaign FROM publications p LEFT JOIN prunings done USING (campaign)
+			GROUP BY campaign HAVING MAX(p.revision) > COALESCE(MAX(done.revision), 0)`)
+		if err != nil {
+			return err
+		}
+		var unreadable error
+		for _, campaign := range unpruned {
+			revision, err := tables.CurrentRevision(ctx, tx, campaign)
+			if err != nil {
+				unreadable = errors.Join(unreadable, fmt.Errorf("prune campaign %q: %w", campaign, err))
+			} else if revision.Campaign.End.Before(endedBefore) {
+				due[campaign] = revision.Number
+			}
+		}
+		return unreadable
+	})
+}
+
+// deleteIfDue shares the config lock, so that no campaign is extended meanwhile. All who
+// prune take the same stripe, and so never count one miss twice.
+func deleteIfDue(ctx context.Context, tx *sqldb.Tx, misses []tables.Draw, due map[string]int64) error {
+	if _, err := tables.ConfigLocks.Lock(ctx, tx, tables.LockStripe{}); err != nil {
+		return err
+	}
+	published, err := tables.Published(ctx, tx)
+	if err != nil {
+		return err
+	}
+	for campaign, revision := range due {
+		if newest, ok := published[campaign]; ok && newest != revision {
+			return errRepublished
+		}
+	}
+	found, err := tables.Draws.Find(ctx, tx, misses...)
+	if err != nil {
+		return err
+	}
+	// A key that was erased or pruned meanwhile may have been used anew.
+	found = slices.DeleteFunc(found, func(draw tables.Draw) bool { return !slices.Contains(misses, draw) })
+	return deleteMisses(ctx, tx, found)
+}
+
+// deleteMisses gives their tries back, so that what stays counts exactly the wins.
+func deleteMisses(ctx context.Context, tx *sqldb.Tx, misses []tables.Draw) error {
+	missed := map[tables.TryKey]int64{}
+	var wanted []tables.Try
+	for _, d := range misses {
+		key := tables.TryKey{Player: d.Player, Campaign: d.Campaign, Round: d.Round, Task: d.Task, POI: d.POI}
+		if missed[key]++; missed[key] == 1 {
+			wanted = append(wanted, tables.Try{TryKey: key})
+		}
+	}
+	tries, err := tables.Tries.Find(ctx, tx, wanted...)
+	if err != nil {
+		return err
+	}
+	var unused, ofWins []tables.Try
+	for _, try := range tries {
+		if try.Used -= missed[try.TryKey]; try.Used > 0 {
+			ofWins = append(ofWins, try)
+		} else {
+			unused = append(unused, try)
+		}
+	}
+	if err := tables.Tries.Delete(ctx, tx, unused...); err != nil {
+		return err
+	}
+	if err := tables.Tries.Upsert(ctx, tx, ofWins...); err != nil {
+		return err
+	}
+	return tables.Draws.Delete(ctx, tx, misses...)
+}
+
+// prunePositions forgets where players were last seen, if that was before a time. Blocks stay.
+func prunePositions(ctx context.Context, db *sqldb.DB, seenBefore time.Time) error {
+	keep := func(p tables.Player) bool { return p.SeenAt == 0 || p.SeenAt >= rules.MillisOf(seenBefore) }
+	var last string
+	return inSteps(ctx, func() (int, error) {
+		var window []tables.Player
+		err := db.SelectContext(ctx, &window, tables.Players.Select()+" WHERE player > ? ORDER BY player LIMIT ?", last, rowsAtOnce)
+		rows := len(window)
+		if err != nil || rows == 0 {
+			return 0, err
+		}
+		last = window[rows-1].Player
+		if old := slices.DeleteFunc(window, keep); len(old) > 0 {
+			err = db.Write(ctx, func(tx *sqldb.Tx) error { return deletePositions(ctx, tx, old, keep) })
+		}
+		return rows, err
+	})
+}
+
+// deletePositions looks again under the lock, since a player may have come back.
+func deletePositions(ctx context.Context, tx *sqldb.Tx, old []tables.Player, keep func(tables.Player) bool) error {
+	locked, err := tables.Players.Lock(ctx, tx, old...)
+	if err != nil {
+		return err
+	}
+	var blocked, others []tables.Player
+	for _, p := range slices.DeleteFunc(locked, keep) {
+		if p.Sighting = (rules.Sighting{}); p.BlockedAt != 0 {
+			blocked = append(blocked, p)
+		} else {
+			others = append(others, p)
+		}
+	}
+	if err := tables.Players.Upsert(ctx, tx, blocked...); err != nil {
+		return err
+	}
+	return tables.Players.Delete(ctx, tx, others...)
+}
+
+// prolongMisses is for the campaigns that end later than one of their earlier revisions did.
+func (s *Service) prolongMisses(ctx context.Context) error {
+	if s.redis == nil {
+		return nil
+	}
+	earliest, last, movedBy := map[string]time.Time{}, map[string]time.Time{}, map[string]int64{}
+	var unreadable error
+	err := sqldb.Each(ctx, s.db, func(row tables.Publication) error {
+		revision, err := config.DecodeRevision(row.Terms)
+		if err != nil {
+			unreadable = errors.Join(unreadable, fmt.Errorf("read revision %d of campaign %q: %w", row.Revision, row.Campaign, err))
+			return nil
+		}
+		end := revision.Campaign.End
+		if first, ok := earliest[row.Campaign]; !ok || end.Before(first) {
+			earliest[row.Campaign] = end
+		}
+		if !end.Equal(last[row.Campaign]) {
+			last[row.Campaign], movedBy[row.Campaign] = end, row.Revision
+		}
+		return nil
+	}, tables.Publications.Select()+" ORDER BY campaign, revision")
+	for campaign, end := range last {
+		if keep := end.Sub(s.now()) + tables.MissRetention; err == nil && keep > time.Second && end.After(earliest[campaign]) {
+			err = s.redis.Prolong(ctx, campaign, movedBy[campaign], keep)
+		}
+	}
+	return errors.Join(err, unreadable)
+}

@@ -1,0 +1,266 @@
+package simulation
+
+import (
+	"math"
+	"time"
+
+	"github.com/redrain/redrain/geo"
+	"github.com/redrain/redrain/lottery/internal/rules"
+)
+
+// visitor is one player at one task.
+type visitor struct {
+	player, points int32
+	// The points and the tries at the present one that are used, in the round of that number.
+	round, pointsUsed, triesUsed int32
+}
+
+// site is one pool of each of a task's drops, and the players who draw from them.
+type site struct {
+	*taskArea
+	// districts are those of one of the site's points.
+	districts geo.DistrictChain
+	stocks    []rules.Stock
+	// share is the part of its players' draws that the site gets.
+	share  float64
+	placed int
+
+	// A visitor is away until arriving, then in a line or asleep, and then done for the round.
+	away, done        []visitor
+	lines             []*line
+	expected, arrived int
+	soldOut           bool
+}
+
+// openSite stocks the site for a round, and calls its first player.
+func (sim *simulator) openSite(s *site) {
+	if s.task.PerRound {
+		clear(s.stocks)
+	}
+	for i, p := range s.prizes {
+		p.offer(sim.round, s.task.Drops[i].Stock-s.stocks[i].Issued)
+	}
+	s.away, s.done = append(s.away, s.done...), s.done[:0]
+	for _, l := range s.lines {
+		s.away = append(s.away, l.visitors...)
+		*l = line{site: s, closed: l.closed, visitors: l.visitors[:0], next: never}
+	}
+	s.expected, s.arrived, s.soldOut = len(s.away), 0, false
+	if s.expected > 0 {
+		s.playing++
+		sim.callNext(s)
+	}
+}
+
+// arrivalSpan returns from when, and over how long, an area's players come.
+func (sim *simulator) arrivalSpan(f *taskArea) (from, span time.Duration) {
+	return f.round.Start.Sub(sim.round.Start), min(sim.options.Arrival, f.round.End.Sub(f.round.Start))
+}
+
+func (sim *simulator) callNext(s *site) {
+	if len(s.away) > 0 {
+		from, span := sim.arrivalSpan(s.taskArea)
+		part := (float64(s.arrived) + sim.dice.Float64()) / float64(s.expected)
+		sim.eventQueue.push(event{at: from + time.Duration(part*float64(span)), kind: arrival, line: s.line(0)})
+	}
+}
+
+// arrive lets in one player, or at once all who come before the line moves again.
+func (sim *simulator) arrive(l *line) {
+	s, due := l.site, l.site.expected
+	if from, span := sim.arrivalSpan(s.taskArea); l.heldUntil < from+span && span > 0 {
+		due = int(float64(s.expected) * float64(max(0, l.heldUntil-from)) / float64(span))
+	}
+	last, anyone := len(s.away)-1, sim.dice.IntN(len(s.away))
+	s.away[last], s.away[anyone] = s.away[anyone], s.away[last]
+	stay := len(s.away) - max(1, due-s.arrived)
+	sim.join(l, s.away[stay:]...)
+	s.away, s.arrived = s.away[:stay], s.expected-stay
+	sim.callNext(s)
+}
+
+// sellOut ends the site's round. All who still meant to draw there hear of it once.
+func (sim *simulator) sellOut(s *site) {
+	told := len(s.away)
+	for _, l := range s.lines {
+		told += len(l.visitors)
+	}
+	sim.refusals[rules.SoldOut] += float64(told)
+	s.soldOut = true
+	s.playing--
+}
+
+const never = time.Duration(math.MaxInt64)
+
+// line holds the visitors of a site to whom quotas close the same drops, so
+// that what holds back one of them holds back all.
+type line struct {
+	site *site
+	// closed has a bit for each of those drops.
+	closed          uint64
+	visitors        []visitor
+	heldUntil, next time.Duration
+}
+
+func (s *site) line(closed uint64) *line {
+	for _, l := range s.lines {
+		if l.closed == closed {
+			return l
+		}
+	}
+	s.lines = append(s.lines, &line{site: s, closed: closed, next: never})
+	return s.lines[len(s.lines)-1]
+}
+
+func (l *line) remove(index int) visitor {
+	v, last := l.visitors[index], len(l.visitors)-1
+	l.visitors[index], l.visitors = l.visitors[last], l.visitors[:last]
+	return v
+}
+
+func (sim *simulator) join(l *line, visitors ...visitor) {
+	l.visitors = append(l.visitors, visitors...)
+	sim.plan(l, len(visitors))
+}
+
+// plan finds when the first of some visitors draws, and brings the line's next draw forward to then.
+func (sim *simulator) plan(l *line, visitors int) {
+	if visitors == 0 {
+		return
+	}
+	at := float64(max(sim.now, l.heldUntil)) + sim.dice.ExpFloat64()/sim.drawsPerNano(l.site, visitors)
+	if at < float64(min(l.next, l.site.closes)) {
+		l.next = max(time.Duration(at), sim.now, l.heldUntil) // whatever the rounding
+		sim.eventQueue.push(event{at: l.next, kind: draw, line: l})
+	}
+}
+
+func (sim *simulator) drawsPerNano(s *site, visitors int) float64 {
+	return float64(visitors) * s.share / float64(sim.options.DrawEvery)
+}
+
+// hold skips the line's draws until a time, and counts those it would have made.
+func (sim *simulator) hold(l *line, until time.Duration) {
+	l.heldUntil = min(until, l.site.closes)
+	sim.refusals[rules.HeldBack] += float64(l.heldUntil-sim.now) * sim.drawsPerNano(l.site, len(l.visitors))
+}
+
+// staggerWait spreads the return of sites that wait for one prize's rate. Else
+// thousands would come back for each single prize, and all but one in vain.
+// Together they still come so often that the rate's bucket is seldom left full.
+func (sim *simulator) staggerWait(l *line, d rules.Draw, state rules.State) time.Duration {
+	const fewSites, returnsPerPrize, returnsPerRefill = 8, 4, 128
+	s, gap := l.site, never
+	if s.playing <= fewSites {
+		return 0
+	}
+	for i, p := range s.prizes {
+		state.Drops[i].PrizeCounter.Bucket = rules.Bucket{}
+		if l.closed&dropBit(i) == 0 && s.stocks[i].Issued < s.task.Drops[i].Stock {
+			if p.Rate.Count == 0 {
+				return 0
+			}
+			gap = min(gap, p.Rate.Per/time.Duration(max(returnsPerPrize*p.Rate.Count, returnsPerRefill)))
+		}
+	}
+	if _, refusal := rules.Decide(d, state, sim.dice); refusal != nil || gap == never {
+		return 0 // the site's own pace holds it
+	}
+	return time.Duration(2 * sim.dice.Float64() * float64(gap) * float64(s.playing))
+}
+
+// dropBit lets drops past the 64th share bits, which only makes lines coarser.
+func dropBit(index int) uint64 { return 1 << (index % 64) }
+
+// draw lets any one of the line's visitors open a point, standing right on it.
+func (sim *simulator) draw(l *line) {
+	s, index := l.site, sim.dice.IntN(len(l.visitors))
+	v := &l.visitors[index]
+	if v.round != sim.roundNumber {
+		*v = visitor{player: v.player, points: v.points, round: sim.roundNumber}
+	}
+	d := rules.Draw{Revision: sim.revision, Task: s.task, Districts: s.districts, Fix: sim.fix, Now: sim.round.Start.Add(sim.now)}
+	state := sim.stateOf(s, v)
+	roll, refusal := rules.Decide(d, state, sim.dice)
+	if refusal != nil {
+		sim.refuse(l, index, d, state, refusal)
+	} else {
+		sim.record(s, v.player, roll.Win, d.Now)
+		if v.useTry(s.task.Tries); v.pointsUsed == v.points {
+			s.done = append(s.done, l.remove(index))
+		}
+	}
+	l.next = never
+	sim.plan(l, len(l.visitors))
+}
+
+func (v *visitor) useTry(tries int64) {
+	if v.triesUsed++; int64(v.triesUsed) == tries {
+		v.pointsUsed, v.triesUsed = v.pointsUsed+1, 0
+	}
+}
+
+func (sim *simulator) stateOf(s *site, v *visitor) rules.State {
+	sim.drops = sim.drops[:0]
+	for i, p := range s.prizes {
+		sim.drops = append(sim.drops, rules.DropState{Stock: s.stocks[i], PrizeCounter: p.counter, WinCount: p.winCounts[v.player]})
+	}
+	return rules.State{TriesUsed: int64(v.triesUsed), WinCount: sim.winCounts[v.player], Drops: sim.drops}
+}
+
+func (sim *simulator) record(s *site, player int32, win *rules.Win, now time.Time) {
+	if win == nil {
+		sim.report.Misses++
+		return
+	}
+	if win.WinCount.Wins == 1 {
+		sim.report.Winners++
+	}
+	sim.report.Wins++
+	sim.report.SpentMinor += win.AmountMinor
+	p := s.prizes[win.Drop]
+	sim.winCounts[player] = win.WinCount
+	s.stocks[win.Drop], p.counter, p.winCounts[player] = win.After.Stock, win.After.PrizeCounter, win.After.WinCount
+	step := int64(now.Sub(sim.campaign.Start)/time.Second) / sim.report.StepSeconds
+	p.countWin(win.AmountMinor, sim.now, step, win.After.Stock.Issued == s.task.Drops[win.Drop].Stock)
+}
+
+// refuse lets a refusal act on all whom it concerns: the site, the line or the one visitor.
+func (sim *simulator) refuse(l *line, index int, d rules.Draw, state rules.State, refusal *rules.Refusal) {
+	s := l.site
+	if refusal.Code == rules.SoldOut {
+		sim.sellOut(s)
+		return
+	}
+	sim.refusals[refusal.Code]++
+	closed, forGood := sim.closedTo(s, state, rules.MillisOf(d.Now))
+	retry := refusal.RetryAt.Sub(sim.round.Start)
+	switch {
+	case refusal.Code == rules.HeldBack && closed == l.closed:
+		sim.hold(l, max(retry, sim.now+sim.staggerWait(l, d, state)))
+	case refusal.Code == rules.HeldBack:
+		sim.join(s.line(closed), l.remove(index))
+	case forGood:
+		l.remove(index)
+	case retry > sim.now && retry < s.closes:
+		sim.eventQueue.push(event{at: retry, kind: waking, line: s.line(0), sleeper: l.remove(index)})
+	default:
+		s.done = append(s.done, l.remove(index))
+	}
+}
+
+// closedTo returns the drops that a player's quotas close, and whether nothing will ever open again.
+func (sim *simulator) closedTo(s *site, state rules.State, at rules.Millis) (closed uint64, forGood bool) {
+	if refusal := rules.CampaignQuota(sim.campaign).Check(state.WinCount, at); refusal != nil {
+		return 0, refusal.RetryAt.IsZero()
+	}
+	forGood = true
+	for i, p := range s.prizes {
+		refusal := rules.PrizeQuota(sim.campaign, p.Prize).Check(state.Drops[i].WinCount, at)
+		if refusal != nil {
+			closed |= dropBit(i)
+		}
+		forGood = forGood && refusal != nil && refusal.RetryAt.IsZero()
+	}
+	return closed, forGood
+}

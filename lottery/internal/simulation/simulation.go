@@ -1,0 +1,181 @@
+// Package simulation plays a campaign with made-up players on a fast clock.
+// Every win is decided by package rules, on state kept in memory. The same
+// revision and options give the same report.
+//
+// Players who draw from the same pools under the same quotas stand in one line,
+// whose draws come at random at the sum of their rates. Such a stream has no
+// memory, so a line that is held back can skip to the next release, and one
+// that is sold out to the next round, without changing who wins what.
+package simulation
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"time"
+
+	"github.com/redrain/redrain/config"
+	"github.com/redrain/redrain/lottery/internal/rules"
+)
+
+const (
+	maxPlayers = 10_000_000
+	maxPoints  = 1_000_000
+	minGap     = 100 * time.Millisecond
+	maxGap     = 24 * time.Hour
+)
+
+// Options describe the crowd, and the places and codes that it finds.
+type Options struct {
+	// Players all come to every round.
+	Players int
+	Seed    uint64
+	// Arrival is the time over which they come, evenly, once a round opens.
+	Arrival time.Duration
+	// DrawEvery is the mean time between two draws of one player.
+	DrawEvery time.Duration
+	// Points is how many points of each task a player visits in a round, at most.
+	Points int
+	// Sets counts the points of each set by district.
+	Sets map[string]config.SetFacts
+	// Codes counts imported codes by prize. A prize that is absent has enough.
+	Codes map[string]int64
+}
+
+// Check refuses a crowd that makes no sense, whatever the campaign.
+func (o Options) Check() error {
+	switch {
+	case o.Players < 1 || o.Players > maxPlayers:
+		return fmt.Errorf("players must be from 1 to %d, not %d", maxPlayers, o.Players)
+	case o.Points < 1 || o.Points > maxPoints:
+		return fmt.Errorf("points must be from 1 to %d, not %d", maxPoints, o.Points)
+	case o.DrawEvery < minGap || o.DrawEvery > maxGap:
+		return fmt.Errorf("the time between draws must be from 100ms to 24h, not %s", o.DrawEvery)
+	case o.Arrival < 0:
+		return fmt.Errorf("the arrival time must be 0s or more, not %s", o.Arrival)
+	}
+	return nil
+}
+
+// simulator is one run: the ledger's state, the crowd and the clock.
+type simulator struct {
+	revision *config.Revision
+	campaign *config.Campaign
+	options  Options
+	dice     *rand.Rand
+	fix      rules.Fix
+
+	prizes    map[string]*prize
+	areas     []*taskArea
+	winCounts []rules.WinCount  // by player
+	drops     []rules.DropState // reused by every draw
+
+	round       config.Round
+	roundNumber int32
+	now         time.Duration // since the round's start
+	eventQueue  eventQueue
+	steps       int64
+
+	report   *Report
+	refusals map[rules.Code]float64
+}
+
+// Run plays the revision from its start, with all its stock, to its end.
+func Run(ctx context.Context, revision *config.Revision, options Options) (*Report, error) {
+	if err := options.Check(); err != nil {
+		return nil, err
+	}
+	rounds := revision.Campaign.RoundsOf(nil)
+	if err := checkSize(revision, options, len(rounds)); err != nil {
+		return nil, err
+	}
+	sim := newSimulator(revision, options)
+	if err := sim.checkRolls(); err != nil {
+		return nil, err
+	}
+	for _, f := range sim.areas {
+		sim.laySites(f)
+	}
+	for _, round := range rounds {
+		sim.openRound(round)
+		if err := sim.playRound(ctx); err != nil {
+			return nil, err
+		}
+	}
+	return sim.finish(), nil
+}
+
+func newSimulator(revision *config.Revision, options Options) *simulator {
+	sim := &simulator{
+		revision: revision, campaign: revision.Campaign, options: options,
+		dice: rand.New(rand.NewPCG(options.Seed, 0)), fix: rules.Fix{AccuracyMeters: new(0.0)},
+		prizes: map[string]*prize{}, winCounts: make([]rules.WinCount, options.Players),
+		report: &Report{Refusals: map[string]int64{}}, refusals: map[rules.Code]float64{},
+	}
+	sim.layPrizes()
+	sim.layAreas()
+	sim.placePlayers()
+	return sim
+}
+
+func (sim *simulator) openRound(round config.Round) {
+	round.Start, round.End = round.Start.In(sim.campaign.Zone), round.End.In(sim.campaign.Zone)
+	sim.round, sim.roundNumber, sim.now = round, sim.roundNumber+1, 0
+	changed := false
+	for _, f := range sim.areas {
+		from, wasOpen := round.Start, f.open
+		if f.task.Start.After(from) {
+			from = f.task.Start
+		}
+		f.round, f.open = sim.campaign.OpenRound(f.task, from)
+		f.open, f.playing = f.open && from.Before(round.End), 0
+		f.closes = f.round.End.Sub(round.Start)
+		changed = changed || f.open != wasOpen
+		if f.open {
+			for _, s := range f.sites {
+				sim.openSite(s)
+			}
+		}
+	}
+	if changed {
+		sim.shareDraws()
+	}
+}
+
+func (sim *simulator) playRound(ctx context.Context) error {
+	const stepsBetweenChecks = 1 << 12
+	for ; len(sim.eventQueue) > 0; sim.steps++ {
+		if sim.steps%stepsBetweenChecks == 0 && ctx.Err() != nil {
+			break
+		}
+		if sim.steps == maxSteps {
+			return fmt.Errorf("too large to simulate: %d steps reached only the round of %s; %s", maxSteps, sim.round.Start.Format(time.DateTime), smallerCrowd)
+		}
+		sim.step(sim.eventQueue.pop())
+	}
+	return ctx.Err()
+}
+
+func (sim *simulator) step(e event) {
+	sim.now = e.at
+	switch {
+	case e.kind == waking:
+		sim.join(e.line, e.sleeper)
+	case e.line.site.soldOut:
+	case e.kind == arrival:
+		sim.arrive(e.line)
+	case e.at == e.line.next: // else the draw was brought forward
+		sim.draw(e.line)
+	}
+}
+
+func (sim *simulator) finish() *Report {
+	r := sim.report
+	r.Draws = r.Wins + r.Misses
+	for code, count := range sim.refusals {
+		r.Refusals[string(code)] = int64(math.Round(count))
+		r.Draws += r.Refusals[string(code)]
+	}
+	return r
+}
