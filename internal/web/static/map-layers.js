@@ -23,7 +23,7 @@ import { project, unproject, worldMeters } from "./map-projection.js";
 /** @typedef {Position & {count: number}} Crowd */
 
 const BRAND = "200 39 45";
-// A path's coordinates are only 32 bits wide, so each has an origin of its own.
+// A canvas path has 32-bit coordinates, so each path gets an origin of its own to keep precision.
 const PATH_UNITS = 2 ** 20;
 
 export class Outline {
@@ -78,7 +78,7 @@ export class Outline {
   }
 }
 
-/** Each edge takes the short way, across 180° if need be. @param {number[]} ring @param {number} lng Where to set out. */
+/** Each edge takes the short way, across 180° if need be. @param {number[]} ring @param {number} lng The longitude to start from. */
 function trace(ring, lng) {
   return Array.from({ length: ring.length / 2 }, (_, i) => {
     lng = ring[2 * i] - 360 * Math.round((ring[2 * i] - lng) / 360);

@@ -52,7 +52,7 @@ export class Camera {
   /** The world's side in pixels. */
   get scale() { return 256 * 2 ** this.zoom; }
 
-  /** Takes the nearest copy of the world, so that 180° is no edge. @param {XY} world @returns {XY} */
+  /** Uses the nearest copy of the world, so that the map wraps at 180°. @param {XY} world @returns {XY} */
   toScreen({ x, y }) {
     const east = x - this.x;
     return { x: (east - Math.round(east)) * this.scale + this.width / 2, y: (y - this.y) * this.scale + this.height / 2 };
@@ -74,7 +74,7 @@ export class Camera {
     this.y = Math.max(0, Math.min(1, this.y + down / this.scale));
   }
 
-  /** Keeps what is under a pixel there. @param {number} levels @param {XY} pixel */
+  /** Zooms so that the position under a pixel stays there. @param {number} levels @param {XY} pixel */
   zoomBy(levels, pixel) {
     const before = this.toWorld(pixel);
     this.zoom = Math.max(1, Math.min(19, this.zoom + levels));

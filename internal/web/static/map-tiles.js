@@ -1,4 +1,4 @@
-// The pictures under the map.
+// The map's background tiles.
 import { project, toGCJ02, unproject } from "./map-projection.js";
 
 /** @typedef {{url: string, datum: string, attribution: string}} TileSource An empty url is none. */

@@ -83,7 +83,7 @@ export class MapView {
     this.centre(unproject({ x: (a.x + b.x) / 2, y: (a.y + b.y) / 2 }), Math.min(16, Math.log2(scale / 256) || 1));
   }
 
-  /** Shows changes to points, density and shades. */
+  /** Call this after changing points, density or shades. */
   redraw() {
     if (!this.#frame) this.#frame = requestAnimationFrame(() => this.#draw());
   }

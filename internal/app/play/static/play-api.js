@@ -50,8 +50,8 @@ export class Problem extends Error {
     this.waitSeconds = waitSeconds;
   }
 
-  /** A draw that ends so may have been rolled. */
-  get leavesDoubt() { return this.status === 0 || this.status >= 500 || this.code === "in_progress"; }
+  /** Whether a draw that ended with this problem may have been rolled. */
+  get mayHaveDrawn() { return this.status === 0 || this.status >= 500 || this.code === "in_progress"; }
 
   /** @param {unknown} error */
   static of(error) { return error instanceof Problem ? error : new Problem(0); }

@@ -1,4 +1,4 @@
-// Opens packets so that a lost answer costs neither a prize nor a second try.
+// Makes draws so that a lost answer costs neither a prize nor a second try.
 //
 // A draw is pending from its first send until the player has seen its result. Its
 // key is sent only after a tap, and only in its own round. Otherwise it is looked
@@ -12,25 +12,25 @@ import { call, idOf, pause, playerId, Problem } from "./play-api.js";
  * @property {string} key
  * @property {string} player
  * @property {Point} point
- * @property {string | null} round As World names it, or null if it is not known.
+ * @property {string | null} round The result of World.round, or null if it is not known.
  * @property {number} sentAt The last send, by the server's clock.
  */
 /** @typedef {{pending: Pending, award?: Award, isEarlier: boolean}} Result */
 
 const MOST_SENDS = 5;
-// A draw that the server does not know this long after it was sent is no longer under way.
+// If the server still does not know a draw this long after it was sent, it never will.
 const UNDER_WAY_MILLIS = 60_000;
-// How long a draw waits for a player who has left the phone to someone else.
+// How long the pending draws of another player on this phone are kept.
 const KEPT_MILLIS = 7 * 86_400_000;
 const PREFIX = "draw:";
 
-// It outlasts the tab, which a phone may close at any time. Some web views have none.
+// localStorage outlasts the tab, which a phone may close at any time. Some web views lack it.
 const storage = localStorage ?? sessionStorage;
 
 /** @param {string} key @returns {Pending | null} */
 function read(key) { return JSON.parse(storage.getItem(PREFIX + key) ?? "null"); }
 
-/** Those of every player on this phone, oldest first. */
+/** Returns the pending draws of every player on this phone, oldest first. */
 function readAll() {
   return Object.keys(storage).filter((slot) => slot.startsWith(PREFIX))
     .flatMap((slot) => read(slot.slice(PREFIX.length)) ?? []).sort((a, b) => a.sentAt - b.sentAt);
@@ -42,7 +42,7 @@ function save(pending) { storage.setItem(PREFIX + pending.key, JSON.stringify(pe
 /** @param {Pending} pending */
 export function forget({ key }) { storage.removeItem(PREFIX + key); }
 
-/** The first release kept a bare key for each packet in the tab. They are taken as the signed-in player's. */
+/** Converts the first release's storage format, a bare key for each packet, to pending draws of the signed-in player. */
 export function adoptBareKeys() {
   for (const [slot, key] of playerId() ? Object.entries(sessionStorage) : []) {
     const [, campaign, task, poi] = /^key:([^/]*)\/([^/]*)\/(.*)$/s.exec(slot) ?? [];
@@ -63,7 +63,7 @@ export class Draws {
   constructor(world) { this.world = world; }
 
   /**
-   * Answers a tap. The draw stays pending until the caller has shown it, and forgets it.
+   * Draws after a tap. The draw stays pending until the caller has shown the result and calls forget.
    * @param {Point} point @param {import("./play-api.js").Fix} fix @returns {Promise<Result>}
    */
   async open({ campaign, task, poi, name }, fix) {
@@ -88,8 +88,8 @@ export class Draws {
       } catch (error) {
         const problem = Problem.of(error);
         // A refusal says nothing about an earlier send of the same key.
-        if (!problem.leavesDoubt && isNew && sends === 1) forget(pending);
-        if (!problem.leavesDoubt) throw problem;
+        if (!problem.mayHaveDrawn && isNew && sends === 1) forget(pending);
+        if (!problem.mayHaveDrawn) throw problem;
         // The jitter keeps a crowd from coming back all at once.
         if (sends < MOST_SENDS) await pause(1000 * Math.max(problem.waitSeconds, 2 ** sends / 4) * (1 + Math.random() / 2));
       }
@@ -99,7 +99,7 @@ export class Draws {
     return result;
   }
 
-  /** Meanwhile the round may have ended, the player changed, or another tab shown the result. @param {Pending} pending */
+  /** False if the round has ended, the player has changed, or another tab has shown the result. @param {Pending} pending */
   async #maySendAgain({ key, player, point, round }) {
     await this.world.readCampaigns();
     return round === this.world.round(point.campaign) && player === playerId() && Boolean(read(key));
@@ -116,7 +116,7 @@ export class Draws {
         if (askedAt - pending.sentAt > KEPT_MILLIS) forget(pending);
       } else if (isWanted(pending.point)) {
         const result = await lookUp(pending);
-        const latest = read(pending.key); // a tap or another tab may have taken it up
+        const latest = read(pending.key); // a tap or another tab may have resent or shown it meanwhile
         if (latest && result) return result;
         if (latest && Math.abs(askedAt - latest.sentAt) > UNDER_WAY_MILLIS) forget(pending);
       }

@@ -15,7 +15,7 @@ const MOST_LISTED = 20;
 export class Nearby {
   /** @type {(packet: Packet) => void} */ onPacket = () => {};
   /** @type {(position: Fix) => void} */ onGround = () => {};
-  /** The map moves with the player until they move it themselves. */ following = true;
+  /** Whether the map follows the player. Panning it ends that. */ following = true;
 
   #map = new MapView(byId("map"));
   /** @type {Fix | undefined} */ #fix;
@@ -55,7 +55,7 @@ export class Nearby {
     write("no-packets", packets?.length === 0 ? say(world.campaigns.some(({ live }) => live) ? "none_near" : "none_live") : "");
   }
 
-  /** Keeps the rows that stay, so that neither the focus nor a tap is lost. */
+  /** Reuses the rows that are still listed, so that neither the focus nor a tap is lost. */
   #list() {
     const list = byId("packets"), listed = this.#seen.slice(0, MOST_LISTED), focused = document.activeElement;
     this.#rows = new Map(listed.map((seen) => [seen.id, this.#rows.get(seen.id) ?? this.#row(seen)]));
@@ -74,7 +74,7 @@ export class Nearby {
   }
 }
 
-/** A merchant's is golden, and leans out from behind one at the same place. @param {Seen} seen */
+/** A merchant's packet is golden and tilted, so that it shows behind another at the same place. @param {Seen} seen */
 function packetPainter({ merchant, meters, reachMeters }) {
   const near = meters <= reachMeters, [paper, flap, seal] = merchant ? ["#e2a322", "#f6c453", "#c8272d"] : ["#c8272d", "#e5484d", "#f6c453"];
   return (/** @type {CanvasRenderingContext2D} */ pen) => {

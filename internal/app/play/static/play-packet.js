@@ -1,4 +1,4 @@
-// The packet in the player's hand.
+// The dialog in which a packet is opened.
 import { idOf, isSignedIn, pause, Problem } from "./play-api.js";
 import { Draws, forget } from "./play-draws.js";
 import { metersBetween } from "./play-position.js";
@@ -9,11 +9,11 @@ import { byId, explain, length, moment, money, picture, say, write } from "./pla
 /** @typedef {import("./play-api.js").Packet} Packet */
 /** @typedef {import("./play-api.js").Point} Point */
 
-// The seal turns once, however quick the answer.
+// The seal's animation runs at least once, however quick the answer.
 const SUSPENSE_MILLIS = 600;
 
 export class Envelope {
-  /** A draw has ended, in whatever way. @type {(point: Point) => void} */ onDrawn = () => {};
+  /** Called when a draw has ended, with any outcome. @type {(point: Point) => void} */ onDrawn = () => {};
 
   #dialog = /** @type {HTMLDialogElement} */ (byId("packet"));
   /** @type {Packet | undefined} */ #packet;
@@ -59,7 +59,7 @@ export class Envelope {
     this.onDrawn(result.pending.point);
   }
 
-  /** An earlier result interrupts nothing but the news that its own packet did not open. @param {Point} point */
+  /** Whether a recovered result may be shown now: when no dialog is open, or in place of its own packet's refusal. @param {Point} point */
   #isFreeFor(point) {
     if (document.hidden || this.#state === "opening") return false;
     if (!this.#dialog.open) return !document.querySelector("dialog[open]");
@@ -97,7 +97,7 @@ export class Envelope {
       this.#reveal(result);
     } catch (error) {
       const problem = Problem.of(error);
-      this.#enter("refused", problem.leavesDoubt ? say("unknown") : explain(problem, this.world.now));
+      this.#enter("refused", problem.mayHaveDrawn ? say("unknown") : explain(problem, this.world.now));
       if (!this.#dialog.open) this.#dialog.showModal();
     }
     this.onDrawn(packet);
@@ -117,7 +117,7 @@ export class Envelope {
     forget(pending);
   }
 
-  /** Since an earlier win, its stack may have grown and its status changed. @param {Award} award @param {boolean} isEarlier */
+  /** For an earlier win, the count of its item and its status may have changed since. @param {Award} award @param {boolean} isEarlier */
   #describe(award, isEarlier) {
     const isCash = award.kind === "cash";
     const details = [

@@ -27,7 +27,7 @@ export function followDevice(onFix, onTrouble) {
 export class Walker {
   #frame = 0;
 
-  /** Goes on where this tab left off. @param {Position} start @param {OnFix} onFix */
+  /** Resumes at this tab's last position, if it has one. @param {Position} start @param {OnFix} onFix */
   constructor(start, onFix) {
     /** @type {Position} */
     this.at = JSON.parse(sessionStorage.getItem("position") ?? "null") ?? start;
@@ -35,7 +35,7 @@ export class Walker {
     onFix(this.at);
   }
 
-  /** A new walk ends the last. @param {Position} goal @param {() => void} [onArrival] */
+  /** A new walk cancels the one before. @param {Position} goal @param {() => void} [onArrival] */
   walk({ lat, lng }, onArrival) {
     const from = this.at, began = performance.now();
     const step = () => {

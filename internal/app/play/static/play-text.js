@@ -1,8 +1,8 @@
-// Puts things into words, and words on the page.
+// Formats texts, and writes them to the page.
 
 const LANGUAGE = document.documentElement.lang;
 const TEXTS = new Map([...document.querySelectorAll("data")].map((text) => [text.value, text.textContent ?? ""]));
-// An award outlives its campaign's listing, and browsers' own figures differ from ISO 4217's.
+// Decimals are listed here, since an award outlives its campaign's listing and browsers differ from ISO 4217.
 const WHOLE_CURRENCIES = "BIF CLP DJF GNF ISK JPY KMF KRW PYG RWF UGX VND VUV XAF XOF XPF";
 const THOUSANDTH_CURRENCIES = "BHD IQD JOD KWD LYD OMR TND";
 
@@ -53,7 +53,7 @@ export function explain({ code, distance, waitSeconds }, now) {
 /** @param {string} id */
 export function byId(id) { return /** @type {HTMLElement} */ (document.getElementById(id)); }
 
-/** Leaves an equal text alone, which a screen reader would say again. @param {string} id @param {string} text */
+/** Skips an unchanged text, or a screen reader would say it again. @param {string} id @param {string} text */
 export function write(id, text) {
   if (byId(id).textContent !== text) byId(id).textContent = text;
 }

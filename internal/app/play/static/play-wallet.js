@@ -9,7 +9,7 @@ import { byId, element, entry, explain, moment, money, picture, say, write } fro
 /** @type {Record<string, string | undefined>} */
 const TONES = { paid: "good", won: "warn", paying: "warn", failed: "bad" };
 const COLLECTABLE = ["won", "paying"];
-// The waits between looks at an award that its winner may have confirmed.
+// The waits between polls of an award whose transfer its winner may have confirmed.
 const WATCH_SECONDS = [0, 2, 3, 5, 10, 20, 40];
 
 export class Wallet {
@@ -23,7 +23,7 @@ export class Wallet {
   constructor(world) {
     this.world = world;
     byId("older").onclick = () => this.load(this.#cursor ?? "");
-    byId("coupon").onclose = () => this.load(); // the till may have taken it
+    byId("coupon").onclose = () => this.load(); // a clerk may have redeemed it
   }
 
   /** @param {string} [cursor] Without one, from the newest. */
@@ -129,7 +129,7 @@ export class Wallet {
     return fresh?.status ?? "";
   }
 
-  /** The button may lie far below the note. @param {string} text */
+  /** Also scrolls to the note, since the button may lie far below it. @param {string} text */
   #tell(text) {
     write("wallet-note", text);
     byId("wallet-note").scrollIntoView({ block: "nearest" });

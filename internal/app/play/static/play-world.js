@@ -24,7 +24,7 @@ export class World {
   /** By the server's clock: a phone's may be wrong. */
   get now() { return Date.now() + this.#clockAheadMillis; }
 
-  /** Those that can still be opened, once they are known. */
+  /** The packets that can still be opened; undefined before the first answer. */
   get packets() { return this.#packets?.filter((packet) => !this.#opened.get(packet.campaign)?.has(idOf(packet))); }
 
   /** The start of the next round or, failing that, the end of the open one. */
@@ -107,6 +107,6 @@ export class World {
     }
   }
 
-  /** The earliest that is still to come. @param {string[]} times */
+  /** Returns the earliest time that is still to come. @param {string[]} times */
   #first(times) { return Math.min(...times.map(Date.parse).filter((time) => time > this.now)); }
 }

@@ -71,7 +71,7 @@ function walkByClicking() {
 /** Returns the seconds until the next time. */
 async function refresh() {
   try {
-    // A demo that has started anew does not know the last one's guests.
+    // A restarted demo does not accept the tokens of earlier guests.
     if (demoLat && (!isSignedIn() || world.triesProblem?.status === 401)) await signInAsGuest();
     const seconds = await world.refresh(fix);
     write("server-note", "");
@@ -84,7 +84,7 @@ async function refresh() {
 }
 
 function start() {
-  adoptBareKeys(); // before a link's token replaces that of their player
+  adoptBareKeys(); // before a link's token replaces that of the player who owns the keys
   if (takeToken()) adoptBareKeys();
   addEventListener("online", () => refreshNow());
   addEventListener("hashchange", () => takeToken() && location.reload());
