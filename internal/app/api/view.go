@@ -47,10 +47,8 @@ func (s *server) inView(work func(*View) error) error {
 	return cache.Guard(func() error { return work(lease.View()) })
 }
 
-// publicAnswer is the answer of a route that needs only the view.
-type publicAnswer func(*http.Request, *View) (collector.Answer, error)
-
-func (s *server) withView(compute publicAnswer) handler {
+// withView serves a public route that needs only the view. It writes after the lease has ended.
+func (s *server) withView(compute func(*http.Request, *View) (collector.Answer, error)) handler {
 	return s.limitAddress(func(w http.ResponseWriter, r *http.Request) error {
 		var answer collector.Answer
 		err := s.inView(func(view *View) (err error) {

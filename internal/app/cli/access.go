@@ -6,6 +6,7 @@ import (
 	"errors"
 
 	"github.com/redrain/redrain/admin"
+	"github.com/redrain/redrain/internal/app/node"
 )
 
 type adminCommands struct {
@@ -29,23 +30,29 @@ type passwordFlags struct {
 	PasswordStdin bool   `help:"Read the password from standard input instead of making one."`
 }
 
-func (f *passwordFlags) read(e *env) (string, error) {
-	if !f.PasswordStdin {
-		return "", nil
-	}
-	lines := bufio.NewScanner(e.stdin)
-	if lines.Scan(); lines.Text() == "" {
-		return "", cmp.Or(lines.Err(), errors.New("standard input holds no password"))
-	}
-	return lines.Text(), nil
-}
-
-func (f *passwordFlags) print(e *env, c admin.Credentials) error {
+// setPassword calls set with the password from standard input, or with "" to have one made, and prints the result.
+func (f *passwordFlags) setPassword(e *env, open func() (*node.Stores, error), set func(*admin.Desk, string) (admin.Credentials, error)) error {
+	var password string
 	if f.PasswordStdin {
-		return e.print(map[string]string{"name": c.Name}, func(t *text) { t.line("Set the password of %s.", c.Name) })
+		lines := bufio.NewScanner(e.stdin)
+		if lines.Scan(); lines.Text() == "" {
+			return cmp.Or(lines.Err(), errors.New("standard input holds no password"))
+		}
+		password = lines.Text()
 	}
-	e.note("Keep this password of %s now: it cannot be shown again.", c.Name)
-	return e.print(c, func(t *text) { t.line("%s", c.Password) })
+	stores, err := open()
+	if err != nil {
+		return err
+	}
+	made, err := set(stores.Desk, password)
+	switch {
+	case err != nil:
+		return err
+	case f.PasswordStdin:
+		return e.print(map[string]string{"name": made.Name}, func(t *text) { t.line("Set the password of %s.", made.Name) })
+	}
+	e.note("Keep this password of %s now: it cannot be shown again.", made.Name)
+	return e.print(made, func(t *text) { t.line("%s", made.Password) })
 }
 
 type accountAddCommand struct {
@@ -59,20 +66,10 @@ func (*accountAddCommand) Help() string {
 }
 
 func (c *accountAddCommand) Run(e *env) error {
-	password, err := c.read(e)
-	if err != nil {
-		return err
-	}
-	stores, err := e.openOrWarn()
-	if err != nil {
-		return err
-	}
 	grant := admin.Grant{Name: c.Name, Role: admin.Role(c.Role), Merchant: c.Merchant}
-	made, err := stores.Desk.AddAccount(e.ctx, e.actor, admin.NewAccount{Grant: grant, Password: password})
-	if err != nil {
-		return err
-	}
-	return c.print(e, made)
+	return c.setPassword(e, e.openOrWarn, func(desk *admin.Desk, password string) (admin.Credentials, error) {
+		return desk.AddAccount(e.ctx, e.actor, admin.NewAccount{Grant: grant, Password: password})
+	})
 }
 
 type accountResetCommand struct{ passwordFlags }
@@ -82,19 +79,9 @@ func (*accountResetCommand) Help() string {
 }
 
 func (c *accountResetCommand) Run(e *env) error {
-	password, err := c.read(e)
-	if err != nil {
-		return err
-	}
-	stores, err := e.openExisting()
-	if err != nil {
-		return err
-	}
-	made, err := stores.Desk.ResetPassword(e.ctx, e.actor, admin.PasswordReset{Ref: admin.Ref{ID: c.Name}, Password: password})
-	if err != nil {
-		return err
-	}
-	return c.print(e, made)
+	return c.setPassword(e, e.openExisting, func(desk *admin.Desk, password string) (admin.Credentials, error) {
+		return desk.ResetPassword(e.ctx, e.actor, admin.PasswordReset{Ref: admin.Ref{ID: c.Name}, Password: password})
+	})
 }
 
 type accountListCommand struct{}

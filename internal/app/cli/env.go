@@ -133,7 +133,7 @@ func (e *env) openOrWarn() (*node.Stores, error) {
 	}
 	stores, err := e.open()
 	if err == nil && !existed {
-		e.note("warning: there was no redrain data here, so this store is new; for that of a running server, name its --data or --db")
+		e.warn("there was no redrain data here, so this store is new; for that of a running server, name its --data or --db")
 	}
 	return stores, err
 }

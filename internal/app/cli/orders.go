@@ -5,6 +5,7 @@ import (
 
 	"github.com/redrain/redrain/admin"
 	"github.com/redrain/redrain/config"
+	"github.com/redrain/redrain/lottery"
 )
 
 const exampleOrder = "01M0ZK3V80G5T2W9QH4N6XBC7D"
@@ -161,7 +162,7 @@ func describeOrder(t *text, o admin.OrderHistory) {
 	if o.Code != "" {
 		t.line("Code: %s", o.Code)
 	}
-	if o.ExpiresAt != nil && o.Status == "won" {
+	if o.ExpiresAt != nil && o.Status == string(lottery.StatusWon) {
 		t.line("Expires at %s.", moment(*o.ExpiresAt))
 	}
 	if o.InDoubt {

@@ -115,7 +115,7 @@ func (g ledgerGauges) campaign(ctx context.Context, campaign *config.Campaign) e
 	}
 	g.report(&spent, float64(spentMinor), campaign.ID, campaign.Currency.Code)
 	g.report(&budget, float64(budgetMinor), campaign.ID, campaign.Currency.Code)
-	for _, status := range []string{"won", "paying"} {
+	for _, status := range []string{string(lottery.StatusWon), string(lottery.StatusPaying)} {
 		wonAt, err := g.Ledger.OldestCash(ctx, campaign.ID, status)
 		if err != nil {
 			return err

@@ -40,6 +40,8 @@ func (n *Node) work(ctx context.Context, stores *Stores) {
 	}
 	every(expiryInterval, jobTimeout, "expire awards", stores.Ledger.Expire)
 	every(reportInterval, jobTimeout, "save the counts of draws", stores.Ledger.SaveActivity)
+	// These two are apart, so that a slow report cannot let the membership expire,
+	// and a node that cannot join still shows on the status page.
 	every(reportInterval, jobTimeout, "report this node's status", func(ctx context.Context) error { return n.heartbeat(ctx, stores.Ledger) })
 	every(joinInterval, 2*joinInterval, "stay in the cluster", func(ctx context.Context) error { return n.join(ctx, stores) })
 	every(forcedStepInterval, 5*time.Second, "read the forced overload step", func(ctx context.Context) error {
