@@ -37,7 +37,7 @@ func TestThousandsOfSwapsUnderReaders(t *testing.T) {
 	t.Parallel()
 	swaps := uint64(2000)
 	if testing.Short() {
-		swaps = 200
+		swaps = 50
 	}
 	twins := &twinPart{}
 	r := openRig(t, t.TempDir(), twins, newTextPart("c", "steady"))

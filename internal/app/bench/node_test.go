@@ -38,6 +38,9 @@ type front struct {
 }
 
 func newFront(t *testing.T, limits api.Limits, edits ...string) *front {
+	if testing.Short() {
+		t.Skip("it sends real load to a node")
+	}
 	edits = append(edits, "stock: 3", "stock: 100000")
 	f := &front{Node: apptest.Start(t, node.Settings{Limits: limits}).OpenTown(edits...), campaigns: map[string]int{}}
 	server := httptest.NewTLSServer(http.StripPrefix("/game", f))

@@ -21,6 +21,7 @@ import (
 // TestScripts gives each script the town's three files, with a campaign that is yet to come.
 func TestScripts(t *testing.T) {
 	t.Parallel()
+	testrig.Needs(t, "the program as a process")
 	redrain := install(t)
 	testscript.Run(t, testscript.Params{
 		Dir:  "testdata",

@@ -12,6 +12,9 @@ import (
 
 func TestAKeptDemoIsLiveWheneverItStarts(t *testing.T) {
 	t.Parallel()
+	if testing.Short() {
+		t.Skip("it installs the demo four times")
+	}
 	n := apptest.Start(t, node.Settings{})
 	for _, now := range []string{"2027-02-01T00:00:00Z", "2027-02-01T16:00:00Z", "2027-02-02T23:59:59Z", "2027-06-01T12:00:00Z"} {
 		n.SetTime(now)

@@ -58,6 +58,9 @@ func TestARestoreGivesTheSameExportsInEitherDatabase(t *testing.T) {
 
 func TestABackupAmidDrawsAndEditsIsConsistent(t *testing.T) {
 	t.Parallel()
+	if testing.Short() {
+		t.Skip("it takes 150 draws and three restores")
+	}
 	eachTarget(t, "", func(t *testing.T, settings node.Settings) {
 		source := playEveryPrize(t, settings)
 		var work sync.WaitGroup

@@ -25,6 +25,9 @@ func TestMain(m *testing.M) { testrig.Main(m) }
 
 func TestChangesGoLiveWithNoFailedRequest(t *testing.T) {
 	t.Parallel()
+	if testing.Short() {
+		t.Skip("it floods a node through three rebuilds")
+	}
 	apptest.EachDatabase(t, func(t *testing.T, n *apptest.Node) {
 		n.OpenTown("stock: 3", "stock: 1000000")
 		running, stop := context.WithCancel(t.Context())

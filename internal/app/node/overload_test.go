@@ -28,6 +28,9 @@ func awaitText(t *testing.T, c *apptest.Client, target, path, want string) {
 
 func TestOperatorsForceEachStep(t *testing.T) {
 	t.Parallel()
+	if testing.Short() {
+		t.Skip("it waits for the node to poll each step")
+	}
 	apptest.EachDatabase(t, func(t *testing.T, n *apptest.Node) {
 		token := n.OpenTown().AdminToken(admin.Grant{Name: "olga", Role: admin.Operator})
 		olga := n.AdminWith(token)
