@@ -71,7 +71,7 @@ func TestImportRefusesAndChangesNothing(t *testing.T) {
 			wantMentions(t, poitest.Text(err), test.want)
 			if refusal, ok := errors.AsType[*FileError](err); ok {
 				for _, bad := range refusal.BadRows {
-					wantSame(t, "a bad row's message", poitest.Text(bad.Message), bad.Problem)
+					wantSame(t, "a bad row's message", poitest.Text(bad.Message), strings.TrimPrefix(bad.Column+": "+bad.Problem, ": "))
 				}
 			}
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/redrain/redrain/internal/table"
 	"github.com/redrain/redrain/poi/internal/chunk"
 	"github.com/redrain/redrain/poi/internal/extsort"
+	"github.com/redrain/redrain/poi/internal/poifile"
 	"github.com/redrain/redrain/poi/internal/store"
 )
 
@@ -127,9 +128,7 @@ func (m *merge) takeRow(row sortedRow) error {
 		m.duplicates++
 		return nil
 	}
-	clash := m.clash(row)
-	bad := BadRow{Unit: m.reader.Unit(), Line: row.line, Column: m.reader.IDColumn(), Value: string(row.ID), Problem: clash.Text, Message: clash}
-	m.bad.add(bad)
+	bad := m.bad.add(&poifile.BadRow{Line: row.line, Column: m.reader.IDColumn(), Value: string(row.ID), Problem: m.clash(row)}, m.reader.Unit(), 0)
 	if m.clashes++; m.clashes <= m.clashesReported || m.options.OnBadRow == nil {
 		return nil
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/redrain/redrain/geo"
 	"github.com/redrain/redrain/internal/message"
 	"github.com/redrain/redrain/poi/internal/phrase"
+	"github.com/redrain/redrain/poi/internal/poifile"
 )
 
 const (
@@ -92,7 +93,7 @@ type BadRow struct {
 	Value     string `json:"value"`
 	Problem   string `json:"problem"` // with the value, and a way to mend it
 
-	// Message is the Problem, with the code by which a page words it.
+	// Message is the Column and the Problem, with the codes by which a page words them. Only the rows of a Preview have it.
 	Message message.Message `json:"-"`
 }
 
@@ -185,11 +186,17 @@ type badRows struct {
 	first []BadRow
 }
 
-func (b *badRows) add(row BadRow) {
+// add counts a fault and describes it. Only a row that is kept gets its Message, which takes time to make.
+func (b *badRows) add(fault *poifile.BadRow, unit string, startLine int64) BadRow {
 	b.count++
-	at, _ := slices.BinarySearchFunc(b.first, row, func(x, y BadRow) int { return cmp.Compare(x.Line, y.Line) })
-	b.first = slices.Insert(b.first, at, row)
-	b.first = b.first[:min(len(b.first), badRowsShown)]
+	row := BadRow{Unit: unit, Line: fault.Line, StartLine: startLine, Column: fault.Column.Text, Value: fault.Value, Problem: fault.Problem.Text}
+	if at, _ := slices.BinarySearchFunc(b.first, row, func(x, y BadRow) int { return cmp.Compare(x.Line, y.Line) }); at < badRowsShown {
+		b.first = slices.Insert(b.first[:min(len(b.first), badRowsShown-1)], at, row)
+		if b.first[at].Message = fault.Problem; row.Column != "" {
+			b.first[at].Message = message.New("places:in_column", "%s: %s", fault.Column, fault.Problem)
+		}
+	}
+	return row
 }
 
 func (b *badRows) clone() badRows { return badRows{b.count, slices.Clone(b.first)} }

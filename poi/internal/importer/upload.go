@@ -200,11 +200,8 @@ func (f *sortedFile) reject(err error) error {
 	if !ok {
 		return f.refusal(f.bad, err)
 	}
-	bad := BadRow{
-		Unit: f.reader.Unit(), Line: fault.Line, StartLine: f.reader.StartLine(fault.Line), Column: fault.Column, Value: fault.Value,
-		Problem: fault.Problem.Text, Message: fault.Problem,
-	}
-	if f.bad.add(bad); f.options.OnBadRow != nil {
+	bad := f.bad.add(fault, f.reader.Unit(), f.reader.StartLine(fault.Line))
+	if f.options.OnBadRow != nil {
 		return f.options.OnBadRow(bad)
 	}
 	if f.bad.count < maxBadRows || f.options.SkipInvalid {

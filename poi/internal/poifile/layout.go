@@ -92,11 +92,11 @@ func (l *layout) Columns() map[string]string {
 }
 
 // IDColumn names the column of the ids for a BadRow.
-func (l *layout) IDColumn() string {
+func (l *layout) IDColumn() message.Message {
 	if l.column[heading.ID] == absent {
-		return ""
+		return message.Message{}
 	}
-	return l.labels[l.column[heading.ID]].Text
+	return l.labels[l.column[heading.ID]]
 }
 
 func (l *layout) newLabel(number int, text string) message.Message {

@@ -30,7 +30,7 @@ type Row struct {
 // BadRow is a fault of one row, after which the others can still be read.
 type BadRow struct {
 	Line    int64
-	Column  string // empty if the row is wrong as a whole
+	Column  message.Message // empty if the row is wrong as a whole
 	Value   string
 	Problem message.Message // with the value, and a way to mend it
 }

@@ -118,7 +118,7 @@ func (r *Reader) bad(cells table.Row, role heading.Role, problem error) error {
 		value = bytes.Join(bytes.Fields(value), []byte(" "))
 	}
 	return &BadRow{
-		Line: cells.Line, Column: r.labels[column].Text, Value: string(bytes.ToValidUTF8(value[:min(len(value), MaxNameBytes)], nil)),
+		Line: cells.Line, Column: r.labels[column], Value: string(bytes.ToValidUTF8(value[:min(len(value), MaxNameBytes)], nil)),
 		Problem: message.New("places:bad_cell", "%s %s", table.Quote(value), problem),
 	}
 }

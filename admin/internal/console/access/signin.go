@@ -90,7 +90,7 @@ func setUp(v *page.Visit) error {
 // enter lets a second click on a spent link through to whoever the first signed in.
 func enter(v *page.Visit) error {
 	session, err := v.Sessions.SignInWithLink(v.Ctx, v.Query().Get("key"))
-	if _, spent := action.AsRefusal(err); spent {
+	if action.IsRefusal(err) {
 		return v.Redirect("/", "")
 	}
 	if err != nil {

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"maps"
 	"net/http"
 	"net/url"
@@ -9,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/redrain/redrain/admin/internal/action"
-	"github.com/redrain/redrain/internal/message"
 )
 
 // MaxFormBytes bounds a posted form.
@@ -56,18 +56,27 @@ func (f *Form) WholeNumber(name string) int64 {
 	return n
 }
 
-// Reject shows a page again with a refusal on its form. Other errors pass through.
-func (v *Visit) Reject(err error, f *Form, template string, data any) error {
+// Explain puts a refusal on the form: beside the named field if an input is at
+// fault and the form has that field, and otherwise on top. It returns other errors.
+func (v *Visit) Explain(err error, f *Form, field string) error {
 	refusal, ok := action.AsRefusal(err)
-	if !ok || refusal.Code == "forbidden" {
+	if !ok || refusal.Code == action.CodeForbidden {
 		return err
 	}
-	if f.Values.Has(refusal.Field) {
-		f.Errors[refusal.Field] = v.Say(message.Of(refusal))
+	if field = cmp.Or(field, refusal.Field); refusal.Field != "" && f.Values.Has(field) {
+		f.Errors[field] = v.Say(refusal.Message)
 	} else {
-		f.Error = v.Say(message.Of(refusal))
+		f.Error = v.Say(refusal.Message)
 	}
-	// Browsers log any other status as an error of the page, though it is an ordinary answer.
+	return nil
+}
+
+// Reject shows a page again with a refusal on its form. It returns other errors.
+func (v *Visit) Reject(err error, f *Form, template string, data any) error {
+	if err := v.Explain(err, f, ""); err != nil {
+		return err
+	}
+	// Browsers log any status but 200 as an error of the page, though this is an ordinary answer.
 	return v.Render(template, data)
 }
 

@@ -18,14 +18,9 @@ const noticeCookie = "redrain_notice"
 
 // Refusals that any page may return.
 var (
-	ErrNotFound   = Refuse("not_found", "", message.New("page:not_found", "there is no such page"))
-	ErrBrokenForm = Refuse("invalid_request", "", message.New("page:broken_form", "the form is too large, or was cut off"))
+	ErrNotFound   = action.Refuse(action.CodeNotFound, "page:not_found", "there is no such page")
+	ErrBrokenForm = action.Refuse(action.CodeInvalid, "page:broken_form", "the form is too large, or was cut off")
 )
-
-// Refuse makes a refusal with a code of the admin API. The field may be "".
-func Refuse(code, field string, m message.Message) error {
-	return action.RefuseFor(code, field, m)
-}
 
 // Visit is one request for a page.
 type Visit struct {
@@ -51,7 +46,7 @@ func (v *Visit) begin(allows func(action.Actor) bool) (err error) {
 			return err
 		}
 		if !allows(v.Actor) {
-			return Refuse("forbidden", "", message.New("page:forbidden", "your role may not use this page"))
+			return action.Refuse(action.CodeForbidden, "page:forbidden", "your role may not use this page")
 		}
 	}
 	return v.readForm()
@@ -65,11 +60,11 @@ func (v *Visit) fail(err error) {
 	status, text := http.StatusServiceUnavailable, v.T("The server cannot answer now. Try again in a moment.")
 	refusal, refused := action.AsRefusal(err)
 	switch {
-	case refused && refusal.Code == "unauthorized":
+	case refused && refusal.Code == action.CodeUnauthorized:
 		v.toSignIn()
 		return
 	case refused:
-		status, text = refusal.Status(), v.Say(message.Of(refusal))
+		status, text = refusal.Status(), v.Say(refusal.Message)
 	case v.Ctx.Err() == nil && v.site.failures.Due(v.Now()):
 		v.site.options.Logger.Error("a page failed", "route", v.R.Pattern, "request", v.W.Header().Get("X-Request-Id"), "error", err)
 	}

@@ -25,7 +25,7 @@ func Add(site *page.Site) {
 	site.Handle("GET /places/upload", operate, showUploadForm)
 	site.Handle("POST /places/upload", operate, receiveUpload)
 	site.Handle("GET /places/uploads/{id}", operate, showUpload)
-	site.Handle("POST /places/uploads/{id}", operate, steerUpload)
+	site.Handle("POST /places/uploads/{id}", operate, changeUpload)
 }
 
 type placesPage struct {

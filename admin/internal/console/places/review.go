@@ -3,8 +3,6 @@ package places
 import (
 	"cmp"
 	"net/url"
-	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -18,9 +16,10 @@ const sampleRowsListed = 5
 type uploadPage struct {
 	uploads.UploadDetail
 	Form *page.Form
-	// Problem and Warnings are worded for a page.
+	// Problem, Warnings and BadRows are worded for a page.
 	Problem  string
 	Warnings []string
+	BadRows  []poi.BadRow
 	Effects  []poi.Effect
 	Columns  []page.Field
 	Sample   []poi.SamplePoint
@@ -31,9 +30,16 @@ func loadUpload(v *page.Visit, f *page.Form) (p uploadPage, err error) {
 	if p.UploadDetail, err = v.Uploads.Get(v.Ctx, v.Actor, v.Ref()); err != nil {
 		return p, err
 	}
-	p.Form, p.Problem, p.Warnings = cmp.Or(f, settingsForm(p.Settings)), uploadProblem(v, p.UploadDetail), uploadWarnings(v, p.Findings)
-	p.Effects = effectsOf(p.Findings)
+	p.Form, p.Problem, p.Effects = cmp.Or(f, settingsForm(p.Settings)), v.Say(p.Message), effectsOf(p.Findings)
+	for _, notice := range p.Findings.Notices() {
+		if notice.Code != "places:effect" && notice.Code != "places:skipped" { // these have their own tables
+			p.Warnings = append(p.Warnings, v.Say(notice))
+		}
+	}
 	if preview := p.Findings.Preview; preview != nil {
+		for _, bad := range preview.BadRows {
+			p.BadRows = append(p.BadRows, poi.BadRow{Line: bad.Line, Problem: v.Say(bad.Message)})
+		}
 		p.Sample = preview.Sample[:min(len(preview.Sample), sampleRowsListed)]
 		p.Columns = columnFields(v, p.Form, preview.Headers, p.Findings.Columns)
 	}
@@ -48,7 +54,7 @@ func showUpload(v *page.Visit) error {
 	return v.Render("places-review", p)
 }
 
-func steerUpload(v *page.Visit) error {
+func changeUpload(v *page.Visit) error {
 	f := v.Form
 	var kept *page.Form
 	var refusal error
@@ -110,35 +116,6 @@ func columnFields(v *page.Visit, f *page.Form, headers []string, taken map[strin
 	return fields
 }
 
-// importFlag finds what the readers of files say to someone at a terminal.
-var importFlag = regexp.MustCompile(`--(?:columns(?: \w+=[^\s;]*[^\s;,])?|(?:order|datum|encoding|sheet|column|append|id-property|name-property|skip-invalid|allow-shrink)\b)`)
-
-// withoutFlags names the page's own fields instead.
-func withoutFlags(v *page.Visit, text string) string {
-	labels := map[string]string{
-		"columns": v.T("Columns"), "column": v.T("Column of the codes"), "order": v.T("Order of coordinates"), "datum": v.T("Coordinate system"),
-		"encoding": v.T("Text encoding"), "sheet": v.T("Sheet"), "append": v.T("Add to its points"), "id-property": v.T("Property with the ID"),
-		"name-property": v.T("Property with the name"), "skip-invalid": v.T("Leave out bad rows"), "allow-shrink": v.T("Even if most points go"),
-	}
-	return v.Sentence(importFlag.ReplaceAllStringFunc(text, func(flag string) string {
-		name, _, _ := strings.Cut(flag[2:], " ")
-		return "“" + labels[name] + "”"
-	}))
-}
-
-// uploadProblem leaves bad rows to their table.
-func uploadProblem(v *page.Visit, u uploads.UploadDetail) string {
-	switch {
-	case strings.Contains(u.Problem, "--skip-invalid") && u.Findings.BadRowCount > 0:
-		return v.T("Some rows cannot be used. Mend the file and upload it again, or leave those rows out in the settings below.")
-	case strings.Contains(u.Problem, "--allow-shrink"):
-		return v.T("Without its bad rows, this file would remove most points of a set that is in use. Mend the file, or allow that in the settings below.")
-	case u.Message.Code != "":
-		return v.Say(u.Message)
-	}
-	return withoutFlags(v, u.Problem)
-}
-
 func effectsOf(found uploads.UploadFindings) []poi.Effect {
 	switch {
 	case found.POIs != nil:
@@ -147,30 +124,4 @@ func effectsOf(found uploads.UploadFindings) []poi.Effect {
 		return found.Districts.Effects
 	}
 	return nil
-}
-
-func uploadWarnings(v *page.Visit, found uploads.UploadFindings) (worded []string) {
-	var warnings []string
-	effects := effectsOf(found)
-	switch {
-	case found.POIs != nil:
-		warnings = found.POIs.Warnings
-	case found.Districts != nil:
-		warnings = found.Districts.Warnings
-	case found.Codes != nil:
-		warnings = found.Codes.Warnings
-	}
-	for _, warning := range warnings {
-		switch {
-		case slices.ContainsFunc(effects, func(e poi.Effect) bool { return e.String() == warning }): // they have their own table
-		case found.POIs != nil && strings.HasPrefix(warning, "skipped "):
-		case strings.Contains(warning, "in China and no datum"):
-			worded = append(worded, v.T("These places are in China, and were read as GPS coordinates. If they come from Amap, Tencent or Baidu, choose that coordinate system below, or they will lie 500 m or more off."))
-		case strings.Contains(warning, "had no id and got one"):
-			worded = append(worded, v.T("Rows without an ID got one from their name and position, which changes when those do. If the file has IDs, choose their column below."))
-		default:
-			worded = append(worded, withoutFlags(v, warning))
-		}
-	}
-	return worded
 }

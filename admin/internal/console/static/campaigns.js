@@ -1,4 +1,4 @@
-// Comforts for the campaign forms, which also work without them.
+// Conveniences for the campaign forms, which also work without this script.
 
 /** @param {string} selector */
 const inputs = (selector) => [...document.querySelectorAll(selector)].filter((found) => found instanceof HTMLInputElement);
@@ -32,13 +32,13 @@ for (const search of inputs("[data-filters]")) {
   });
 }
 
-// A review must not stay under figures that it was not made for.
+// Hide a review as soon as its inputs change, since it no longer matches them.
 for (const form of document.forms) {
   form.addEventListener("input", () => document.getElementById(form.dataset.voids ?? "")?.remove());
 }
 
-// A tick that changes the figures asks for them at once. Going back restores
-// a tick as it was left, which is not what the figures were made for.
+// A checkbox that changes the review reloads it at once. After Back, the browser
+// restores the box as it was left, which may not match the review on the page.
 for (const form of document.forms) {
   if (!("submits" in form.dataset)) continue;
   form.addEventListener("change", () => form.requestSubmit());

@@ -76,7 +76,7 @@ async function refresh() {
 
 let mapAsked = !document.getElementById("district-map");
 
-/** @param {boolean} first The page itself is fresh then. */
+/** @param {boolean} first True on the first call, when the page has only just loaded. */
 async function keepFresh(first) {
   try {
     if (!first && !document.hidden) await refresh();

@@ -1,4 +1,4 @@
-// Starts whatever a page about places holds.
+// Starts the scripts that the present page about places needs.
 import { MapView } from "./map.js";
 import { followDistricts, read } from "./places-map.js";
 import { showSet } from "./places-set.js";

@@ -13,7 +13,7 @@ import (
 
 type booksPage struct {
 	lottery.Books
-	supportBackdrop
+	common
 	Form     *page.Form
 	Groups   []booksGroup
 	language *web.Language
@@ -50,8 +50,8 @@ func (p booksPage) Major(minor int64) string {
 
 func showBooks(v *page.Visit) (err error) {
 	p := booksPage{Form: v.Query(), language: v.Language}
-	if p.supportBackdrop, err = loadCommon(v, p.Form.Get("campaign")); err != nil {
-		return turnAway(v, err)
+	if p.common, err = loadCommon(v, p.Form.Get("campaign")); err != nil {
+		return err
 	}
 	if len(p.Campaigns) == 0 {
 		return v.Render("books", p)
@@ -95,7 +95,7 @@ func sheetRequest(v *page.Visit) campaigns.SheetRequest {
 func downloadBooks(v *page.Visit) error {
 	file, err := v.Campaigns.DownloadBooks(v.Ctx, v.Actor, sheetRequest(v))
 	if err != nil {
-		return turnAway(v, err)
+		return err
 	}
 	return file.Send(v.W)
 }
@@ -103,7 +103,7 @@ func downloadBooks(v *page.Visit) error {
 func downloadAwards(v *page.Visit) error {
 	file, err := v.Campaigns.DownloadAwards(v.Ctx, v.Actor, sheetRequest(v))
 	if err != nil {
-		return turnAway(v, err)
+		return err
 	}
 	return file.Send(v.W)
 }

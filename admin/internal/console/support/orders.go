@@ -9,6 +9,7 @@ import (
 	"github.com/redrain/redrain/admin/internal/console/page"
 	"github.com/redrain/redrain/admin/internal/payouts"
 	"github.com/redrain/redrain/admin/internal/support"
+	"github.com/redrain/redrain/config"
 )
 
 func showOrders(v *page.Visit) error {
@@ -28,20 +29,20 @@ func renderOrders(v *page.Visit, f, holdForm *page.Form) error {
 	}
 	found, err := v.Support.Orders(v.Ctx, v.Actor, filter)
 	if err != nil {
-		return turnAway(v, err)
+		return err
 	}
-	backdrop, err := loadCommon(v, filter.Campaign)
+	shared, err := loadCommon(v, filter.Campaign)
 	if err != nil {
 		return err
 	}
-	backdrop.Campaigns = append(page.OptionsOf("", v.T("All campaigns")), backdrop.Campaigns...)
+	shared.Campaigns = append(page.OptionsOf("", v.T("All campaigns")), shared.Campaigns...)
 	return v.Render("orders", struct {
-		supportBackdrop
+		common
 		Orders         []support.Order
 		Form, HoldForm *page.Form
 		Pager          page.Pager
 		Filtered       bool
-	}{backdrop, found.Orders, f, holdForm, f.Pager(found.NextCursor), filter != support.OrderFilter{}})
+	}{shared, found.Orders, f, holdForm, f.Pager(found.NextCursor), filter != support.OrderFilter{}})
 }
 
 func holdPayouts(v *page.Visit) error {
@@ -52,7 +53,7 @@ func holdPayouts(v *page.Visit) error {
 	}
 	result, err := v.Payouts.HoldPayouts(v.Ctx, v.Actor, payouts.HoldRequest{Campaign: f.Get("held"), Reason: f.Get("reason")})
 	if err != nil {
-		if err := explain(v, err, f, "reason"); err != nil {
+		if err := v.Explain(err, f, "reason"); err != nil {
 			return err
 		}
 		return renderOrders(v, v.Query(), f)
@@ -66,34 +67,34 @@ func holdPayouts(v *page.Visit) error {
 func releasePayouts(v *page.Visit) error {
 	f := v.Form
 	if _, err := v.Payouts.ReleasePayouts(v.Ctx, v.Actor, payouts.HoldRequest{Campaign: f.Get("campaign")}); err != nil {
-		return turnAway(v, err)
+		return err
 	}
 	return v.Redirect("/orders", v.T("The hold is released."))
 }
 
 func showOrder(v *page.Visit) error { return renderOrder(v, v.Query(), "") }
 
-// renderOrder keeps in sight an error whose field belongs to a form that is no longer offered.
+// renderOrder moves an error to the top of the page if the order no longer offers its form.
 func renderOrder(v *page.Visit, f *page.Form, chosen string) error {
 	order, err := v.Support.Progress(v.Ctx, v.Actor, v.Ref())
 	if err != nil {
-		return turnAway(v, err)
+		return err
 	}
-	backdrop, err := loadCommon(v, order.Campaign)
+	shared, err := loadCommon(v, order.Campaign)
 	if err != nil {
 		return err
 	}
-	if order.Kind != "cash" {
-		backdrop.Holds = nil
+	if order.Kind != string(config.Cash) {
+		shared.Holds = nil
 	}
 	if problem := f.Errors[chosen+"_note"]; problem != "" && !slices.Contains(order.Actions, chosen) {
 		f.Error = problem
 	}
 	return v.Render("order", struct {
 		support.OrderProgress
-		supportBackdrop
+		common
 		Form *page.Form
-	}{order, backdrop, f})
+	}{order, shared, f})
 }
 
 // changeOrder serves one of an order's forms, whose only visible field is a note.
@@ -103,7 +104,7 @@ func changeOrder(v *page.Visit, chosen, notice string, change func(f *page.Form,
 	if err == nil {
 		return v.Redirect("/orders/"+url.PathEscape(v.Ref().ID), notice)
 	}
-	if err := explain(v, err, f, chosen+"_note"); err != nil {
+	if err := v.Explain(err, f, chosen+"_note"); err != nil {
 		return err
 	}
 	return renderOrder(v, f, chosen)
@@ -135,7 +136,7 @@ func retryOrder(v *page.Visit) error {
 	})
 }
 
-// cancelOrder leaves it to the page to say how far that has got, since WeChat may still have to agree.
+// cancelOrder does not say that the order is cancelled, since WeChat may still have to agree.
 func cancelOrder(v *page.Visit) error {
 	return changeOrder(v, "cancel", v.T("Your cancellation is recorded."), func(_ *page.Form, note string) error {
 		_, err := v.Support.CancelOrder(v.Ctx, v.Actor, support.Decision{Ref: v.Ref(), Reason: note})
@@ -146,7 +147,7 @@ func cancelOrder(v *page.Visit) error {
 func vouchForOrder(v *page.Visit) error {
 	return changeOrder(v, "vouch", v.T("The order is no longer in doubt."), func(f *page.Form, bill string) error {
 		_, err := v.Support.Vouch(v.Ctx, v.Actor, support.Verdict{Ref: v.Ref(), Unpaid: f.Get("unpaid") != "", Bill: bill, Transfer: f.Get("transfer")})
-		if refusal, ok := action.AsRefusal(err); ok && refusal.Code == "invalid_request" {
+		if refusal, ok := action.AsRefusal(err); ok && refusal.Code == action.CodeInvalid {
 			refusal.Field = "" // the fault may lie in either of two fields
 			return refusal
 		}

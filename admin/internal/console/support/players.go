@@ -32,7 +32,7 @@ func showPlayers(v *page.Visit) error {
 func renderFinder(v *page.Visit, p playerFinder) (err error) {
 	list := v.Query()
 	if p.BlockPage, err = v.Support.Blocks(v.Ctx, v.Actor, list.Page()); err != nil {
-		return turnAway(v, err)
+		return err
 	}
 	p.Pager = list.Pager(p.NextCursor)
 	return v.Render("players", p)
@@ -44,7 +44,7 @@ func findPlayer(v *page.Visit) (err error) {
 	p.PlayerMatches, err = v.Support.FindPlayer(v.Ctx, v.Actor, support.Clue{Text: f.Values.Get("text")})
 	switch {
 	case err != nil:
-		if err := explain(v, err, f, "text"); err != nil {
+		if err := v.Explain(err, f, "text"); err != nil {
 			return err
 		}
 	case len(p.Matches) == 1:
@@ -69,21 +69,21 @@ func showTimeline(v *page.Visit, f *page.Form, user string) error {
 	part := action.Page{Cursor: f.Get("cursor"), Limit: timelineAwards}
 	timeline, err := v.Support.Timeline(v.Ctx, v.Actor, support.TimelineRequest{User: user, Page: part})
 	if err != nil {
-		return turnAway(v, err)
+		return err
 	}
 	if timeline.Awards, err = withSought(v, timeline, f.Get("award")); err != nil {
-		return turnAway(v, err)
+		return err
 	}
 	f.Values.Del("award")
-	backdrop, err := loadCommon(v, "")
+	shared, err := loadCommon(v, "")
 	if err != nil {
 		return err
 	}
 	return v.Render("player", struct {
 		support.Timeline
-		supportBackdrop
+		common
 		Pager page.Pager
-	}{timeline, backdrop, f.Pager(timeline.NextCursor)})
+	}{timeline, shared, f.Pager(timeline.NextCursor)})
 }
 
 // withSought puts the award that was looked for on top, if it lies on a later page.
@@ -121,12 +121,11 @@ func unblockPlayer(v *page.Visit) error {
 
 func erasePlayer(v *page.Visit) error {
 	erased, err := v.Support.Erase(v.Ctx, v.Actor, playerInQuery(v))
-	refusal, refused := action.AsRefusal(err)
 	switch {
-	case refused && refusal.Code == "wrong_state":
+	case action.IsRefusal(err, action.CodeWrongState):
 		return v.Render("error", v.T("Nothing was erased. First unblock the player, and have all their open cash paid or cancelled."))
 	case err != nil:
-		return turnAway(v, err)
+		return err
 	case !erased.Changed:
 		return v.Redirect("/players", v.T("Nothing is known of this player."))
 	}

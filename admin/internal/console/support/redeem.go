@@ -6,6 +6,7 @@ import (
 	"github.com/redrain/redrain/admin/internal/action"
 	"github.com/redrain/redrain/admin/internal/console/page"
 	"github.com/redrain/redrain/admin/internal/support"
+	"github.com/redrain/redrain/lottery"
 )
 
 type tillPage struct {
@@ -17,7 +18,7 @@ type tillPage struct {
 
 // LastUse returns the redemption that stands, or nil.
 func (p tillPage) LastUse() *support.CouponRecord {
-	if p.Status != "redeemed" || len(p.History) == 0 {
+	if p.Status != string(lottery.StatusRedeemed) || len(p.History) == 0 {
 		return nil
 	}
 	return &p.History[len(p.History)-1]
@@ -31,7 +32,7 @@ func checkAtTill(v *page.Visit, f *page.Form) error {
 		return v.Render("redeem", tillPage{Form: f})
 	}
 	coupon, err := v.Support.Coupon(v.Ctx, v.Actor, support.Code{Code: f.Get("code")})
-	if refusal, ok := action.AsRefusal(err); ok && refusal.Code == "not_found" {
+	if action.IsRefusal(err, action.CodeNotFound) {
 		return v.Render("redeem", tillPage{Form: page.NewForm(f.Values), Verdict: "unknown"})
 	}
 	if err != nil {
@@ -40,14 +41,14 @@ func checkAtTill(v *page.Visit, f *page.Form) error {
 	return v.Render("redeem", tillPage{coupon, f, coupon.Status})
 }
 
-// redeemAtTill answers without a redirect, so that no address ever says "hand it over".
+// redeemAtTill does not redirect, so that no address can be reloaded to show a successful redemption again.
 func redeemAtTill(v *page.Visit) error {
 	f := v.Form
 	coupon, err := v.Support.Redeem(v.Ctx, v.Actor, support.Redemption{Code: f.Get("code"), Note: f.Get("note")})
 	if err == nil {
 		return v.Render("redeem", tillPage{coupon, f, "done"})
 	}
-	if err := explain(v, err, f, "note"); err != nil {
+	if err := v.Explain(err, f, "note"); err != nil {
 		return err
 	}
 	return checkAtTill(v, f)
@@ -59,7 +60,7 @@ func undoAtTill(v *page.Visit) error {
 	if err == nil {
 		return v.Redirect("/redeem?code="+url.QueryEscape(coupon.Code), v.T("The redemption is undone."))
 	}
-	if err := explain(v, err, f, "note"); err != nil {
+	if err := v.Explain(err, f, "note"); err != nil {
 		return err
 	}
 	return checkAtTill(v, f)

@@ -9,7 +9,6 @@ import (
 	"github.com/redrain/redrain/admin/internal/action"
 	"github.com/redrain/redrain/admin/internal/console/page"
 	"github.com/redrain/redrain/admin/internal/payouts"
-	"github.com/redrain/redrain/internal/message"
 )
 
 //go:embed templates
@@ -43,8 +42,8 @@ func Add(site *page.Site) {
 	site.Handle("POST /redeem/undo", operator, undoAtTill)
 }
 
-// supportBackdrop is what the pages about orders share: the campaigns, the holds that stand and the flagged bills.
-type supportBackdrop struct {
+// common is what the pages about orders share: the campaigns, the active holds and the flagged bills.
+type common struct {
 	Holds        []payouts.Hold
 	FlaggedBills payouts.FlaggedBills
 	Campaigns    page.Options
@@ -58,10 +57,10 @@ type namesByID map[string]string
 // Of falls back on the id.
 func (n namesByID) Of(id string) string { return cmp.Or(n[id], id) }
 
-// loadCommon keeps to the holds that stop one campaign, unless that is "".
-func loadCommon(v *page.Visit, campaign string) (b supportBackdrop, err error) {
-	standing, err := v.Payouts.Holds(v.Ctx, v.Actor, payouts.HoldFilter{Campaign: campaign})
-	if b.Holds, b.FlaggedBills = standing.Holds, standing.FlaggedBills; err != nil {
+// loadCommon lists only the holds that stop the campaign, or with "" all of them.
+func loadCommon(v *page.Visit, campaign string) (b common, err error) {
+	active, err := v.Payouts.Holds(v.Ctx, v.Actor, payouts.HoldFilter{Campaign: campaign})
+	if b.Holds, b.FlaggedBills = active.Holds, active.FlaggedBills; err != nil {
 		return b, err
 	}
 	list, err := v.Campaigns.Campaigns(v.Ctx, v.Actor)
@@ -74,45 +73,4 @@ func loadCommon(v *page.Visit, campaign string) (b supportBackdrop, err error) {
 		}
 	}
 	return b, err
-}
-
-// supportWords words a refusal by its code, since the ledger's details hold ids and are for engineers.
-func supportWords(v *page.Visit, refusal *action.Refusal) string {
-	switch refusal.Code {
-	case "not_found":
-		return v.T("There is no such order, coupon or campaign. Check the address.")
-	case "wrong_state":
-		return v.T("The order has changed meanwhile, or does not allow this. Nothing was done; below is how it stands now.")
-	case "already_paid":
-		return v.T("This order was marked paid already, under another reference. Check that the player was not paid twice.")
-	case "already_redeemed":
-		return v.T("Not redeemed now: this coupon had been used already.")
-	case "not_redeemable":
-		return v.T("Not redeemed: this coupon has expired or was cancelled.")
-	case "not_redeemed":
-		return v.T("This coupon is not redeemed, so there is nothing to undo.")
-	}
-	return v.Say(message.Of(refusal))
-}
-
-// explain puts a refusal on a form, beside its one field if the input is at fault. Other errors are returned.
-func explain(v *page.Visit, err error, f *page.Form, field string) error {
-	refusal, ok := action.AsRefusal(err)
-	if !ok || refusal.Code == "forbidden" {
-		return err
-	}
-	if refusal.Field != "" && f.Values.Has(field) {
-		f.Errors[field] = supportWords(v, refusal)
-	} else {
-		f.Error = supportWords(v, refusal)
-	}
-	return nil
-}
-
-// turnAway shows a refusal on the error page. Other errors are returned.
-func turnAway(v *page.Visit, err error) error {
-	if refusal, ok := action.AsRefusal(err); ok {
-		return v.RenderAs(refusal.Status(), "error", supportWords(v, refusal))
-	}
-	return err
 }

@@ -21,6 +21,9 @@ role_datum:
   zh: 坐标系
 
 # Coordinates and other cells. Each follows the value that it is about.
+in_column:
+  en: "{1}: {2}"
+  zh: "{1}：{2}"
 bad_cell:
   en: "{1} {2}"
   zh: "{1} {2}"
