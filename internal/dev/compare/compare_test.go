@@ -35,7 +35,7 @@ func TestAnswersAgreeOnlyOnTheSamePoints(t *testing.T) {
 	}
 }
 
-func TestTheWireReadsOneAnswerAndCountsNoFailure(t *testing.T) {
+func TestTheRawClientReadsOneAnswerAndCountsNoFailure(t *testing.T) {
 	for _, c := range []struct {
 		skip   func(*bufio.Reader) error
 		answer string

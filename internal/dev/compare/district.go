@@ -8,53 +8,53 @@ import (
 )
 
 const (
-	// A chessboard of 3,000 districts over the world's cities, with 27 pools in each.
+	// A grid of 3,000 districts over the world's cities, with 27 pools in each.
 	districtRows, districtColumns = 50, 60
 	districtTasks, dropsPerTask   = 9, 3
 )
 
-func districtContest(l *lab) ([]row, error) {
-	d, err := l.deployDistricts()
+func compareDistrict(h *harness) error {
+	d, err := h.deployDistricts()
 	if err != nil {
-		return nil, err
+		return err
 	}
-	requests, bytes := make([][]byte, districtRows*districtColumns), 0
-	for i, district := range rand.New(rand.NewPCG(4, 4)).Perm(len(requests)) {
-		target := "/v1/districts/" + districtID(district)
-		answer, size, err := getJSON[struct{ Remaining int }](&d.server, target)
+	districts, bytes := rand.New(rand.NewPCG(4, 4)).Perm(districtRows*districtColumns), 0
+	for _, i := range districts {
+		answer, size, err := getJSON[struct{ Remaining int }](d.server, districtTarget(i))
 		if err != nil || answer.Remaining != districtTasks*dropsPerTask*1000 {
-			return nil, errors.Join(err, fmt.Errorf("%s has %d left", target, answer.Remaining))
+			return errors.Join(err, fmt.Errorf("%s has %d left", districtTarget(i), answer.Remaining))
 		}
-		requests[i], bytes = httpGet(target), bytes+size
+		bytes += size
 	}
-	constant, err := l.startConstant(bytes / len(requests))
+	bytes /= len(districts)
+	constant, err := h.startConstant(bytes)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	results, err := l.alternate(wireSide("redrain", &d.server, inTurn(requests), skipHTTP), wireSide("a constant body", constant, inTurn(requests), skipHTTP))
+	requests := inTurn(districts, func(i int) []byte { return httpGet(districtTarget(i)) })
+	results, err := h.alternate(rawSide("redrain", d.server, requests, skipHTTP), rawSide("a constant body", constant, requests, skipHTTP))
 	if err != nil {
-		return nil, err
+		return err
 	}
-	inProcess, err := l.benchmark("/collector", "DistrictAnswer")
+	inProcess, err := h.benchmark("/collector", "DistrictAnswer")
 	if err != nil {
-		return nil, err
+		return err
 	}
 	ours, least := results[0].cpuMicros, results[1].cpuMicros
 	kept, afresh := inProcess["BenchmarkDistrictAnswer/kept"]["ns/op"], inProcess["BenchmarkDistrictAnswer/afresh"]["ns/op"]
-	return []row{{
-		"a district's answer, of 3,000 with 81,000 pools, against a constant body", "at most 1.2 times",
-		fmt.Sprintf("%.2f times: %.0f µs against %.0f, for %.1f KB", ours/least, ours, least, float64(bytes/len(requests))/1000), verdict(ours/least <= 1.2),
-	}, {
-		"the same in process, against computing it afresh", "10 times as fast",
-		fmt.Sprintf("%.0f times: %.0f ns against %.0f", afresh/kept, kept, afresh), verdict(afresh/kept >= 10),
-	}}, nil
+	h.report("a district's answer, of 3,000 with 81,000 pools, against a constant body",
+		"%.2f times: %.0f µs against %.0f, for %.1f KB", ours/least, ours, least, float64(bytes)/1000)
+	h.report("the same in process, against computing it afresh", "%.0f times as fast: %.0f ns against %.0f", afresh/kept, kept, afresh)
+	return nil
 }
 
 func districtID(i int) string { return fmt.Sprint(110000 + i) }
 
+func districtTarget(i int) string { return "/v1/districts/" + districtID(i) }
+
 // deployDistricts gives each district one point, and names it in the file's own column.
-func (l *lab) deployDistricts() (*deployment, error) {
-	d, err := l.deploy()
+func (h *harness) deployDistricts() (*deployment, error) {
+	d, err := h.deploy()
 	if err != nil {
 		return nil, err
 	}
@@ -63,17 +63,11 @@ func (l *lab) deployDistricts() (*deployment, error) {
 		lat, lng := south+(north-south)*float64(i/districtColumns)/districtRows, west+(east-west)*float64(i%districtColumns)/districtColumns
 		csv = fmt.Appendf(csv, "%s,%s,%f,%f,%s\n", appendID(nil, i), appendName(nil, i), lat, lng, districtID(i))
 	}
-	if _, err := d.run(strings.NewReader(string(csv)), "import", "pois", "-", "--set", "stores", "--datum", "wgs84"); err != nil {
-		return nil, err
-	}
-	if err := d.apply(districtCampaign()); err != nil {
-		return nil, err
-	}
-	if err := d.serve(); err != nil {
+	if err := d.launch(fromBytes(csv), districtCampaign()); err != nil {
 		return nil, err
 	}
 	return d, d.Await(func() error {
-		answer, _, err := getJSON[struct{ Stale bool }](&d.server, "/v1/districts/"+districtID(0))
+		answer, _, err := getJSON[struct{ Stale bool }](d.server, districtTarget(0))
 		if answer.Stale {
 			return errors.New("the counts are stale")
 		}
@@ -87,7 +81,7 @@ func districtCampaign() string {
 		drops = append(drops, "{prize: "+prize+", chance: 0.1, stock: 1000}")
 	}
 	for i := range districtTasks {
-		tasks = append(tasks, fmt.Sprintf("{id: rain%d, pois: stores, per: [district], drops: [%s]}", i, strings.Join(drops, ", ")))
+		tasks = append(tasks, fmt.Sprintf("{id: rain%d, pois: %s, per: [district], drops: [%s]}", i, mainSet, strings.Join(drops, ", ")))
 	}
 	return strings.Replace(campaignOf(tasks...), "prizes:\n", "prizes:\n  - {id: lantern, kind: item}\n  - {id: drum, kind: item}\n", 1)
 }

@@ -1,6 +1,6 @@
 // Compare measures the real `redrain serve` against Redis, MariaDB and bare
 // net/http, all on loopback with the same data and queries, and prints the
-// table of docs/performance.md. It reads CPU time from /proc, so it needs Linux.
+// figures of docs/performance.md. It reads CPU time from /proc, so it needs Linux.
 //
 //	go run ./internal/dev/compare --only nearby,district
 package main
@@ -20,26 +20,26 @@ import (
 	"github.com/alecthomas/kong"
 )
 
-// contest measures one or more rows of the table.
-type contest struct {
+// comparison measures one or more rows of the table.
+type comparison struct {
 	name string
-	run  func(*lab) ([]row, error)
+	run  func(*harness) error
 }
 
-var contests = []contest{
-	{"nearby", nearbyContest},
-	{"sets", setsContest},
-	{"draws", drawsContest},
-	{"counters", countersContest},
-	{"lookup", lookupContest},
-	{"import", importContest},
-	{"changes", changesContest},
-	{"district", districtContest},
-	{"overload", overloadContest},
+var comparisons = []comparison{
+	{"nearby", compareNearby},
+	{"sets", compareSets},
+	{"draws", compareDraws},
+	{"counters", compareCounters},
+	{"lookup", compareLookup},
+	{"import", compareImport},
+	{"changes", compareChanges},
+	{"district", compareDistrict},
+	{"overload", compareOverload},
 }
 
 type options struct {
-	Only     []string      `placeholder:"NAME" help:"Run only these of: ${contests}."`
+	Only     []string      `placeholder:"NAME" help:"Run only these of: ${comparisons}."`
 	Rounds   int           `default:"3" help:"How often each figure is measured; the median counts."`
 	Duration time.Duration `default:"3s" help:"How long each side runs in a round, in turns of half a second."`
 	Shrink   int           `default:"1" help:"Divide the numbers of points by this, for a quick trial whose figures mean little."`
@@ -53,8 +53,8 @@ type options struct {
 // Validate is called by kong.
 func (o *options) Validate() error {
 	for _, name := range o.Only {
-		if !slices.Contains(contestNames(), name) {
-			return fmt.Errorf("--only: there is no %q; choose among %s", name, strings.Join(contestNames(), ", "))
+		if !slices.Contains(comparisonNames(), name) {
+			return fmt.Errorf("--only: there is no %q; choose among %s", name, strings.Join(comparisonNames(), ", "))
 		}
 	}
 	if o.Rounds < 1 || o.Shrink < 1 || o.Duration <= 0 {
@@ -63,8 +63,8 @@ func (o *options) Validate() error {
 	return nil
 }
 
-func contestNames() (names []string) {
-	for _, c := range contests {
+func comparisonNames() (names []string) {
+	for _, c := range comparisons {
 		names = append(names, c.name)
 	}
 	return names
@@ -72,36 +72,36 @@ func contestNames() (names []string) {
 
 func main() {
 	var o options
-	kong.Parse(&o, kong.Name("compare"), kong.Vars{"contests": strings.Join(contestNames(), ", ")})
+	kong.Parse(&o, kong.Name("compare"), kong.Vars{"comparisons": strings.Join(comparisonNames(), ", ")})
 	if o.Constant > 0 {
 		log.Fatal(serveConstant(o.Listen, o.Constant))
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	rows, err := compare(ctx, o)
+	err := compare(ctx, o)
 	stop()
-	printTable(os.Stdout, rows)
 	if err != nil {
 		log.Fatal(err)
 	}
 }
 
-// compare returns the rows that it has, even when a later contest fails.
-func compare(ctx context.Context, o options) (rows []row, err error) {
-	l, err := openLab(ctx, o)
+// compare prints the rows that it has, even when a later comparison fails.
+func compare(ctx context.Context, o options) (err error) {
+	h, err := openHarness(ctx, o)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	defer func() { err = errors.Join(err, l.close()) }()
-	for _, c := range contests {
+	defer func() {
+		fmt.Print("| Work | Measured |\n|---|---|\n", h.table)
+		err = errors.Join(err, h.close())
+	}()
+	for _, c := range comparisons {
 		if len(o.Only) > 0 && !slices.Contains(o.Only, c.name) {
 			continue
 		}
 		log.Printf("== %s", c.name)
-		measured, err := c.run(l)
-		rows = append(rows, measured...)
-		if err := errors.Join(err, l.clear()); err != nil {
-			return rows, fmt.Errorf("%s: %w", c.name, err)
+		if err := errors.Join(c.run(h), h.clear()); err != nil {
+			return fmt.Errorf("%s: %w", c.name, err)
 		}
 	}
-	return rows, nil
+	return nil
 }

@@ -1,12 +1,21 @@
 package main
 
 import (
+	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"log"
+	"log/slog"
+	"math"
 	"strconv"
+	"time"
+
+	"github.com/redis/go-redis/v9"
 
 	"github.com/redrain/redrain/geo"
+	"github.com/redrain/redrain/internal/app/node"
+	"github.com/redrain/redrain/poi"
 )
 
 const (
@@ -16,105 +25,132 @@ const (
 	playerCount = 200_000
 )
 
-func nearbyContest(l *lab) (rows []row, err error) {
+func compareNearby(h *harness) error {
 	for _, load := range []struct {
-		points      int
-		perKm2      float64
-		name        string
-		timesFaster float64
-	}{{1_000_000, usualPerKm2, "", 2.5}, {10_000_000, usualPerKm2, "", 4}, {1_000_000, densePerKm2, ", dense", 8}} {
-		w := newWorld(load.points/l.Shrink, load.perKm2)
-		results, size, err := raceNearby(l, w)
-		if err := errors.Join(err, l.clear()); err != nil {
-			return rows, err
+		points int
+		perKm2 float64
+		name   string
+	}{{1_000_000, usualPerKm2, ""}, {10_000_000, usualPerKm2, ""}, {1_000_000, densePerKm2, ", dense"}} {
+		w := newWorld(load.points/h.Shrink, load.perKm2)
+		if err := errors.Join(h.measureNearby(w, count(w.points)+" points"+load.name), h.clear()); err != nil {
+			return err
 		}
-		ours, redis, constant := results[0].cpuMicros, results[1].cpuMicros, results[2].cpuMicros
-		work := fmt.Sprintf("nearby, %s points%s", count(w.points), load.name)
-		rows = append(rows, row{
-			work + ", against `GEOSEARCH`", fmt.Sprintf("%g times less CPU", load.timesFaster),
-			fmt.Sprintf("%.1f times: %.0f µs against %.0f, for %.0f points an answer", redis/ours, ours, redis, size.points), verdict(redis/ours >= load.timesFaster),
-		}, row{
-			"the same, against a constant body", "at most 1.75 times",
-			fmt.Sprintf("%.2f times: %.0f µs against %.0f, for %.1f KB", ours/constant, ours, constant, size.bytes/1000), verdict(ours/constant <= 1.75),
-		})
 	}
-	return rows, nil
+	return nil
 }
 
-// raceNearby returns the results of redrain, Redis and a constant body.
-func raceNearby(l *lab, w *world) ([]result, answerSize, error) {
-	log.Printf("loading %s points", count(w.points))
-	d, err := l.deployWorld(w)
+func (h *harness) measureNearby(w *world, name string) error {
+	log.Printf("loading %s", name)
+	d, err := h.deployWorld(w)
 	if err != nil {
-		return nil, answerSize{}, err
+		return err
 	}
-	redis, err := l.startRedis()
+	redis, db, err := h.startRedis()
 	if err != nil {
-		return nil, answerSize{}, err
+		return err
 	}
 	if err := pipeGeoadds(redis, w, w.writeGeoadds); err != nil {
-		return nil, answerSize{}, err
+		return err
 	}
 	players := w.players(playerCount)
-	size, err := checkAgreement(players, askRedrain(d), askRedis(l, redis))
+	size, err := checkAgreement(players, d.nearby, askRedis(h.ctx, db))
 	if err != nil {
-		return nil, size, err
+		return err
 	}
-	constant, err := l.startConstant(int(size.bytes))
+	constant, err := h.startConstant(int(size.bytes))
 	if err != nil {
-		return nil, size, err
+		return err
 	}
-	gets, searches := nearbyRequests(players), make([][]byte, len(players))
-	for i, p := range players {
-		searches[i] = appendRedis(nil, geosearch(p)...)
+	gets := inTurn(players, nearbyRequest)
+	results, err := h.alternate(
+		rawSide("redrain", d.server, gets, skipHTTP),
+		rawSide("Redis", redis, inTurn(players, func(p geo.Point) []byte { return appendRedis(nil, geosearch(p)...) }), skipRedis),
+		rawSide("a constant body", constant, gets, skipHTTP))
+	if err != nil {
+		return err
 	}
-	results, err := l.alternate(
-		wireSide("redrain", &d.server, inTurn(gets), skipHTTP),
-		wireSide("Redis", redis, inTurn(searches), skipRedis),
-		wireSide("a constant body", constant, inTurn(gets), skipHTTP))
-	return results, size, err
+	ours, theirs, least := results[0].cpuMicros, results[1].cpuMicros, results[2].cpuMicros
+	h.report("nearby, "+name+", against `GEOSEARCH`",
+		"%.1f times less CPU: %.0f µs against %.0f, for %.0f points an answer", theirs/ours, ours, theirs, size.points)
+	h.report("the same, against a constant body", "%.2f times: %.0f µs against %.0f, for %.1f KB", ours/least, ours, least, size.bytes/1000)
+	return nil
+}
+
+// compareSets spreads the same points over 5,000 sets, so that nearly every
+// point of an answer belongs to another task.
+func compareSets(h *harness) error {
+	w, sets := newWorld(1_000_000/h.Shrink, usualPerKm2), max(2, 5000/h.Shrink)
+	one, err := h.deployWorld(w)
+	if err != nil {
+		return err
+	}
+	many, err := h.deploySets(w, sets)
+	if err != nil {
+		return err
+	}
+	players := w.players(playerCount)
+	if _, err := checkAgreement(players, many.nearby, one.nearby); err != nil {
+		return err
+	}
+	requests := inTurn(players, nearbyRequest)
+	results, err := h.alternate(rawSide("many sets", many.server, requests, skipHTTP), rawSide("one set", one.server, requests, skipHTTP))
+	if err != nil {
+		return err
+	}
+	h.report(fmt.Sprintf("nearby, %s tasks on as many sets, against one on the same %s points", count(sets), count(w.points)),
+		"%.2f times: %.0f µs against %.0f", results[0].cpuMicros/results[1].cpuMicros, results[0].cpuMicros, results[1].cpuMicros)
+	return nil
 }
 
 // deployWorld serves one task on all points of a world.
-func (l *lab) deployWorld(w *world) (*deployment, error) {
-	d, err := l.deploy()
+func (h *harness) deployWorld(w *world) (*deployment, error) {
+	d, err := h.deploy()
+	if err == nil {
+		err = d.launch(w.csv(0, w.points), campaignOf(taskOn(mainTask, mainSet)))
+	}
 	if err != nil {
 		return nil, err
 	}
-	if err := d.importPOIs("stores", w, 0, w.points); err != nil {
-		return nil, err
-	}
-	if err := d.apply(campaignOf(taskOn("rain", "stores"))); err != nil {
-		return nil, err
-	}
-	return d, d.serveWorld(w)
+	return d, d.awaitPoint(w, w.points-1, mainTask)
 }
 
-// serveWorld starts the server, and waits until the world's points are live.
-func (d *deployment) serveWorld(w *world) error {
-	if err := d.serve(); err != nil {
-		return err
+// deploySets imports in this process, which spares it the start of 5,000 commands.
+func (h *harness) deploySets(w *world, sets int) (*deployment, error) {
+	log.Printf("importing %d sets", sets)
+	d, err := h.deploy()
+	if err != nil {
+		return nil, err
 	}
-	return d.Await(func() error {
-		answer, err := askRedrain(d)(w.position(w.points - 1))
-		if err == nil && len(answer.Points) == 0 {
-			err = errors.New("the last point is not live")
+	stores, err := node.OpenStores(h.ctx, node.Settings{DataDir: d.dir, Now: time.Now, Logger: slog.Default()})
+	if err != nil {
+		return nil, err
+	}
+	tasks := make([]string, sets)
+	for i := 0; i < sets && err == nil; i++ {
+		var csv bytes.Buffer
+		set := fmt.Sprint("s", i)
+		tasks[i] = taskOn(fmt.Sprint("t", i), set)
+		if err = w.csv(i*w.points/sets, (i+1)*w.points/sets)(&csv); err == nil {
+			_, err = stores.Places.ImportPOIs(h.ctx, &csv, poi.ImportOptions{Set: set})
 		}
-		return err
-	})
+	}
+	if err := errors.Join(err, stores.Close()); err != nil {
+		return nil, err
+	}
+	if err := d.apply(campaignOf(tasks...)); err != nil {
+		return nil, err
+	}
+	if err := d.serve(); err != nil {
+		return nil, err
+	}
+	return d, d.awaitPoint(w, w.points-1, fmt.Sprint("t", sets-1))
 }
 
 func nearbyTarget(p geo.Point) string {
 	return fmt.Sprintf("/v1/nearby?lat=%s&lng=%s&radius=%d", degrees(p.Lat), degrees(p.Lng), radiusMeters)
 }
 
-func nearbyRequests(players []geo.Point) [][]byte {
-	requests := make([][]byte, len(players))
-	for i, p := range players {
-		requests[i] = httpGet(nearbyTarget(p))
-	}
-	return requests
-}
+func nearbyRequest(p geo.Point) []byte { return httpGet(nearbyTarget(p)) }
 
 // geosearch asks for the positions and distances that our answer has too.
 func geosearch(p geo.Point) []string {
@@ -122,4 +158,89 @@ func geosearch(p geo.Point) []string {
 		"GEOSEARCH", geoKey, "FROMLONLAT", degrees(p.Lng), degrees(p.Lat), "BYRADIUS", strconv.Itoa(radiusMeters), "m",
 		"ASC", "COUNT", strconv.Itoa(nearbyLimit), "WITHCOORD", "WITHDIST",
 	}
+}
+
+const (
+	checkedPlayers = 2000
+	// slackMeters allows for our whole metres, and for Redis's larger Earth and coarser positions.
+	slackMeters = 1.5
+)
+
+type nearbyAnswer struct {
+	Points []nearbyPoint
+	bytes  int
+}
+
+type nearbyPoint struct {
+	POI      string
+	Distance float64
+}
+
+type asker func(geo.Point) (nearbyAnswer, error)
+
+// answerSize is a mean.
+type answerSize struct{ points, bytes float64 }
+
+func (d *deployment) nearby(p geo.Point) (nearbyAnswer, error) {
+	answer, bytes, err := getJSON[nearbyAnswer](d.server, nearbyTarget(p))
+	answer.bytes = bytes
+	return answer, err
+}
+
+func askRedis(ctx context.Context, client *redis.Client) asker {
+	return func(p geo.Point) (answer nearbyAnswer, err error) {
+		var args []any
+		for _, arg := range geosearch(p) {
+			args = append(args, arg)
+		}
+		hits, err := client.Do(ctx, args...).Slice()
+		for _, hit := range hits {
+			fields := hit.([]any) // id, distance, position
+			meters, parseErr := strconv.ParseFloat(fields[1].(string), 64)
+			answer.Points, err = append(answer.Points, nearbyPoint{fields[0].(string), meters}), errors.Join(err, parseErr)
+		}
+		return answer, err
+	}
+}
+
+// checkAgreement asks both for the first players, and returns the size of our answers.
+func checkAgreement(players []geo.Point, ours, theirs asker) (size answerSize, err error) {
+	players = players[:min(len(players), checkedPlayers)]
+	for _, p := range players {
+		a, errA := ours(p)
+		b, errB := theirs(p)
+		if err := errors.Join(errA, errB); err != nil {
+			return size, err
+		}
+		if err := errors.Join(covers(a, b), covers(b, a)); err != nil {
+			return size, fmt.Errorf("the answers at %v disagree: %w", p, err)
+		}
+		size.points += float64(len(a.Points)) / float64(len(players))
+		size.bytes += float64(a.bytes) / float64(len(players))
+	}
+	if size.points == 0 {
+		return size, errors.New("all answers are empty")
+	}
+	return size, nil
+}
+
+// covers checks that a has each point of b at the same distance, but for those at the very edge of a.
+func covers(a, b nearbyAnswer) error {
+	edge, meters := float64(radiusMeters), map[string]float64{}
+	if len(a.Points) == nearbyLimit {
+		edge = a.Points[nearbyLimit-1].Distance
+	}
+	for _, point := range a.Points {
+		meters[point.POI] = point.Distance
+	}
+	for _, point := range b.Points {
+		distance, ok := meters[point.POI]
+		if !ok {
+			distance = edge
+		}
+		if math.Abs(distance-point.Distance) > slackMeters {
+			return fmt.Errorf("%s, at %.1f m in one, is missing or elsewhere in the other", point.POI, point.Distance)
+		}
+	}
+	return nil
 }

@@ -1,44 +1,38 @@
 package main
 
 import (
-	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
-	"net/http"
 	"os"
 	"os/exec"
 	"slices"
 	"strings"
-
-	"github.com/redrain/redrain/internal/testrig"
+	"time"
 )
 
-const appSecret = "the-app-secret-of-a-comparison-on-loopback"
-
-// server is a process that listens.
-type server struct {
-	*testrig.Process
-	address string
-	// adminAddress is empty but for redrain.
-	adminAddress string
-}
+const (
+	appSecret = "the-app-secret-of-a-comparison-on-loopback"
+	// mainSet and mainTask are in every deployment that has only one of each.
+	mainSet, mainTask = "stores", "rain"
+)
 
 // deployment is a data folder of the real binary, and its server once started.
 type deployment struct {
-	server
-	lab   *lab
-	dir   string
-	flags []string
+	*server
+	harness *harness
+	dir     string
+	flags   []string
 }
 
 // deploy takes flags that every command gets, such as --db.
-func (l *lab) deploy(flags ...string) (*deployment, error) {
-	dir, err := l.folder()
-	return &deployment{lab: l, dir: dir, flags: append([]string{"--data", dir, "--app-secret", appSecret}, flags...)}, err
+func (h *harness) deploy(flags ...string) (*deployment, error) {
+	dir, err := h.folder()
+	return &deployment{harness: h, dir: dir, flags: append([]string{"--data", dir, "--app-secret", appSecret}, flags...)}, err
 }
 
 func (d *deployment) command(args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(d.lab.ctx, d.lab.binary, slices.Concat(d.flags, args)...)
+	cmd := exec.CommandContext(d.harness.ctx, d.harness.binary, slices.Concat(d.flags, args)...)
 	// The developer's own REDRAIN_DB must never receive made-up campaigns.
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "REDRAIN_") })
 	return cmd
@@ -51,11 +45,11 @@ func (d *deployment) run(input io.Reader, args ...string) (string, error) {
 	return output(cmd)
 }
 
-// importPOIs streams points [from, to) of a world into a set.
-func (d *deployment) importPOIs(set string, w *world, from, to int) error {
+// importPOIs streams a CSV file into a set.
+func (d *deployment) importPOIs(set string, csv func(io.Writer) error) error {
 	reader, writer := io.Pipe()
 	defer func() { _ = reader.Close() }() // frees the writer if the import fails
-	go func() { writer.CloseWithError(w.writeCSV(writer, from, to)) }()
+	go func() { writer.CloseWithError(csv(writer)) }()
 	_, err := d.run(reader, "import", "pois", "-", "--set", set, "--datum", "wgs84")
 	return err
 }
@@ -66,44 +60,42 @@ func (d *deployment) apply(campaign string) error {
 }
 
 // serve starts the server with request limits off, and waits until it is ready.
-func (d *deployment) serve() (err error) {
-	if d.address, err = freeAddress(); err != nil {
+func (d *deployment) serve() error {
+	address, err := freeAddress()
+	admin, adminErr := freeAddress()
+	if err := errors.Join(err, adminErr); err != nil {
 		return err
 	}
-	if d.adminAddress, err = freeAddress(); err != nil {
-		return err
+	cmd := d.command("serve", "--listen", address, "--admin-listen", admin, "--rate-limit", "off")
+	if d.server, err = d.harness.startServer(cmd, address, "/readyz"); err == nil {
+		d.adminAddress = admin
 	}
-	if d.Process, err = d.lab.start(d.command("serve", "--listen", d.address, "--admin-listen", d.adminAddress, "--rate-limit", "off")); err != nil {
-		return err
-	}
-	return d.Await(func() error {
-		_, err := d.get("/readyz")
-		return err
-	})
+	return err
 }
 
-// get returns the body of an answer of 200.
-func (s *server) get(target string) ([]byte, error) {
-	response, err := http.Get("http://" + s.address + target)
-	if err != nil {
-		return nil, err
+// launch imports mainSet, publishes a campaign and serves it.
+func (d *deployment) launch(csv func(io.Writer) error, campaign string) error {
+	if err := d.importPOIs(mainSet, csv); err != nil {
+		return err
 	}
-	defer response.Body.Close()
-	body, err := io.ReadAll(response.Body)
-	if err == nil && response.StatusCode != http.StatusOK {
-		err = fmt.Errorf("GET %s: %s %s", target, response.Status, body)
+	if err := d.apply(campaign); err != nil {
+		return err
 	}
-	return body, err
+	return d.serve()
 }
 
-// getJSON also returns the length of the body.
-func getJSON[T any](s *server, target string) (answer T, bytes int, err error) {
-	body, err := s.get(target)
-	if err != nil {
-		return answer, 0, err
+// awaitPoint asks until nearby shows a task at a world's ith point. Every answer must be a good one.
+func (d *deployment) awaitPoint(w *world, i int, task string) error {
+	const patience = 30 * time.Minute
+	type point struct{ Task, POI string }
+	want := point{task, string(appendID(nil, i))}
+	for start := time.Now(); time.Since(start) < patience; time.Sleep(10 * time.Millisecond) {
+		answer, _, err := getJSON[struct{ Points []point }](d.server, nearbyTarget(w.position(i)))
+		if err != nil || slices.Contains(answer.Points, want) {
+			return err
+		}
 	}
-	err = json.Unmarshal(body, &answer)
-	return answer, len(body), err
+	return fmt.Errorf("%v is not live after %v\n%s", want, patience, d.Output())
 }
 
 // campaignOf returns the campaign spring, which is always open, with one item and the given tasks.
@@ -122,4 +114,11 @@ tasks:
 // taskOn returns a task that always wins, and never runs out.
 func taskOn(id, set string) string {
 	return fmt.Sprintf("{id: %s, pois: %s, drops: [{prize: card, chance: 1, stock: 1000000000}]}", id, set)
+}
+
+func fromBytes(file []byte) func(io.Writer) error {
+	return func(out io.Writer) error {
+		_, err := out.Write(file)
+		return err
+	}
 }

@@ -2,7 +2,9 @@
 
 package main
 
-import "errors"
+import (
+	"errors"
+)
 
 // sockets let this program compile where it cannot run.
 type sockets struct{}

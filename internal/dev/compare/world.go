@@ -2,11 +2,13 @@ package main
 
 import (
 	"bufio"
+	"fmt"
 	"io"
 	"math"
 	"math/rand/v2"
 	"sort"
 	"strconv"
+	"strings"
 
 	"github.com/redrain/redrain/geo"
 )
@@ -94,18 +96,30 @@ func appendName(b []byte, i int) []byte {
 
 func degrees(value float64) string { return strconv.FormatFloat(value, 'f', 6, 64) }
 
-// writeCSV writes points [from, to).
-func (w *world) writeCSV(out io.Writer, from, to int) error {
-	buffered := bufio.NewWriterSize(out, 1<<20)
-	_, err := buffered.WriteString("id,name,lat,lng\n")
-	var line []byte
-	for i := from; i < to && err == nil; i++ {
-		p := w.position(i)
-		line = appendName(append(appendID(line[:0], i), ','), i)
-		line = append(append(append(append(line, ','), degrees(p.Lat)...), ','), degrees(p.Lng)...)
-		_, err = buffered.Write(append(line, '\n'))
+// csv returns a function that writes points [from, to).
+func (w *world) csv(from, to int) func(io.Writer) error {
+	return func(out io.Writer) error {
+		buffered := bufio.NewWriterSize(out, 1<<20)
+		_, err := buffered.WriteString("id,name,lat,lng\n")
+		var line []byte
+		for i := from; i < to && err == nil; i++ {
+			p := w.position(i)
+			line = appendName(append(appendID(line[:0], i), ','), i)
+			line = append(append(append(append(line, ','), degrees(p.Lat)...), ','), degrees(p.Lng)...)
+			_, err = buffered.Write(append(line, '\n'))
+		}
+		return buffered.Flush() // which repeats a write's error
 	}
-	return buffered.Flush() // which repeats a write's error
+}
+
+// textBytes is the length of all ids and names.
+func (w *world) textBytes() (total int64) {
+	var text []byte
+	for i := range w.points {
+		text = appendName(appendID(text[:0], i), i)
+		total += int64(len(text))
+	}
+	return total
 }
 
 // players returns positions within 100 m of random points, north and east.
@@ -115,4 +129,39 @@ func (w *world) players(n int) []geo.Point {
 		positions[i] = geo.Move(w.position(random.IntN(w.points)), 200*random.Float64()-100, 200*random.Float64()-100)
 	}
 	return positions
+}
+
+const (
+	countyRows, countyColumns = 40, 75
+	verticesPerSide           = 64
+)
+
+// counties returns GeoJSON of 3,000 districts with winding borders, which tile the land of the cities.
+func counties() string {
+	var features []string
+	for i := range countyRows * countyColumns {
+		features = append(features, fmt.Sprintf(
+			`{"type":"Feature","properties":{"id":"d%d","name":"County %[1]d"},"geometry":{"type":"Polygon","coordinates":[[%s]]}}`,
+			i, countyRing(float64(i%countyColumns), float64(i/countyColumns))))
+	}
+	return `{"type":"FeatureCollection","features":[` + strings.Join(features, ",") + `]}`
+}
+
+// countyRing walks round a square of the tiling. The bends depend only on the position, so neighbours agree.
+func countyRing(x, y float64) string {
+	vertices := []string{countyVertex(x, y)}
+	for _, side := range [][2]float64{{1, 0}, {0, 1}, {-1, 0}, {0, -1}} {
+		for range verticesPerSide {
+			x, y = x+side[0]/verticesPerSide, y+side[1]/verticesPerSide
+			vertices = append(vertices, countyVertex(x, y))
+		}
+	}
+	return strings.Join(vertices, ",")
+}
+
+func countyVertex(x, y float64) string {
+	const margin, bend = 1, 0.05 // degrees
+	lng := west - margin + x*(east-west+2*margin)/countyColumns + bend*math.Sin(17*y)
+	lat := south - margin + y*(north-south+2*margin)/countyRows + bend*math.Sin(19*x)
+	return "[" + degrees(lng) + "," + degrees(lat) + "]"
 }

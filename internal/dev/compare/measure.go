@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"log"
+	"math"
+	"os"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -20,7 +22,7 @@ const (
 	turn = 500 * time.Millisecond
 )
 
-// side is one party to a contest: clients that each wait for an answer before they ask again.
+// side is one of the things compared: clients that each wait for an answer before they ask again.
 type side struct {
 	name string
 	// servers are the processes whose CPU time counts.
@@ -43,14 +45,14 @@ type result struct{ perSecond, cpuMicros float64 }
 
 // alternate warms the sides up, runs them in turn, and returns the round in which
 // the first two had their median ratio. Figures of different rounds do not compare.
-func (l *lab) alternate(sides ...*side) ([]result, error) {
-	if _, err := l.round(sides, 2); err != nil {
+func (h *harness) alternate(sides ...*side) ([]result, error) {
+	if _, err := h.round(sides, 2); err != nil {
 		return nil, err
 	}
-	rounds := make([][]result, l.Rounds)
+	rounds := make([][]result, h.Rounds)
 	for n := range rounds {
 		var err error
-		if rounds[n], err = l.round(sides, int(max(1, l.Duration/turn))); err != nil {
+		if rounds[n], err = h.round(sides, int(max(1, h.Duration/turn))); err != nil {
 			return nil, err
 		}
 		for i, r := range rounds[n] {
@@ -58,7 +60,7 @@ func (l *lab) alternate(sides ...*side) ([]result, error) {
 		}
 	}
 	for _, s := range sides {
-		if err := l.profile(s); err != nil {
+		if err := h.profile(s); err != nil {
 			return nil, err
 		}
 	}
@@ -69,11 +71,11 @@ func (l *lab) alternate(sides ...*side) ([]result, error) {
 }
 
 // round gives each side some turns, and returns its means.
-func (l *lab) round(sides []*side, turns int) ([]result, error) {
+func (h *harness) round(sides []*side, turns int) ([]result, error) {
 	means := make([]result, len(sides))
 	for range turns {
 		for i, s := range sides {
-			r, err := s.drive(l.ctx, turn)
+			r, err := s.drive(h.ctx, turn)
 			if err != nil {
 				return nil, fmt.Errorf("%s: %w", s.name, err)
 			}
@@ -118,4 +120,34 @@ func (s *side) askFor(ctx context.Context, duration time.Duration, clients []cli
 		})
 	}
 	return errors.Join(group.Wait(), ctx.Err())
+}
+
+// profile runs a side once more, and keeps the CPU profile of redrain, if that is its first server.
+func (h *harness) profile(s *side) error {
+	return h.profileUnder(s, func(duration time.Duration) error {
+		_, err := s.drive(h.ctx, duration)
+		return err
+	})
+}
+
+// profileUnder is profile for a load other than the side's own.
+func (h *harness) profileUnder(s *side, drive func(time.Duration) error) error {
+	if h.Profiles == "" || s.servers[0].adminAddress == "" {
+		return nil
+	}
+	seconds := int(math.Ceil(h.Duration.Seconds()))
+	var load errgroup.Group
+	load.Go(func() error { return drive(time.Duration(seconds) * time.Second) })
+	admin := server{address: s.servers[0].adminAddress}
+	profile, err := admin.get(fmt.Sprint("/debug/pprof/profile?seconds=", seconds))
+	if err := errors.Join(err, load.Wait()); err != nil {
+		return err
+	}
+	file, err := os.CreateTemp(h.Profiles, "*.pprof")
+	if err != nil {
+		return err
+	}
+	log.Printf("%s is profiled in %s", s.name, file.Name())
+	_, err = file.Write(profile)
+	return errors.Join(err, file.Close())
 }

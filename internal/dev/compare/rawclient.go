@@ -4,13 +4,16 @@ import (
 	"bufio"
 	"bytes"
 	"fmt"
+	"io"
 	"net"
 	"strconv"
+
+	"golang.org/x/sync/errgroup"
 )
 
-// wire is a client that does as little as it can, since it shares the cores
+// rawClient is a client that does as little as it can, since it shares the cores
 // with the server. It speaks just enough HTTP/1.1, or Redis's protocol.
-type wire struct {
+type rawClient struct {
 	net.Conn
 	answers *bufio.Reader
 	buffer  []byte
@@ -18,24 +21,28 @@ type wire struct {
 	skip    func(*bufio.Reader) error
 }
 
-// wireSide sends what request appends, and reads each answer with skipHTTP or skipRedis.
-func wireSide(name string, s *server, request func(buffer []byte, n int) []byte, skip func(*bufio.Reader) error) *side {
+// rawSide sends what request appends, and reads each answer with skipHTTP or skipRedis.
+func rawSide(name string, s *server, request func(buffer []byte, n int) []byte, skip func(*bufio.Reader) error) *side {
 	return &side{name: name, servers: []*server{s}, connections: usualConnections, connect: func() (client, error) {
 		conn, err := net.Dial("tcp", s.address)
-		return &wire{Conn: conn, answers: bufio.NewReaderSize(conn, 64<<10), request: request, skip: skip}, err
+		return &rawClient{Conn: conn, answers: bufio.NewReaderSize(conn, 64<<10), request: request, skip: skip}, err
 	}}
 }
 
-func (w *wire) ask(n int) error {
-	w.buffer = w.request(w.buffer[:0], n)
-	if _, err := w.Write(w.buffer); err != nil {
+func (c *rawClient) ask(n int) error {
+	c.buffer = c.request(c.buffer[:0], n)
+	if _, err := c.Write(c.buffer); err != nil {
 		return err
 	}
-	return w.skip(w.answers)
+	return c.skip(c.answers)
 }
 
-// inTurn sends prepared requests round and round.
-func inTurn(requests [][]byte) func([]byte, int) []byte {
+// inTurn prepares a request for each item, and sends them round and round.
+func inTurn[T any](items []T, request func(T) []byte) func([]byte, int) []byte {
+	requests := make([][]byte, len(items))
+	for i, item := range items {
+		requests[i] = request(item)
+	}
 	return func(buffer []byte, n int) []byte { return append(buffer, requests[n%len(requests)]...) }
 }
 
@@ -103,4 +110,46 @@ func skipRedis(r *bufio.Reader) error {
 		}
 	}
 	return nil
+}
+
+const (
+	geoKey = "stores"
+	// pointsPerGeoadd spares Redis most of the cost of a command.
+	pointsPerGeoadd = 100
+)
+
+// writeGeoadds writes the commands that give Redis a world's ids and positions. It gets no names.
+func (w *world) writeGeoadds(out io.Writer) error {
+	buffered := bufio.NewWriterSize(out, 1<<20)
+	var args []string
+	for from := 0; from < w.points; from += pointsPerGeoadd {
+		args = append(args[:0], "GEOADD", geoKey)
+		for i := from; i < min(from+pointsPerGeoadd, w.points); i++ {
+			p := w.position(i)
+			args = append(args, degrees(p.Lng), degrees(p.Lat), string(appendID(nil, i)))
+		}
+		if _, err := buffered.Write(appendRedis(buffered.AvailableBuffer(), args...)); err != nil {
+			return err
+		}
+	}
+	return buffered.Flush()
+}
+
+// pipeGeoadds sends what write gives, without waiting, and returns once all of the world is loaded.
+func pipeGeoadds(redis *server, w *world, write func(io.Writer) error) error {
+	conn, err := net.Dial("tcp", redis.address)
+	if err != nil {
+		return err
+	}
+	var group errgroup.Group
+	group.Go(func() error { return write(conn) })
+	group.Go(func() (err error) {
+		defer func() { _ = conn.Close() }() // also frees the writer after an error
+		replies := bufio.NewReader(conn)
+		for from := 0; from < w.points && err == nil; from += pointsPerGeoadd {
+			err = skipRedis(replies)
+		}
+		return err
+	})
+	return group.Wait()
 }
