@@ -5,6 +5,10 @@ import (
 	"github.com/redrain/redrain/lottery/internal/rules"
 )
 
+// On SQLite the tables of this file are views of player_rows (migration 8), which take
+// inserts and deletes but no updates. A player's awards are found through their draws,
+// and so need no index of their own.
+
 // Player is what holds for a player across campaigns.
 type Player struct {
 	Player    string       `db:"player,key"`
@@ -44,7 +48,7 @@ type Try struct {
 	Used int64 `db:"used"`
 }
 
-// WinCountKey names a Standing. An empty Prize stands for the whole campaign.
+// WinCountKey names a WinCount. An empty Prize stands for the whole campaign.
 type WinCountKey struct {
 	Player   string `db:"player,key"`
 	Campaign string `db:"campaign,key"`
