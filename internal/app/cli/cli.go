@@ -47,7 +47,7 @@ type commands struct {
 		Redeem couponRedeemCommand `cmd:"" help:"Use a coupon, once."`
 		Undo   couponUndoCommand   `cmd:"" help:"Take a redemption back, on the record."`
 	} `cmd:"" help:"Check and redeem coupons."`
-	Orders   ordersCommands   `cmd:"" help:"Follow and drawUntilDefinite what has been won."`
+	Orders   ordersCommands   `cmd:"" help:"Follow and settle what has been won."`
 	Payouts  payoutsCommands  `cmd:"" help:"Hold and release payouts."`
 	Webhooks webhooksCommands `cmd:"" help:"Watch and mend deliveries."`
 	Report   reportCommand    `cmd:"" help:"Print a campaign's books, and fail if they do not balance."`

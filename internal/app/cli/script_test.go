@@ -15,6 +15,7 @@ import (
 	"github.com/redrain/redrain/internal/app/node"
 	"github.com/redrain/redrain/internal/dev/apptest"
 	"github.com/redrain/redrain/internal/sqldb"
+	"github.com/redrain/redrain/internal/testrig"
 	"github.com/redrain/redrain/lottery"
 )
 
