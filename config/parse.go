@@ -1,7 +1,6 @@
 package config
 
 import (
-	"errors"
 	"io"
 	"slices"
 
@@ -31,15 +30,8 @@ const (
 // ReadText returns a campaign file in UTF-8, for [Parse]. An empty encoding is
 // detected. Of a file over [MaxFileBytes] it reads just enough for Parse to refuse it.
 func ReadText(file io.Reader, encoding string) (text []byte, warnings []string, err error) {
-	opened, err := files.Open(file, files.Options{Encoding: encoding})
-	if err == nil {
-		text, err = io.ReadAll(io.LimitReader(opened.Text(), MaxFileBytes+1))
-		warnings, err = message.Texts(opened.Warnings()), errors.Join(err, opened.Close())
-	}
-	if errors.Is(err, files.ErrNotText) {
-		err = message.New("campaign:not_text", "the file is not plain text; save the campaign as YAML or JSON")
-	}
-	return text, warnings, err
+	text, messages, err := files.ReadText(file, encoding, MaxFileBytes+1)
+	return text, message.Texts(messages), err
 }
 
 // Parse reads a campaign file, YAML or JSON, and checks all that the file alone

@@ -185,7 +185,10 @@ func TestRepeatedCodesAreReportedAndSkipped(t *testing.T) {
 		r.must(err)
 		want := `{2 3 2 false [skipped line 3: "A1" is also on line 1 skipped line 4: "T1" is already a code of spring/tea ` +
 			`skipped line 5: "` + generated + `" is already a code of spring/bun]}`
-		if dry.DryRun = false; fmt.Sprint(report) != want || fmt.Sprint(dry) != want {
+		says := func(r lottery.CodeReport) string {
+			return fmt.Sprintf("{%d %d %d %t %v}", r.Imported, r.Skipped, r.Available, r.DryRun, r.Warnings)
+		}
+		if dry.DryRun = false; says(report) != want || says(dry) != want {
 			t.Errorf("got %v\nand %v\nwant %s", report, dry, want)
 		}
 	})

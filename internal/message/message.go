@@ -38,6 +38,15 @@ func Errorf(code Code, format string, args ...any) error {
 	return wrapper{Message{code, cause.Error(), encodeValues(format, args)}, cause}
 }
 
+// joined is the code of a message whose first value stands between the others.
+const joined Code = "joined"
+
+// Join makes one message of several, each of which keeps its own code.
+func Join(separator string, parts ...Message) Message {
+	values, _ := json.Marshal(append([]Message{{Text: separator}}, parts...)) // they hold only strings
+	return Message{joined, strings.Join(Texts(parts), separator), string(values)}
+}
+
 // Error returns the text.
 func (m Message) Error() string { return m.Text }
 
@@ -73,17 +82,21 @@ func Texts(messages []Message) (texts []string) {
 	return texts
 }
 
-// Word writes the message with the sentence of its code, in which {1} stands
-// for the first value. Without such a sentence it returns the text.
+// Word writes the message with the sentence of its code, in which {1} stands for the
+// first value. Without such a sentence it returns the text, and words no value in it.
 func (m Message) Word(sentences map[Code]string) string {
 	sentence, ok := sentences[m.Code]
 	var values []Message
-	if !ok || m.Values != "" && json.Unmarshal([]byte(m.Values), &values) != nil {
+	if !ok && m.Code != joined || m.Values != "" && json.Unmarshal([]byte(m.Values), &values) != nil {
 		return m.Text
 	}
-	var pairs []string
+	var worded, pairs []string
 	for i, value := range values {
-		pairs = append(pairs, "{"+strconv.Itoa(i+1)+"}", value.Word(sentences))
+		worded = append(worded, value.Word(sentences))
+		pairs = append(pairs, "{"+strconv.Itoa(i+1)+"}", worded[i])
+	}
+	if m.Code == joined {
+		return strings.Join(worded[1:], worded[0])
 	}
 	return strings.NewReplacer(pairs...).Replace(sentence)
 }

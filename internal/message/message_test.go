@@ -23,6 +23,8 @@ func TestAMessageIsWordedWithItsValues(t *testing.T) {
 		{fmt.Errorf("importing: %w", far), `importing: "{2}%s" is 12.3 m off`, `"{2}%s" 偏离了 12.3 米`},
 		{message.Errorf("test:read", "cannot read: %w", io.EOF), "cannot read: EOF", "无法读取：EOF"},
 		{message.New("test:unknown", "%d rows", 3), "3 rows", "3 rows"},
+		{message.Join("; ", far, message.Of(io.EOF)), `"{2}%s" is 12.3 m off; EOF`, `"{2}%s" 偏离了 12.3 米; EOF`},
+		{message.Join("; "), "", ""},
 		{io.EOF, "EOF", "EOF"},
 	} {
 		var stored message.Message

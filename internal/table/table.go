@@ -115,6 +115,19 @@ func Open(file io.Reader, o Options) (*File, error) {
 	return f, nil
 }
 
+// ReadText returns up to maxBytes of a campaign file in UTF-8. The encoding may be "".
+func ReadText(file io.Reader, encoding string, maxBytes int64) (text []byte, warnings []message.Message, err error) {
+	opened, err := Open(file, Options{Encoding: encoding})
+	if err == nil {
+		text, err = io.ReadAll(io.LimitReader(opened.Text(), maxBytes))
+		warnings, err = opened.Warnings(), errors.Join(err, opened.Close())
+	}
+	if errors.Is(err, ErrNotText) {
+		err = message.New("campaign:not_text", "the file is not plain text; save the campaign as YAML or JSON")
+	}
+	return text, warnings, err
+}
+
 // IsJSON reports whether the file starts like JSON.
 func (f *File) IsJSON() bool { return f.form.Format == "json" }
 

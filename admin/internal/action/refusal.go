@@ -5,7 +5,6 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/redrain/redrain/config"
 	"github.com/redrain/redrain/internal/message"
 	"github.com/redrain/redrain/lottery"
 )
@@ -31,8 +30,6 @@ type Refusal struct {
 	Detail string
 	// Message is the detail with the code and values by which a page words it.
 	Message message.Message
-	// Problems are those of a refused campaign file. Each has its own message.
-	Problems config.Problems
 }
 
 // Error returns the detail.
@@ -74,8 +71,7 @@ func Invalid(field string, id message.Code, format string, args ...any) error {
 
 // RefuseFor returns a refusal in the words of its cause. The field may be "".
 func RefuseFor(code, field string, cause error) error {
-	problems, _ := errors.AsType[config.Problems](cause)
-	return &Refusal{code, field, cause.Error(), message.Of(cause), problems}
+	return &Refusal{code, field, cause.Error(), message.Of(cause)}
 }
 
 // AsRefusal finds a refusal in an error, be it a service's or the ledger's.

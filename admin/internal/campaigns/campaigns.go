@@ -155,11 +155,11 @@ type CampaignHistory struct {
 
 // HistoryEntry is a revision, and how it differs from an earlier one.
 type HistoryEntry struct {
-	Revision int64     `json:"revision"`
-	Base     int64     `json:"base" doc:"The revision that the changes are from, or 0."`
-	Author   string    `json:"author"`
-	At       time.Time `json:"at"`
-	Changes  []Change  `json:"changes"`
+	Revision int64        `json:"revision"`
+	Base     int64        `json:"base" doc:"The revision that the changes are from, or 0."`
+	Author   string       `json:"author"`
+	At       time.Time    `json:"at"`
+	Changes  []Difference `json:"changes"`
 }
 
 var readHistory = action.Route("GET /campaigns/{id}/history", action.View, "List a campaign's revisions, with authors and changes")
@@ -189,8 +189,7 @@ func (s *Service) historyEntry(ctx context.Context, r *config.Revision, since in
 			return HistoryEntry{}, nil, err
 		}
 	}
-	changes, err := changesBetween(base, r)
-	return HistoryEntry{r.Number, since, r.Author, r.CreatedAt.UTC(), changes}, base, err
+	return HistoryEntry{r.Number, since, r.Author, r.CreatedAt.UTC(), differencesBetween(base, r)}, base, nil
 }
 
 func (s *Service) revision(ctx context.Context, campaign string, number int64) (*config.Revision, error) {

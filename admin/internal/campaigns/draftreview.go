@@ -19,8 +19,8 @@ type DraftReview struct {
 
 // DistrictRefresh is what follows from giving pools to the districts in which the points lie now.
 type DistrictRefresh struct {
-	Changes   []Change `json:"changes" doc:"From the districts that an edit keeps."`
-	WorstCase Cost     `json:"worst_case"`
+	Changes   []Difference `json:"changes" doc:"From the districts that an edit keeps."`
+	WorstCase Cost         `json:"worst_case"`
 }
 
 // DraftQuery asks for the review of a draft.
@@ -109,7 +109,7 @@ func (s *Service) districtRefresh(ctx context.Context, plan *Plan, policy distri
 	if policy == refreshDistricts {
 		kept, refreshed = other, plan.Revision
 	}
-	changes := poolChanges(kept, refreshed)
+	changes := poolDifferences(kept, refreshed)
 	if len(changes) == 0 {
 		return nil, nil
 	}

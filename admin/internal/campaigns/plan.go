@@ -20,10 +20,11 @@ type Plan struct {
 	Cost     Cost
 	Warnings []string
 
-	warnings []config.Problem // Warnings, with their paths and messages
-	rollback bool
-	facts    config.Facts     // the places that Revision was resolved against
-	refresh  *DistrictRefresh // what the review of a draft offers
+	warnings    []config.Problem // Warnings, with their paths and messages
+	differences []Difference     // Changes, with their messages
+	rollback    bool
+	facts       config.Facts     // the places that Revision was resolved against
+	refresh     *DistrictRefresh // what the review of a draft offers
 }
 
 // Unchanged reports whether publishing would make no difference.
@@ -176,8 +177,9 @@ func (s *Service) complete(ctx context.Context, plan *Plan) (_ *Plan, err error)
 	if err := s.warnOfWeChatLimits(ctx, plan); err != nil {
 		return nil, err
 	}
-	plan.Changes, err = changesBetween(plan.Current, plan.Revision)
-	return plan, err
+	plan.differences = differencesBetween(plan.Current, plan.Revision)
+	plan.Changes = changesOf(plan.differences)
+	return plan, nil
 }
 
 // checkEdit bases a revision on the current one, asks the ledger whether it may follow that, and returns its cost.
@@ -236,7 +238,10 @@ func (s *Service) facts(ctx context.Context, campaign *config.Campaign) (config.
 // asRefusedEdit turns the problems of a file, or an edit that lost a race, into a refusal.
 func asRefusedEdit(err error) error {
 	if problems, ok := errors.AsType[config.Problems](err); ok {
-		return action.RefuseFor(action.CodeInvalid, problems[0].Path, problems)
+		// A page says the causes alone, since its reader has not seen the file's lines.
+		all := message.Join("\n", action.DescribeAll(problems, func(p config.Problem) message.Message { return message.Of(p.Cause) })...)
+		all.Text = problems.Error()
+		return action.RefuseFor(action.CodeInvalid, problems[0].Path, all)
 	}
 	if errors.Is(err, lottery.ErrEditedMeanwhile) {
 		return action.Refuse(CodeStale, "admin:edited_meanwhile", "%v", err)

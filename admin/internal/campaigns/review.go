@@ -27,7 +27,7 @@ type Review struct {
 	Published bool             `json:"published"`
 	Unchanged bool             `json:"unchanged"`
 	Digest    string           `json:"digest" doc:"Stands for these terms and pools on top of this revision. Send it back to publish them."`
-	Changes   []Change         `json:"changes"`
+	Changes   []Difference     `json:"changes"`
 	WorstCase Cost             `json:"worst_case"`
 	Warnings  []config.Problem `json:"warnings"`
 	// Terms are those under review.
@@ -169,11 +169,11 @@ func reviewOf(plan *Plan) Review {
 	r := plan.Revision
 	reviewed := fmt.Appendf(nil, "%d %q %q", r.Base, r.Campaign.YAML(), r.Districts)
 	if plan.refresh != nil { // a review goes stale when the refresh that it offered changes
-		reviewed = fmt.Appendf(reviewed, " %q", plan.refresh.Changes)
+		reviewed = fmt.Appendf(reviewed, " %q", changesOf(plan.refresh.Changes))
 	}
 	digest := sha256.Sum256(reviewed)
 	return Review{
 		Campaign: r.Campaign.ID, Revision: r.Base, Unchanged: plan.Unchanged(), Digest: fmt.Sprintf("%x", digest[:16]),
-		Changes: plan.Changes, WorstCase: plan.Cost, Warnings: append([]config.Problem{}, plan.warnings...), Terms: r.Campaign,
+		Changes: plan.differences, WorstCase: plan.Cost, Warnings: append([]config.Problem{}, plan.warnings...), Terms: r.Campaign,
 	}
 }

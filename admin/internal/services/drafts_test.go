@@ -68,7 +68,7 @@ func TestOnlyWhatWasReviewedIsPublished(t *testing.T) {
 			r.refusedAs(publish(seen, true), "stale", "review it again")
 		}
 		last := review()
-		if last.Overtaken == nil || last.Overtaken.Changes[0] != (campaigns.Change{Path: "name", Before: "Spring", After: "Theirs"}) {
+		if last.Overtaken == nil || last.Overtaken.Changes[0].Change != (campaigns.Change{Path: "name", Before: "Spring", After: "Theirs"}) {
 			t.Fatalf("overtaken by %+v", last.Overtaken)
 		}
 		r.refusedAs(publish(last, false), "overtaken", "ann has published revision 2")
@@ -131,7 +131,7 @@ func TestTheProblemsAndWarningsOfAReviewKeepTheirMessages(t *testing.T) {
 			t.Errorf("the warnings are %+v", ended.Warnings)
 		}
 		refusal, refused := action.AsRefusal(second(review(strings.ReplaceAll(spring, "stores", "stalls"))))
-		if !refused || len(refusal.Problems) != 2 || refusal.Problems[1].Cause == nil {
+		if !refused || refusal.Message.Word(map[message.Code]string{"campaign:unknown_set": "{1}?"}) != "\"stalls\"?\n\"stalls\"?" {
 			t.Errorf("the refusal is %+v", refusal)
 		}
 	})

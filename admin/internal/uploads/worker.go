@@ -20,7 +20,7 @@ const (
 	idleLimit  = 2 * time.Hour
 )
 
-var errClosed = errors.New("the desk is closed")
+var errClosed = errors.New("the server is stopping")
 
 // receive saves a file, and starts a worker for it that outlives the request.
 func (s *Service) receive(ctx context.Context, from io.Reader, upload Upload, actor action.Actor) (_ Upload, err error) {

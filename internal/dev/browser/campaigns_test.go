@@ -60,7 +60,7 @@ func TestAnOperatorLaunchesAndRunsACampaign(t *testing.T) {
 	b.Click(`[name=per][value=round]`)
 	b.Fill("name", "天降红包", "drops[0].chance", "20", "drops[0].budget", "10")
 	b.Follow("[name=add-drop]")
-	b.See(".budget .error", "Raise the budget to 30.00")
+	b.See("[data-key=budget] .error", "Raise the budget to 30.00")
 	b.Survey("draft-task")
 	b.Follow(`.tabs [href$="review"]`)
 	b.Survey("draft-faults")

@@ -113,7 +113,7 @@ func dropOf(revision *config.Revision, taskID, prize string) (*config.Drop, bool
 func (a *auditor) name(pool tables.PoolKey) string {
 	name := fmt.Sprintf("the pool of %s/%s/%s", pool.Campaign, pool.Task, pool.Prize)
 	if current := a.current[pool.Campaign]; current != nil {
-		name += rules.Where(current.Campaign, pool.Pool)
+		name += rules.Where(current.Campaign, pool.Pool).Text
 	}
 	return name
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"regexp"
 	"slices"
@@ -37,10 +36,10 @@ type Repeat struct {
 type List struct {
 	Codes    []Entry
 	Repeats  []Repeat
-	Warnings []string
+	Warnings []message.Message
 
 	lines         map[string]int64
-	faults        []string
+	faults        []message.Message
 	leftOut       int
 	warnedOfProse bool
 }
@@ -62,7 +61,7 @@ func Read(ctx context.Context, file io.Reader, column string, options table.Opti
 	if err := list.read(ctx, rows, column); err != nil {
 		return nil, err
 	}
-	list.Warnings = append(message.Texts(opened.Warnings()), list.Warnings...)
+	list.Warnings = append(opened.Warnings(), list.Warnings...)
 	return list, list.check()
 }
 
@@ -88,7 +87,7 @@ func (l *List) read(ctx context.Context, rows *table.Reader, column string) erro
 			return err
 		}
 		if n >= maxCodes {
-			return fmt.Errorf("the file has more than %d codes; split it, and import each part", maxCodes)
+			return message.New("codes:too_many", "the file has more than %d codes; split it, and import each part", maxCodes)
 		}
 		l.add(row, at)
 	}
@@ -96,20 +95,20 @@ func (l *List) read(ctx context.Context, rows *table.Reader, column string) erro
 }
 
 func (l *List) add(row table.Row, at layout) {
-	if reason := at.whyNoCode(row); reason != "" {
+	if reason := at.whyNoCode(row); reason != nil {
 		if l.leftOut++; l.leftOut <= faultsListed {
 			l.Warnings = append(l.Warnings, leftOut(row, reason))
 		}
 		return
 	}
 	cell := codeIn(row.Cell(at.column))
-	if problem := problemOf(cell, row.Filled() > 1 && at.lone); problem != "" {
-		l.faults = append(l.faults, fmt.Sprintf("line %d, column %d: %s %s", row.Line, at.column+1, table.Quote(cell), problem))
+	if problem := problemOf(cell, row.Filled() > 1 && at.lone); problem != nil {
+		l.faults = append(l.faults, message.New("codes:bad_cell", "line %d, column %d: %s %v", row.Line, at.column+1, table.Quote(cell), problem))
 		return
 	}
 	if at.noProse && !l.warnedOfProse && shapeOf(cell).prose {
 		l.warnedOfProse = true
-		l.Warnings = append(l.Warnings, fmt.Sprintf("line %d: %s was taken for a code, though it is unlike the others", row.Line, table.Quote(cell)))
+		l.Warnings = append(l.Warnings, message.New("codes:unlike", "line %d: %s was taken for a code, though it is unlike the others", row.Line, table.Quote(cell)))
 	}
 	entry := Entry{string(cell), row.Line}
 	if first, seen := l.lines[entry.Code]; seen {
@@ -122,18 +121,18 @@ func (l *List) add(row table.Row, at layout) {
 func (l *List) check() error {
 	switch {
 	case len(l.faults) > 0:
-		return errors.New("the file has bad rows, so nothing was imported:\n  " + strings.Join(l.faults[:min(len(l.faults), faultsListed)], "\n  "))
+		return message.New("codes:bad_rows", "the file has bad rows, so nothing was imported:\n  %s", message.Join("\n  ", l.faults[:min(len(l.faults), faultsListed)]...))
 	case len(l.Codes) == 0:
-		return errors.New("the file has no codes; put one on each line")
+		return message.New("codes:none", "the file has no codes; put one on each line")
 	}
 	if more := l.leftOut - faultsListed; more > 0 {
-		l.Warnings = append(l.Warnings, fmt.Sprintf("left out %d more lines that hold no code", more))
+		l.Warnings = append(l.Warnings, message.New("codes:more_left_out", "left out %d more lines that hold no code", more))
 	}
 	if first := l.Codes[0]; strings.Contains(first.Code, " ") {
-		l.Warnings = append(l.Warnings, fmt.Sprintf("line %d: %q was taken for one code, spaces and all; if it is more, put one code on a line", first.Line, first.Code))
+		l.Warnings = append(l.Warnings, message.New("codes:spaces", "line %d: %q was taken for one code, spaces and all; if it is more, put one code on a line", first.Line, first.Code))
 	}
 	if short, ok := lostZeros(l.Codes); ok {
-		l.Warnings = append(l.Warnings, fmt.Sprintf("line %d: %q is shorter than most codes; check that Excel has not dropped zeros in front of it", short.Line, short.Code))
+		l.Warnings = append(l.Warnings, message.New("codes:lost_zeros", "line %d: %q is shorter than most codes; check that Excel has not dropped zeros in front of it", short.Line, short.Code))
 	}
 	return nil
 }
@@ -150,24 +149,24 @@ func codeIn(cell []byte) []byte {
 	return table.Unguard(cell)
 }
 
-func problemOf(code []byte, strayCells bool) string {
+func problemOf(code []byte, strayCells bool) error {
 	switch {
 	case strayCells:
-		return "has more cells beside it; put one code on a line, or choose the column with --column"
+		return message.New("codes:stray_cells", "has more cells beside it; put one code on a line, or choose the column with --column")
 	case len(code) == 0:
-		return "is empty; fill in the code, or delete the row"
+		return message.New("codes:empty", "is empty; fill in the code, or delete the row")
 	case len(code) > maxCodeBytes:
-		return fmt.Sprintf("is longer than %d bytes; check that this is the column of the codes", maxCodeBytes)
+		return message.New("codes:too_long", "is longer than %d bytes; check that this is the column of the codes", maxCodeBytes)
 	case table.IsRounded(code):
-		return "is a long number that Excel has rounded; format the column as text, and fill it again from the original"
+		return message.New("codes:rounded", "is a long number that Excel has rounded; format the column as text, and fill it again from the original")
 	case code[0] == '#' && formulaError.Match(code):
-		return "is the error of a formula; mend the formula, or delete the row"
+		return message.New("codes:formula_error", "is the error of a formula; mend the formula, or delete the row")
 	case string(code) == `\N` || bytes.EqualFold(code, []byte("null")):
-		return "is how a database writes that there is none; fill in the code, or delete the row"
+		return message.New("codes:null_value", "is how a database writes that there is none; fill in the code, or delete the row")
 	case bytes.ContainsFunc(code, func(r rune) bool { return !unicode.IsGraphic(r) || r == unicode.ReplacementChar }):
-		return "holds a character that cannot be seen or typed; remove it"
+		return message.New("codes:unseen", "holds a character that cannot be seen or typed; remove it")
 	}
-	return ""
+	return nil
 }
 
 // lostZeros finds a short code among numbers that are mostly equally long, and
@@ -190,22 +189,22 @@ func lostZeros(codes []Entry) (short Entry, found bool) {
 	return short, found && full*2 > len(codes)
 }
 
-// whyNoCode gives "" for a row that should hold a code.
-func (at layout) whyNoCode(row table.Row) string {
+// whyNoCode gives nil for a row that should hold a code.
+func (at layout) whyNoCode(row table.Row) error {
 	cell, label := row.Cell(at.column), row.Cells[firstFilled(row)]
 	switch code := shapeOf(cell); {
 	case at.heading != nil && bytes.Equal(cell, at.heading):
-		return "repeats the header"
+		return message.New("codes:header_again", "repeats the header")
 	case mayBeLabel(label) && totals.Match(label) && (bytes.Equal(label, cell) || len(bytes.Trim(cell, digits+".,")) == 0):
-		return "is a totals row"
+		return message.New("codes:totals", "is a totals row")
 	case code.size > 0 && !bytes.ContainsFunc(cell, isLetterOrDigit) && cell[0] != '#':
-		return "holds no letter or digit"
+		return message.New("codes:no_letter", "holds no letter or digit")
 	case code.size == 0 && row.Line == at.unitsLine && !bytes.ContainsAny(bytes.Join(row.Cells, nil), digits):
-		return "looks like a second line of the header"
+		return message.New("codes:second_header", "looks like a second line of the header")
 	case at.noProse && code.prose && isSentence(cell), code.size == 0 && row.Filled() == 1 && shapeOf(label).prose:
-		return "looks like a remark; if it is a code, name its column with --column"
+		return message.New("codes:remark", "looks like a remark; if it is a code, name its column with --column")
 	}
-	return ""
+	return nil
 }
 
 func isSentence(cell []byte) bool {
@@ -224,6 +223,6 @@ func firstFilled(row table.Row) int {
 	return slices.IndexFunc(row.Cells, func(cell []byte) bool { return len(cell) > 0 })
 }
 
-func leftOut(row table.Row, reason string) string {
-	return fmt.Sprintf("left out line %d: %s %s", row.Line, table.Quote(row.Cells[firstFilled(row)]), reason)
+func leftOut(row table.Row, reason error) message.Message {
+	return message.New("codes:left_out", "left out line %d: %s %v", row.Line, table.Quote(row.Cells[firstFilled(row)]), reason)
 }

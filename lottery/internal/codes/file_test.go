@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/redrain/redrain/internal/message"
 	"github.com/redrain/redrain/internal/table"
 )
 
@@ -34,15 +35,15 @@ func TestRead(t *testing.T) {
 	} {
 		var codes []string
 		list, err := Read(t.Context(), strings.NewReader(c.file), c.column, table.Options{})
-		message := fmt.Sprint(err)
+		said := fmt.Sprint(err)
 		if err == nil {
 			for _, entry := range list.Codes {
 				codes = append(codes, entry.Code)
 			}
-			message = strings.Join(list.Warnings, "\n")
+			said = strings.Join(message.Texts(list.Warnings), "\n")
 		}
-		if strings.Join(codes, " ") != c.codes || !strings.Contains(message, c.message) || c.message == "" && message != "" {
-			t.Errorf("%q: got %q and %q, want %q and %q", c.file, codes, message, c.codes, c.message)
+		if strings.Join(codes, " ") != c.codes || !strings.Contains(said, c.message) || c.message == "" && said != "" {
+			t.Errorf("%q: got %q and %q, want %q and %q", c.file, codes, said, c.codes, c.message)
 		}
 	}
 }
@@ -59,7 +60,7 @@ func FuzzCodesAreSoundAndDistinct(f *testing.F) {
 		}
 		seen := map[string]bool{}
 		for _, entry := range list.Codes {
-			if seen[entry.Code] || problemOf([]byte(entry.Code), false) != "" {
+			if seen[entry.Code] || problemOf([]byte(entry.Code), false) != nil {
 				t.Errorf("%q gave the code %q", file, entry.Code)
 			}
 			seen[entry.Code] = true

@@ -3,7 +3,6 @@ package codes
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"slices"
 
@@ -68,14 +67,14 @@ func (s *Service) ImportCodes(ctx context.Context, file io.Reader, options Optio
 	}
 	report := Report{DryRun: options.DryRun, Warnings: []string{}}
 	for _, warning := range list.Warnings {
-		report.warn(message.Message{Text: warning})
+		report.warn(warning)
 	}
 	for _, repeat := range list.Repeats {
-		report.skip(repeat.Entry, fmt.Sprintf("is also on line %d", repeat.FirstLine))
+		report.skip(repeat.Entry, "codes:repeat", "is also on line %d", repeat.FirstLine)
 	}
 	for some := range slices.Chunk(list.Codes, codesPerTransaction) {
 		if err := s.addCodes(ctx, options, some, &report); err != nil {
-			return report, fmt.Errorf("stopped after %d codes; run the import again to add the rest: %w", report.Imported, err)
+			return report, message.Errorf("codes:stopped", "stopped after %d codes; run the import again to add the rest: %w", report.Imported, err)
 		}
 	}
 	if more := report.Skipped - repeatsListed; more > 0 {
@@ -88,9 +87,9 @@ func (r *Report) warn(m message.Message) {
 	r.Warnings, r.Notices = append(r.Warnings, m.Text), append(r.Notices, m)
 }
 
-func (r *Report) skip(entry Entry, reason string) {
+func (r *Report) skip(entry Entry, code message.Code, reason string, args ...any) {
 	if r.Skipped++; r.Skipped <= repeatsListed {
-		r.warn(message.Message{Text: fmt.Sprintf("skipped line %d: %q %s", entry.Line, entry.Code, reason)})
+		r.warn(message.New("codes:skipped", "skipped line %d: %q %s", entry.Line, entry.Code, message.New(code, reason, args...)))
 	}
 }
 
@@ -104,7 +103,7 @@ func checkTakesCodes(ctx context.Context, tx *sqldb.Tx, options Options) error {
 	case !ok:
 		return rules.Refuse(rules.NotFound, "campaign %q has no prize %q", options.Campaign, options.Prize)
 	case !prize.ImportedCodes:
-		return fmt.Errorf("prize %q takes no codes; make it a coupon with `codes: imported`, and apply the campaign first", options.Prize)
+		return message.New("codes:takes_none", "prize %q takes no codes; make it a coupon with `codes: imported`, and apply the campaign first", options.Prize)
 	}
 	return nil
 }
@@ -135,7 +134,7 @@ func (s *Service) addCodes(ctx context.Context, options Options, entries []Entry
 	}
 	for _, entry := range entries {
 		if owner, known := owners[entry.Code]; known {
-			report.skip(entry, fmt.Sprintf("is already a code of %s/%s", owner.Campaign, owner.Prize))
+			report.skip(entry, "codes:known", "is already a code of %s/%s", owner.Campaign, owner.Prize)
 		} else {
 			report.Imported++
 		}

@@ -3,7 +3,6 @@ package codes
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"regexp"
 	"slices"
@@ -12,6 +11,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/redrain/redrain/internal/message"
 	"github.com/redrain/redrain/internal/table"
 )
 
@@ -30,7 +30,7 @@ type layout struct {
 	lone bool
 	// noProse says that a cell with spaces or words is a remark.
 	noProse  bool
-	warnings []string
+	warnings []message.Message
 }
 
 func firstRows(rows *table.Reader) (first []table.Row, err error) {
@@ -55,7 +55,7 @@ func findLayout(rows []table.Row, column string) (at layout, err error) {
 	case header >= 0:
 		at, err = underHeader(rows, header, column)
 	case column != "" && columnNumber(column) == 0:
-		err = fmt.Errorf("line %d has no column %q; give --column a heading from that line, or a number from 1", rows[0].Line, column)
+		err = message.New("codes:unknown_column", "line %d has no column %q; give --column a heading from that line, or a number from 1", rows[0].Line, column)
 	default:
 		at, err = withoutHeader(rows, columnNumber(column))
 	}
@@ -81,17 +81,17 @@ func underHeader(rows []table.Row, header int, column string) (layout, error) {
 	row := rows[header]
 	columns := headedColumns(row, column)
 	if len(columns) > 1 {
-		return layout{}, fmt.Errorf("line %d: both %s in column %d and %s in column %d could hold the codes; give --column the number of one",
+		return layout{}, message.New("codes:two_columns", "line %d: both %s in column %d and %s in column %d could hold the codes; give --column the number of one",
 			row.Line, table.Quote(row.Cells[columns[0]]), columns[0]+1, table.Quote(row.Cells[columns[1]]), columns[1]+1)
 	}
 	at := layout{column: columns[0], start: header + 1, heading: row.Cells[columns[0]], unitsLine: row.Line + 1, lone: row.Filled() == 1 && column == ""}
 	for i, cell := range row.Cells {
 		if i != at.column && column == "" && isAmong(cardParts, string(cell)) {
-			at.warnings = append(at.warnings, fmt.Sprintf("winners get %s and not %s; if they need both, join them in one column", table.Quote(at.heading), table.Quote(cell)))
+			at.warnings = append(at.warnings, message.New("codes:card_parts", "winners get %s and not %s; if they need both, join them in one column", table.Quote(at.heading), table.Quote(cell)))
 		}
 	}
 	for _, title := range rows[:header] {
-		at.warnings = append(at.warnings, leftOut(title, "stands above the header"))
+		at.warnings = append(at.warnings, leftOut(title, message.New("codes:above_header", "stands above the header")))
 	}
 	return at, nil
 }
@@ -101,7 +101,7 @@ func withoutHeader(rows []table.Row, number int) (layout, error) {
 	at, body := layout{column: number - 1, lone: number == 0}, rows[len(rows)/2:]
 	if at.lone {
 		if isWide := func(row table.Row) bool { return row.Filled() > 1 }; isWide(body[0]) && slices.ContainsFunc(rows[:max(len(rows)/2, 1)], isWide) {
-			return layout{}, fmt.Errorf("line %d has several columns, and none is headed \"code\"; choose one with --column", rows[slices.IndexFunc(rows, isWide)].Line)
+			return layout{}, message.New("codes:no_column", "line %d has several columns, and none is headed \"code\"; choose one with --column", rows[slices.IndexFunc(rows, isWide)].Line)
 		}
 		at.column = firstFilled(body[0])
 	}
@@ -110,11 +110,11 @@ func withoutHeader(rows []table.Row, number int) (layout, error) {
 		cell, codes := shapeOf(row.Cell(at.column)), usualShape(below, at.column)
 		if cell.size > 0 && !cell.standsOutFrom(codes) {
 			if !cell.digit && (cell.size != codes.size || cell.lower != codes.lower) {
-				at.warnings = append(at.warnings, fmt.Sprintf("line %d: %s was taken for a code; if it is a heading, name it with --column", row.Line, table.Quote(row.Cell(at.column))))
+				at.warnings = append(at.warnings, message.New("codes:maybe_heading", "line %d: %s was taken for a code; if it is a heading, name it with --column", row.Line, table.Quote(row.Cell(at.column))))
 			}
 			break
 		}
-		at.warnings = append(at.warnings, leftOut(row, `looks like a title or a heading; if it is a code, put a line "code" above it`))
+		at.warnings = append(at.warnings, leftOut(row, message.New("codes:title", `looks like a title or a heading; if it is a code, put a line "code" above it`)))
 	}
 	return at, nil
 }

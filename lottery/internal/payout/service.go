@@ -6,6 +6,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/redrain/redrain/internal/message"
 	"github.com/redrain/redrain/internal/sqldb"
 	"github.com/redrain/redrain/lottery/internal/orders"
 	"github.com/redrain/redrain/lottery/internal/rules"
@@ -109,7 +110,8 @@ func recordUnpaid(ctx context.Context, tx *sqldb.Tx, award *tables.Award, change
 func recordPaid(ctx context.Context, tx *sqldb.Tx, award *tables.Award, number string, change orders.Change) error {
 	_, attempt, _ := tables.SplitBillNumber(number)
 	if first := firstUnknownAttempt(award); number != tables.BillNumber(award.ID, attempt) || attempt < first || attempt >= first+maxVouchedAttempts {
-		return rules.Refuse(rules.Invalid, "bill %.40q cannot have paid this order; the first that can is %s", number, tables.BillNumber(award.ID, first))
+		return rules.RefuseWith(rules.Invalid, message.New("ledger:other_bill",
+			"bill %.40q cannot have paid this order; the first that can is %s", number, tables.BillNumber(award.ID, first)))
 	}
 	bill := tables.Bill{Award: award.ID, Attempt: attempt, Number: number, CreatedAt: rules.MillisOf(change.At)}
 	err := catchUp(ctx, tx, award, attempt, change)

@@ -1,13 +1,13 @@
 package rules
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"time"
 
 	"github.com/redrain/redrain/config"
+	"github.com/redrain/redrain/internal/message"
 )
 
 // Edit holds a new revision against what earlier ones have issued. Counters
@@ -17,12 +17,12 @@ type Edit struct {
 	before, after *config.Campaign
 	now           time.Time
 	// faults keeps one for each subject, not one for each of 3,000 districts.
-	faults map[string]error
+	faults map[string]message.Message
 }
 
 // NewEdit starts the check of a change from the published campaign to another.
 func NewEdit(before, after *config.Campaign, now time.Time) *Edit {
-	return &Edit{before, after, now, map[string]error{}}
+	return &Edit{before, after, now, map[string]message.Message{}}
 }
 
 // Err refuses the edit if the pools checked so far have faults, with a line for each.
@@ -30,43 +30,48 @@ func (e *Edit) Err() error {
 	if len(e.faults) == 0 {
 		return nil
 	}
-	var all []error
+	var all []message.Message
 	for _, subject := range slices.Sorted(maps.Keys(e.faults)) {
 		all = append(all, e.faults[subject])
 	}
-	return Refuse(EditRefused, "%v", errors.Join(all...))
+	return RefuseWith(EditRefused, message.Join("\n", all...))
 }
 
 // Check looks at one pool that has issued prizes of a kind and currency.
 func (e *Edit) Check(pool config.Pool, stock Stock, kind config.Kind, currency string) {
-	e.note("campaign", e.checkZone())
+	e.note(e.checkZone(), "edit:campaign", "campaign")
 	if kind == config.Cash && e.after.Currency.Code != currency { // also when the prize is gone, or costs would not add up
-		e.note("currency", fmt.Errorf("cash has been won in %s, so it must stay; start another campaign for another currency", currency))
+		e.note(message.New("edit:other_currency", "cash has been won in %s, so it must stay; start another campaign for another currency", currency),
+			"edit:currency", "currency")
 	}
 	prize, ok := e.after.Prize(pool.Prize)
 	if !ok {
 		return
 	}
-	e.note(fmt.Sprintf("prize %q", pool.Prize), checkKind(prize, kind))
+	e.note(checkKind(prize, kind), "edit:prize", "prize %q", pool.Prize)
 	task, ok := e.after.Task(pool.Task)
 	if !ok {
 		return
 	}
-	e.note(fmt.Sprintf("task %q", pool.Task), e.checkName(task, pool))
+	e.note(e.checkName(task, pool), "edit:task", "task %q", pool.Task)
 	if drop, ok := task.Drop(pool.Prize); ok {
-		e.note(fmt.Sprintf("task %q, prize %q", pool.Task, pool.Prize), e.checkCeilings(task, drop, prize, pool, stock))
+		e.note(e.checkCeilings(task, drop, prize, pool, stock), "edit:drop", "task %q, prize %q", pool.Task, pool.Prize)
 	}
 }
 
-func (e *Edit) note(subject string, fault error) {
-	if fault != nil && e.faults[subject] == nil {
-		e.faults[subject] = fmt.Errorf("%s: %w", subject, fault)
+// note keeps the first fault of a subject, which the other arguments name.
+func (e *Edit) note(fault error, code message.Code, format string, args ...any) {
+	if fault == nil {
+		return
+	}
+	if subject := fmt.Sprintf(format, args...); e.faults[subject].Text == "" {
+		e.faults[subject] = message.New("edit:fault", "%s: %v", message.New(code, format, args...), fault)
 	}
 }
 
 func (e *Edit) checkZone() error {
 	if e.before.Zone.String() != e.after.Zone.String() {
-		return fmt.Errorf("time_zone must stay %s: prizes have been won, and another zone would reset days and rounds", e.before.Zone)
+		return message.New("edit:other_zone", "time_zone must stay %s: prizes have been won, and another zone would reset days and rounds", e.before.Zone)
 	}
 	return nil
 }
@@ -80,12 +85,13 @@ func (e *Edit) MovedRound() (key int64, moved bool) {
 
 // RefuseMove is for a moved round in which someone has used a try.
 func (e *Edit) RefuseMove() {
-	e.note("rounds", errors.New("the open round must keep its start, or players would get their tries back; change the rounds when it has ended"))
+	e.note(message.New("edit:open_round_moved", "the open round must keep its start, or players would get their tries back; change the rounds when it has ended"),
+		"edit:rounds", "rounds")
 }
 
 func checkKind(prize *config.Prize, kind config.Kind) error {
 	if prize.Kind != kind {
-		return fmt.Errorf("it has been won as %s, so its kind cannot become %s; give the new prize another id", kind, prize.Kind)
+		return message.New("edit:other_kind", "it has been won as %s, so its kind cannot become %s; give the new prize another id", kind, prize.Kind)
 	}
 	return nil
 }
@@ -95,11 +101,11 @@ func (e *Edit) checkName(task *config.Task, pool config.Pool) error {
 	perRound := task.PerRound && len(e.after.Rounds) > 0
 	switch {
 	case task.PerDistrict != (pool.District != ""), !task.PerRound && pool.Round != 0:
-		return errors.New("it has issued prizes, and a change of `per` would reset its counters" + advice)
+		return message.New("edit:other_pools", "it has issued prizes, and a change of `per` would reset its counters"+advice)
 	case perRound != (pool.Round != 0):
-		return errors.New("it has issued prizes, and this change of `per` or `rounds` would reset its counters" + advice)
+		return message.New("edit:other_pools", "it has issued prizes, and this change of `per` or `rounds` would reset its counters"+advice)
 	case perRound && !e.after.StartsRound(pool.Round):
-		return fmt.Errorf("it has issued prizes in the round of %s, and moving that round's start would reset its counters"+advice,
+		return message.New("edit:round_moved", "it has issued prizes in the round of %s, and moving that round's start would reset its counters"+advice,
 			roundName(e.after, pool.Round))
 	}
 	return nil
@@ -107,19 +113,19 @@ func (e *Edit) checkName(task *config.Task, pool config.Pool) error {
 
 func (e *Edit) checkCeilings(task *config.Task, drop *config.Drop, prize *config.Prize, pool config.Pool, stock Stock) error {
 	if drop.Stock < stock.Issued {
-		return fmt.Errorf("stock %d is below the %d already issued%s", drop.Stock, stock.Issued, Where(e.after, pool))
+		return message.New("edit:stock_below", "stock %d is below the %d already issued%s", drop.Stock, stock.Issued, Where(e.after, pool))
 	}
 	if _, otherCurrency := e.faults["currency"]; prize.Kind != config.Cash || otherCurrency {
 		return nil
 	}
 	money, p := e.after.Currency.Format, cashPoolOf(drop, prize, stock)
 	if p.money < 0 {
-		return fmt.Errorf("budget %s is below the %s already spent%s", money(drop.BudgetMinor), money(stock.SpentMinor), Where(e.after, pool))
+		return message.New("edit:budget_below", "budget %s is below the %s already spent%s", money(drop.BudgetMinor), money(stock.SpentMinor), Where(e.after, pool))
 	}
 	if p.payable() || e.over(task, pool) {
 		return nil
 	}
-	return fmt.Errorf("the remaining stock of %d, at %s to %s each%s, cannot pay out exactly the remaining budget of %s; change stock and budget together",
+	return message.New("edit:not_payable", "the remaining stock of %d, at %s to %s each%s, cannot pay out exactly the remaining budget of %s; change stock and budget together",
 		p.packets, money(p.least), money(p.most), Where(e.after, pool), money(p.money))
 }
 
@@ -133,15 +139,15 @@ func (e *Edit) over(task *config.Task, pool config.Pool) bool {
 }
 
 // Where names a pool's district and round, to follow a sentence about its drop.
-func Where(campaign *config.Campaign, pool config.Pool) string {
-	where := ""
+func Where(campaign *config.Campaign, pool config.Pool) message.Message {
+	var parts []message.Message
 	if pool.District != "" {
-		where += fmt.Sprintf(" in district %q", pool.District)
+		parts = append(parts, message.New("edit:in_district", " in district %q", pool.District))
 	}
 	if pool.Round != 0 {
-		where += " in the round of " + roundName(campaign, pool.Round)
+		parts = append(parts, message.New("edit:in_round", " in the round of %s", roundName(campaign, pool.Round)))
 	}
-	return where
+	return message.Join("", parts...)
 }
 
 func roundName(campaign *config.Campaign, key int64) string {

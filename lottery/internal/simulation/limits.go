@@ -1,9 +1,8 @@
 package simulation
 
 import (
-	"fmt"
-
 	"github.com/redrain/redrain/config"
+	"github.com/redrain/redrain/internal/message"
 )
 
 // maxSteps stops a run whose refusals, which cannot be foreseen, pile up.
@@ -23,7 +22,7 @@ type limit struct {
 func checkLimits(limits ...limit) error {
 	for _, l := range limits {
 		if l.size > l.most {
-			return fmt.Errorf("too large to simulate: %s come to %.0f, and the limit is %.0f; %s", l.what, l.size, l.most, l.advice)
+			return message.New("simulation:too_large", "too large to simulate: %s come to %.0f, and the limit is %.0f; %s", l.what, l.size, l.most, l.advice)
 		}
 	}
 	return nil

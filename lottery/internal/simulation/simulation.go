@@ -10,12 +10,12 @@ package simulation
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"math/rand/v2"
 	"time"
 
 	"github.com/redrain/redrain/config"
+	"github.com/redrain/redrain/internal/message"
 	"github.com/redrain/redrain/lottery/internal/rules"
 )
 
@@ -47,13 +47,13 @@ type Options struct {
 func (o Options) Check() error {
 	switch {
 	case o.Players < 1 || o.Players > maxPlayers:
-		return fmt.Errorf("players must be from 1 to %d, not %d", maxPlayers, o.Players)
+		return message.New("simulation:bad_players", "players must be from 1 to %d, not %d", maxPlayers, o.Players)
 	case o.Points < 1 || o.Points > maxPoints:
-		return fmt.Errorf("points must be from 1 to %d, not %d", maxPoints, o.Points)
+		return message.New("simulation:bad_points", "points must be from 1 to %d, not %d", maxPoints, o.Points)
 	case o.DrawEvery < minGap || o.DrawEvery > maxGap:
-		return fmt.Errorf("the time between draws must be from 100ms to 24h, not %s", o.DrawEvery)
+		return message.New("simulation:bad_gap", "the time between draws must be from 100ms to 24h, not %s", o.DrawEvery)
 	case o.Arrival < 0:
-		return fmt.Errorf("the arrival time must be 0s or more, not %s", o.Arrival)
+		return message.New("simulation:bad_arrival", "the arrival time must be 0s or more, not %s", o.Arrival)
 	}
 	return nil
 }
@@ -150,7 +150,7 @@ func (sim *simulator) playRound(ctx context.Context) error {
 			break
 		}
 		if sim.steps == maxSteps {
-			return fmt.Errorf("too large to simulate: %d steps reached only the round of %s; %s", maxSteps, sim.round.Start.Format(time.DateTime), smallerCrowd)
+			return message.New("simulation:too_large", "too large to simulate: %d steps reached only the round of %s; %s", maxSteps, sim.round.Start.Format(time.DateTime), smallerCrowd)
 		}
 		sim.step(sim.eventQueue.pop())
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/redrain/redrain/admin/internal/campaigns"
 	"github.com/redrain/redrain/admin/internal/console/page"
 	"github.com/redrain/redrain/config"
+	"github.com/redrain/redrain/internal/message"
 )
 
 // draftPage is the data of every page about a draft.
@@ -92,7 +93,7 @@ func withOutline(serve func(*page.Visit, *draftPage) error) func(*page.Visit) er
 // save reports a draft that someone else has saved first, which it then loads.
 func (p *draftPage) save(file string) (stale bool, err error) {
 	_, err = p.v.Drafts.Save(p.v.Ctx, p.v.Actor, campaigns.DraftEdit{DraftVersion: p.seen(), File: file})
-	if refusal, ok := action.AsRefusal(err); ok && refusal.Code == "stale" {
+	if action.IsRefusal(err, campaigns.CodeStale) {
 		stale, err = true, nil
 	}
 	if err == nil {
@@ -147,13 +148,15 @@ type draftFault struct {
 // Faults lists the problems on one tab, or with "" all.
 func (p *draftPage) Faults(tab string) (faults []draftFault) {
 	for _, problem := range p.Problems {
-		fault := draftFault{problem.Line, "basics", p.Path("basics"), wordKey(p.v, problem.Path), wordProblem(p.v, problem.Message)}
+		fault := draftFault{problem.Line, "basics", p.Path("basics"), wordKey(p.v, problem.Path), p.v.Say(message.Of(problem.Cause))}
 		switch list, i, rest := splitEntryPath(problem.Path); {
 		case p.Outline == nil || problem.Path == "":
 			fault.Tab, fault.Link, fault.Where = "file", p.Path("file"), cmp.Or(problem.Path, "YAML")
 		case list != "" && i >= 0:
 			fault.Tab, fault.Link = list, p.Path(list+"/"+strconv.Itoa(i))
-			fault.Where = strings.TrimSuffix(wordKey(p.v, list)+" › "+entryName(p.Outline.Entries[list][i])+" › "+wordKey(p.v, rest), " › ")
+			if fault.Where = wordKey(p.v, list) + " › " + entryName(p.Outline.Entries[list][i]); rest != "" {
+				fault.Where += " › " + wordKey(p.v, problem.Path)
+			}
 		case list != "":
 			fault.Tab, fault.Link = list, p.Path(list)
 		}

@@ -72,7 +72,7 @@ func (p *draftPage) newEntry() *config.Outline {
 		// A clerk redeems for an id in every campaign, so two shops must not both be merchant-1.
 		entry.Set("id", "merchant-"+strings.ToLower(rand.Text()[:6]))
 	case "prizes":
-		entry.Set("kind", "coupon").Set("min", "1").Set("max", "5")
+		entry.Set("kind", string(config.Coupon)).Set("min", "1").Set("max", "5")
 	case "tasks":
 		entry.Set("tries", "1").Entries["drops"] = []*config.Outline{p.newDrop(nil)}
 	}

@@ -1,7 +1,6 @@
 package campaigns
 
 import (
-	"errors"
 	"net/http"
 	"strings"
 
@@ -10,6 +9,7 @@ import (
 	"github.com/redrain/redrain/admin/internal/console/page"
 	"github.com/redrain/redrain/config"
 	"github.com/redrain/redrain/internal/message"
+	"github.com/redrain/redrain/internal/table"
 )
 
 func showDraftFile(v *page.Visit, p *draftPage) error {
@@ -34,23 +34,23 @@ func uploadDraft(v *page.Visit) error {
 	f := page.NewForm(nil)
 	text, warnings, err := uploadedCampaign(v)
 	if err != nil {
-		f.Errors["file"] = v.Sentence(err.Error())
+		f.Errors["file"] = v.Say(message.Of(err))
 		return listCampaigns(v, f)
 	}
 	draft, err := v.Drafts.Add(v.Ctx, v.Actor, campaigns.NewDraft{File: string(text)})
 	if refusal, refused := action.AsRefusal(err); refused {
-		f.Errors["file"] = v.Say(message.Of(refusal))
+		f.Errors["file"] = v.Say(refusal.Message)
 		return listCampaigns(v, f)
 	}
 	if err != nil {
 		return err
 	}
-	return v.Redirect(draftPath(draft.ID, "basics"), strings.Join(append([]string{v.T("The file is now a draft.")}, warnings...), "\n"))
+	return v.Redirect(draftPath(draft.ID, "basics"), strings.TrimSpace(v.T("The file is now a draft.")+"\n"+v.Say(message.Join("\n", warnings...))))
 }
 
 // uploadedCampaign reads the form's only field. UTF-16 may take twice a file's bytes.
-func uploadedCampaign(v *page.Visit) (text []byte, warnings []string, err error) {
-	noFile := errors.New("choose a campaign file")
+func uploadedCampaign(v *page.Visit) (text []byte, warnings []message.Message, err error) {
+	noFile := message.New("page:no_campaign_file", "choose a campaign file")
 	v.R.Body = http.MaxBytesReader(v.W, v.R.Body, 3*config.MaxFileBytes)
 	parts, err := v.R.MultipartReader()
 	if err != nil {
@@ -60,5 +60,5 @@ func uploadedCampaign(v *page.Visit) (text []byte, warnings []string, err error)
 	if err != nil || part.FileName() == "" {
 		return nil, nil, noFile
 	}
-	return config.ReadText(part, "")
+	return table.ReadText(part, "", config.MaxFileBytes+1)
 }

@@ -11,13 +11,14 @@ import (
 
 	"github.com/redrain/redrain/admin/internal/console/page"
 	"github.com/redrain/redrain/config"
+	"github.com/redrain/redrain/internal/message"
 )
 
 func showDraftForm(v *page.Visit, p *draftPage) error {
 	if !p.locate() {
 		return page.ErrNotFound
 	}
-	p.Form = page.NewForm(formValuesOf(p.Entry.Outline))
+	p.Form = page.NewForm(p.formValuesOf(p.Entry.Outline))
 	p.placeProblems()
 	return p.renderForm()
 }
@@ -34,18 +35,18 @@ func (p *draftPage) renderForm() (err error) {
 	return p.v.Render("draft-"+p.Tab, p)
 }
 
-var itemIndex = regexp.MustCompile(`(rounds|districts|per)\[\d+\]$`)
-
 // placeProblems puts the entry's problems on its form, and reports whether it has any.
 func (p *draftPage) placeProblems() (found bool) {
 	for _, problem := range p.Problems {
 		list, i, name := splitEntryPath(problem.Path)
 		if list == "" && p.Tab == "basics" || list == p.Tab && i >= 0 && i == p.Entry.Index {
-			name, found = itemIndex.ReplaceAllString(name, "$1"), true
+			if found = true; !strings.HasPrefix(name, "drops[") { // an item's fault goes to its list's field
+				name, _, _ = strings.Cut(name, "[")
+			}
 			if drop, isPace := strings.CutSuffix(name, ".pace"); isPace {
 				name = drop + ".rate" // the only pace that is typed
 			}
-			p.Form.Errors[name] = strings.TrimSpace(p.Form.Errors[name] + " " + wordProblem(p.v, problem.Message))
+			p.Form.Errors[name] = strings.TrimSpace(p.Form.Errors[name] + " " + p.v.Say(message.Of(problem.Cause)))
 		}
 	}
 	p.Form.Error = p.Form.Errors[""]
@@ -123,9 +124,9 @@ func (p *draftPage) placeTheirValues() {
 	if p.Entry.Index < 0 {
 		return
 	}
-	mine := config.NewOutline(strings.Replace(p.Tab, "basics", "campaign", 1))
+	mine := config.NewOutline(p.holder())
 	p.readForm(mine)
-	typed, theirs := formValuesOf(mine), formValuesOf(p.Entry.Outline)
+	typed, theirs := p.formValuesOf(mine), p.formValuesOf(p.Entry.Outline)
 	for _, name := range slices.Concat(slices.Collect(maps.Keys(typed)), slices.Collect(maps.Keys(theirs))) {
 		if saved := strings.Join(theirs[name], ", "); saved != strings.Join(typed[name], ", ") {
 			p.Form.Errors[name] = p.v.T("Now saved as “%s”.", saved)
@@ -144,13 +145,15 @@ func (p *draftPage) Drops() (prefixes []string) {
 	return prefixes
 }
 
-// formValuesOf words an entry as its form has it: chances in per cent, rounds on one line.
-func formValuesOf(entry *config.Outline) url.Values {
+// formValuesOf words an entry as its form has it: chances in per cent, lists on one line.
+func (p *draftPage) formValuesOf(entry *config.Outline) url.Values {
 	own := *entry
 	own.Entries = map[string][]*config.Outline{"drops": entry.Entries["drops"]}
 	values := url.Values(own.Flat())
-	if values.Has("rounds") {
-		values.Set("rounds", strings.Join(values["rounds"], ", "))
+	for _, key := range formKeys(p.holder()) {
+		if key.Type == "list" && !isTicked(key) && values.Has(key.Name) {
+			values.Set(key.Name, strings.Join(values[key.Name], ", "))
+		}
 	}
 	for i, drop := range entry.Entries["drops"] {
 		prefix, typed := fmt.Sprintf("drops[%d].", i), drop.Get("chance")
@@ -168,55 +171,53 @@ func formValuesOf(entry *config.Outline) url.Values {
 }
 
 var (
-	roundSeparator = regexp.MustCompile(`\s*[,;，；、]\s*`)
-	pickedTime     = regexp.MustCompile(`^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d)$`)
+	listSeparator = regexp.MustCompile(`\s*[,;，；、]\s*`)
+	pickedTime    = regexp.MustCompile(`^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d)$`)
 )
 
-// readForm is the reverse of formValuesOf. It drops what the form has hidden.
+// isTicked reports whether a form has a checkbox for each of the key's values.
+func isTicked(key config.Key) bool { return key.Type == "choices" || key.Name == "districts" }
+
+// readForm is the reverse of formValuesOf.
 func (p *draftPage) readForm(entry *config.Outline) {
-	p.readFields(entry, "")
-	switch p.Tab {
-	case "basics":
-		entry.Set("rounds", roundSeparator.Split(entry.Get("rounds"), -1)...)
-	case "prizes":
-		if entry.Get("kind") != string(config.Cash) {
-			entry.Set("min").Set("max").Set("payout").Set("collect_within")
-		}
-		if entry.Get("kind") != string(config.Coupon) {
-			entry.Set("expires").Set("codes")
-		}
-	case "tasks":
+	p.readFields(entry, p.holder(), "", config.Kind(p.Form.Get("kind")))
+	if p.Tab == "tasks" {
 		entry.Entries["drops"] = p.readDrops()
 	}
 }
 
-func (p *draftPage) readFields(entry *config.Outline, prefix string) {
-	for _, key := range entry.Keys() {
-		switch typed := p.Form.Get(prefix + key); key {
-		case "districts", "per":
-			entry.Set(key, p.Form.Values[key]...)
-		case "start", "end", "expires":
-			entry.Set(key, pickedTime.ReplaceAllString(typed, "$1 $2"))
+// readFields leaves out the keys that the form hides for a kind of prize.
+func (p *draftPage) readFields(entry *config.Outline, holder, prefix string, kind config.Kind) {
+	kindKnown := kind == config.Cash || kind == config.Coupon || kind == config.Item
+	for _, key := range formKeys(holder) {
+		switch typed := p.Form.Get(prefix + key.Name); {
+		case kindKnown && key.Only != "" && key.Only != kind:
+			entry.Set(key.Name)
+		case isTicked(key):
+			entry.Set(key.Name, p.Form.Values[prefix+key.Name]...)
+		case key.Type == "list":
+			entry.Set(key.Name, listSeparator.Split(typed, -1)...)
+		case key.Type == "time":
+			entry.Set(key.Name, pickedTime.ReplaceAllString(typed, "$1 $2"))
+		case key.Type == "bool" && typed != "":
+			entry.Set(key.Name, "true")
 		default:
-			entry.Set(key, typed)
+			entry.Set(key.Name, typed)
 		}
 	}
 }
 
 func (p *draftPage) readDrops() (drops []*config.Outline) {
 	for _, prefix := range p.Drops() {
-		drop := config.NewOutline("drops")
-		p.readFields(drop, prefix+".")
+		drop, prize := config.NewOutline("drops"), p.Named("prizes", p.Form.Get(prefix+".prize"))
+		p.readFields(drop, "drops", prefix+".", config.Kind(prize.Get("kind")))
 		if chance := drop.Get("chance"); drop.Get("fallback") != "" {
-			drop.Set("fallback", "true").Set("chance")
+			drop.Set("chance")
 		} else if chance != "" && !strings.ContainsAny(chance, "%％‰") {
 			drop.Set("chance", chance+"%")
 		}
 		if drop.Get("pace") == "rate" { // without a figure it stays, to be refused
 			drop.Set("pace", cmp.Or(p.Form.Get(prefix+".rate"), "?/s"))
-		}
-		if kind := p.Named("prizes", drop.Get("prize")).Get("kind"); kind == string(config.Coupon) || kind == string(config.Item) {
-			drop.Set("budget")
 		}
 		if prefix != p.Form.Get("remove-drop") {
 			drops = append(drops, drop)

@@ -2,7 +2,7 @@ package campaigns
 
 import (
 	"cmp"
-	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/redrain/redrain/admin/internal/campaigns"
@@ -10,38 +10,56 @@ import (
 	"github.com/redrain/redrain/config"
 )
 
-// wordKey names the last key of a path in a campaign file.
+// keyIn finds a key of the "campaign", or of a list or group in it. An unknown one has only its name.
+func keyIn(holder, name string) config.Key {
+	keys := config.Keys(holder)
+	if i := slices.IndexFunc(keys, func(k config.Key) bool { return k.Name == name }); i >= 0 {
+		return keys[i]
+	}
+	return config.Key{Name: name}
+}
+
+func labelOf(v *page.Visit, key config.Key) string { return cmp.Or(v.Lookup(key.Label), key.Name) }
+
+func choicesOf(v *page.Visit, key config.Key) (options page.Options) {
+	for _, choice := range key.Choices {
+		options = append(options, page.NewOption(choice[0], v.Lookup(choice[1])))
+	}
+	return options
+}
+
+// wordKey names the last key of a problem's path, such as "tasks[0].drops[1].stock".
 func wordKey(v *page.Visit, path string) string {
-	key, _, _ := strings.Cut(path[strings.LastIndex(path, ".")+1:], "[")
-	return cmp.Or(v.Lookup(keyLabels[key]), key)
+	key := config.Key{Name: "campaign"}
+	for part := range strings.SplitSeq(path, ".") {
+		name, _, _ := strings.Cut(part, "[")
+		key = keyIn(key.Name, name)
+	}
+	return labelOf(v, key)
 }
 
-var keyLabels = map[string]string{
-	"id": "ID", "name": "Name", "time_zone": "Time zone", "start": "Starts", "end": "Ends", "rounds": "Daily rounds",
-	"currency": "Currency", "claim_radius": "Reach, in metres", "params": "Data for your app", "limits": "Limits for each player",
-	"wins": "Wins in all", "wins_per_day": "Wins a day", "cooldown": "Wait after a win", "max_speed": "Top speed, in km/h",
-	"max_accuracy": "GPS accuracy, in metres", "merchants": "Merchants", "logo": "Logo address", "prizes": "Prizes", "kind": "Kind",
-	"merchant": "Merchant", "image": "Picture address", "per_user": "Wins for each player", "per_user_per_day": "Wins for each player a day",
-	"rate": "Top rate of wins", "min": "Smallest amount", "max": "Largest amount", "payout": "Paid by", "collect_within": "Time to collect",
-	"expires": "Valid until", "codes": "Coupon codes", "endpoint": "Webhook name", "tasks": "Tasks", "pois": "Set of places",
-	"districts": "Districts", "per": "Separate stock for", "tries": "Tries", "drops": "Prizes to win", "prize": "Prize", "chance": "Chance, in %",
-	"fallback": "Consolation prize", "stock": "Stock", "budget": "Budget", "pace": "Pace", "pools": "Districts with stock",
-}
-
-// wordChanges turns "tasks.rain.drops.cash.stock" into "Tasks › Rain › Cash › Stock".
-func wordChanges(v *page.Visit, terms *config.Campaign, changes []campaigns.Change) []campaigns.Change {
-	worded := make([]campaigns.Change, len(changes))
+// wordChanges turns "tasks.rain.drops.cash.stock" into "Tasks › Rain › Cash › Stock", and words the values.
+func wordChanges(v *page.Visit, terms *config.Campaign, changes []campaigns.Difference) []campaigns.Difference {
+	worded := make([]campaigns.Difference, len(changes))
 	for i, change := range changes {
-		parts := strings.Split(change.Path, ".")
-		words := []string{wordKey(v, parts[0])}
-		for j := 1; j < len(parts)-1; j += 2 {
-			words = append(words, nameInTerms(terms, parts[j-1], parts[j]))
+		var words []string
+		key := config.Key{Name: "campaign"}
+		for parts := strings.Split(change.Path, "."); len(parts) > 0; parts = parts[1:] {
+			if key = keyIn(key.Name, parts[0]); key.Name == "pools" { // no key, but what apply makes of the districts
+				words = append(words, v.T("Districts with stock"))
+			} else if key.Type != "entries" || words == nil {
+				words = append(words, labelOf(v, key))
+			}
+			if key.Type == "entries" {
+				parts = parts[1:]
+				words = append(words, nameInTerms(terms, key.Name, parts[0]))
+			}
 		}
-		if len(parts) > 1 {
-			words = append(words, wordKey(v, change.Path))
+		worded[i].Change = campaigns.Change{
+			Path:   strings.Join(words, " › "),
+			Before: cmp.Or(v.Word(change.Was), wordSetting(v, key, change.Before)),
+			After:  cmp.Or(v.Word(change.Is), wordSetting(v, key, change.After)),
 		}
-		key := parts[len(parts)-1]
-		worded[i] = campaigns.Change{Path: strings.Join(words, " › "), Before: wordSetting(v, key, change.Before), After: wordSetting(v, key, change.After)}
 	}
 	return worded
 }
@@ -61,23 +79,21 @@ func nameInTerms(terms *config.Campaign, list, id string) string {
 }
 
 // wordSetting writes a file's value as its form offers it.
-func wordSetting(v *page.Visit, key, value string) string {
-	if chance, err := config.ParseChance(value); err == nil && key == "chance" {
+func wordSetting(v *page.Visit, key config.Key, value string) string {
+	choices := choicesOf(v, key)
+	switch chance, err := config.ParseChance(value); {
+	case value == "":
+		return ""
+	case key.Name == "chance" && err == nil:
 		return chanceInPercent(chance)
-	}
-	var districts int
-	if _, err := fmt.Sscanf(value, "districts: %d", &districts); err == nil && key == "pools" {
-		if _, some, named := strings.Cut(value, ", with "); named {
-			return v.T("Districts: %d, with %s", districts, some)
+	case key.Type == "bool" && value == "true":
+		return "✓"
+	case key.Type == "choices":
+		ticked := strings.Split(strings.Trim(value, "[]"), ", ")
+		for i := range ticked {
+			ticked[i] = choices.Label(ticked[i])
 		}
-		return v.T("Districts: %d", districts)
+		return strings.Join(ticked, " × ")
 	}
-	return cmp.Or(v.Lookup(choiceLabels[key+": "+value]), strings.Trim(value, `"`))
-}
-
-var choiceLabels = map[string]string{
-	"kind: cash": "cash", "kind: coupon": "coupon", "kind: item": "item", "codes: imported": "Uploaded from a partner",
-	"payout: manual": "Your staff, by hand", "payout: webhook": "Your own system", "payout: wechat": "WeChat Pay",
-	"pace: even": "Evenly over time", "fallback: true": "✓", "per: [district]": "Each district", "per: [round]": "Each round",
-	"per: [district, round]": "Each district in each round",
+	return choices.Label(strings.Trim(value, `"`))
 }

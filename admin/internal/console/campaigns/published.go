@@ -32,7 +32,7 @@ type campaignPage struct {
 func (p campaignPage) TaskPaused(id string) bool { return slices.Contains(p.PausedTasks, id) }
 
 // Changes words the differences of a revision.
-func (p campaignPage) Changes(changes []campaigns.Change) []campaigns.Change {
+func (p campaignPage) Changes(changes []campaigns.Difference) []campaigns.Difference {
 	return wordChanges(p.Terms.v, p.Terms.Campaign, changes)
 }
 
@@ -124,7 +124,7 @@ func topUp(v *page.Visit, p *campaignPage, approval campaigns.Approval) (_ campa
 	}
 	if f.Get("budget") != "" {
 		if in.BudgetMinor, err = p.Terms.Currency.ParseAmount(f.Get("budget")); err != nil {
-			return campaigns.Review{}, &action.Refusal{Code: "invalid_request", Field: "budget", Detail: err.Error()}
+			return campaigns.Review{}, action.RefuseFor(action.CodeInvalid, "budget", err)
 		}
 	}
 	return v.Campaigns.TopUp(v.Ctx, v.Actor, in)

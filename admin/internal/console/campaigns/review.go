@@ -21,7 +21,7 @@ func newReviewPart(v *page.Visit, r campaigns.Review) *reviewPart {
 	r.Changes = wordChanges(v, r.Terms, r.Changes)
 	part := &reviewPart{Review: r, Terms: campaignTerms{r.Terms, r.WorstCase, v}}
 	for _, warning := range r.Warnings {
-		text := wordProblem(v, warning.Message)
+		text := v.Say(message.Of(warning.Cause))
 		if list, i, _ := splitEntryPath(warning.Path); list == "tasks" && i >= 0 {
 			text = r.Terms.Tasks[i].Name + " · " + text
 		}
@@ -33,24 +33,13 @@ func newReviewPart(v *page.Visit, r campaigns.Review) *reviewPart {
 // noteRefusal puts a refused edit on a form. Other errors pass through.
 func noteRefusal(v *page.Visit, err error, f *page.Form) error {
 	refusal, refused := action.AsRefusal(err)
-	if !refused || refusal.Code == "forbidden" || refusal.Code == "not_found" {
+	if !refused || refusal.Code == action.CodeForbidden || refusal.Code == action.CodeNotFound {
 		return err
 	}
-	lines := strings.Split(refusal.Detail, "\n")
-	for i, line := range lines {
-		if strings.HasPrefix(line, "line ") { // of a file that nobody has seen
-			parts := strings.SplitN(line, ": ", 3)
-			line = parts[len(parts)-1]
-		}
-		lines[i] = wordProblem(v, line)
-	}
-	if refusal.Message.Code != "" && refusal.Problems == nil {
-		lines = []string{v.Say(message.Of(refusal))}
-	}
 	if field := refusal.Field[strings.LastIndex(refusal.Field, ".")+1:]; f.Values.Has(field) && (field == "stock" || field == "budget") {
-		f.Errors[field] = strings.Join(lines, " ")
+		f.Errors[field] = v.Say(refusal.Message)
 	} else {
-		f.Error = cmp.Or(f.Error, strings.Join(lines, "\n"))
+		f.Error = cmp.Or(f.Error, v.Say(refusal.Message))
 	}
 	return nil
 }

@@ -1,4 +1,4 @@
-# Campaigns and their drafts. {1} stands for a part of a problem's message.
+# Campaigns and their drafts.
 Running: 进行中
 No limit: 不限
 "%.1f an hour": 每小时 %.1f 个
@@ -66,58 +66,6 @@ Consolation prize: 保底奖品
 Stock: 库存
 Pace: 发放节奏
 Districts with stock: 有库存的区域
-Add at least one prize.: 请至少添加一个奖品。
-Add at least one task.: 请至少添加一个任务。
-This is needed.: 此项必填。
-Use 1 to 64 letters, digits, _ and -, without spaces.: 请使用 1 至 64 个英文字母、数字、_ 或 -，不含空格。
-"The ID {1} is taken. Choose another.": "ID {1} 已被使用，请换一个。"
-This must be after the start.: 必须晚于开始时间。
-Choose a time zone from the list, such as Asia/Shanghai.: 请从列表中选择时区，如 Asia/Shanghai。
-Write a date and a time, such as 2027-02-01 09:30.: 请填写日期和时间，如 2027-02-01 09:30。
-"{1} is not a round. Write two times, such as 11:00-12:30.": "{1} 不是有效的场次。请填写起止时间，如 11:00-12:30。"
-"{1} overlaps {2}.": "{1} 与 {2} 重叠。"
-"Write a whole number from {2} to {3}.": "请填写 {2} 至 {3} 之间的整数。"
-Write a length of time, such as 10s, 5m, 2h or 7d.: 请填写时长，如 10s、5m、2h 或 7d。
-"Write a number from {3} to {4}.": "请填写 {3} 至 {4} 之间的数字。"
-Write 1 or more, or leave it empty for no limit.: 请填写 1 或以上；留空表示不限。
-Write a count for each second, minute or hour, such as 2/s, 30/m or 100/h.: 请填写每秒、每分钟或每小时的数量，如 2/s、30/m 或 100/h。
-Write a percentage from 0 to 100.: 请填写 0 至 100 之间的百分比。
-Write an address that begins with https://.: 请填写以 https:// 开头的网址。
-"Write one key: value on each line, or a JSON object.": "请每行填写一组 key: value，或填写 JSON 对象。"
-The chances add up to more than 100%.: 各奖品的概率之和超过了 100%。
-This prize is already in the task.: 任务中已有这个奖品。
-A task can have only one consolation prize.: 每个任务只能有一个保底奖品。
-No round of the campaign falls between the task's start and its end.: 任务的起止时间内没有任何场次。
-"Write at least {1}.": "不能小于 {1}。"
-"On {1} up to {2} can be won through WeChat Pay, {4} of it in other campaigns. That is over the merchant's daily quota of {3}, so some winners may wait for a later day.": "{1} 当天通过微信支付最多可中出 {2}，其中 {4} 来自其他活动，超过了商户单日额度 {3}，部分中奖者可能要等到之后的日期才能领取。"
-"On {1} up to {2} can be won through WeChat Pay. That is over the merchant's daily quota of {3}, so some winners may wait for a later day. Lower a budget, or slow the pace.": "{1} 当天通过微信支付最多可中出 {2}，超过了商户单日额度 {3}，部分中奖者可能要等到之后的日期才能领取。请降低预算或放慢发放速度。"
-"On {1} one player can win up to {2} through WeChat Pay, {4} of it in other campaigns. That is over one user's daily quota of {3}. Limit a player's wins for each day.": "{1} 当天一名玩家通过微信支付最多可中 {2}，其中 {4} 来自其他活动，超过了单用户单日额度 {3}。请限制每人每天的中奖次数。"
-"On {1} one player can win up to {2} through WeChat Pay. That is over one user's daily quota of {3}. Limit a player's wins for each day.": "{1} 当天一名玩家通过微信支付最多可中 {2}，超过了单用户单日额度 {3}。请限制每人每天的中奖次数。"
-"{1} can be more than the limit of {2} for one WeChat Pay transfer. Such a win cannot be collected.": "{1} 的金额可能超过微信支付单笔转账限额 {2}，这样的奖金将无法领取。"
-"{1} can be more than the {2} that WeChat Pay transfers by default. Lower its maximum, or have the limit raised.": "{1} 的金额可能超过微信支付默认的单笔限额 {2}。请降低最高金额，或申请提高限额。"
-"WeChat Pay transfers no less than {1}.": "微信支付单笔转账不能低于 {1}。"
-"Too little for {2} wins of at least {3}. Raise the budget to {4} in all, or lower the stock to {5}.": "不够发 {2} 份（每份至少 {3}）。请把总预算提高到 {4}，或把库存减到 {5}。"
-"Too much for {2} wins of at most {3}. Lower the budget to {4} in all, or raise the stock to {5}.": "{2} 份（每份至多 {3}）发不完。请把总预算降到 {4}，或把库存加到 {5}。"
-"The set {1} has not been uploaded. Choose another, or upload it under Places.": "点位集 {1} 尚未上传。请另选一个，或到“点位”中上传。"
-"The district {1} is not known. Untick it, or upload its boundary under Places.": "区域 {1} 不存在。请取消勾选，或到“点位”中上传其边界。"
-"The prize {1} is not in this draft. Choose another.": "草稿中没有奖品 {1}，请另选一个。"
-"The merchant {1} is not in this draft. Choose another.": "草稿中没有商户 {1}，请另选一个。"
-No place of this set lies in a district. Upload boundaries under Places, or untick “Each district”.: 该点位集的点位都不在任何区域内。请到“点位”中上传边界，或取消勾选“每个区域”。
-"{1} of the {2} places lie outside the task's districts and are left out.": "{2} 个点位中有 {1} 个不在任务所选区域内，不会参与。"
-"{1} of the {2} places lie in no district and are left out.": "{2} 个点位中有 {1} 个不属于任何区域，不会参与。"
-"The set has no place in district {2}, so nothing can be won there.": "点位集在区域 {2} 内没有点位，那里无法中奖。"
-"{1} has stock but no chance, so nobody wins it.": "{1} 有库存但概率为 0，无人能抽中。"
-"{1} expires at {2}, before the task ends.": "{1} 将于 {2} 过期，早于任务结束时间。"
-The task's dates reach outside the campaign. It is open only inside it.: 任务时间超出了活动时间，仅在活动期间开放。
-"The campaign ended on {1}, so no player will see it.": "活动已于 {1} 结束，玩家不会看到它。"
-"Task {1}, prize {2}: {4} have been won already, so the stock cannot be {3}.": "任务 {1} 的奖品 {2} 已发出 {4} 份，库存不能改为 {3}。"
-"Task {1}, prize {2}: {4} has been spent already, so the budget cannot be {3}.": "任务 {1} 的奖品 {2} 已支出 {4}，预算不能改为 {3}。"
-"Task {1}, prize {2}: the stock that remains cannot pay out exactly the budget that remains. Change both together.": "任务 {1} 的奖品 {2}：剩余库存无法恰好发完剩余预算，请同时调整两者。"
-"Task {1} has given out prizes, so its rounds and its separate stock must stay. Add a new task instead.": "任务 {1} 已发出奖品，其场次和独立库存设置不能再改。请改为新建任务。"
-There is no earlier version. To stop the campaign, pause it.: 没有更早的版本。如需停止活动，请暂停。
-"{1} has published version {2} meanwhile, so nothing was published. Check it below.": "{1} 已在此期间发布了第 {2} 版，因此本次未发布。请查看下方内容。"
-Write how much to add.: 请填写要追加的数量。
-That is too large to simulate. Try fewer players.: 规模太大，无法模拟。请减少玩家人数。
 choose a campaign file: 请选择活动文件。
 the file is not plain text; save the campaign as YAML or JSON: 文件不是纯文本，请把活动另存为 YAML 或 JSON。
 Download YAML: 下载 YAML
@@ -251,7 +199,6 @@ Seconds between tries: 两次抽奖间隔（秒）
 Places each one visits: 每人走访点位数
 Simulate: 开始模拟
 The set %s has not been uploaded, so made-up places stood in for it.: 点位集 %s 尚未上传，模拟中使用了虚拟点位。
-Each district in each round: 每个区域的每个场次
 Number won: 中奖数
 Players who won: 中奖人数
 Cash spent: 现金支出
@@ -261,6 +208,3 @@ The places now lie in other districts: 点位所在的区域已有变化
 Places or boundaries were uploaded after the districts got their stock. The campaign keeps those districts unless you tick this.: 各区域分到库存之后，又上传过点位或边界。若不勾选，活动沿用原来的区域。
 Give stock to the districts as they are now: 按现在的区域分配库存
 With the tick, the campaign can give away up to %s.: 勾选后，活动最多可发放 %s。
-"{1} of the {2} places lie outside the districts that have stock and are left out. To give theirs stock, edit the campaign and tick that in the review.": "{2} 个点位中有 {1} 个不在有库存的区域内，不会参与。要给它们所在的区域分配库存，请编辑活动，并在“审核发布”中勾选。"
-Every place in district {1} lies in a smaller ticked district too, so nobody wins its own stock.: 区域 {1} 内的点位都同时位于更小的已选区域内，因此没有人能抽中它自己的库存。
-"Districts: %d, with %s": "%d 个区域，含 %s"

@@ -22,8 +22,6 @@ Property with the ID: 编号字段
 Property with the name: 名称字段
 Leave out bad rows: 跳过有问题的行
 Even if most points go: 即使大部分点位会被移除
-Some rows cannot be used. Mend the file and upload it again, or leave those rows out in the settings below.: 有些行无法使用。请修改文件后重新上传，或在下方设置中跳过这些行。
-Without its bad rows, this file would remove most points of a set that is in use. Mend the file, or allow that in the settings below.: 跳过有问题的行后，这个正在使用的点位集会失去大部分点位。请修改文件，或在下方设置中允许这样做。
 As the file says, or GPS: 以文件为准，默认 GPS
 GPS (WGS-84): GPS（WGS-84）
 Amap, Tencent (GCJ-02): 高德、腾讯（GCJ-02）
@@ -79,7 +77,6 @@ Nothing has changed yet.: 目前尚未做任何更改。
 Bad rows: 有问题的行
 Download them all: 全部下载
 Row: 行
-Column: 列
 What is wrong: 问题
 Does it lie where it should?: 位置对吗？
 If everything is a few hundred metres off, choose another coordinate system below.: 如果整体偏移了几百米，请在下方更换坐标系。
@@ -123,8 +120,6 @@ Click the map where it should move to.: 点击地图选择新位置。
 Save the point: 保存点位
 Remove this point? Players will no longer find prizes there.: 移除此点位？玩家将无法再在这里找到奖品。
 Leave it as it is: 不修改
-These places are in China, and were read as GPS coordinates. If they come from Amap, Tencent or Baidu, choose that coordinate system below, or they will lie 500 m or more off.: 这些位置在中国境内，目前按 GPS 坐标读取。如果数据来自高德、腾讯或百度，请在下方选择对应的坐标系，否则会偏移 500 米以上。
-Rows without an ID got one from their name and position, which changes when those do. If the file has IDs, choose their column below.: 没有编号的行已按名称和位置生成编号，名称或位置变化时编号也会改变。如果文件中有编号，请在下方选择对应的列。
 This import changes the points of published campaigns.: 这次导入会改变已发布活动的点位。
 This import has changed the points of published campaigns.: 这次导入已改变已发布活动的点位。
 "Live points: %s before, %s after": 参与的点位：导入前 %s 个，导入后 %s 个

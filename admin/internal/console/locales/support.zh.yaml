@@ -206,12 +206,6 @@ coupon: 优惠券
 item: 道具
 
 # Refusals.
-There is no such order, coupon or campaign. Check the address.: 没有这笔订单、这张优惠券或这个活动，请检查地址。
-The order has changed meanwhile, or does not allow this. Nothing was done; below is how it stands now.: 订单状态已变化，或不允许此操作。未做任何更改，下面是订单的最新状态。
-This order was marked paid already, under another reference. Check that the player was not paid twice.: 这笔订单已用另一个流水号标记为已打款，请核实是否重复打款。
-"Not redeemed now: this coupon had been used already.": 本次未核销：优惠券此前已被使用。
-"Not redeemed: this coupon has expired or was cancelled.": 未核销：优惠券已过期或已作废。
-This coupon is not redeemed, so there is nothing to undo.: 优惠券尚未核销，无需撤销。
 
 Vouched for an order: 核实了存疑订单
 Acknowledged a late or second payment: 确认了延迟或重复的打款

@@ -121,6 +121,7 @@ func functions(language *web.Language) template.FuncMap {
 		"number": func(n any) string { return language.T("%d", n) },
 		"money":  func(minor int64, code string, decimals int) string { return Money(language, minor, code, decimals) },
 		"moment": moment,
+		"isCash": func(kind config.Kind) bool { return kind == config.Cash },
 		// segment makes any id safe as one part of a path.
 		"segment": url.PathEscape,
 		// json is for data attributes, from which scripts read.

@@ -114,21 +114,21 @@ func (v *Visit) SetCookie(name, value string, seconds int) {
 	http.SetCookie(v.W, &http.Cookie{Name: name, Value: value, Path: Root, MaxAge: seconds, HttpOnly: true, Secure: secure, SameSite: http.SameSiteLaxMode})
 }
 
-// Say words a message as a sentence in the reader's language.
-func (v *Visit) Say(m message.Message) string { return v.Sentence(m.Word(v.site.sentences[v.Tag])) }
+// Word words a message in the reader's language.
+func (v *Visit) Word(m message.Message) string { return m.Word(v.site.sentences[v.Tag]) }
 
-// Sentence words a refusal's detail for a page, in Chinese if locales has it.
-func (v *Visit) Sentence(detail string) string {
-	if translated := v.Lookup(detail); translated != detail || detail == "" {
-		return translated
+// Say is [Visit.Word] for a message that stands alone: each of its lines becomes a sentence.
+func (v *Visit) Say(m message.Message) string {
+	lines := strings.Split(v.Word(m), "\n")
+	for i, line := range lines {
+		if line != "" && line[0] >= 'a' && line[0] <= 'z' {
+			line = strings.ToUpper(line[:1]) + line[1:]
+		}
+		if lines[i] = line; line != "" && strings.TrimRight(line, ".:?。：？") == line {
+			lines[i] += "."
+		}
 	}
-	if detail[0] >= 'a' && detail[0] <= 'z' {
-		detail = strings.ToUpper(detail[:1]) + detail[1:]
-	}
-	if strings.HasSuffix(detail, ".") || strings.HasSuffix(detail, "。") {
-		return detail
-	}
-	return detail + "."
+	return strings.Join(lines, "\n")
 }
 
 // Ref returns the id in the page's path.

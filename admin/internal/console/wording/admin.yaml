@@ -246,3 +246,11 @@ no_endpoint:
 bad_overload_step:
   en: Choose one of the steps on this page.
   zh: 请选择本页列出的级别。
+
+# The districts that have stock, in the difference between two versions.
+districts:
+  en: "Districts: {1}"
+  zh: "{1} 个区域"
+districts_with:
+  en: "Districts: {1}, with {2}"
+  zh: "{1} 个区域，含 {2}"

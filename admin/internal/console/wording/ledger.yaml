@@ -18,3 +18,6 @@ not_redeemed:
   zh: 优惠券尚未核销，无需撤销。
 bad_remark:
   zh: 记录中必须写明操作人，且操作人与备注合计须少于 1,000 字节。
+other_bill:
+  en: The bill {1} cannot have paid this order; the first that can is {2}. Copy both numbers of this order’s paid bill from the statement.
+  zh: 单号 {1} 不可能是本订单的付款，本订单最早可能的单号是 {2}。请从账单中复制本订单已支付转账的两个单号。

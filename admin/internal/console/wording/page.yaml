@@ -4,3 +4,5 @@ forbidden:
   zh: 你的角色无权使用此页面。
 broken_form:
   zh: 表单过大或传输中断。
+no_campaign_file:
+  zh: 请选择活动文件。

@@ -1,0 +1,45 @@
+# Edits that the ledger refuses. A fault follows its subject.
+fault:
+  en: "{1}: {2}"
+  zh: "{1}：{2}"
+campaign:
+  zh: 活动
+currency:
+  zh: 币种
+rounds:
+  zh: 场次
+prize:
+  zh: 奖品 {1}
+task:
+  zh: 任务 {1}
+drop:
+  zh: 任务 {1} 的奖品 {2}
+in_district:
+  zh: 在区域 {1} 内
+in_round:
+  zh: 在 {1} 的场次中
+
+other_currency:
+  zh: 已有玩家中得 {1} 现金，币种不能再改。如需其他币种，请另建活动。
+other_zone:
+  en: the time zone must stay {1}. Prizes have been won, and another zone would reset days and rounds.
+  zh: 时区必须保持为 {1}。已有玩家中奖，更换时区会重置每日和场次的计数。
+other_kind:
+  zh: 它已作为 {1} 发出，类型不能改为 {2}。请给新奖品另取一个 ID。
+other_pools:
+  en: it has given out prizes, so its rounds and its separate stock must stay. Add a new task instead.
+  zh: 已发出奖品，其场次和独立库存设置不能再改。请改为新建任务。
+round_moved:
+  en: it has given out prizes in the round of {1}, so that round must keep its start. Add a new task instead.
+  zh: 已在 {1} 的场次中发出奖品，该场次的开始时间不能再改。请改为新建任务。
+open_round_moved:
+  zh: 进行中的场次不能改开始时间，否则玩家会重新获得尝试次数。请等它结束后再改。
+stock_below:
+  en: "{2} have been won already{3}, so the stock cannot be {1}."
+  zh: "{3}已发出 {2} 份，库存不能改为 {1}。"
+budget_below:
+  en: "{2} has been spent already{3}, so the budget cannot be {1}."
+  zh: "{3}已支出 {2}，预算不能改为 {1}。"
+not_payable:
+  en: the stock that remains{4} cannot pay out exactly the budget that remains. Change both together.
+  zh: "{4}剩余库存无法恰好发完剩余预算，请同时调整两者。"
