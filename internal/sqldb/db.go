@@ -1,6 +1,17 @@
 // Package sqldb puts embedded SQLite and MySQL behind one type, so that a
 // store is written once. On both, a committed transaction is durable and ids
 // compare byte for byte.
+//
+// A store keeps its SQL portable by these rules:
+//
+//   - Ids are VARBINARY, text is utf8mb4 and times are integers, so that no
+//     collation or time zone of the server affects them.
+//   - Nothing on MySQL relies on triggers, procedures, auto-increment or gap locks.
+//     Writes run at READ COMMITTED; [Tx] and [DB.Write] say how to lock rows.
+//   - Statements stay far below MySQL's packet limit: a [Table] writes at most 500
+//     rows in one, and POIs and boundaries are stored in pieces of under 1 MiB.
+//   - A migration must be safe to run again, since MySQL commits each change of
+//     schema on its own. [Schema] says how to write one.
 package sqldb
 
 import (

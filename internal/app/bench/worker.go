@@ -17,7 +17,7 @@ const (
 
 	// maxPending bounds the draws that wait to be resent, over all connections.
 	maxPending = 1 << 16
-	// resendFor is as long as a key can stay in_progress.
+	// resendFor is how long a draw with an unknown outcome is sent again.
 	resendFor                      = 30 * time.Second
 	minResendPause, maxResendPause = time.Second, 5 * time.Second
 )

@@ -27,6 +27,8 @@ const (
 )
 
 // Serve runs the node until ctx ends, and then finishes the open requests.
+// It listens within warmUp, even if the stores are still being opened. Until they
+// are, it serves the map from the last generation and answers draws with 503.
 func (n *Node) Serve(ctx context.Context, listener net.Listener) error {
 	ctx, stop := n.afterDrainDelay(ctx)
 	defer stop()

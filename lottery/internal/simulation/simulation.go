@@ -6,6 +6,16 @@
 // whose draws come at random at the sum of their rates. Such a stream has no
 // memory, so a line that is held back can skip to the next release, and one
 // that is sold out to the next round, without changing who wins what.
+//
+// Beyond what docs/organiser/simulation.md says of the crowd, a run approximates these:
+//
+//   - Gaps between draws are exponential. A player who has finished one task draws no
+//     faster at the others. Players who share pools all draw at their mean rate.
+//   - Skipped draws are estimated. sold_out counts each player who still had tries, once
+//     for each task and round. held_back counts the draws to expect from those who
+//     were waiting when the skip began. The total of draws includes both.
+//   - While prizes are held back, a player whose cooldown or daily limit on another
+//     prize ends may notice only at the next release.
 package simulation
 
 import (

@@ -5,7 +5,9 @@
 // is read.
 //
 // No part is held in memory whole. Those that cells depend on are scanned once,
-// the filled cells go to a scratch file, and all other parts stay packed.
+// the filled cells go to a scratch file, and all other parts stay packed. The limits
+// keep any workbook within 300 MB of memory. BenchmarkWorkbookCost in package
+// table compares costly workbooks with an ordinary one.
 package workbook
 
 import (
