@@ -14,7 +14,7 @@ import (
 	"github.com/redrain/redrain/internal/message"
 )
 
-func showDraftForm(v *page.Visit, p *draftPage) error {
+func showDraftForm(_ *page.Visit, p *draftPage) error {
 	if !p.locate() {
 		return page.ErrNotFound
 	}
