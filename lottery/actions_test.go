@@ -38,6 +38,14 @@ func TestAnOrderOffersTheActionsThatTheLedgerTakes(t *testing.T) {
 	}
 }
 
+func TestAPaidOrderWithoutEventsTakesNoOtherReference(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, testrig.SQLite(t), tenners)
+	order := r.plant(lottery.Order{Award: lottery.Award{Kind: "cash", Payout: "manual", Status: "paid"}})
+	_, err := r.node().MarkPaid(t.Context(), lottery.Instruction{Award: order.ID, Actor: "finance", Detail: "second transfer"})
+	r.refused(err, "was paid already")
+}
+
 func everyStateOfAnOrder() (all []lottery.Order) {
 	add := func(award lottery.Award, bills ...lottery.Bill) {
 		all = append(all, lottery.Order{Award: award, Bills: bills})

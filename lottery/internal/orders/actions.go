@@ -146,8 +146,12 @@ func planPaid(o *Order, in Instruction, _ time.Time) (plan, error) {
 	if err := o.checkPayer(); err != nil || o.Status != tables.Paid {
 		return plan{event: tables.AwardPaid}, err
 	}
-	if last := len(o.Events) - 1; last >= 0 && o.Events[last].Detail != in.Detail {
-		return plan{}, rules.Refuse(rules.AlreadyPaid, "award %s was paid already, under the reference %q", o.ID, o.Events[last].Detail)
+	reference := ""
+	if len(o.Events) > 0 {
+		reference = o.Events[len(o.Events)-1].Detail
+	}
+	if reference != in.Detail {
+		return plan{}, rules.Refuse(rules.AlreadyPaid, "award %s was paid already, under the reference %q", o.ID, reference)
 	}
 	return plan{}, nil
 }
