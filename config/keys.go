@@ -94,7 +94,7 @@ func (c *Campaign) prizeTable(p *Prize) table {
 		{Name: "endpoint", Label: "Webhook name", Section: "more", Hint: "Leave it empty for the server's usual one.",
 			value: bind(&p.Endpoint, identifier)},
 	}
-	// Stored revisions have these keys in another order than messages list them.
+	// Stored revisions keep this order of keys. Messages list them in the order above.
 	printed := startingWith(keys, "id name kind merchant min max payout collect_within expires codes per_user per_user_per_day cooldown rate image endpoint")
 	return table{keys: keys, printed: printed, prize: func() *Prize { return p }}
 }

@@ -36,7 +36,7 @@ type Options struct {
 	Campaign, Prize string
 	// Column is the codes' column, by name or number from 1, where the header does not tell.
 	Column string
-	// Sheet, by name or number from 1, and Encoding are told from the file if empty.
+	// Sheet, by name or number from 1, and Encoding are detected if empty.
 	Sheet, Encoding string
 	ScratchDir      string // where a workbook is kept while it is read; the system's temporary folder if empty
 	DryRun          bool

@@ -110,7 +110,7 @@ func (b *batch) run(ctx context.Context) error {
 	)
 }
 
-// lockShards stands in for the lock on players' rows, which with Redis those who only miss do not have.
+// lockShards locks the players' shards, since with Redis a player who has only missed has no row to lock.
 func (b *batch) lockShards(ctx context.Context, tx *sqldb.Tx) error {
 	if b.engine.Redis == nil {
 		return nil

@@ -22,7 +22,7 @@ var errUndecodable = errors.New("a value cannot be read")
 // storeMiss writes a miss's key, try and position together, and keeps it among
 // the player's last 20, which sort by their ids. It is sent whole each time,
 // since a promoted replica may not have cached it.
-// A write that timed out can arrive after its seat has passed to another batch,
+// A write that timed out can arrive after its shard has passed to another batch,
 // so a key keeps its first answer and a count never falls.
 const storeMiss = `local first = redis.call('GET', KEYS[1])
 if first == ARGV[2] then return 0 end
@@ -38,7 +38,7 @@ redis.call('ZREMRANGEBYRANK', KEYS[4], 0, -21)
 return redis.call('PEXPIRE', KEYS[4], ARGV[1])`
 
 // Batch holds what one batch of draws needs, and what it changes. The batch
-// must hold its players' seats from Read until Save. The maps of a Batch without
+// must hold its players' shards from Read until Save. The maps of a Batch without
 // a store stay empty.
 type Batch struct {
 	Misses map[tables.DrawKey]tables.Draw

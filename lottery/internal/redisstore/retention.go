@@ -15,7 +15,7 @@ import (
 const keysPerScan = 2000
 
 // Erase deletes a player's keys, also those of earlier epochs. Nothing lists the
-// keys of their draws, so it scans the one server that holds their seat.
+// keys of their draws, so it scans the one server that holds their shard.
 func (s *Store) Erase(ctx context.Context, player string) (found bool, err error) {
 	client, err := s.DB.Client(ctx)
 	if cluster, ok := client.(*redis.ClusterClient); ok {

@@ -123,7 +123,7 @@ func (s *Store) key(name string) string {
 
 func (s *Store) playerKey(player, name string) string { return s.key(playerPrefix(player) + name) }
 
-// playerPrefix puts the seat in braces, so that a player's keys share a slot
+// playerPrefix puts the shard in braces, so that a player's keys share a slot
 // whatever their id holds, and the id's length, so that no two keys are one.
 func playerPrefix(player string) string {
 	return "{" + strconv.Itoa(Shard(player)) + "}:" + strconv.Itoa(len(player)) + ":" + player + ":"

@@ -15,7 +15,7 @@ import (
 type Standstill struct {
 	Epoch  int64    `json:"epoch"`
 	Paused []string `json:"paused"`
-	// PausedBefore and HeldBefore had a reason of their own, which may still hold.
+	// What was paused or held before the restore had a reason of its own, which may still hold.
 	PausedBefore []string `json:"paused_before"`
 	HeldBefore   bool     `json:"held_before"`
 	// InDoubt counts the orders that WeChat Pay is to be asked about.

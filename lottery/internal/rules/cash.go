@@ -21,7 +21,7 @@ func (p cashPool) payable() bool {
 	return times(p.packets, p.least) <= p.money && p.money <= times(p.packets, p.most)
 }
 
-// take returns the amount of the next packet. It leaves the purse payable, so
+// take returns the amount of the next packet. It leaves the pool payable, so
 // the last packet empties it, and its expectation is exactly money/packets, so
 // nobody gains by coming early or late.
 func (p cashPool) take(dice Dice) int64 {

@@ -35,7 +35,7 @@ type Win struct {
 	Prize       *config.Prize
 	AmountMinor int64
 	At          Millis
-	// After replaces State.Drops[Drop], and Standing replaces State.Standing.
+	// After replaces State.Drops[Drop], and WinCount replaces State.WinCount.
 	After    DropState
 	WinCount WinCount
 }

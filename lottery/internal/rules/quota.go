@@ -15,7 +15,7 @@ type WinCount struct {
 	LastWinAt Millis `db:"last_win_at"`
 }
 
-// AfterWin returns the standing with one more win.
+// AfterWin returns the count with one more win.
 func (s WinCount) AfterWin(campaign *config.Campaign, at Millis) WinCount {
 	today, _ := campaign.Day(at.Time())
 	return WinCount{Wins: s.Wins + 1, DayWins: s.winsSince(today) + 1, LastWinAt: at}
@@ -28,7 +28,7 @@ func (s WinCount) winsSince(dayStart time.Time) int64 {
 	return s.DayWins
 }
 
-// Quota limits a Standing. Zero is no limit.
+// Quota limits a WinCount. Zero is no limit.
 type Quota struct {
 	campaign         *config.Campaign
 	subject, id      string

@@ -114,7 +114,7 @@ func TestSellOutTimeFollowsThePace(t *testing.T) {
 
 func TestWinsFollowFromTheRules(t *testing.T) {
 	const plenty = "{prize: card, chance: 1, stock: 1000000}"
-	card := func(revision string) string { return "{id: card, kind: item" + revision + "}" }
+	card := func(terms string) string { return "{id: card, kind: item" + terms + "}" }
 	for name, c := range map[string]struct {
 		text string
 		wins int64

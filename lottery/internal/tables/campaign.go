@@ -78,7 +78,7 @@ type Pool struct {
 	IssuedAt rules.Millis `db:"issued_at"`
 }
 
-// PrizeKey names a Supply.
+// PrizeKey names a PrizeCounter.
 type PrizeKey struct {
 	Campaign string `db:"campaign,key"`
 	Prize    string `db:"prize,key"`

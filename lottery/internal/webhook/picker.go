@@ -19,7 +19,7 @@ import (
 type picker struct {
 	*Outbox
 	endpoint string
-	// picks counts those that found something.
+	// picks counts the calls of pick that found something.
 	picks int
 	// drainedUnder are the holds under which nothing is left to bring back from HeldLane; nil if unknown.
 	drainedUnder orders.Holds
@@ -35,7 +35,7 @@ type batch struct {
 	found bool
 }
 
-// pick returns up to room letters, of as many orders, and none of a busy order.
+// pick returns up to room deliveries, of as many orders, and none of a busy order.
 func (p *picker) pick(ctx context.Context, room int, busy map[string]bool) (*batch, error) {
 	b := &batch{room: room, taken: maps.Clone(busy)}
 	holds, err := orders.ReadHolds(ctx, p.db)
@@ -188,7 +188,7 @@ type clearance struct {
 	held, unsent []tables.Event
 }
 
-// clearPayments checks each request to pay against its order, before every send. The letters that
+// clearPayments checks each request to pay against its order, before every send. The deliveries that
 // it returns are of orders committed as paying, which can neither expire nor be
 // cancelled under their payer.
 func (o *Outbox) clearPayments(ctx context.Context, events []tables.Event) (c clearance, err error) {

@@ -173,7 +173,7 @@ func (w *worker) step(ctx, requests context.Context) (pause time.Duration, err e
 	return 0, nil
 }
 
-// start leaves the letters pending if picking them has used up the lease.
+// start leaves the deliveries pending if picking them has used up the lease.
 func (w *worker) start(requests context.Context, deliveries []delivery) {
 	if !w.lease.permitsSend() || !w.limiter.AllowN(time.Now(), len(deliveries)) {
 		return
@@ -255,27 +255,27 @@ type troubleLog struct {
 }
 
 func newTroubleLog(logger *slog.Logger) *troubleLog {
-	j := &troubleLog{logger: logger}
-	for _, kind := range []*limit.Throttle{&j.database, &j.failure, &j.gaveUp, &j.gone} {
+	t := &troubleLog{logger: logger}
+	for _, kind := range []*limit.Throttle{&t.database, &t.failure, &t.gaveUp, &t.gone} {
 		kind.Interval = time.Minute
 	}
-	return j
+	return t
 }
 
-func (j *troubleLog) databaseFailed(err error) {
-	if j.database.Due(time.Now()) {
-		j.logger.Warn("webhooks wait for the database", "error", err)
+func (t *troubleLog) databaseFailed(err error) {
+	if t.database.Due(time.Now()) {
+		t.logger.Warn("webhooks wait for the database", "error", err)
 	}
 }
 
-func (j *troubleLog) note(o outcome) {
+func (t *troubleLog) note(o outcome) {
 	switch event, now := o.after, time.Now(); {
-	case o.gone && j.gone.Due(now):
-		j.logger.Error("a webhook endpoint answered 410 and is off; turn it on with: redrain webhooks enable", "event", event.ID())
+	case o.gone && t.gone.Due(now):
+		t.logger.Error("a webhook endpoint answered 410 and is off; turn it on with: redrain webhooks enable", "event", event.ID())
 	case o.gone:
-	case event.Delivery == tables.GaveUp && j.gaveUp.Due(now):
-		j.logger.Error("a webhook gave up; see: redrain webhooks status", "event", event.ID(), "error", event.LastError)
-	case event.Delivery == tables.Pending && j.failure.Due(now):
-		j.logger.Warn("a webhook failed and will be sent again", "event", event.ID(), "error", event.LastError)
+	case event.Delivery == tables.GaveUp && t.gaveUp.Due(now):
+		t.logger.Error("a webhook gave up; see: redrain webhooks status", "event", event.ID(), "error", event.LastError)
+	case event.Delivery == tables.Pending && t.failure.Due(now):
+		t.logger.Warn("a webhook failed and will be sent again", "event", event.ID(), "error", event.LastError)
 	}
 }
