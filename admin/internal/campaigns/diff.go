@@ -1,6 +1,7 @@
 package campaigns
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -42,10 +43,25 @@ func differencesBetween(before, after *config.Revision) []Difference {
 		}
 		return &differences[index[path]]
 	}
-	after.Campaign.Settings(func(path, value string) { at(path).After = value })
-	before.Campaign.Settings(func(path, value string) { at(path).Before = value })
+	after.Campaign.Settings(func(path, value string) { at(path).After = spaced(value) })
+	before.Campaign.Settings(func(path, value string) { at(path).Before = spaced(value) })
 	differences = slices.DeleteFunc(differences, func(d Difference) bool { return d.Before == d.After })
 	return append(differences, poolDifferences(before, after)...)
+}
+
+var jsonStringOrSeparator = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|[,:]`)
+
+// spaced puts a space after each separator of a map such as params, which a file has as compact JSON.
+func spaced(value string) string {
+	if !strings.HasPrefix(value, "{") {
+		return value
+	}
+	return jsonStringOrSeparator.ReplaceAllStringFunc(value, func(token string) string {
+		if token[0] == '"' {
+			return token
+		}
+		return token + " "
+	})
 }
 
 // poolDifferences shows districts that gain or lose pools, which an import can
