@@ -1,6 +1,7 @@
 package rest
 
 import (
+	"cmp"
 	"encoding"
 	"encoding/json"
 	"net/http"
@@ -164,8 +165,11 @@ func schemaOf(t reflect.Type) schema {
 	panic("no schema for " + t.String())
 }
 
+// releasedTitles keeps the titles of types that were renamed after a release, since client generators name classes by them.
+var releasedTitles = map[string]string{"campaigns.Difference": "Change", "codes.Report": "CodeReport"}
+
 func objectSchema(t reflect.Type) schema {
-	object := schema{Title: t.Name(), Type: "object", Properties: map[string]schema{}}
+	object := schema{Title: cmp.Or(releasedTitles[t.String()], t.Name()), Type: "object", Properties: map[string]schema{}}
 	for _, f := range fieldsOf(t, "json") {
 		property := schemaOf(f.Type)
 		property.Description = f.Tag.Get("doc")
