@@ -121,10 +121,13 @@ func (v *Visit) Word(m message.Message) string { return m.Word(v.site.sentences[
 func (v *Visit) Say(m message.Message) string {
 	lines := strings.Split(v.Word(m), "\n")
 	for i, line := range lines {
-		if line != "" && line[0] >= 'a' && line[0] <= 'z' {
-			line = strings.ToUpper(line[:1]) + line[1:]
+		if line == "" || strings.TrimRight(line, "。：？") != line { // in Chinese, a first letter belongs to a name or a key
+			continue
 		}
-		if lines[i] = line; line != "" && strings.TrimRight(line, ".:?。：？") == line {
+		if line[0] >= 'a' && line[0] <= 'z' {
+			lines[i] = strings.ToUpper(line[:1]) + line[1:]
+		}
+		if strings.TrimRight(line, ".:?") == line {
 			lines[i] += "."
 		}
 	}
