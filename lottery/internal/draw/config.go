@@ -40,7 +40,7 @@ type publication struct {
 func (c *configCache) lock(ctx context.Context, tx *sqldb.Tx) error {
 	stripe, found, err := tables.First(tables.ConfigLocks.Lock(ctx, tx, tables.LockStripe{Stripe: c.stripe}))
 	if !found {
-		return fmt.Errorf("take a gate: %w", cmp.Or(err, sql.ErrNoRows))
+		return fmt.Errorf("take the config lock: %w", cmp.Or(err, sql.ErrNoRows))
 	}
 	if stripe.Version == c.version {
 		return nil
