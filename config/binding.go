@@ -22,6 +22,9 @@ type binding struct {
 
 	// items takes a list of values apart.
 	items func(value) []value
+	// typed and typedYAML, if set, turn a value into the one text that a form has for it, and back.
+	typed     func(value) string
+	typedYAML func(string) string
 	// table has the keys of a group, or of entries.
 	table table
 	// eachEntry calls visit while table is bound to each entry in turn.
@@ -63,6 +66,17 @@ func (c *Campaign) amount(minor *int64) binding {
 		},
 		print: func() string { return c.Currency.Format(*minor) },
 	}
+}
+
+func (c *Campaign) optionalAmount(minor *int64) binding {
+	b := c.amount(minor)
+	b.print = func() string {
+		if *minor == 0 {
+			return ""
+		}
+		return c.Currency.Format(*minor)
+	}
+	return b
 }
 
 func params(field *json.RawMessage) binding {
@@ -112,21 +126,27 @@ func sortedList(field *[]string, s scalar[string], places *map[string]place) bin
 }
 
 // flags binds a list of choices to one field for each.
-func flags(choices []choice[string], fields ...*bool) binding {
-	s := oneOf(choices)
+func flags(choices []choice[string], fields ...*bool) binding { return flagsOf(oneOf(choices), fields) }
+
+func flagsOf(s scalar[string], fields []*bool) binding {
 	return binding{
 		typ: typeChoices, choices: s.choices, items: value.list,
+		typed: func(v value) string {
+			text := readOr(v, asWritten, "")
+			word, _ := s.parse(text)
+			return cmp.Or(word, spelling.Fold(text))
+		},
 		read: func(v value) {
 			listed := readDistinct(v.list(), s.parse)
-			for i, choice := range choices {
-				_, *fields[i] = listed[choice.word]
+			for i, choice := range s.choices {
+				_, *fields[i] = listed[choice[0]]
 			}
 		},
 		print: func() string {
 			var words []string
-			for i, choice := range choices {
+			for i, choice := range s.choices {
 				if *fields[i] {
-					words = append(words, choice.word)
+					words = append(words, choice[0])
 				}
 			}
 			return flow("[]", words, s.format)

@@ -15,6 +15,14 @@ type Campaign struct {
 	Start, End time.Time
 	// Rounds are sorted by time of day. Without any, the campaign is one round.
 	Rounds []Window
+	// Days are those on which rounds begin.
+	Days Days
+	// Announce is when players may first see the campaign. Zero is at once.
+	Announce time.Time
+	// Audience, sorted, holds the groups of which a player must be in one. Without any, all may play.
+	Audience []string
+	// Test marks a trial, whose cash is never paid.
+	Test bool
 	// Currency is zero when the file names none.
 	Currency          Currency
 	ClaimRadiusMeters float64
@@ -25,17 +33,20 @@ type Campaign struct {
 	Prizes    []Prize
 	Tasks     []Task
 
-	merchants map[string]*Merchant
-	prizes    map[string]*Prize
-	tasks     map[string]*Task
-	schedule  []datedRound
-	places    []taskPlaces // one for each task
+	merchants       map[string]*Merchant
+	prizes          map[string]*Prize
+	tasks           map[string]*Task
+	schedule        []datedRound
+	schedulesByDays map[Days][]datedRound
+	places          []taskPlaces // one for each task
+	redeemPlaces    []place      // one for each coupon
+	announcePlace   place
 }
 
 // taskPlaces remembers where a task was written, for the checks that come after Parse.
 type taskPlaces struct {
-	task, set place
-	districts map[string]place
+	task, set, weights place
+	districts          map[string]place
 }
 
 // Limits apply to each player across a campaign. Zero is no limit.
@@ -44,6 +55,8 @@ type Limits struct {
 	Cooldown          time.Duration
 	MaxSpeedKmh       float64
 	MaxAccuracyMeters float64
+	// TriesPerDay counts rolls in a local day, won or missed. Grants do not count.
+	TriesPerDay int64
 }
 
 // Merchant is a partner whose name is shown on prizes and tasks.
@@ -69,6 +82,8 @@ const (
 	PayoutManual  Payout = "manual"
 	PayoutWebhook Payout = "webhook"
 	PayoutWeChat  Payout = "wechat"
+	// PayoutNone is on the cash awards of a test campaign. No file may name it.
+	PayoutNone Payout = "none"
 )
 
 // Prize is something that a player can win.
@@ -91,27 +106,45 @@ type Prize struct {
 	MinMinor, MaxMinor int64
 	Payout             Payout
 	CollectWithin      time.Duration
+	// StepMinor, unless it is zero, divides every amount and budget.
+	StepMinor int64
 
 	// These are set for coupons alone. A zero Expires is never.
 	Expires       time.Time
 	ImportedCodes bool
+	// ValidFor, unless it is zero, ends a coupon that long after its win, if Expires is not sooner.
+	ValidFor time.Duration
+	// RedeemAt, unless it is empty, is the set of the stores that take the coupon.
+	RedeemAt string
 }
 
-// Task lays prizes at the POIs of one set.
+// Task lays prizes at the POIs of one set. Its Set is empty if its claim has no points.
 type Task struct {
 	ID, Name, Set, Merchant string
+	Claim                   Claim
+	// ClaimRadiusMeters is zero unless the task has its own. See [Campaign.ClaimRadiusOf].
+	ClaimRadiusMeters float64
+	// Requires must be held, and Costs is also spent by each roll. Both are sorted by item.
+	Requires, Costs []ItemCount
+	// Audience and Days narrow the campaign's.
+	Audience []string
+	Days     Days
 	// Start and End are the campaign's when the file gives none.
 	Start, End time.Time
 	// Districts, sorted, narrow the set. Without any, all of it counts.
 	Districts []string
-	// PerDistrict and PerRound give each district, or round, its own pools.
-	PerDistrict, PerRound bool
-	// Tries is how often a player may draw at one point in one round.
+	// PerDistrict, PerPOI and PerRound give each district, place or round its own pools.
+	PerDistrict, PerPOI, PerRound bool
+	// Weights multiply the pools of the districts or places that they name.
+	// WeighByPoints takes each district's number of points instead. See [Revision.Weight].
+	Weights       map[string]int64
+	WeighByPoints bool
+	// Tries is how often a player may draw at one point in one round. Zero is no limit.
 	Tries int64
 	Drops []Drop
 }
 
-// Drop is one prize in one task. Its stock and budget are those of each pool.
+// Drop is one prize in one task. Its stock and budget are those of each pool, before any weight.
 type Drop struct {
 	Prize string
 	// Chance is zero for the fallback, which takes what the others leave.
@@ -158,5 +191,5 @@ func (c *Campaign) Sets() []string {
 		sets[i] = c.Tasks[i].Set
 	}
 	slices.Sort(sets)
-	return slices.Compact(sets)
+	return slices.DeleteFunc(slices.Compact(sets), func(set string) bool { return set == "" })
 }

@@ -42,7 +42,7 @@ func drawFile(t *rapid.T) (file []byte, name string, params members) {
 		return strings.TrimSpace(s) != "" && !strings.ContainsFunc(s, unicode.IsControl)
 	}).Draw(t, "name")
 	params = members{text(): text(), text(): []any{text(), 1.5, nil, true, members{}, members{text(): []any{}}}}
-	id, stock := one("a", "null", "007", "-", "1e3", "true", "_", "---", "a-"), count(0)
+	id, stock := one("a", "null", "0010", "-", "1e3", "true", "_", "---", "a-"), count(0)
 	start := at(t, "2027-10-31T00:00:00Z").Add(time.Duration(count(0)%8)*30*time.Minute + time.Duration(count(0)%3)*500*time.Millisecond)
 	options := members{
 		"name": name, "merchant": id, "params": params, "logo": "https://example.com/a,b.png?c=[d]#e", "image": "a.png",
@@ -51,23 +51,27 @@ func drawFile(t *rapid.T) (file []byte, name string, params members) {
 		"max_speed": count(0), "max_accuracy": 12.5, "claim_radius": count(1), "rate": "3/h", "pace": one("even", "2/m"),
 		"expires": "2028-01-01 00:00:30", "codes": "imported", "start": start.Add(time.Hour), "end": start.Add(48 * time.Hour),
 		"rounds": []string{one("22:00-02:30", "06:00-06:00", "00:00-24:00", "9:00-00:00")}, "districts": []string{text()},
-		"per": strings.Fields(one("district", "round", "round district", "")),
+		"per":      strings.Fields(one("district", "round", "round district", "poi", "")),
+		"audience": []string{name[:len(string([]rune(name)[:1]))], "null"}, "announce": start, "test": true, "tries_per_day": count(1), "step": 1,
+		"valid_for": "7d", "redeem_at": id, "costs": members{"007": count(1)}, "requires": members{"007": count(1)},
+		"claim": rapid.SampledFrom([]any{"near", "scan", []string{"scan", "near"}}).Draw(t, "claim"),
 	}
 	campaign := maybe(members{
 		"id": id, "name": name, "time_zone": one("UTC", "Europe/Berlin", "Etc/GMT+5"), "currency": one("JPY", "EUR", "KWD"),
 		"start": start, "end": start.Add(72 * time.Hour),
-		"limits":    maybe(members{}, options, "wins", "wins_per_day", "cooldown", "max_speed", "max_accuracy"),
+		"limits":    maybe(members{}, options, "wins", "wins_per_day", "cooldown", "max_speed", "max_accuracy", "tries_per_day"),
 		"merchants": []members{maybe(members{"id": id}, options, "name", "logo")},
 		"prizes": []members{
-			maybe(members{"id": id, "kind": "cash", "min": 1, "max": 3}, options, "name", "payout", "collect_within", "rate", "params"),
-			maybe(members{"id": "b", "kind": "coupon"}, options, "merchant", "image", "expires", "codes", "per_user", "per_user_per_day", "cooldown"),
+			maybe(members{"id": id, "kind": "cash", "min": 1, "max": 3}, options, "name", "payout", "collect_within", "rate", "params", "step"),
+			maybe(members{"id": "b", "kind": "coupon"}, options, "merchant", "image", "expires", "codes", "per_user", "per_user_per_day", "cooldown", "valid_for", "redeem_at"),
+			{"id": "007", "kind": "item"},
 		},
 		"tasks": []members{maybe(members{"id": id, "pois": id, "drops": []members{
 			maybe(members{"prize": id, "chance": json.Number(fmt.Sprint(count(0), "e-12")), "stock": stock, "budget": 2 * stock}, options, "pace"),
 			{"prize": "b", "fallback": true, "stock": count(0)},
-		}}, options, "name", "merchant", "start", "end", "districts", "per", "tries")},
+		}}, options, "name", "merchant", "start", "end", "districts", "per", "tries", "claim", "audience", "costs", "requires")},
 		"params": params,
-	}, options, "rounds", "claim_radius")
+	}, options, "rounds", "claim_radius", "audience", "announce", "test")
 	file, err := json.Marshal(campaign)
 	if indent := one("", "\t", "  "); indent != "" {
 		file, err = json.MarshalIndent(campaign, "", indent)

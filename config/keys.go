@@ -31,7 +31,13 @@ func (c *Campaign) table() table {
 			required: "2027-02-06 00:00", value: bind(&c.End, c.localTime())},
 		{Name: "rounds", Label: "Daily rounds", Section: "dates", Example: "11:00-12:00, 19:00-21:00",
 			Hint:  "The hours in which prizes fall each day, with commas between. Leave it empty to be open from start to end.",
-			value: windowList(&c.Rounds), check: c.checkSchedule},
+			value: windowList(&c.Rounds)},
+		daysKey(&c.Days, "Rounds begin only on the ticked days. With none ticked, they begin on every day.", c.checkSchedule),
+		{Name: "announce", Label: "Shown to players from", Section: "rules", Hint: "Leave it empty to show the campaign as soon as it is published.",
+			value: bind(&c.Announce, c.localTime()), check: c.checkAnnounce},
+		audienceKey(&c.Audience),
+		{Name: "test", Label: "This is only a test", Section: "rules", Hint: "Its cash is never paid, and its prizes are marked. This cannot change after the first win.",
+			value: bind(&c.Test, boolean)},
 		{Name: "currency", Label: "Currency", Hint: "Needed for cash, such as CNY, USD or EUR.",
 			value: bind(&c.Currency, currencyCode)},
 		{Name: "claim_radius", Label: "Reach, in metres", Example: "100", Hint: "How close a player must come to a place.",
@@ -55,6 +61,7 @@ func (l *Limits) table() table {
 			value: withDefault(&l.MaxSpeedKmh, speed, 300)},
 		{Name: "max_accuracy", Label: "GPS accuracy, in metres", Example: noLimit, Hint: "Refuses positions that are less exact.",
 			value: bind(&l.MaxAccuracyMeters, distance)},
+		{Name: "tries_per_day", Label: "Tries a day", Example: noLimit, Hint: "Won or missed, at all places together.", value: bind(&l.TriesPerDay, quota)},
 	}}
 }
 
@@ -84,12 +91,17 @@ func (c *Campaign) prizeTable(p *Prize) table {
 			value: bind(&p.Rate, rate)},
 		{Name: "min", Label: "Smallest amount", Only: Cash, required: "1", value: c.amount(&p.MinMinor)},
 		{Name: "max", Label: "Largest amount", Only: Cash, required: "5", value: c.amount(&p.MaxMinor)},
+		{Name: "step", Label: "Amounts in steps of", Only: Cash, Section: "rules", Hint: "Such as 1 for whole amounts. The smallest and largest amount and every budget must fit it.",
+			value: c.optionalAmount(&p.StepMinor)},
 		{Name: "payout", Label: "Paid by", Only: Cash,
 			value: withDefault(&p.Payout, payout, PayoutManual), check: func(o object) { c.checkAmounts(o, p) }},
 		{Name: "collect_within", Label: "Time to collect", Only: Cash, Example: "7d", Hint: durationHint,
 			value: withDefault(&p.CollectWithin, durationFrom(time.Second), 7*day)},
 		{Name: "expires", Label: "Valid until", Only: Coupon, Hint: "Leave it empty for no end.",
 			value: bind(&p.Expires, quoted(c.localTime())), check: func(o object) { c.checkExpiry(o, p) }},
+		{Name: "valid_for", Label: "Valid after the win for", Only: Coupon, Section: "rules", Hint: durationHint, value: bind(&p.ValidFor, durationFrom(time.Second))},
+		{Name: "redeem_at", Label: "Redeemed only at", Only: Coupon, Section: "rules", Hint: "A set of stores. Leave it empty for any till of the merchant.",
+			value: bind(&p.RedeemAt, identifier.as(typeSet)), check: func(o object) { c.redeemPlaces = append(c.redeemPlaces, o.get("redeem_at").place) }},
 		{Name: "codes", Label: "Coupon codes", Only: Coupon, value: bind(&p.ImportedCodes, codes)},
 		{Name: "endpoint", Label: "Webhook name", Section: "more", Hint: "Leave it empty for the server's usual one.",
 			value: bind(&p.Endpoint, identifier)},
@@ -101,22 +113,38 @@ func (c *Campaign) prizeTable(p *Prize) table {
 
 func (c *Campaign) taskTable(t *Task) table {
 	var districts map[string]place
+	claims := []choice[Claim]{
+		{"near", "By coming near"}, {ClaimScan, "By scanning a poster"}, {ClaimNearScan, "By coming near and scanning"},
+		{ClaimAnywhere, "From anywhere"}, {ClaimGrant, "Given by your server or staff"},
+	}
 	return table{keys: []Key{
 		idKey(&t.ID, "hunt"),
 		nameKey(inherit(&t.Name, nameText, &t.ID), ""),
-		{Name: "pois", Label: "Set of places", required: "stores", value: bind(&t.Set, identifier.as(typeSet))},
+		{Name: "claim", Label: "How it is claimed", Section: "rules", value: claim(&t.Claim, claims)},
+		{Name: "pois", Label: "Set of places", value: bind(&t.Set, identifier.as(typeSet)), check: t.checkSet},
 		c.merchantKey(&t.Merchant),
 		{Name: "start", Label: "Starts", Hint: followsHint, value: inherit(&t.Start, c.localTime(), &c.Start)},
 		{Name: "end", Label: "Ends", Hint: followsHint,
-			value: inherit(&t.End, c.localTime(), &c.End), check: func(o object) { c.checkTaskOpens(o, t) }},
+			value: inherit(&t.End, c.localTime(), &c.End)},
+		{Name: "claim_radius", Label: "Reach, in metres", Section: "rules", Hint: followsHint, value: bind(&t.ClaimRadiusMeters, distance)},
+		daysKey(&t.Days, "With none ticked, the task follows the campaign.", func(o object) { c.checkTaskOpens(o, t) }),
+		audienceKey(&t.Audience),
+		{Name: "requires", Label: "Items to hold", Section: "rules", Hint: "A player must hold these, and keeps them.", value: c.itemCounts(&t.Requires)},
+		{Name: "costs", Label: "Items to spend", Section: "rules", Hint: "Each try spends these, whether it wins or not.", value: c.itemCounts(&t.Costs)},
 		{Name: "districts", Label: "Districts", Section: "districts",
 			ifEmpty: message.New("campaign:add_district", "name a district, or remove the key to use the whole set"),
 			value:   sortedList(&t.Districts, districtID, &districts),
-			check:   func(o object) { c.places = append(c.places, taskPlaces{o.place, o.get("pois").place, districts}) }},
+			check: func(o object) {
+				c.places = append(c.places, taskPlaces{o.place, o.get("pois").place, o.get("weights").place, districts})
+			}},
 		{Name: "per", Label: "Separate stock for", Section: "drops", Hint: "Each then gets the whole stock and budget below, which multiplies the cost.",
-			value: flags([]choice[string]{{"district", "Each district"}, {"round", "Each round"}}, &t.PerDistrict, &t.PerRound)},
+			value: flags([]choice[string]{{"district", "Each district"}, {"poi", "Each place"}, {"round", "Each round"}}, &t.PerDistrict, &t.PerPOI, &t.PerRound),
+			check: t.checkPer},
+		{Name: "weights", Label: "Weights", Section: "drops", Example: "310115: 5",
+			Hint:  "Optional. One ID: number on each line multiplies the stock and budget there. Or write points, to go by each district's number of places.",
+			value: t.weights(), check: t.checkWeights},
 		{Name: "tries", Label: "Tries", Example: "1", Hint: "For each player, at each place, in each round.",
-			value: withDefault(&t.Tries, countBetween(1, maxTries), 1)},
+			value: t.tries(), check: t.checkClaim},
 		{Name: "drops", Label: "Prizes to win", required: "[{prize: card, chance: 0.5, stock: 100}]", ifEmpty: message.New("campaign:add_drop", "add a drop"),
 			value: entries(&t.Drops, c.dropTable, t.checkDrops)},
 	}}
@@ -143,6 +171,18 @@ func idKey(id *string, required string) Key {
 
 func nameKey(value binding, required string) Key {
 	return Key{Name: "name", Label: "Name", Hint: "What players see.", required: required, value: value}
+}
+
+func daysKey(days *Days, hint string, check func(object)) Key {
+	return Key{Name: "days", Label: "Days of the week", Section: "rules", Hint: hint,
+		ifEmpty: message.New("campaign:add_day", "name a day, or remove the key for every day"), value: weekdays(days), check: check}
+}
+
+func audienceKey(groups *[]string) Key {
+	return Key{Name: "audience", Label: "Only for these groups", Section: "rules", Example: "member, staff",
+		Hint:    "As your app names them when it signs a player in. Leave it empty for everyone.",
+		ifEmpty: message.New("campaign:add_group", "name a group, or remove the key to admit everyone"),
+		value:   sortedList(groups, groupName, new(map[string]place))}
 }
 
 func paramsKey(value binding) Key {

@@ -103,7 +103,7 @@ func (o *Outline) read(v value, holder, prefix string) {
 			for _, item := range k.value.items(v) {
 				o.values[name] = append(o.values[name], typedText(item, k))
 			}
-		case k.value.typ == typeMap && v.node.Kind != document.Scalar:
+		case isMap(k) && v.node.Kind != document.Scalar:
 			o.Set(name, string(v.json()))
 		default:
 			o.Set(name, typedText(v, k))
@@ -113,7 +113,10 @@ func (o *Outline) read(v value, holder, prefix string) {
 
 // typedText spells a choice or a boolean as a form offers it, and leaves other text alone.
 func typedText(v value, k Key) string {
-	text := readOr(v, func(text string) (string, error) { return text, nil }, "")
+	if k.value.typed != nil {
+		return k.value.typed(v)
+	}
+	text := readOr(v, asWritten, "")
 	if k.value.choices != nil {
 		return spelling.Fold(text)
 	}
@@ -139,7 +142,9 @@ func (o *Outline) print(holder, prefix string) (out lines) {
 			out.add(k.Name, flow("[]", o.values[name], document.QuoteIfNeeded))
 		case typed == "", k.value.typ == typeBool && typed == "true":
 			out.add(k.Name, typed)
-		case k.value.typ == typeMap:
+		case k.value.typedYAML != nil:
+			out.add(k.Name, k.value.typedYAML(typed))
+		case isMap(k):
 			out.add(k.Name, mapYAML(typed))
 		default:
 			out.add(k.Name, document.QuoteIfNeeded(typed))
@@ -147,6 +152,8 @@ func (o *Outline) print(holder, prefix string) (out lines) {
 	}
 	return out
 }
+
+func isMap(k Key) bool { return k.value.typ == typeMap || k.value.typ == typeItems }
 
 // mapYAML quotes what is not a map, so that Parse judges it at its own key.
 func mapYAML(typed string) string {

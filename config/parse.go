@@ -38,12 +38,12 @@ func ReadText(file io.Reader, encoding string) (text []byte, warnings []string, 
 // can show. Its error is [Problems].
 func Parse(text []byte) (*Campaign, error) {
 	var r report
-	c := new(Campaign)
+	c := &Campaign{schedulesByDays: map[Days][]datedRound{}}
 	if root, ok := readRoot(text, &r); ok {
 		c.table().read(root)
 	}
 	if r.count == 0 {
-		c.checkTotals(&r, func(task *Task) int { return max(1, len(task.Districts)) })
+		c.checkTotals(&r, c.leastSize)
 		if problem := document.CheckSize(c.YAML()); problem != nil { // a revision is stored in this form, and must read back
 			r.add(place{}, "campaign:too_large_in_full", "once written out in full, %s", problem.Message)
 		}
@@ -64,12 +64,25 @@ func (c *Campaign) checkSchedule(o object) {
 	case c.Start.IsZero() || c.End.IsZero():
 	case !c.End.After(c.Start):
 		o.get("end").refuse("campaign:end_before_start", "is not after the start, %s; move it later", c.formatTime(c.Start))
-	case o.accepted("rounds"):
+	case o.accepted("rounds") && o.accepted("days") && c.checkDaysHaveRounds(o):
 		if c.schedule, ok = c.planRounds(); !ok {
 			o.get("rounds").refuse("campaign:too_many_rounds", "make more than %d rounds from start to end; use fewer, or end sooner", maxDatedRounds)
 		} else if len(c.schedule) == 0 {
 			o.get("rounds").refuse("campaign:never_open", "none falls between start and end, so the campaign is never open; move a round or the dates")
 		}
+	}
+}
+
+func (c *Campaign) checkDaysHaveRounds(o object) (ok bool) {
+	if ok = len(c.Rounds) > 0 || !o.has("days"); !ok {
+		o.get("days").refuse("campaign:days_without_rounds", `needs rounds to begin on those days; add rounds, such as ["00:00-24:00"] for whole days`)
+	}
+	return ok
+}
+
+func (t *Task) checkSet(o object) {
+	if o.accepted("claim") && t.Claim.HasPoints() && !slices.Contains(o.excused, "claim") {
+		o.need("pois", "stores")
 	}
 }
 
@@ -125,6 +138,9 @@ func (c *Campaign) checkAmounts(o object, p *Prize) {
 		o.get("min").refuse("campaign:min_zero", "would let a winner get nothing; write at least %s", format(1))
 	case p.MaxMinor < p.MinMinor:
 		o.get("max").refuse("campaign:max_below_min", "is less than min; write at least %s", format(p.MinMinor))
+	case o.has("step") && p.StepMinor == 0:
+		o.get("step").refuse("campaign:min_zero", "would let a winner get nothing; write at least %s", format(1))
+	case !c.fitsStep(o.get("min"), p.MinMinor, p) || !c.fitsStep(o.get("max"), p.MaxMinor, p):
 	case weChat && c.Currency.Code != weChatCurrency:
 		o.get("payout").refuse("campaign:wechat_currency", "WeChat Pay pays %s, not %s; write manual or webhook", weChatCurrency, c.Currency.Code)
 	case weChat && p.MinMinor < weChatMinMinor:
@@ -137,6 +153,15 @@ func (c *Campaign) checkAmounts(o object, p *Prize) {
 	p.MinMinor, p.MaxMinor = 0, 0
 }
 
+// fitsStep refuses an amount that is no multiple of the prize's step.
+func (c *Campaign) fitsStep(v value, minor int64, p *Prize) bool {
+	step, format := max(1, p.StepMinor), c.Currency.Format
+	if rest := minor % step; rest != 0 {
+		v.refuse("campaign:off_step", "%s is no multiple of the step, %s; write %s or %s", format(minor), format(step), format(max(step, minor-rest)), format(max(step, minor-rest)+step))
+	}
+	return minor%step == 0
+}
+
 func (c *Campaign) checkExpiry(o object, p *Prize) {
 	if o.has("expires") && !p.Expires.After(c.Start) {
 		o.get("expires").refuse("campaign:expires_before_start", "is not after the campaign's start, %s, so no coupon could be used; move it later", c.formatTime(c.Start))
@@ -144,7 +169,13 @@ func (c *Campaign) checkExpiry(o object, p *Prize) {
 }
 
 func (c *Campaign) checkTaskOpens(o object, task *Task) {
-	if len(c.schedule) == 0 || !o.accepted("start") || !o.accepted("end") || c.OpenTime(task, task.End) > 0 {
+	if len(c.schedule) == 0 || !o.accepted("start") || !o.accepted("end") || !o.accepted("days") || !c.checkDaysHaveRounds(o) {
+		return
+	}
+	if c.OpenTime(&Task{Start: task.Start, End: task.End}, task.End) > 0 {
+		if c.planDays(task.Days); len(c.scheduleOf(task)) == 0 {
+			o.get("days").refuse("campaign:task_on_no_day", "the task is never open: none of its rounds begins on these days; add a day, or move the dates")
+		}
 		return
 	}
 	at := o.get("start")
@@ -188,27 +219,37 @@ func (c *Campaign) checkBudget(o object, drop *Drop) {
 	case drop.BudgetMinor > most:
 		v.refuse("campaign:budget_too_large", "%s cannot be spent in %d wins of at most %s; lower it to %s, or raise the stock to %d",
 			format(drop.BudgetMinor), drop.Stock, format(prize.MaxMinor), format(most), (drop.BudgetMinor-1)/prize.MaxMinor+1)
+	default:
+		c.fitsStep(v, drop.BudgetMinor, prize)
 	}
 }
 
+// leastSize is the least that a task can come to, before its places are known.
+func (c *Campaign) leastSize(task *Task) (pools, shares int64) {
+	if pools = c.poolRounds(task); task.PerDistrict {
+		pools *= int64(max(1, len(task.Districts)))
+	}
+	return pools, pools
+}
+
 // checkTotals requires that sums over all pools fit an int64, with room to spare.
-func (c *Campaign) checkTotals(r *report, districts func(*Task) int) {
+func (c *Campaign) checkTotals(r *report, size func(*Task) (pools, shares int64)) {
 	poolsLeft, stockLeft, budgetLeft := int64(maxPools), int64(maxTotal), int64(maxTotal)
 	for i := range c.Tasks {
 		task, at := &c.Tasks[i], c.places[i].task
-		pools := c.pools(task, districts(task))
+		pools, shares := size(task)
 		for _, drop := range task.Drops {
 			switch {
 			case pools > poolsLeft:
 				r.add(at, "campaign:too_many_pools", "with this task the campaign has more than %d pools; use fewer drops, districts or rounds, or take one out of per", maxPools)
-			case !productFits(pools, drop.Stock, stockLeft):
+			case !productFits(shares, drop.Stock, stockLeft):
 				r.add(at, "campaign:total_stock", "with this task the stock of all pools is more than %d; lower it", int64(maxTotal))
-			case !productFits(pools, drop.BudgetMinor, budgetLeft):
+			case !productFits(shares, drop.BudgetMinor, budgetLeft):
 				r.add(at, "campaign:total_budget", "with this task the budget of all pools is more than %s; lower it", c.Currency.Format(maxTotal))
 			default:
 				poolsLeft -= pools
-				stockLeft -= pools * drop.Stock
-				budgetLeft -= pools * drop.BudgetMinor
+				stockLeft -= shares * drop.Stock
+				budgetLeft -= shares * drop.BudgetMinor
 				continue
 			}
 			return

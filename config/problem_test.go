@@ -67,7 +67,7 @@ func TestRefusals(t *testing.T) {
 		{"tasks:", "  - {id: card, kind: item}\ntasks:", 14, "already used on line 13"},
 		{"tries: 1", "tries: 0", 17, "from 1 to"},
 		{"tries: 1", "per: district", 17, "takes a list"},
-		{"tries: 1", "per: [day]", 17, "district or round"},
+		{"tries: 1", "per: [day]", 17, "district or poi or round"},
 		{"tries: 1", "districts: []", 17, "whole set"},
 		{"tries: 1", "districts: [1, '1']", 17, "listed twice"},
 		{"tries: 1", "start: 2027-03-01", 17, "never open"},

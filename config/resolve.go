@@ -3,6 +3,7 @@ package config
 import (
 	"maps"
 	"slices"
+	"strconv"
 
 	"github.com/redrain/redrain/geo"
 )
@@ -13,6 +14,9 @@ type Facts struct {
 	Sets map[string]SetFacts
 	// Districts holds the ids of the boundaries.
 	Districts map[string]bool
+	// Places holds, by the id of each per-POI task, the POIs of its set that it [Task.Lists].
+	// A list may stop once it is longer than [MaxPlaces].
+	Places map[string][]string
 }
 
 // SetFacts describe one set.
@@ -46,6 +50,7 @@ const (
 // MakeUpSets lets a campaign be simulated before its places are imported. It
 // adds each missing set to f.Sets, which must not be nil, with points in the
 // districts that its tasks list or else in [MadeUpDistrict], and returns their ids.
+// Unless f.Places is nil, it makes up their places too.
 func (f Facts) MakeUpSets(campaign *Campaign) (ids []string) {
 	for _, id := range campaign.Sets() {
 		if _, ok := f.Sets[id]; ok {
@@ -63,12 +68,30 @@ func (f Facts) MakeUpSets(campaign *Campaign) (ids []string) {
 			points[MadeUpDistrict] = MadeUpPoints
 		}
 		f.Sets[id], ids = SetFacts{Points: MadeUpPoints * int64(len(points)), Districts: points}, append(ids, id)
+		f.makeUpPlaces(campaign, id)
+	}
+	for _, prize := range campaign.Prizes {
+		if _, ok := f.Sets[prize.RedeemAt]; !ok && prize.RedeemAt != "" {
+			f.Sets[prize.RedeemAt] = SetFacts{} // nobody draws there
+		}
 	}
 	return ids
 }
 
+func (f Facts) makeUpPlaces(campaign *Campaign, set string) {
+	for _, task := range campaign.Tasks {
+		if task.Set == set && task.PerPOI && f.Places != nil {
+			places := slices.Collect(maps.Keys(task.Weights))
+			for n := 1; len(places) < MadeUpPoints; n++ {
+				places = append(places, MadeUpDistrict+"-"+strconv.Itoa(n))
+			}
+			f.Places[task.ID] = places
+		}
+	}
+}
+
 // Resolve checks the campaign against what has been imported, and fixes the
-// districts that get pools. Its error is [Problems]. Warnings are about what is
+// districts and places that get pools. Its error is [Problems]. Warnings are about what is
 // allowed but probably not meant.
 func (c *Campaign) Resolve(facts Facts) (r *Revision, warnings []Problem, err error) {
 	return c.ResolveKeeping(facts, nil)
@@ -77,21 +100,110 @@ func (c *Campaign) Resolve(facts Facts) (r *Revision, warnings []Problem, err er
 // ResolveKeeping is [Campaign.Resolve] for an edit that is not about districts.
 // A task that has pools per district and lists none keeps its districts from the
 // current revision, whatever has been imported since, unless its set has changed.
+// The places of a per-POI task, and weights by points, are kept likewise.
 func (c *Campaign) ResolveKeeping(facts Facts, current *Revision) (r *Revision, warnings []Problem, err error) {
 	s := resolver{facts: facts}
 	r = &Revision{Campaign: c, Districts: map[string][]string{}}
 	for i := range c.Tasks {
 		task, at := &c.Tasks[i], c.places[i]
-		if districts := s.districtsOf(task, current.unlistedDistricts(task), at); task.PerDistrict {
-			r.Districts[task.ID] = districts
+		if task.Claim.HasPoints() {
+			s.fixAreas(r, task, current, at)
 		}
 		c.warnOfTerms(&s.warnings, task, at.task)
 	}
-	c.checkTotals(&s.problems, r.districtCount)
+	s.checkStores(c)
+	c.checkTotals(&s.problems, r.size)
 	if s.problems.count > 0 {
 		return nil, s.warnings.sorted(), s.problems.sorted()
 	}
+	s.warnOfUnaffordable(r)
+	if c.Announce.After(c.Start) {
+		s.warnings.add(c.announcePlace, "campaign:announce_late", "is after the start, so nobody can see or play the campaign until %s", c.formatTime(c.Announce))
+	}
 	return r, s.warnings.sorted(), nil
+}
+
+// fixAreas puts into r the districts or places that get the task's pools, and their weights.
+func (s *resolver) fixAreas(r *Revision, task *Task, current *Revision, at taskPlaces) {
+	before := s.problems.count
+	if districts := s.districtsOf(task, current.unlistedDistricts(task), at); task.PerDistrict {
+		r.Districts[task.ID] = districts
+	}
+	if s.problems.count > before {
+		return
+	}
+	kept := &Revision{}
+	if current != nil {
+		if was, ok := current.Campaign.Task(task.ID); ok && was.Set == task.Set && slices.Equal(was.Districts, task.Districts) {
+			kept = current
+		}
+	}
+	if task.PerPOI {
+		put(&r.Places, task.ID, s.placesOf(task, kept.Places[task.ID], at))
+	}
+	if task.WeighByPoints && kept.Points[task.ID] != nil {
+		put(&r.Points, task.ID, kept.Points[task.ID])
+	} else if task.WeighByPoints {
+		put(&r.Points, task.ID, pointsByListed(s.facts.Sets[task.Set], r.Districts[task.ID]))
+	}
+	for _, area := range slices.Sorted(maps.Keys(task.Weights)) {
+		if _, found := slices.BinarySearch(r.Areas(task), area); !found && s.problems.count == before {
+			s.problems.add(at.weights, "campaign:unknown_area", "the task has no pools for %s; write the id of one of its districts or places, or remove it", quote(area))
+		}
+	}
+}
+
+// put makes the map at first use, so that a revision without it has none.
+func put[T any](m *map[string]T, key string, value T) {
+	if *m == nil {
+		*m = map[string]T{}
+	}
+	(*m)[key] = value
+}
+
+// maxPlaceBytes keeps a revision well inside the 16 MB that MariaDB takes in one statement.
+const maxPlaceBytes = 6 << 20
+
+// placesOf returns, sorted, the POIs that get pools of their own.
+func (s *resolver) placesOf(task *Task, kept []string, at taskPlaces) []string {
+	places := kept
+	if kept == nil {
+		places = slices.Sorted(slices.Values(s.facts.Places[task.ID]))
+	}
+	for _, id := range places {
+		s.placeBytes += len(id) + len(`"",`)
+	}
+	isNew := func(id string) bool { _, found := slices.BinarySearch(places, id); return !found }
+	switch {
+	case len(places) == 0:
+		s.problems.add(at.set, "campaign:no_places", "the task has pools per place, but %s has no point for it; import some, or take poi out of per", quote(task.Set))
+	case len(places) > MaxPlaces:
+		s.problems.add(at.set, "campaign:too_many_places", "more than %d places would have pools of their own; use a smaller set, list districts, or write district for poi in per", MaxPlaces)
+	case s.placeBytes > maxPlaceBytes:
+		s.problems.add(at.set, "campaign:places_too_long", "the ids of all places with pools of their own come to more than %d MiB; use fewer such tasks, or shorter ids", maxPlaceBytes>>20)
+	case slices.ContainsFunc(s.facts.Places[task.ID], isNew):
+		s.warnings.add(at.set, "campaign:places_without_pools", "%s has new places, which have no pools and are left out; apply the campaign again to give them pools", quote(task.Set))
+	}
+	return places
+}
+
+// checkStores requires the sets at which coupons are redeemed.
+func (s *resolver) checkStores(c *Campaign) {
+	places := c.redeemPlaces
+	for _, prize := range c.Prizes {
+		if prize.Kind != Coupon {
+			continue
+		}
+		if _, ok := s.facts.Sets[prize.RedeemAt]; !ok && prize.RedeemAt != "" {
+			s.refuseSet(prize.RedeemAt, places[0])
+		}
+		places = places[1:]
+	}
+}
+
+func (s *resolver) refuseSet(id string, at place) {
+	advice := suggest(&s.problems, id, s.facts.Sets, "import it first: redrain import pois FILE --set "+id)
+	s.problems.add(at, "campaign:unknown_set", "there is no set %s; %s", quote(id), advice)
 }
 
 // unlistedDistricts returns those that a task has pools for without listing them,
@@ -109,6 +221,7 @@ func (r *Revision) unlistedDistricts(edited *Task) []string {
 type resolver struct {
 	facts              Facts
 	problems, warnings report
+	placeBytes         int
 }
 
 // districtsOf checks the task's set and districts, and returns those that would get pools.
@@ -116,8 +229,7 @@ func (s *resolver) districtsOf(task *Task, kept []string, at taskPlaces) []strin
 	set, ok := s.facts.Sets[task.Set]
 	switch {
 	case !ok:
-		advice := suggest(&s.problems, task.Set, s.facts.Sets, "import it first: redrain import pois FILE --set "+task.Set)
-		s.problems.add(at.set, "campaign:unknown_set", "there is no set %s; %s", quote(task.Set), advice)
+		s.refuseSet(task.Set, at.set)
 	case len(task.Districts) > 0:
 		s.checkListed(task, set, at)
 	case task.PerDistrict && len(kept) > 0:

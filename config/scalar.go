@@ -39,6 +39,7 @@ type scalar[T any] struct {
 var (
 	identifier   = textual(parseID, document.QuoteIfNeeded)
 	districtID   = textual(parseDistrictID, document.QuoteIfNeeded)
+	groupName    = textual(parseGroupName, document.QuoteIfNeeded)
 	nameText     = textual(parseName, document.QuoteIfNeeded)
 	link         = textual(parseLink, document.QuoteIfNeeded)
 	boolean      = textual(parseBool, strconv.FormatBool).as(typeBool)
@@ -49,6 +50,8 @@ var (
 	distance     = measureFrom(1, "metres")
 	speed        = measureFrom(0, "km/h")
 )
+
+func asWritten(text string) (string, error) { return text, nil }
 
 // textual makes a scalar that a form takes in a text field.
 func textual[T any](parse func(string) (T, error), format func(T) string) scalar[T] {

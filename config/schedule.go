@@ -3,6 +3,7 @@ package config
 import (
 	"fmt"
 	"sort"
+	"strings"
 	"time"
 	_ "time/tzdata" // a host may have no zone files
 
@@ -27,6 +28,34 @@ func (w Window) String() string {
 	return formatClock(w.Start) + "-" + formatClock(end)
 }
 
+// Days marks days of the week, by [time.Weekday]. With none marked it stands for every day.
+type Days [7]bool
+
+func (d Days) has(day time.Weekday) bool { return d[day] || d == Days{} }
+
+// weekdays binds a list of days, which may also be written in full or in Chinese.
+func weekdays(days *Days) binding {
+	var choices []choice[string]
+	var fields []*bool
+	spellings := map[string]string{"周天": "sun", "星期天": "sun"}
+	for i, chinese := range []rune("一二三四五六日") {
+		day := time.Weekday((i + 1) % 7)
+		full := strings.ToLower(day.String())
+		choices, fields = append(choices, choice[string]{full[:3], day.String()}), append(fields, &days[day])
+		for _, spelled := range []string{full[:3], full, "周" + string(chinese), "週" + string(chinese), "星期" + string(chinese)} {
+			spellings[spelled] = full[:3]
+		}
+	}
+	s := oneOf(choices)
+	s.parse = func(text string) (string, error) {
+		if word, known := spellings[spelling.Fold(text)]; known {
+			return word, nil
+		}
+		return "", message.New("campaign:not_weekday", "%s is not a day; write mon, tue, wed, thu, fri, sat or sun, each by itself", quote(text))
+	}
+	return flagsOf(s, fields)
+}
+
 // Round is one dated occurrence of a daily round. Start is inside it and End is not.
 type Round struct {
 	// Key is the start in Unix seconds before any clipping, so that moving a
@@ -41,8 +70,9 @@ func (c *Campaign) RoundAt(t time.Time) (Round, bool) { return c.OpenRound(nil, 
 // OpenRound returns the round that is open for the task at t, clipped to the
 // task. A nil task stands for the whole campaign.
 func (c *Campaign) OpenRound(task *Task, t time.Time) (Round, bool) {
-	if i := firstEndingAfter(c.schedule, t); i < len(c.schedule) {
-		if round := c.schedule[i].clip(c.span(task)); !t.Before(round.Start) && t.Before(round.End) {
+	dated := c.datedRounds(task)
+	if i := firstEndingAfter(dated, t); i < len(dated) {
+		if round := dated[i].clip(c.span(task)); !t.Before(round.Start) && t.Before(round.End) {
 			return round, true
 		}
 	}
@@ -78,7 +108,7 @@ func (c *Campaign) OpenTime(task *Task, until time.Time) time.Duration {
 	if until.Before(end) {
 		end = until
 	}
-	return max(0, c.openUntil(end)-c.openUntil(start))
+	return max(0, openUntil(c.datedRounds(task), end)-openUntil(c.datedRounds(task), start))
 }
 
 // StartsRound reports whether key names a round on some date, inside the campaign
@@ -111,6 +141,7 @@ func (c *Campaign) Day(t time.Time) (start, end time.Time) {
 type datedRound struct {
 	Round
 	openBefore time.Duration // the length of all earlier rounds
+	weekday    time.Weekday  // on which it begins, before any clipping
 }
 
 // planRounds dates every round, or reports that there are too many.
@@ -122,8 +153,8 @@ func (c *Campaign) planRounds() (schedule []datedRound, ok bool) {
 	last := wallDate(c.Zone, c.End).Add(day)
 	for date := wallDate(c.Zone, c.Start).Add(-2 * day); !date.After(last); date = date.Add(day) {
 		for _, window := range c.Rounds {
-			if round := window.on(c.Zone, date).clip(c.Start, c.End); !round.empty() {
-				schedule = append(schedule, datedRound{round, open})
+			if round := window.on(c.Zone, date).clip(c.Start, c.End); !round.empty() && c.Days.has(date.Weekday()) {
+				schedule = append(schedule, datedRound{round, open, date.Weekday()})
 				open += round.End.Sub(round.Start)
 			}
 		}
@@ -132,6 +163,29 @@ func (c *Campaign) planRounds() (schedule []datedRound, ok bool) {
 		}
 	}
 	return schedule, true
+}
+
+// planDays notes the rounds that begin on a task's days. Thousands of tasks may share one list.
+func (c *Campaign) planDays(days Days) {
+	if _, planned := c.schedulesByDays[days]; planned {
+		return
+	}
+	var open time.Duration
+	var schedule []datedRound
+	for _, round := range c.schedule {
+		if days.has(round.weekday) {
+			schedule = append(schedule, datedRound{round.Round, open, round.weekday})
+			open += round.End.Sub(round.Start)
+		}
+	}
+	c.schedulesByDays[days] = schedule
+}
+
+func (c *Campaign) datedRounds(task *Task) []datedRound {
+	if task == nil || task.Days == (Days{}) {
+		return c.schedule
+	}
+	return c.schedulesByDays[task.Days]
 }
 
 func (c *Campaign) span(task *Task) (start, end time.Time) {
@@ -144,12 +198,13 @@ func (c *Campaign) span(task *Task) (start, end time.Time) {
 // scheduleOf returns the rounds that touch the task, unclipped.
 func (c *Campaign) scheduleOf(task *Task) []datedRound {
 	start, end := c.span(task)
-	rest := c.schedule[firstEndingAfter(c.schedule, start):]
+	dated := c.datedRounds(task)
+	rest := dated[firstEndingAfter(dated, start):]
 	return rest[:sort.Search(len(rest), func(i int) bool { return !rest[i].Start.Before(end) })]
 }
 
-func (c *Campaign) openUntil(t time.Time) time.Duration {
-	round := &c.schedule[min(firstEndingAfter(c.schedule, t), len(c.schedule)-1)]
+func openUntil(rounds []datedRound, t time.Time) time.Duration {
+	round := &rounds[min(firstEndingAfter(rounds, t), len(rounds)-1)]
 	return round.openBefore + min(max(0, t.Sub(round.Start)), round.End.Sub(round.Start))
 }
 

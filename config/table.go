@@ -16,12 +16,12 @@ type Key struct {
 	// Label names the field, Hint stands below it, and Example fills it while it is empty.
 	Label, Hint, Example string
 	// Type is "text", "time", "amount", "bool", "choice", "merchant" or "set" for one value,
-	// "list" or "choices" for several, and "map" for keys of the writer's own. A "group"
-	// or a list of "entries" holds further keys. Later releases may add types.
+	// "list" or "choices" for several, "map" for keys of the writer's own, and "items" for a map
+	// from items to counts. A "group" or a list of "entries" holds further keys. Later releases may add types.
 	Type string
 	// Choices are the values on offer, each with its label.
 	Choices [][2]string
-	// Section is the part of the form that has the field: "" for the first, "more" for the folded one.
+	// Section is the part of the form that has the field: "" for the first; "rules" and "more" are folded.
 	Section string
 	// Only is the kind of prize that the key is for, or "" for all.
 	Only Kind
@@ -36,7 +36,7 @@ const (
 	typeText, typeTime, typeAmount, typeBool = "text", "time", "amount", "bool"
 	typeChoice, typeMerchant, typeSet        = "choice", "merchant", "set"
 	typeList, typeChoices, typeMap           = "list", "choices", "map"
-	typeGroup, typeEntries                   = "group", "entries"
+	typeItems, typeGroup, typeEntries        = "items", "group", "entries"
 )
 
 // Keys describes the keys of the "campaign", or of an entry in a list such as "prizes".

@@ -3,6 +3,7 @@ package config
 import (
 	"encoding/json"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
@@ -86,6 +87,24 @@ func (v value) list() []value {
 		}
 	}
 	return items
+}
+
+// fields yields the keys and values of a map whose keys are ids.
+func (v value) fields(example string) iter.Seq2[string, value] {
+	return func(yield func(string, value) bool) {
+		if v.given() && v.node.Kind != document.Map {
+			v.refuse("campaign:not_counts", "takes ids, each with a number; write %s", example)
+		}
+		for i := 0; v.given() && i < len(v.node.Fields); i++ {
+			field := v.node.Fields[i]
+			inner := value{place{field.Line, v.path}, field.Value, v.report}
+			if !inner.given() {
+				inner.refuse("campaign:no_value", "has no value; write one, or remove it")
+			} else if !yield(field.Key, inner) {
+				return
+			}
+		}
+	}
 }
 
 // json returns a map whose keys are the writer's own.

@@ -7,6 +7,7 @@
 //   - a draw is answered only after it is durable;
 //   - one key has one answer and at most one award;
 //   - tries, quotas, cooldowns and pace hold across all processes;
+//   - an item is spent at most once, with the roll that it pays for;
 //   - no edit restores issued stock or lifts a pause.
 //
 // A draw ends in a [Result], in a [Refusal], which has changed nothing, or in
@@ -57,7 +58,8 @@ type Options struct {
 //
 // Most of its methods come from a service in lottery/internal, which documents them:
 //
-//	campaigns  Publish, CheckEdit, Published, Pause, Resume, Paused
+//	campaigns  Publish, CheckEdit, Published, Pause, Resume, Paused,
+//	           SetPointPaused, PausedPoints, PointCodes, RenewPointCode
 //	codes      ImportCodes
 //	players    Player, Items, Tries, SetBlocked, BlockedSince, Blocks, BlocksAfter
 //	orders     Order, Orders, Award, Awards, OldestCash, MarkPaid, MarkFailed, Retry, Cancel,

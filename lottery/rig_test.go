@@ -111,6 +111,7 @@ func (r *rig) at(rfc3339 string) time.Time {
 }
 
 // draft reads a campaign, after head unless it has its own, on a set with districts north and south.
+// With pools for each place, the task rain has the places a, b and c.
 func (r *rig) draft(text string) *config.Revision {
 	r.Helper()
 	if !strings.Contains(text, "time_zone") {
@@ -119,7 +120,7 @@ func (r *rig) draft(text string) *config.Revision {
 	campaign, err := config.Parse([]byte(text))
 	r.must(err)
 	set := config.SetFacts{Points: 2, Districts: map[string]int64{"north": 1, "south": 1}}
-	revision, _, err := campaign.Resolve(config.Facts{Sets: map[string]config.SetFacts{"stores": set, "malls": set}})
+	revision, _, err := campaign.Resolve(config.Facts{Sets: map[string]config.SetFacts{"stores": set, "malls": set}, Places: map[string][]string{"rain": {"a", "b", "c"}}})
 	r.must(err)
 	if r.revision != nil {
 		revision.Base = r.revision.Number

@@ -26,6 +26,10 @@ var (
 	ErrBehind = draw.ErrBehind
 	// ErrNoOpenID says that the task pays through WeChat, and the player has no id there.
 	ErrNoOpenID = draw.ErrNoOpenID
+	// ErrNoPOI says that the task has points, and the request names none.
+	ErrNoPOI = draw.ErrNoPOI
+	// ErrNoPosition says that the task needs a position, and the request has NoFix.
+	ErrNoPosition = draw.ErrNoPosition
 	// ErrEditedMeanwhile says that the published revision is no longer an edit's base.
 	ErrEditedMeanwhile = campaigns.ErrEditedMeanwhile
 	// ErrOtherRedis says that nodes would count tries in different places.
@@ -49,6 +53,8 @@ type (
 	Request = draw.Request
 	// Place says where a POI lies.
 	Place = draw.Place
+	// Point names a task at one POI.
+	Point = tables.PointKey
 	// Fix is a position as a player's phone reports it.
 	Fix = rules.Fix
 	// Result is the answer to one key: an ID, and an Award unless it is a miss.

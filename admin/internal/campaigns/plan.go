@@ -76,7 +76,7 @@ func (s *Service) PlanRollback(ctx context.Context, actor action.Actor, campaign
 	if err != nil {
 		return nil, err
 	}
-	plan := &Plan{Revision: &config.Revision{Campaign: previous.Campaign, Districts: previous.Districts}, Current: current, rollback: true}
+	plan := &Plan{Revision: &config.Revision{Campaign: previous.Campaign, Districts: previous.Districts, Places: previous.Places, Points: previous.Points}, Current: current, rollback: true}
 	// Places that have changed since are worth a warning, but must never stop a rollback.
 	if facts, err := s.facts(ctx, previous.Campaign); err == nil {
 		_, plan.warnings, _ = previous.Campaign.ResolveKeeping(facts, previous)

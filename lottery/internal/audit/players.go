@@ -39,7 +39,7 @@ func (a *auditor) checkTries(ctx context.Context) error {
 	// Every task allows one try, so single rolls that add up need no look.
 	return each(ctx, a.tx, `
 		SELECT player, campaign, round, task, poi, SUM(u) AS used, SUM(n) AS rolls FROM (
-			SELECT player, campaign, round, task, poi, used AS u, 0 AS n FROM tries
+			SELECT player, campaign, round, task, poi, used AS u, 0 AS n FROM tries WHERE task <> ''
 			UNION ALL SELECT player, campaign, round, task, poi, 0, 1 FROM draws
 		) AS sides GROUP BY player, campaign, round, task, poi HAVING SUM(u) <> 1 OR SUM(n) <> 1`,
 		func(r recount) {

@@ -38,6 +38,9 @@ func (s *Service) Publish(ctx context.Context, revision *config.Revision) error 
 		if err := s.checkEdit(ctx, tx, revision); err != nil {
 			return err
 		}
+		if err := keepCodeSecret(ctx, tx, revision.Campaign); err != nil {
+			return err
+		}
 		row.PublishedAt = rules.MillisOf(s.now())
 		return tables.Publications.Insert(ctx, tx, row)
 	})
@@ -105,8 +108,8 @@ func (s *Service) checkEdit(ctx context.Context, tx *sqldb.Tx, revision *config.
 	case unpublished || current.Number != revision.Base:
 		return ErrEditedMeanwhile
 	}
-	edit := rules.NewEdit(current.Campaign, revision.Campaign, s.now())
-	err = tables.Each(ctx, tx, func(pool tables.Pool) { edit.Check(pool.Pool, pool.Stock, pool.Kind, pool.Currency) },
+	edit := rules.NewEdit(current.Campaign, revision, s.now())
+	err = tables.Each(ctx, tx, func(pool tables.Pool) { edit.Check(pool.Pool, pool.PerPOI, pool.Stock, pool.Kind, pool.Currency) },
 		tables.Pools.Select()+" WHERE campaign = ?", revision.Campaign.ID)
 	if round, moved := edit.MovedRound(); moved && err == nil {
 		var tried bool
@@ -124,13 +127,11 @@ func (s *Service) checkEdit(ctx context.Context, tx *sqldb.Tx, revision *config.
 }
 
 // checkTarget keeps a mistyped id from looking like a campaign that has stopped.
-func checkTarget(ctx context.Context, tx *sqldb.Tx, campaign, task string) error {
-	revision, err := tables.CurrentRevision(ctx, tx, campaign)
-	if err != nil {
-		return err
+func checkTarget(ctx context.Context, tx *sqldb.Tx, campaign, task string) (err error) {
+	if task == "" {
+		_, err = tables.CurrentRevision(ctx, tx, campaign)
+	} else {
+		_, err = currentTask(ctx, tx, campaign, task)
 	}
-	if _, ok := revision.Campaign.Task(task); task != "" && !ok {
-		return rules.Refuse(rules.NotFound, "campaign %q has no task %q", campaign, task)
-	}
-	return nil
+	return err
 }

@@ -36,6 +36,7 @@ type batch struct {
 	draws         *rowCache[tables.DrawKey, tables.Draw]
 	tries         *rowCache[tables.TryKey, tables.Try]
 	winCounts     *rowCache[tables.WinCountKey, tables.WinCount]
+	spentItems    *rowCache[tables.WinCountKey, tables.SpentItem]
 	pools         *rowCache[tables.PoolKey, tables.Pool]
 	prizeCounters *rowCache[tables.PrizeKey, tables.PrizeCounter]
 
@@ -45,6 +46,7 @@ type batch struct {
 	// awards holds, by id, those that are replayed and those that are won.
 	awards map[string]*tables.Award
 	won    []*tables.Award
+	spends []tables.Spend
 	// codeless are the won coupons that wait for an imported code.
 	codeless map[tables.Code]*tables.Award
 }
@@ -52,8 +54,12 @@ type batch struct {
 // entry is one draw within one transaction: its request, resolved against the published revision.
 type entry struct {
 	*Request
-	draw  rules.Draw
-	round config.Round
+	draw   rules.Draw
+	round  config.Round
+	area   string
+	points *tables.Points
+	// day and guesses are zero unless the draw counts under them.
+	day, guesses tables.TryKey
 	// obstacle is why it fails before the rules are asked.
 	obstacle error
 	// prizeWon is empty until the roll, and after a miss.
@@ -68,6 +74,7 @@ func newBatch(e *Engine, tx *sqldb.Tx, calls []*call, known quarantine) *batch {
 		draws:         newRowCache(tables.Draws, draws, func(r *tables.Draw) *tables.DrawKey { return &r.DrawKey }),
 		tries:         newRowCache(tables.Tries, draws, func(r *tables.Try) *tables.TryKey { return &r.TryKey }),
 		winCounts:     newRowCache(tables.WinCounts, 2*draws, func(r *tables.WinCount) *tables.WinCountKey { return &r.WinCountKey }),
+		spentItems:    newRowCache(tables.SpentItems, 0, func(r *tables.SpentItem) *tables.WinCountKey { return &r.WinCountKey }),
 		pools:         newRowCache(tables.Pools, 0, func(r *tables.Pool) *tables.PoolKey { return &r.PoolKey }),
 		prizeCounters: newRowCache(tables.PrizeCounters, 0, func(r *tables.PrizeCounter) *tables.PrizeKey { return &r.PrizeKey }),
 		redis:         &redisstore.Batch{},
@@ -89,7 +96,7 @@ func (b *batch) run(ctx context.Context) error {
 		b.onRows(ofPlayer, b.lockShards, b.players.lock),
 		b.onRows(ofKey, b.draws.read, b.readReplayedAwards),
 		b.onRows(ofCampaign, b.prepare),
-		b.onRows(ofPlayerInCampaign, b.tries.read, b.winCounts.read),
+		b.onRows(ofPlayerInCampaign, b.tries.read, b.winCounts.read, b.spentItems.read),
 		b.readRedis,
 		b.onRows(ofPools, b.pools.lock),
 		b.onRows(ofTask, b.prizeCounters.lock),
@@ -105,7 +112,7 @@ func (b *batch) run(ctx context.Context) error {
 		b.onRows(ofPlayer, b.players.confirmMissing, b.players.save),
 		b.onRows(ofPools, b.pools.save),
 		b.onRows(ofPrizeWon, b.prizeCounters.save, b.takeCodes, b.saveCoupons),
-		b.onRows(ofPlayerInCampaign, b.draws.save, b.tries.save, b.winCounts.save, b.saveAwards),
+		b.onRows(ofPlayerInCampaign, b.draws.save, b.tries.save, b.winCounts.save, b.saveSpends, b.saveAwards),
 		b.saveRedis,
 	)
 }
@@ -168,33 +175,61 @@ func (b *batch) prepare(ctx context.Context, tx *sqldb.Tx) error {
 // resolve takes the rules from the ledger, and from the caller only the POI.
 // So a node with an old catalog still draws under the newest ceilings.
 func (a *entry) resolve(published *publication, now time.Time) error {
-	if published == nil {
+	if published == nil || !a.Grant && !published.current.Campaign.AnnouncedAt(now) {
 		return rules.Refuse(rules.NotFound, "there is no campaign %q", a.Campaign)
 	}
-	if published.outdates(a.Revision, now) {
+	if !a.Grant && published.outdates(a.Revision, now) { // a grant comes from no catalog
 		return ErrBehind
 	}
 	campaign := published.current.Campaign
 	task, ok := campaign.Task(a.Task)
-	switch {
-	case !ok:
+	if !ok {
 		return rules.Refuse(rules.NotFound, "campaign %q has no task %q", a.Campaign, a.Task)
-	case a.Place == nil && a.Set == task.Set:
+	}
+	a.draw = rules.Draw{Revision: published.current, Task: task, POI: a.POI, Fix: a.Fix, Groups: a.Groups, Grant: a.Grant, Now: now}
+	// Whoever may not draw learns nothing more of the task, such as its points.
+	if a.draw.Eligible() {
+		if err := a.checkInput(campaign, task); err != nil {
+			return err
+		}
+	}
+	if a.Place != nil && task.Claim.HasPoints() {
+		a.draw.Point, a.draw.Districts = a.Place.Point, a.Place.districts()
+	}
+	// The rules refuse a draw between rounds, and at a point that is not live.
+	a.round, _ = campaign.RoundAt(now)
+	a.area, _ = published.current.AreaFor(task, a.POI, a.draw.Districts)
+	if a.points = published.points; a.draw.CountsToday() {
+		today, _ := campaign.Day(now)
+		a.day = tables.DayKey(a.Player, a.Campaign, today)
+	}
+	if task.Claim.NeedsCode() {
+		a.draw.Code, a.guesses = ids.NormalizePointCode(a.Code), tables.GuessKey(a.Player, a.Campaign, now.Truncate(rules.GuessPeriod))
+	}
+	return nil
+}
+
+// checkInput refuses a request that lacks what its task needs.
+func (a *entry) checkInput(campaign *config.Campaign, task *config.Task) error {
+	switch hasPoints := task.Claim.HasPoints(); {
+	case hasPoints && a.POI == "":
+		return ErrNoPOI
+	case a.NoFix && task.Claim.NeedsPosition():
+		return ErrNoPosition
+	case !hasPoints && a.POI != "", hasPoints && a.Place == nil && a.Set == task.Set:
 		return rules.Refuse(rules.NotFound, "task %q has no point %q", a.Task, a.POI)
-	case a.Place == nil: // the task or its set is new to the caller
+	case hasPoints && a.Place == nil: // the task or its set is new to the caller
 		return ErrBehind
 	case a.OpenID == "" && paysThroughWeChat(campaign, task):
 		return ErrNoOpenID
 	case !wechat.OpenIDFits(a.OpenID) && paysThroughWeChat(campaign, task):
 		return fmt.Errorf("%w of at most 64 characters", ErrNoOpenID)
 	}
-	a.draw = rules.Draw{Revision: published.current, Task: task, Point: a.Place.Point, Districts: a.Place.districts(), Fix: a.Fix, Now: now}
-	a.round, _ = campaign.RoundAt(now) // the rules refuse a draw between rounds
 	return nil
 }
 
 func paysThroughWeChat(campaign *config.Campaign, task *config.Task) bool {
-	return slices.ContainsFunc(task.Drops, func(drop config.Drop) bool {
+	return !campaign.Test && slices.ContainsFunc(task.Drops, func(drop config.Drop) bool {
 		prize, _ := campaign.Prize(drop.Prize)
 		return prize.Payout == config.PayoutWeChat
 	})
@@ -202,6 +237,15 @@ func paysThroughWeChat(campaign *config.Campaign, task *config.Task) bool {
 
 func (b *batch) wantRows(a *entry) {
 	b.tries.want(a.tryKey())
+	for _, key := range [...]tables.TryKey{a.day, a.guesses} {
+		if key != (tables.TryKey{}) {
+			b.tries.want(key)
+		}
+	}
+	for _, need := range a.draw.Task.Needs() {
+		b.winCounts.want(a.winCountKey(need.Prize))
+		b.spentItems.want(a.winCountKey(need.Prize))
+	}
 	b.winCounts.want(a.winCountKey(""))
 	for _, drop := range a.draw.Task.Drops {
 		b.winCounts.want(a.winCountKey(drop.Prize))
@@ -231,6 +275,9 @@ func (b *batch) answer(a *entry) (Result, error) {
 	}
 	roll, refusal := rules.Decide(a.draw, b.state(a), b.engine.dice)
 	if refusal != nil {
+		if refusal.Code == rules.WrongCode && a.Code != "" {
+			b.recordGuess(a)
+		}
 		return Result{}, refusal
 	}
 	if roll.Win != nil {
@@ -266,12 +313,23 @@ func (b *batch) replay(r *Request, first tables.Draw) (Result, error) {
 
 func (b *batch) state(a *entry) rules.State {
 	state := rules.State{
-		Blocked:   b.players.get(a.Player).BlockedAt != 0,
-		Paused:    b.engine.config.paused(a.Campaign, a.Task),
-		LastSeen:  b.lastSeen(a.Player),
-		TriesUsed: b.tries.get(a.tryKey()).Used + b.redis.Tries[a.tryKey()],
-		WinCount:  b.winCounts.get(a.winCountKey("")).WinCount,
-		Drops:     make([]rules.DropState, len(a.draw.Task.Drops)),
+		Blocked:     b.players.get(a.Player).BlockedAt != 0,
+		Paused:      b.engine.config.paused(a.Campaign, a.Task),
+		LastSeen:    b.lastSeen(a.Player),
+		PointPaused: a.points.Paused(a.pointKey()),
+		TriesUsed:   b.triesUsed(a.tryKey()),
+		WinCount:    b.winCounts.get(a.winCountKey("")).WinCount,
+		Drops:       make([]rules.DropState, len(a.draw.Task.Drops)),
+	}
+	if a.draw.CountsToday() {
+		state.TriesToday = b.triesUsed(a.day)
+	}
+	if a.draw.Task.Claim.NeedsCode() {
+		state.Code, state.WrongCodes = a.points.Code(a.pointKey()), b.tries.get(a.guesses).Used
+	}
+	for _, need := range a.draw.Task.Needs() {
+		key := a.winCountKey(need.Prize)
+		state.Held = append(state.Held, b.winCounts.get(key).Wins-b.spentItems.get(key).Spent)
 	}
 	for i, drop := range a.draw.Task.Drops {
 		state.Drops[i] = rules.DropState{
@@ -283,6 +341,8 @@ func (b *batch) state(a *entry) rules.State {
 	return state
 }
 
+func (b *batch) triesUsed(key tables.TryKey) int64 { return b.tries.get(key).Used + b.redis.Tries[key] }
+
 // lastSeen falls back on the last win when Redis is new or has forgotten.
 func (b *batch) lastSeen(player string) rules.Sighting {
 	if stored := b.players.get(player).Sighting; stored.SeenAt > b.redis.Seen[player].SeenAt {
@@ -291,20 +351,25 @@ func (b *batch) lastSeen(player string) rules.Sighting {
 	return b.redis.Seen[player]
 }
 
-// record puts a roll into the batch's rows. With Redis, a miss goes there alone.
+// record puts a roll into the batch's rows. With Redis a miss goes there alone, unless
+// it is worth money: it has spent items, or is the one answer to a purchase.
 func (b *batch) record(a *entry, roll rules.Roll) Result {
-	result := Result{ID: b.engine.ids.Next(roll.Seen.SeenAt)}
+	result := Result{ID: b.engine.ids.Next(roll.At)}
 	draw := tables.Draw{DrawKey: a.drawKey(), ID: result.ID, Campaign: a.Campaign, Task: a.Task, POI: a.POI, Round: a.round.Key, Won: roll.Win != nil}
 	if b.engine.Redis != nil {
-		if !draw.Won {
-			b.redis.PutMiss(draw, a.tryKey(), roll.Seen, a.retention())
+		if !draw.Won && len(a.draw.Task.Costs) == 0 && !a.Grant {
+			b.redis.PutMiss(draw, a.tryKey(), a.day, roll.Seen, a.retention())
 			return result
 		}
 		b.redis.PutSighting(a.Player, roll.Seen, a.retention())
 	}
 	b.players.put(tables.Player{Player: a.Player, Sighting: roll.Seen})
-	b.tries.put(tables.Try{TryKey: a.tryKey(), Used: b.tries.get(a.tryKey()).Used + 1})
+	b.count(a.tryKey())
+	if a.draw.CountsToday() {
+		b.count(a.day)
+	}
 	b.draws.put(draw)
+	b.recordCosts(a, result.ID)
 	if roll.Win != nil {
 		result.Award = newAward(result.ID, a, roll.Win)
 		b.recordWin(a, roll.Win, result.Award)
@@ -312,14 +377,37 @@ func (b *batch) record(a *entry, roll rules.Roll) Result {
 	return result
 }
 
+func (b *batch) count(key tables.TryKey) {
+	b.tries.put(tables.Try{TryKey: key, Used: b.tries.get(key).Used + 1})
+}
+
+// recordGuess is all that a refusal can leave behind. It writes the player's row too, whose lock covers the count.
+func (b *batch) recordGuess(a *entry) {
+	b.players.put(b.players.get(a.Player))
+	b.count(a.guesses)
+}
+
+// recordCosts comes before the roll's win, which may be of the same item.
+func (b *batch) recordCosts(a *entry, draw string) {
+	for _, cost := range a.draw.Task.Costs {
+		key := a.winCountKey(cost.Prize)
+		spent := b.spentItems.get(key).Spent
+		b.spentItems.put(tables.SpentItem{WinCountKey: key, Spent: spent + cost.Count})
+		b.spends = append(b.spends, tables.Spend{
+			WinCountKey: key, SpentBefore: spent, WonBefore: b.winCounts.get(key).Wins, Cost: cost.Count,
+			Draw: draw, Revision: a.draw.Revision.Number, Task: a.Task,
+		})
+	}
+}
+
 func (b *batch) recordWin(a *entry, win *rules.Win, award *tables.Award) {
-	prize, drop := win.Prize, a.draw.Task.Drops[win.Drop]
+	prize, drop := win.Prize, a.draw.Revision.DropIn(a.draw.Task, &a.draw.Task.Drops[win.Drop], a.area)
 	b.awards[award.ID], b.won = award, append(b.won, award)
 	b.winCounts.put(tables.WinCount{WinCountKey: a.winCountKey(""), WinCount: win.WinCount})
 	b.winCounts.put(tables.WinCount{WinCountKey: a.winCountKey(prize.ID), Kind: prize.Kind, WinCount: win.After.WinCount})
 	b.pools.put(tables.Pool{
 		PoolKey: a.poolKey(prize.ID), Kind: prize.Kind, Currency: award.Currency,
-		Ceiling: drop.Stock, BudgetMinor: drop.BudgetMinor, Stock: win.After.Stock, IssuedAt: win.At,
+		Ceiling: drop.Stock, BudgetMinor: drop.BudgetMinor, Stock: win.After.Stock, IssuedAt: win.At, PerPOI: a.draw.Task.PerPOI,
 	})
 	if hasCounter(prize) {
 		b.prizeCounters.put(tables.PrizeCounter{PrizeKey: a.prizeKey(prize.ID), PrizeCounter: win.After.PrizeCounter})
@@ -333,16 +421,23 @@ func newAward(id string, a *entry, win *rules.Win) *tables.Award {
 	prize, pool := win.Prize, a.poolKey(win.Prize.ID)
 	award := tables.Award{
 		ID: id, Player: a.Player, Campaign: a.Campaign, Revision: a.draw.Revision.Number,
-		Round: a.round.Key, Task: a.Task, POI: a.POI, District: a.Place.District,
+		Round: a.round.Key, Task: a.Task, POI: a.POI, District: a.draw.Districts.Smallest(),
 		PoolRound: pool.Round, PoolDistrict: pool.District,
 		Prize: prize.ID, Kind: prize.Kind, Name: prize.Name, Merchant: cmp.Or(prize.Merchant, a.draw.Task.Merchant),
 		NthOfPrize: win.After.WinCount.Wins, NthWin: win.WinCount.Wins,
 		Endpoint: prize.Endpoint, WonAt: win.At, ExpiresAt: rules.MillisOf(prize.Expires),
+		Test: a.draw.Revision.Campaign.Test, RedeemAt: prize.RedeemAt,
+	}
+	if validUntil := win.At + rules.Millis(prize.ValidFor.Milliseconds()); prize.ValidFor > 0 {
+		award.ExpiresAt = min(validUntil, cmp.Or(award.ExpiresAt, validUntil))
 	}
 	switch {
 	case prize.Kind == config.Cash:
 		award.AmountMinor, award.Currency = win.AmountMinor, a.draw.Revision.Campaign.Currency.Code
 		award.Payout, award.OpenID = prize.Payout, a.OpenID
+		if award.Test { // every way of paying goes by the payout, and so does a receiver that knows nothing of tests
+			award.Payout, award.OpenID = config.PayoutNone, ""
+		}
 		award.CollectWithinMillis = prize.CollectWithin.Milliseconds()
 	case prize.Kind == config.Coupon && !prize.ImportedCodes:
 		award.Code = ids.NewCode()
@@ -383,6 +478,13 @@ func (b *batch) saveCoupons(ctx context.Context, tx *sqldb.Tx) error {
 	return err
 }
 
+func (b *batch) saveSpends(ctx context.Context, tx *sqldb.Tx) error {
+	if err := b.spentItems.save(ctx, tx); err != nil {
+		return err
+	}
+	return tables.Spends.Insert(ctx, tx, b.spends...)
+}
+
 // saveAwards also opens their orders, so that no award is without one.
 func (b *batch) saveAwards(ctx context.Context, tx *sqldb.Tx) error {
 	awards, events := make([]tables.Award, len(b.won)), make([]tables.Event, len(b.won))
@@ -404,7 +506,7 @@ func (b *batch) saveAwards(ctx context.Context, tx *sqldb.Tx) error {
 func (b *batch) saveRedis(ctx context.Context, _ *sqldb.Tx) error {
 	err := b.redis.Save(ctx)
 	for _, c := range b.calls {
-		if fault := b.redis.Faults[c.Player]; fault != nil && c.result.Award == nil {
+		if fault := b.redis.Faults[c.Player]; fault != nil && c.result.Award == nil && b.draws.get(c.drawKey()).ID == "" {
 			c.result, c.err = Result{}, fault
 		}
 	}
@@ -421,13 +523,16 @@ func (a *entry) tryKey() tables.TryKey {
 	return tables.TryKey{Player: a.Player, Campaign: a.Campaign, Round: a.round.Key, Task: a.Task, POI: a.POI}
 }
 
+func (a *entry) pointKey() tables.PointKey {
+	return tables.PointKey{Campaign: a.Campaign, Task: a.Task, POI: a.POI}
+}
+
 func (a *entry) winCountKey(prize string) tables.WinCountKey {
 	return tables.WinCountKey{Player: a.Player, Campaign: a.Campaign, Prize: prize}
 }
 
 func (a *entry) poolKey(prize string) tables.PoolKey {
-	district, _ := a.draw.Revision.DistrictFor(a.draw.Task, a.draw.Districts) // the rules refuse a point that is not live
-	return tables.PoolKey{Campaign: a.Campaign, Pool: a.draw.Task.Pool(prize, a.round, district)}
+	return tables.PoolKey{Campaign: a.Campaign, Pool: a.draw.Task.Pool(prize, a.round, a.area)}
 }
 
 func (a *entry) prizeKey(prize string) tables.PrizeKey {

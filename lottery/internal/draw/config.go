@@ -17,8 +17,8 @@ import (
 // maxCatalogLag is how long a node may draw with a catalog that has been replaced.
 const maxCatalogLag = 30 * time.Second
 
-// configCache is this process's copy of what operators change: publications and
-// pauses. It is exact for as long as the config lock's version stays the same.
+// configCache is this process's copy of what operators change: publications, pauses
+// and the settings of points. It is exact for as long as the config lock's version stays the same.
 type configCache struct {
 	nodes  *nodes.Registry
 	redis  *redisstore.Store // nil without Redis
@@ -33,7 +33,9 @@ type configCache struct {
 // publication is a campaign's history, and the revision in force.
 type publication struct {
 	history []tables.Publication // oldest first, without terms
-	current *config.Revision     // nil until a draw needs it
+	// Both are nil until a draw needs them.
+	current *config.Revision
+	points  *tables.Points
 }
 
 // lock shares the config lock until tx ends, and brings the copy up to date.
@@ -56,6 +58,12 @@ func (c *configCache) lock(ctx context.Context, tx *sqldb.Tx) error {
 func (c *configCache) campaign(ctx context.Context, tx *sqldb.Tx, id string) (p *publication, err error) {
 	if p = c.campaigns[id]; p != nil && p.current == nil {
 		p.current, err = tables.ReadRevision(ctx, tx, id, p.revision())
+	}
+	if p != nil && p.points == nil && err == nil {
+		var points *tables.Points
+		if points, err = tables.ReadPoints(ctx, tx, id); err == nil {
+			p.points = points
+		}
 	}
 	return p, err
 }

@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"context"
 	cryptorand "crypto/rand"
+	"crypto/sha256"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -14,6 +15,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/redrain/redrain/config"
 	"github.com/redrain/redrain/geo"
 	"github.com/redrain/redrain/internal/sqldb"
 	"github.com/redrain/redrain/lottery/internal/activity"
@@ -38,6 +40,10 @@ var (
 	// ErrNoOpenID says that the task pays through WeChat, and the player has no id there.
 	ErrNoOpenID = errors.New("this task pays through WeChat, so the player's token needs an openid claim")
 
+	// ErrNoPOI and ErrNoPosition say that the request lacks what its task needs.
+	ErrNoPOI      = errors.New("this task needs the id of a point")
+	ErrNoPosition = errors.New("this task needs the player's position")
+
 	errClosed = errors.New("the ledger is closed")
 )
 
@@ -53,8 +59,16 @@ type Request struct {
 	Revision int64
 	// Set is where the caller looked for the POI, or "" if it could not.
 	Set string
-	// Place is what it found. If that is nil, the key can only be replayed.
+	// Place is what it found. If that is nil and the task has points, the key can only be replayed.
 	Place *Place
+
+	// NoFix says that the player has sent no position.
+	NoFix bool
+	// Code is the point's, as the player has scanned or typed it.
+	Code   string
+	Groups config.Groups
+	// Grant says that the operator draws for the player. Its keys are apart from the player's own.
+	Grant bool
 }
 
 // Place says where a POI lies.
@@ -145,7 +159,7 @@ func (e *Engine) Draw(ctx context.Context, request Request) (Result, error) {
 	if err := request.check(); err != nil {
 		return Result{}, err
 	}
-	c := &call{Request: request, arrived: time.Now(), answered: make(chan struct{})}
+	c := &call{Request: request.stored(), arrived: time.Now(), answered: make(chan struct{})}
 	select {
 	case e.queue <- c:
 	default:
@@ -158,7 +172,7 @@ func (e *Engine) Draw(ctx context.Context, request Request) (Result, error) {
 func (e *Engine) DrawTogether(ctx context.Context, requests []Request) (results []Result, errs []error) {
 	var calls []*call
 	for _, request := range requests {
-		calls = append(calls, &call{Request: request, answered: make(chan struct{})})
+		calls = append(calls, &call{Request: request.stored(), answered: make(chan struct{})})
 	}
 	e.commit(ctx, calls)
 	for _, c := range calls {
@@ -188,6 +202,15 @@ func (r Request) check() error {
 		return errors.New("the ids of a POI and its district must each be at most 128 bytes")
 	}
 	return r.Fix.Point.Check()
+}
+
+// stored returns the request with the key under which the ledger keeps it. A grant's has
+// a space, which no key of the client API can have, and is a hash, so that it fits.
+func (r Request) stored() Request {
+	if r.Grant {
+		r.Key = fmt.Sprintf("grant %x", sha256.Sum256([]byte(r.Key)))
+	}
+	return r
 }
 
 // await gives a draw up only if no batch has taken it.

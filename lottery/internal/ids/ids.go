@@ -1,8 +1,10 @@
-// Package ids makes and checks the ids of draws, and generated coupon codes.
+// Package ids makes and checks the ids of draws, generated coupon codes, and the codes of points.
 package ids
 
 import (
+	"crypto/hmac"
 	"crypto/rand"
+	"crypto/sha256"
 	"encoding/base32"
 	"encoding/binary"
 	"fmt"
@@ -22,8 +24,9 @@ const (
 	AfterAll = "~"
 
 	// base32Digits sorts as its values do, and lacks I, L, O and U, which people misread.
-	base32Digits = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
-	codeDigits   = 12
+	base32Digits    = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
+	codeDigits      = 12
+	pointCodeDigits = 8
 )
 
 var idEncoding = base32.NewEncoding(base32Digits).WithPadding(base32.NoPadding)
@@ -71,11 +74,30 @@ var misreadings = strings.NewReplacer("-", "", " ", "", "O", "0", "I", "1", "L",
 // NormalizeCode returns the generated code that a person may have meant, in any
 // case and grouping, or "" if it cannot be one.
 func NormalizeCode(typed string) string {
-	digits := misreadings.Replace(strings.ToUpper(width.Narrow.String(typed)))
+	digits := digitsOf(typed)
 	if len(digits) != codeDigits || strings.Trim(digits, base32Digits) != "" {
 		return ""
 	}
 	return groupCode(digits)
+}
+
+func digitsOf(typed string) string {
+	return misreadings.Replace(strings.ToUpper(width.Narrow.String(typed)))
+}
+
+// PointCode returns the 40 bits that a point's poster shows, such as 7K3M-Q9XD.
+func PointCode(secret, task, poi string, renewals int64) string {
+	mac := hmac.New(sha256.New, []byte(secret))
+	mac.Write(fmt.Appendf(nil, "%s/%d/%s", task, renewals, poi))
+	return NormalizePointCode(idEncoding.EncodeToString(mac.Sum(nil))[:pointCodeDigits])
+}
+
+// NormalizePointCode is [NormalizeCode] for a point's code, but returns other text as it is.
+func NormalizePointCode(typed string) string {
+	if digits := digitsOf(strings.TrimSpace(typed)); len(digits) == pointCodeDigits {
+		return digits[:4] + "-" + digits[4:]
+	}
+	return typed
 }
 
 func groupCode(digits string) string { return digits[:4] + "-" + digits[4:8] + "-" + digits[8:] }

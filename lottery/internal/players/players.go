@@ -94,11 +94,12 @@ type Stack struct {
 	Count    int64  `db:"wins"`
 }
 
-// Items lists a player's stacks.
+// Items lists a player's stacks, also those that they have spent to the last.
 func (s *Service) Items(ctx context.Context, player string) ([]Stack, error) {
 	var stacks []Stack
 	err := s.db.SelectContext(ctx, &stacks,
-		"SELECT campaign, prize, wins FROM standings WHERE player = ? AND kind = ? ORDER BY campaign, prize", player, config.Item)
+		`SELECT campaign, prize, wins - COALESCE(spent, 0) AS wins FROM standings LEFT JOIN spent_items USING (player, campaign, prize)
+		WHERE player = ? AND kind = ? ORDER BY campaign, prize`, player, config.Item)
 	return stacks, err
 }
 

@@ -19,7 +19,7 @@ const answeredMeanwhile = "this key has been answered meanwhile"
 
 var errUndecodable = errors.New("a value cannot be read")
 
-// storeMiss writes a miss's key, try and position together, and keeps it among
+// storeMiss writes a miss's key, tries and position together, and keeps it among
 // the player's last 20, which sort by their ids. It is sent whole each time,
 // since a promoted replica may not have cached it.
 // A write that timed out can arrive after its shard has passed to another batch,
@@ -33,6 +33,10 @@ if tonumber(ARGV[5]) > tonumber(redis.call('HGET', KEYS[3], ARGV[4]) or 0) then
   redis.call('HSET', KEYS[3], ARGV[4], ARGV[5])
 end
 redis.call('PEXPIRE', KEYS[3], ARGV[1])
+if KEYS[5] and tonumber(ARGV[7]) > tonumber(redis.call('HGET', KEYS[5], ARGV[6]) or 0) then
+  redis.call('HSET', KEYS[5], ARGV[6], ARGV[7])
+  redis.call('PEXPIRE', KEYS[5], ARGV[1])
+end
 redis.call('ZADD', KEYS[4], 0, ARGV[2])
 redis.call('ZREMRANGEBYRANK', KEYS[4], 0, -21)
 return redis.call('PEXPIRE', KEYS[4], ARGV[1])`
@@ -75,7 +79,7 @@ func (s *Store) Read(ctx context.Context, keys []tables.DrawKey, tries []tables.
 			misses, sightings = append(misses, pipe.Get(ctx, s.drawKey(key))), append(sightings, pipe.Get(ctx, s.seenKey(key.Player)))
 		}
 		for _, key := range tries {
-			used = append(used, pipe.HGet(ctx, s.triesKey(key), key.Task+":"+key.POI))
+			used = append(used, pipe.HGet(ctx, s.triesKey(key), tryField(key)))
 		}
 	})
 	if err != nil && !isKeyFault(err) {
@@ -99,16 +103,22 @@ func (s *Store) Read(ctx context.Context, keys []tables.DrawKey, tries []tables.
 	return batch, outage
 }
 
-// PutMiss records a miss, to be kept for a while.
-func (s *Batch) PutMiss(draw tables.Draw, try tables.TryKey, seen rules.Sighting, keep time.Duration) {
-	used := s.Tries[try] + 1
-	s.Misses[draw.DrawKey], s.Tries[try], s.Seen[draw.Player] = draw, used, seen
+// PutMiss records a miss, to be kept for a while. It also counts under day, unless that is zero.
+func (s *Batch) PutMiss(draw tables.Draw, try, day tables.TryKey, seen rules.Sighting, keep time.Duration) {
+	s.Tries[try]++
+	s.Misses[draw.DrawKey], s.Seen[draw.Player] = draw, seen
+	keys := []string{s.store.drawKey(draw.DrawKey), s.store.seenKey(draw.Player), s.store.triesKey(try), s.store.recentKey(draw.Player)}
+	args := []any{keep.Milliseconds(), encode(miss{draw.ID, draw.Campaign, draw.Task, draw.POI}), encode(seen), tryField(try), s.Tries[try]}
+	if day != (tables.TryKey{}) {
+		s.Tries[day]++
+		keys, args = append(keys, s.store.triesKey(day)), append(args, tryField(day), s.Tries[day])
+	}
 	s.writes = append(s.writes, write{draw.Player, func(ctx context.Context, pipe redis.Pipeliner) redis.Cmder {
-		keys := []string{s.store.drawKey(draw.DrawKey), s.store.seenKey(draw.Player), s.store.triesKey(try), s.store.recentKey(draw.Player)}
-		return pipe.Eval(ctx, storeMiss, keys,
-			keep.Milliseconds(), encode(miss{draw.ID, draw.Campaign, draw.Task, draw.POI}), encode(seen), try.Task+":"+try.POI, used)
+		return pipe.Eval(ctx, storeMiss, keys, args...)
 	}})
 }
+
+func tryField(key tables.TryKey) string { return key.Task + ":" + key.POI }
 
 // PutSighting records where a player won.
 func (s *Batch) PutSighting(player string, seen rules.Sighting, keep time.Duration) {

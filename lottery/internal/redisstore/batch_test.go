@@ -27,7 +27,7 @@ func TestALateWriteChangesNoAnswerAndReturnsNoTry(t *testing.T) {
 		return batch
 	}
 	miss := func(batch *Batch, key, id string, at rules.Millis) error {
-		batch.PutMiss(tables.Draw{DrawKey: keyOf(key), ID: id}, try, rules.Sighting{SeenAt: at}, time.Hour)
+		batch.PutMiss(tables.Draw{DrawKey: keyOf(key), ID: id}, try, tables.TryKey{}, rules.Sighting{SeenAt: at}, time.Hour)
 		return errors.Join(batch.Save(t.Context()), batch.Faults["ann"])
 	}
 	sameKey, otherKey := read(), read()

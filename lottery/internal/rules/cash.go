@@ -10,21 +10,25 @@ import (
 type cashPool struct {
 	packets, money int64
 	least, most    int64 // in one packet
+	step           int64 // divides least and most; 0 stands for 1
 }
 
 func cashPoolOf(drop *config.Drop, prize *config.Prize, stock Stock) cashPool {
-	return cashPool{drop.Stock - stock.Issued, drop.BudgetMinor - stock.SpentMinor, prize.MinMinor, prize.MaxMinor}
+	return cashPool{drop.Stock - stock.Issued, drop.BudgetMinor - stock.SpentMinor, prize.MinMinor, prize.MaxMinor, prize.StepMinor}
 }
 
 // payable reports whether the packets can hold exactly the money.
 func (p cashPool) payable() bool {
-	return times(p.packets, p.least) <= p.money && p.money <= times(p.packets, p.most)
+	return times(p.packets, p.least) <= p.money && p.money <= times(p.packets, p.most) && p.money%max(1, p.step) == 0
 }
 
 // take returns the amount of the next packet. It leaves the pool payable, so
 // the last packet empties it, and its expectation is exactly money/packets, so
 // nobody gains by coming early or late.
 func (p cashPool) take(dice Dice) int64 {
+	if p.step > 1 {
+		return p.step * cashPool{p.packets, p.money / p.step, p.least / p.step, p.most / p.step, 1}.take(dice)
+	}
 	low := max(p.least, p.money-times(p.packets-1, p.most))
 	high := min(p.most, p.money-times(p.packets-1, p.least))
 	if low == high {

@@ -12,7 +12,7 @@ func share(t *testing.T, p cashPool, limit int64, dice Dice) (amounts []int64) {
 	for range min(p.packets, limit) {
 		amount, before := p.take(dice), p
 		p.packets, p.money = p.packets-1, p.money-amount
-		if amount < p.least || amount > p.most || !p.payable() || p.packets == 0 && p.money != 0 {
+		if amount < p.least || amount > p.most || amount%max(1, p.step) != 0 || !p.payable() || p.packets == 0 && p.money != 0 {
 			t.Fatalf("%+v gave %d", before, amount)
 		}
 		amounts = append(amounts, amount)
@@ -24,10 +24,11 @@ func TestEveryPositionHasTheSameMean(t *testing.T) {
 	const runs = 50_000
 	dice := rand.New(rand.NewPCG(1, 0))
 	for _, p := range []cashPool{
-		{10, 20000, 1, 20000},
-		{10, 1500, 30, 888},
-		{10, 8500, 30, 888}, // close to the most
-		{7, 10, 1, 2},       // a mean between two minor units
+		{10, 20000, 1, 20000, 0},
+		{10, 1500, 30, 888, 0},
+		{10, 8500, 30, 888, 0},    // close to the most
+		{10, 2500, 100, 900, 100}, // whole yuan
+		{7, 10, 1, 2, 0},          // a mean between two minor units
 	} {
 		sums, squares := make([]float64, p.packets), make([]float64, p.packets)
 		for range runs {
@@ -49,7 +50,7 @@ func TestEveryPositionHasTheSameMean(t *testing.T) {
 func TestEveryAmountFromMinToMaxComesUp(t *testing.T) {
 	dice, seen := rand.New(rand.NewPCG(2, 0)), map[int64]bool{}
 	for range 5000 {
-		seen[share(t, cashPool{100, 1500, 10, 50}, 1, dice)[0]] = true
+		seen[share(t, cashPool{100, 1500, 10, 50, 0}, 1, dice)[0]] = true
 	}
 	if len(seen) != 41 {
 		t.Errorf("%d amounts came up, want all 41", len(seen))
@@ -61,19 +62,19 @@ func TestEverySmallPurseIsEmptiedExactly(t *testing.T) {
 	for range 20_000 {
 		packets, least := 1+dice.Int64N(8), 1+dice.Int64N(4)
 		most := least + dice.Int64N(6)
-		share(t, cashPool{packets, packets*least + dice.Int64N(packets*(most-least)+1), least, most}, packets, dice)
+		share(t, cashPool{packets, packets*least + dice.Int64N(packets*(most-least)+1), least, most, 0}, packets, dice)
 	}
 }
 
 func TestTheLargestPursesDoNotOverflow(t *testing.T) {
 	dice := rand.New(rand.NewPCG(4, 0))
 	for _, p := range []cashPool{
-		{1, 1e15, 1, 1e15}, {2, 1e15, 1, 1e15}, {1e4, 1e15, 1, 1e15},
-		{1e12, 1e15, 1, 1e15}, {1e12, 1e12, 1, 1e15}, {1e12, 1e15, 1000, 1000}, {1e12, 1e15 - 1, 1, 1000},
+		{1, 1e15, 1, 1e15, 0}, {2, 1e15, 1, 1e15, 0}, {1e4, 1e15, 1, 1e15, 0},
+		{1e12, 1e15, 1, 1e15, 0}, {1e12, 1e12, 1, 1e15, 0}, {1e12, 1e15, 1000, 1000, 0}, {1e12, 1e15 - 1, 1, 1000, 0},
 	} {
 		share(t, p, 1e4, dice)
 	}
-	if p := (cashPool{1 << 32, 1e15, 1 << 32, 1e15}); p.payable() {
+	if p := (cashPool{1 << 32, 1e15, 1 << 32, 1e15, 0}); p.payable() {
 		t.Errorf("%+v counts as payable", p)
 	}
 }

@@ -1,6 +1,9 @@
 package rules
 
 import (
+	"cmp"
+	"fmt"
+	"strings"
 	"time"
 
 	"github.com/redrain/redrain/config"
@@ -11,18 +14,26 @@ import (
 type Draw struct {
 	Revision *config.Revision
 	Task     *config.Task
-	// Point and Districts are the POI's.
+	// POI is the place's id, and Point and Districts say where it lies. All are zero for a task without points.
+	POI       string
 	Point     geo.Point
 	Districts geo.DistrictChain
-	Fix       Fix
-	Now       time.Time
+	// Fix and Code are what the player brings as proof. Each counts only if the task's claim asks for it.
+	Fix    Fix
+	Code   string
+	Groups config.Groups
+	// Grant says that the operator draws for the player.
+	Grant bool
+	Now   time.Time
 }
 
 // Dice yield uniform numbers from 0 up to but not including n.
 type Dice interface{ Int64N(n int64) int64 }
 
-// Roll is a draw that was not refused. It uses a try and moves the player.
+// Roll is a draw that was not refused. It uses a try, and spends the task's costs.
 type Roll struct {
+	At Millis
+	// Seen is where the player now is. It is as before if the task takes no position.
 	Seen Sighting
 	// Win is nil for a miss.
 	Win *Win
@@ -42,7 +53,10 @@ type Win struct {
 
 // Decide refuses a draw or rolls it.
 func Decide(d Draw, s State, dice Dice) (Roll, *Refusal) {
-	round, refusal := d.checkLive(s)
+	if refusal := d.checkEligible(s); refusal != nil {
+		return Roll{}, refusal
+	}
+	round, area, refusal := d.checkLive(s)
 	if refusal != nil {
 		return Roll{}, refusal
 	}
@@ -51,42 +65,96 @@ func Decide(d Draw, s State, dice Dice) (Roll, *Refusal) {
 	if refusal := d.checkPlayer(s, at); refusal != nil {
 		return Roll{}, refusal
 	}
-	open, refusal := d.openDrops(s, round, at)
+	open, refusal := d.openDrops(s, round, area, at)
 	if refusal != nil {
 		return Roll{}, refusal
 	}
-	position := d.Fix.position()
-	roll := Roll{Seen: Sighting{position.Lat, position.Lng, max(MillisOf(d.Now), s.LastSeen.SeenAt)}}
+	roll := Roll{At: max(MillisOf(d.Now), s.LastSeen.SeenAt), Seen: s.LastSeen}
+	if d.Task.Claim.NeedsPosition() {
+		position := d.Fix.position()
+		roll.Seen = Sighting{position.Lat, position.Lng, roll.At}
+	}
 	if drop, won := pick(d.Task.Drops, open, dice); won {
-		roll.Win = d.win(s, drop, at, dice)
+		roll.Win = d.win(s, drop, area, at, dice)
 	}
 	return roll, nil
 }
 
-func (d Draw) checkLive(s State) (config.Round, *Refusal) {
-	round, open := d.Revision.Campaign.OpenRound(d.Task, d.Now)
-	_, covered := d.Revision.DistrictFor(d.Task, d.Districts)
-	switch {
+// Eligible reports whether the task is for this player, and for this way of asking.
+func (d Draw) Eligible() bool { return d.checkEligible(State{}) == nil }
+
+func (d Draw) checkEligible(s State) *Refusal {
+	switch granted := d.Task.Claim == config.ClaimGrant; {
 	case s.Blocked:
-		return round, Refuse(Blocked, "this player is blocked")
-	case s.Paused:
-		return round, Refuse(NotLive, "task %q or its campaign is paused", d.Task.ID)
-	case !covered:
-		return round, Refuse(NotLive, "this point lies outside the districts of task %q", d.Task.ID)
-	case !open:
-		return round, Refuse(NotLive, "task %q has no open round", d.Task.ID).until(d.nextRound())
+		return Refuse(Blocked, "this player is blocked")
+	case granted && !d.Grant:
+		return Refuse(NotEligible, "task %q is only granted by the operator", d.Task.ID)
+	case !granted && d.Grant:
+		return Refuse(NotEligible, "task %q is drawn by players; only one with claim: grant can be granted", d.Task.ID)
+	case !granted && !d.Revision.Campaign.Admits(d.Task, d.Groups): // a grant has no token, and the operator has chosen the player
+		return Refuse(NotEligible, "task %q is only for some groups of players, and the token names none of them", d.Task.ID)
 	}
-	return round, nil
+	return nil
+}
+
+func (d Draw) checkLive(s State) (round config.Round, area string, _ *Refusal) {
+	round, open := d.Revision.Campaign.OpenRound(d.Task, d.Now)
+	area, covered := d.Revision.AreaFor(d.Task, d.POI, d.Districts)
+	switch {
+	case s.Paused:
+		return round, area, Refuse(NotLive, "task %q or its campaign is paused", d.Task.ID)
+	case s.PointPaused:
+		return round, area, Refuse(NotLive, "task %q is paused at this point", d.Task.ID)
+	case !covered && d.Task.PerPOI && d.Task.Lists(d.Districts):
+		return round, area, Refuse(NotLive, "this point is newer than the pools of task %q", d.Task.ID)
+	case !covered:
+		return round, area, Refuse(NotLive, "this point lies outside the districts of task %q", d.Task.ID)
+	case !open:
+		return round, area, Refuse(NotLive, "task %q has no open round", d.Task.ID).until(d.nextRound())
+	}
+	return round, area, nil
 }
 
 func (d Draw) checkPlayer(s State, at Millis) *Refusal {
-	if refusal := d.checkPosition(s.LastSeen); refusal != nil {
+	if refusal := cmp.Or(d.checkCode(s), d.checkPosition(s.LastSeen)); refusal != nil {
 		return refusal
 	}
-	if s.TriesUsed >= d.Task.Tries {
+	if d.Task.Tries > 0 && s.TriesUsed >= d.Task.Tries {
 		return Refuse(AlreadyTried, "the player has no try left at this point in this round").until(d.nextRound())
 	}
-	return CampaignQuota(d.Revision.Campaign).Check(s.WinCount, at)
+	if refusal := d.checkItems(s.Held); refusal != nil {
+		return refusal
+	}
+	return later(CampaignQuota(d.Revision.Campaign).Check(s.WinCount, at), d.checkTriesToday(s.TriesToday))
+}
+
+// checkItems says how many of each item the player lacks.
+func (d Draw) checkItems(held []int64) *Refusal {
+	var missing []config.ItemCount
+	var words []string
+	for i, need := range d.Task.Needs() {
+		if lack := need.Count - held[i]; lack > 0 {
+			missing, words = append(missing, config.ItemCount{Prize: need.Prize, Count: lack}), append(words, fmt.Sprintf("%d of %q", lack, need.Prize))
+		}
+	}
+	if missing == nil {
+		return nil
+	}
+	refusal := Refuse(MissingItems, "the player lacks %s", strings.Join(words, ", "))
+	refusal.Missing = new(missing)
+	return refusal
+}
+
+// CountsToday reports whether the roll counts against the campaign's tries_per_day.
+func (d Draw) CountsToday() bool { return d.Revision.Campaign.Limits.TriesPerDay > 0 && !d.Grant }
+
+func (d Draw) checkTriesToday(used int64) *Refusal {
+	c := d.Revision.Campaign
+	if !d.CountsToday() || used < c.Limits.TriesPerDay {
+		return nil
+	}
+	_, tomorrow := c.Day(d.Now)
+	return Refuse(LimitReached, "the player has used all %d tries of the day in campaign %q", c.Limits.TriesPerDay, c.ID).until(tomorrow)
 }
 
 // nextRound returns when the task opens again, or zero for never.
@@ -115,8 +183,8 @@ func pick(drops []config.Drop, open []bool, dice Dice) (drop int, won bool) {
 	return drop, won
 }
 
-func (d Draw) win(s State, index int, at Millis, dice Dice) *Win {
-	campaign, o := d.Revision.Campaign, d.offer(s, index)
+func (d Draw) win(s State, index int, area string, at Millis, dice Dice) *Win {
+	campaign, o := d.Revision.Campaign, d.offer(s, index, area)
 	win := &Win{Drop: index, Prize: o.prize, At: at, After: o.DropState, WinCount: s.WinCount.AfterWin(campaign, at)}
 	if o.prize.Kind == config.Cash {
 		win.AmountMinor = o.cashPool().take(dice)
@@ -135,24 +203,24 @@ func (d Draw) win(s State, index int, at Millis, dice Dice) *Win {
 
 // offer is one drop as it stands for one player.
 type offer struct {
-	drop  *config.Drop
+	drop  config.Drop // with the ceilings of its pool
 	prize *config.Prize
 	DropState
 }
 
-func (d Draw) offer(s State, index int) offer {
-	drop := &d.Task.Drops[index]
+func (d Draw) offer(s State, index int, area string) offer {
+	drop := d.Revision.DropIn(d.Task, &d.Task.Drops[index], area)
 	prize, _ := d.Revision.Campaign.Prize(drop.Prize) // config refuses a dangling one
 	return offer{drop, prize, s.Drops[index]}
 }
 
 // openDrops marks the drops that the player can win now, or says why there is none.
-func (d Draw) openDrops(s State, round config.Round, at Millis) ([]bool, *Refusal) {
+func (d Draw) openDrops(s State, round config.Round, area string, at Millis) ([]bool, *Refusal) {
 	open, anyOpen := make([]bool, len(d.Task.Drops)), false
 	var limited, held *Refusal
 	var restock time.Time
 	for i := range open {
-		o := d.offer(s, i)
+		o := d.offer(s, i, area)
 		quota := PrizeQuota(d.Revision.Campaign, o.prize).Check(o.WinCount, at)
 		if o.empty(d.Now) {
 			restock = earliest(restock, d.restock(o, quota))
@@ -205,4 +273,4 @@ func (o offer) empty(now time.Time) bool {
 		o.prize.Kind == config.Cash && !o.cashPool().payable()
 }
 
-func (o offer) cashPool() cashPool { return cashPoolOf(o.drop, o.prize, o.Stock) }
+func (o offer) cashPool() cashPool { return cashPoolOf(&o.drop, o.prize, o.Stock) }

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -15,14 +16,15 @@ import (
 // issued anything, or leave one beyond its ceilings.
 type Edit struct {
 	before, after *config.Campaign
+	revision      *config.Revision // of after
 	now           time.Time
 	// faults keeps one for each subject, not one for each of 3,000 districts.
 	faults map[string]message.Message
 }
 
 // NewEdit starts the check of a change from the published campaign to another.
-func NewEdit(before, after *config.Campaign, now time.Time) *Edit {
-	return &Edit{before, after, now, map[string]message.Message{}}
+func NewEdit(before *config.Campaign, after *config.Revision, now time.Time) *Edit {
+	return &Edit{before, after.Campaign, after, now, map[string]message.Message{}}
 }
 
 // Err refuses the edit if the pools checked so far have faults, with a line for each.
@@ -38,8 +40,8 @@ func (e *Edit) Err() error {
 }
 
 // Check looks at one pool that has issued prizes of a kind and currency.
-func (e *Edit) Check(pool config.Pool, stock Stock, kind config.Kind, currency string) {
-	e.note(e.checkZone(), "edit:campaign", "campaign")
+func (e *Edit) Check(pool config.Pool, perPOI bool, stock Stock, kind config.Kind, currency string) {
+	e.note(cmp.Or(e.checkZone(), e.checkTest()), "edit:campaign", "campaign")
 	if kind == config.Cash && e.after.Currency.Code != currency { // also when the prize is gone, or costs would not add up
 		e.note(message.New("edit:other_currency", "cash has been won in %s, so it must stay; start another campaign for another currency", currency),
 			"edit:currency", "currency")
@@ -53,9 +55,9 @@ func (e *Edit) Check(pool config.Pool, stock Stock, kind config.Kind, currency s
 	if !ok {
 		return
 	}
-	e.note(e.checkName(task, pool), "edit:task", "task %q", pool.Task)
-	if drop, ok := task.Drop(pool.Prize); ok {
-		e.note(e.checkCeilings(task, drop, prize, pool, stock), "edit:drop", "task %q, prize %q", pool.Task, pool.Prize)
+	e.note(e.checkName(task, pool, perPOI), "edit:task", "task %q", pool.Task)
+	if drop, ok := task.Drop(pool.Prize); ok && e.keepsArea(task, pool) {
+		e.note(e.checkCeilings(task, new(e.revision.DropIn(task, drop, pool.District)), prize, pool, stock), "edit:drop", "task %q, prize %q", pool.Task, pool.Prize)
 	}
 }
 
@@ -74,6 +76,20 @@ func (e *Edit) checkZone() error {
 		return message.New("edit:other_zone", "time_zone must stay %s: prizes have been won, and another zone would reset days and rounds", e.before.Zone)
 	}
 	return nil
+}
+
+func (e *Edit) checkTest() error {
+	if e.before.Test != e.after.Test {
+		return message.New("edit:other_test", "test must stay %t: prizes have been won, and trial prizes must not mix with real ones; give the campaign another id", e.before.Test)
+	}
+	return nil
+}
+
+// keepsArea is false for the pool of a district or place that a weighted task has lost. It has no
+// weight now, and is checked when it comes back.
+func (e *Edit) keepsArea(task *config.Task, pool config.Pool) bool {
+	_, kept := slices.BinarySearch(e.revision.Areas(task), pool.District)
+	return kept || !task.PerPOI && !task.WeighByPoints && task.Weights == nil
 }
 
 // MovedRound returns the key of the open round if the edit would rename it.
@@ -96,11 +112,11 @@ func checkKind(prize *config.Prize, kind config.Kind) error {
 	return nil
 }
 
-func (e *Edit) checkName(task *config.Task, pool config.Pool) error {
+func (e *Edit) checkName(task *config.Task, pool config.Pool, perPOI bool) error {
 	const advice = "; keep it as it was, or give the task another id to start new pools"
 	perRound := task.PerRound && len(e.after.Rounds) > 0
 	switch {
-	case task.PerDistrict != (pool.District != ""), !task.PerRound && pool.Round != 0:
+	case task.PerPOI != perPOI, (task.PerDistrict || task.PerPOI) != (pool.District != ""), !task.PerRound && pool.Round != 0:
 		return message.New("edit:other_pools", "it has issued prizes, and a change of `per` would reset its counters"+advice)
 	case perRound != (pool.Round != 0):
 		return message.New("edit:other_pools", "it has issued prizes, and this change of `per` or `rounds` would reset its counters"+advice)
@@ -125,6 +141,9 @@ func (e *Edit) checkCeilings(task *config.Task, drop *config.Drop, prize *config
 	if p.payable() || e.over(task, pool) {
 		return nil
 	}
+	if p.money%max(1, p.step) != 0 {
+		return message.New("edit:off_step", "the remaining budget of %s%s is no multiple of the step, %s; keep the step, or give the prize another id", money(p.money), Where(e.after, pool), money(p.step))
+	}
 	return message.New("edit:not_payable", "the remaining stock of %d, at %s to %s each%s, cannot pay out exactly the remaining budget of %s; change stock and budget together",
 		p.packets, money(p.least), money(p.most), Where(e.after, pool), money(p.money))
 }
@@ -138,10 +157,12 @@ func (e *Edit) over(task *config.Task, pool config.Pool) bool {
 	return pool.Round != 0 && pool.Round < e.now.Unix() && round.Key != pool.Round
 }
 
-// Where names a pool's district and round, to follow a sentence about its drop.
+// Where names a pool's area and round, to follow a sentence about its drop.
 func Where(campaign *config.Campaign, pool config.Pool) message.Message {
 	var parts []message.Message
-	if pool.District != "" {
+	if task, ok := campaign.Task(pool.Task); ok && task.PerPOI {
+		parts = append(parts, message.New("edit:at_place", " at place %q", pool.District))
+	} else if pool.District != "" {
 		parts = append(parts, message.New("edit:in_district", " in district %q", pool.District))
 	}
 	if pool.Round != 0 {

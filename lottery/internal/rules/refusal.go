@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/redrain/redrain/config"
 	"github.com/redrain/redrain/internal/message"
 )
 
@@ -15,11 +16,14 @@ const (
 	KeyReused    Code = "key_reused"
 	NotFound     Code = "not_found"
 	Blocked      Code = "blocked"
+	NotEligible  Code = "not_eligible"
 	NotLive      Code = "not_live"
+	WrongCode    Code = "wrong_code"
 	Inaccurate   Code = "inaccurate"
 	TooFar       Code = "too_far"
 	TooFast      Code = "too_fast"
 	AlreadyTried Code = "already_tried"
+	MissingItems Code = "missing_items"
 	LimitReached Code = "limit_reached"
 	CoolingDown  Code = "cooling_down"
 	SoldOut      Code = "sold_out"
@@ -49,6 +53,8 @@ type Refusal struct {
 	// DistanceMeters and Hint are set with TooFar.
 	DistanceMeters float64
 	Hint           string
+	// Missing is set with MissingItems.
+	Missing *[]config.ItemCount // a pointer, so that refusals can be compared
 
 	message message.Message
 }
@@ -96,6 +102,14 @@ func (r *Refusal) until(t time.Time) *Refusal {
 // endsBefore reports whether r's cause ends, and earlier than other's.
 func (r *Refusal) endsBefore(other *Refusal) bool {
 	return !r.RetryAt.IsZero() && (other.RetryAt.IsZero() || r.RetryAt.Before(other.RetryAt))
+}
+
+// later returns the refusal that ends last. Either may be nil.
+func later(a, b *Refusal) *Refusal {
+	if a == nil || b != nil && a.endsBefore(b) {
+		return b
+	}
+	return a
 }
 
 // sooner returns the refusal that ends first. Either may be nil.

@@ -30,10 +30,18 @@ func (m Millis) Time() time.Time {
 
 // State is all that a ledger holds about one draw.
 type State struct {
-	Blocked, Paused bool
-	LastSeen        Sighting
+	Blocked, Paused, PointPaused bool
+	LastSeen                     Sighting
 	// TriesUsed counts the player's rolls at this point in this round.
 	TriesUsed int64
+	// TriesToday counts their rolls in the local day, if the campaign limits those.
+	TriesToday int64
+	// Code is the point's own, and WrongCodes counts the player's guesses in this [GuessPeriod].
+	// Both are needed only where the task takes a code.
+	Code       string
+	WrongCodes int64
+	// Held counts the items that the player holds, in the order of the task's Needs.
+	Held []int64
 	// WinCount counts the player's wins in the whole campaign.
 	WinCount WinCount
 	// Drops follows the order of the task's drops.

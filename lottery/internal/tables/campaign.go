@@ -76,6 +76,8 @@ type Pool struct {
 	BudgetMinor int64       `db:"budget"`
 	rules.Stock
 	IssuedAt rules.Millis `db:"issued_at"`
+	// PerPOI says that the pool's District is the id of a POI.
+	PerPOI bool `db:"per_poi"`
 }
 
 // PrizeKey names a PrizeCounter.

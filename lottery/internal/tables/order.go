@@ -61,6 +61,11 @@ type Award struct {
 	// Endpoint gets its webhooks; if empty, the default one does.
 	Endpoint string `db:"endpoint"`
 
+	// Test marks an award of a test campaign. Its cash has the payout none.
+	Test bool `db:"test"`
+	// RedeemAt is the set of the stores that take a coupon, or empty for any.
+	RedeemAt string `db:"redeem_at"`
+
 	// These three are its order, and are all that ever changes.
 	Status    Status       `db:"status"`
 	Attempt   int64        `db:"attempt"`
@@ -154,6 +159,8 @@ type Event struct {
 	HappenedAt rules.Millis `db:"happened_at"`
 	Actor      string       `db:"actor"`
 	Detail     string       `db:"detail"`
+	// Store is where a coupon was redeemed, as SET/POI, or empty if that is not known.
+	Store string `db:"store"`
 
 	Delivery  DeliveryState `db:"delivery"`
 	Endpoint  string        `db:"endpoint"`

@@ -1,11 +1,13 @@
 package tables
 
 import (
+	"time"
+
 	"github.com/redrain/redrain/config"
 	"github.com/redrain/redrain/lottery/internal/rules"
 )
 
-// On SQLite the tables of this file are views of player_rows (migration 8), which take
+// On SQLite players, draws, tries and win counts are views of player_rows (migration 8), which take
 // inserts and deletes but no updates. A player's awards are found through their draws,
 // and so need no index of their own.
 
@@ -42,10 +44,22 @@ type TryKey struct {
 	POI      string `db:"poi,key"`
 }
 
-// Try counts a player's rolls at one point in one round.
+// Try counts a player's rolls at one point in one round. With an empty Task it
+// counts something else for a period: see [DayKey] and [GuessKey].
 type Try struct {
 	TryKey
 	Used int64 `db:"used"`
+}
+
+// DayKey names the count of a player's rolls in the local day that starts at a time.
+// Only a campaign with tries_per_day keeps it.
+func DayKey(player, campaign string, start time.Time) TryKey {
+	return TryKey{Player: player, Campaign: campaign, Round: start.Unix()}
+}
+
+// GuessKey names the count of a player's wrong codes in the hour that starts at a time.
+func GuessKey(player, campaign string, start time.Time) TryKey {
+	return TryKey{Player: player, Campaign: campaign, Round: start.Unix(), POI: "guesses"}
 }
 
 // WinCountKey names a WinCount. An empty Prize stands for the whole campaign.
@@ -60,4 +74,22 @@ type WinCount struct {
 	WinCountKey
 	Kind config.Kind `db:"kind"`
 	rules.WinCount
+}
+
+// SpentItem counts what a player has spent of an item. They hold their wins of it less this.
+type SpentItem struct {
+	WinCountKey
+	Spent int64 `db:"spent"`
+}
+
+// Spend is what one roll has cost of one item. Its key lets no item be spent twice.
+type Spend struct {
+	WinCountKey
+	// SpentBefore and WonBefore are the player's counts of the item before the roll.
+	SpentBefore int64  `db:"spent_before,key"`
+	WonBefore   int64  `db:"won_before"`
+	Cost        int64  `db:"cost"`
+	Draw        string `db:"draw"`
+	Revision    int64  `db:"revision"`
+	Task        string `db:"task"`
 }

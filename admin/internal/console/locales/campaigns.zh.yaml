@@ -208,3 +208,39 @@ The places now lie in other districts: 点位所在的区域已有变化
 Places or boundaries were uploaded after the districts got their stock. The campaign keeps those districts unless you tick this.: 各区域分到库存之后，又上传过点位或边界。若不勾选，活动沿用原来的区域。
 Give stock to the districts as they are now: 按现在的区域分配库存
 With the tick, the campaign can give away up to %s.: 勾选后，活动最多可发放 %s。
+Days of the week: 每周哪几天
+Rounds begin only on the ticked days. With none ticked, they begin on every day.: 场次只在勾选的日子开始；都不勾选则每天都有。
+With none ticked, the task follows the campaign.: 都不勾选则与活动一致。
+Monday: 周一
+Tuesday: 周二
+Wednesday: 周三
+Thursday: 周四
+Friday: 周五
+Saturday: 周六
+Sunday: 周日
+Shown to players from: 向玩家公开的时间
+Leave it empty to show the campaign as soon as it is published.: 留空则发布后立即公开。
+Only for these groups: 仅限这些人群
+As your app names them when it signs a player in. Leave it empty for everyone.: 与应用在玩家登录时给出的人群名称一致。留空表示所有人。
+This is only a test: 这只是一次测试
+Its cash is never paid, and its prizes are marked. This cannot change after the first win.: 现金不会发放，奖品会带有测试标记。首次中奖后不能再改。
+Tries a day: 每日抽奖次数
+Won or missed, at all places together.: 无论是否中奖，所有点位合计。
+Amounts in steps of: 金额步长
+Such as 1 for whole amounts. The smallest and largest amount and every budget must fit it.: 如填 1 则金额都是整数。最低金额、最高金额和预算都必须是它的整数倍。
+Valid after the win for: 中奖后有效时长
+Redeemed only at: 仅限在这些门店核销
+A set of stores. Leave it empty for any till of the merchant.: 选择门店所在的点位集。留空则商户的任何收银台都可核销。
+How it is claimed: 领取方式
+By coming near: 走到附近
+By scanning a poster: 扫描海报
+By coming near and scanning: 走到附近并扫码
+From anywhere: 任何地点
+Given by your server or staff: 由你的服务器或客服发放
+Items to hold: 须持有的道具
+A player must hold these, and keeps them.: 玩家必须持有，但不会消耗。
+Items to spend: 须消耗的道具
+Each try spends these, whether it wins or not.: 每次抽奖都会消耗，无论是否中奖。
+Each place: 每个点位
+Weights: 权重
+"Optional. One ID: number on each line multiplies the stock and budget there. Or write points, to go by each district's number of places.": "可选。每行填写一组“ID: 倍数”，该处的库存和预算会乘以这个倍数；或填写 points，按各区域的点位数加权。"

@@ -274,3 +274,70 @@ expires_early:
 wechat_usual_max:
   en: "{1} can be more than the {2} that WeChat Pay transfers by default. Lower its maximum, or have the limit raised."
   zh: "{1} 的金额可能超过微信支付默认的单笔限额 {2}。请降低最高金额，或申请提高限额。"
+
+# Who may play, when, and how they claim.
+not_claim:
+  zh: "{1} 不是有效的领取方式，请填写 near、scan、[near, scan]、anywhere 或 grant。"
+other_claim:
+  en: This has no use with the way in which the task is claimed. Leave it empty.
+  zh: 在当前的领取方式下此项无效，请留空。
+per_without_points:
+  en: This task has no places, so only “Each round” can be ticked.
+  zh: 这个任务没有点位，只能勾选“每个场次”。
+not_group:
+  zh: "{1} 不是有效的人群名称。请填写玩家令牌 groups 中的名称，长度为 1 至 {2} 字节。"
+add_group:
+  zh: 请填写人群，或删除此项以允许所有人参与
+announce_after_end:
+  en: This must be before the end, or nobody would see the campaign.
+  zh: 必须早于结束时间，否则没有人能看到活动。
+announce_late:
+  en: The campaign is shown only after its start, so nobody can see or play it until {1}.
+  zh: 公开时间晚于开始时间，在 {1} 之前没有人能看到或参与活动。
+not_weekday:
+  zh: "{1} 不是有效的星期。请逐个填写 mon、tue、wed、thu、fri、sat 或 sun。"
+add_day:
+  zh: 请填写星期，或删除此项以表示每天
+days_without_rounds:
+  en: Days need daily rounds. Under Basics, write 00:00-24:00 for whole days.
+  zh: 按星期开放需要设置每日场次。如需全天开放，请在“基本信息”中填写 00:00-24:00。
+task_on_no_day:
+  en: No round of this task begins on these days.
+  zh: 这个任务没有在这些日子开始的场次。
+
+# Items, steps, and pools for each place.
+not_counts:
+  en: "Write one ID: number on each line."
+  zh: "请每行填写一组“ID: 数量”。"
+not_item:
+  en: The prize {1} is no item, and players can hold only items.
+  zh: 奖品 {1} 不是道具，玩家只能持有道具。
+unaffordable:
+  en: Nobody can ever afford this task. It needs {1} of {2}, and a player can win at most {3}.
+  zh: 没有人能凑齐这个任务所需的道具：需要 {1} 个 {2}，而每名玩家最多只能获得 {3} 个。
+off_step:
+  en: Write a multiple of {2}, such as {3} or {4}.
+  zh: 请填写 {2} 的整数倍，如 {3} 或 {4}。
+per_both:
+  en: Tick either “Each district” or “Each place”, not both.
+  zh: “每个区域”和“每个点位”只能勾选其一。
+points_without_districts:
+  en: To go by the number of places, tick “Each district”.
+  zh: 要按点位数加权，请勾选“每个区域”。
+weights_without_areas:
+  en: Weights need “Each district” or “Each place” to be ticked.
+  zh: 使用权重前，请勾选“每个区域”或“每个点位”。
+unknown_area:
+  en: The task has no stock for {1}. Write the ID of one of its districts or places.
+  zh: 这个任务没有 {1} 的库存，请填写其区域或点位的 ID。
+no_places:
+  en: The set {1} has no place for this task. Upload some, or untick “Each place”.
+  zh: 点位集 {1} 中没有适用于这个任务的点位。请先上传，或取消勾选“每个点位”。
+too_many_places:
+  en: More than {1} places would have stock of their own. Choose a smaller set, or tick “Each district” instead.
+  zh: 拥有独立库存的点位超过了 {1} 个。请选择更小的点位集，或改为勾选“每个区域”。
+places_too_long:
+  zh: 拥有独立库存的点位，其 ID 合计超过了 {1} MiB。请减少这类任务，或缩短 ID。
+places_without_pools:
+  en: The set {1} has new places, which have no stock and are left out. To give them stock, edit the campaign and tick that in the review.
+  zh: 点位集 {1} 中有新的点位，它们没有库存，不会参与。要给它们分配库存，请编辑活动，并在“审核发布”中勾选。

@@ -16,6 +16,8 @@ drop:
   zh: 任务 {1} 的奖品 {2}
 in_district:
   zh: 在区域 {1} 内
+at_place:
+  zh: 在点位 {1}
 in_round:
   zh: 在 {1} 的场次中
 
@@ -24,6 +26,11 @@ other_currency:
 other_zone:
   en: the time zone must stay {1}. Prizes have been won, and another zone would reset days and rounds.
   zh: 时区必须保持为 {1}。已有玩家中奖，更换时区会重置每日和场次的计数。
+other_test:
+  en: prizes have been won, so “This is only a test” cannot change. Clone the campaign instead.
+  zh: 已有玩家中奖，不能再更改是否为测试。请改为复制活动。
+off_step:
+  zh: "{2}剩余预算 {1} 不是步长 {3} 的整数倍。请保持原步长，或给奖品另取一个 ID。"
 other_kind:
   zh: 它已作为 {1} 发出，类型不能改为 {2}。请给新奖品另取一个 ID。
 other_pools:

@@ -21,3 +21,10 @@ bad_remark:
 other_bill:
   en: The bill {1} cannot have paid this order; the first that can is {2}. Copy both numbers of this order’s paid bill from the statement.
   zh: 单号 {1} 不可能是本订单的付款，本订单最早可能的单号是 {2}。请从账单中复制本订单已支付转账的两个单号。
+no_points:
+  zh: 任务 {1} 没有点位，请暂停整个任务。
+no_codes:
+  en: The task {1} has no posters. Let it be claimed by scanning, and publish first.
+  zh: 任务 {1} 没有海报。请先把领取方式设为扫码，并发布活动。
+bad_poi:
+  zh: 点位 ID 应为 1 至 128 字节的文本。
