@@ -4,8 +4,25 @@
 /** @typedef {Position & {accuracy?: number}} Fix */
 /** @typedef {{campaign: string, task: string, poi: string, name: string}} Point */
 /** @typedef {Position & Point} Packet */
+/** @typedef {Partial<Fix> & {code?: string}} Proof What a draw brings, as its task asks. */
+/** @typedef {{prize: string, count: number}} ItemCount */
+/** @typedef {ItemCount & {campaign: string}} Stack */
 /** @typedef {{start: string, end: string}} Round */
 /** @typedef {{name: string, remaining: number, next_round: Round | null}} District */
+/**
+ * @typedef {object} Task
+ * @property {string} id
+ * @property {string} name
+ * @property {string} start
+ * @property {string} end
+ * @property {boolean} paused
+ * @property {string[]} claim
+ * @property {number} [claim_radius]
+ * @property {Round[]} [rounds]
+ * @property {ItemCount[]} [requires]
+ * @property {ItemCount[]} [costs]
+ * @property {string} [merchant]
+ */
 /**
  * @typedef {object} Campaign
  * @property {string} id
@@ -16,7 +33,7 @@
  * @property {{banner?: unknown}} params
  * @property {{id: string, name: string, logo?: string}[]} merchants
  * @property {{id: string, name: string, image?: string}[]} prizes
- * @property {{id: string, name: string, merchant?: string}[]} tasks
+ * @property {Task[]} tasks
  */
 /**
  * @typedef {object} Award
@@ -34,6 +51,7 @@
  * @property {string} [payout]
  * @property {string} [code]
  * @property {number} [count]
+ * @property {boolean} [test]
  */
 
 const TIMEOUT_MILLIS = 20_000;
@@ -86,7 +104,8 @@ export async function signInAsGuest() {
 /** @param {string} path @param {{method?: string, body?: string, headers?: Record<string, string>}} [request] */
 export async function send(path, request = {}) {
   const headers = new Headers(request.headers);
-  if (/^\/v1\/(me|draws)/.test(path)) headers.set("Authorization", `Bearer ${encodeURI(sessionStorage.getItem("token") ?? "")}`);
+  // The map needs the token too, to show what is only for the player's groups.
+  if (isSignedIn() && path.startsWith("/v1/")) headers.set("Authorization", `Bearer ${encodeURI(sessionStorage.getItem("token") ?? "")}`);
   const response = await fetch(path, { ...request, headers, signal: AbortSignal.timeout(TIMEOUT_MILLIS) });
   if (response.ok) return response;
   throw new Problem(response.status, await response.json().catch(() => ({})), Number(response.headers.get("Retry-After")) || 0);
@@ -94,6 +113,9 @@ export async function send(path, request = {}) {
 
 /** @param {Parameters<typeof send>} request */
 export async function call(...request) { return (await send(...request)).json(); }
+
+/** Returns a point with its attributes. @param {{campaign: string, task: string, poi: string}} point @returns {Promise<Packet & {attributes: Record<string, string>}>} */
+export function readPoint({ campaign, task, poi }) { return call(`/v1/point?${new URLSearchParams({ campaign, task, poi })}`); }
 
 /** @param {{campaign: string, task: string, poi: string}} packet */
 export function idOf({ campaign, task, poi }) { return `${campaign}/${task}/${poi}`; }

@@ -64,26 +64,26 @@ export class Draws {
 
   /**
    * Draws after a tap. The draw stays pending until the caller has shown the result and calls forget.
-   * @param {Point} point @param {import("./play-api.js").Fix} fix @returns {Promise<Result>}
+   * @param {Point} point @param {import("./play-api.js").Proof} proof @returns {Promise<Result>}
    */
-  async open({ campaign, task, poi, name }, fix) {
+  async open({ campaign, task, poi, name }, proof) {
     const point = { campaign, task, poi, name }, player = playerId();
     const unanswered = readAll().filter((pending) => pending.player === player && idOf(pending.point) === idOf(point));
     if (unanswered.length) await this.world.readCampaigns();
     const round = this.world.round(campaign), resumed = unanswered.find((pending) => pending.round === round);
-    if (resumed) return await lookUp(resumed) ?? this.#send(resumed, fix);
-    return this.#send({ key: crypto.getRandomValues(new Uint32Array(4)).join("-"), player, point, round, sentAt: 0 }, fix);
+    if (resumed) return await lookUp(resumed) ?? this.#send(resumed, proof);
+    return this.#send({ key: crypto.getRandomValues(new Uint32Array(4)).join("-"), player, point, round, sentAt: 0 }, proof);
   }
 
-  /** @param {Pending} pending @param {import("./play-api.js").Fix} fix @returns {Promise<Result>} */
-  async #send(pending, fix) {
+  /** @param {Pending} pending @param {import("./play-api.js").Proof} proof @returns {Promise<Result>} */
+  async #send(pending, proof) {
     const { campaign, task, poi } = pending.point, isNew = !read(pending.key);
     const headers = { "Idempotency-Key": pending.key, "Content-Type": "application/json" };
     for (let sends = 1; sends <= MOST_SENDS; sends++) {
       try {
         if (sends > 1 && !await this.#maySendAgain(pending)) break;
         save({ ...pending, sentAt: this.world.now });
-        const { award } = await call("/v1/draws", { method: "POST", headers, body: JSON.stringify({ campaign, task, poi, ...fix }) });
+        const { award } = await call("/v1/draws", { method: "POST", headers, body: JSON.stringify({ campaign, task, poi, ...proof }) });
         return { pending, award, isEarlier: false };
       } catch (error) {
         const problem = Problem.of(error);

@@ -3,7 +3,7 @@ import { call, isSignedIn, pause, Problem, send } from "./play-api.js";
 import { byId, element, entry, explain, moment, money, picture, say, write } from "./play-text.js";
 
 /** @typedef {import("./play-api.js").Award} Award */
-/** @typedef {{campaign: string, prize: string, count: number}} Stack */
+/** @typedef {import("./play-api.js").Stack} Stack */
 /** @typedef {{invoke: (method: string, argument: object, done: (reply?: {err_msg?: string}) => void) => void}} WeChatBridge */
 
 /** @type {Record<string, string | undefined>} */
@@ -48,7 +48,7 @@ export class Wallet {
   #show(stacks) {
     byId("coupons").replaceChildren(...this.#awards.filter(({ kind }) => kind === "coupon").map((award) => this.#coupon(award)));
     this.#showCash();
-    byId("stacks").replaceChildren(...stacks.map((stack) => this.#stack(stack)));
+    byId("stacks").replaceChildren(...stacks.filter(({ count }) => count > 0).map((stack) => this.#stack(stack)));
     byId("older").hidden = !this.#cursor;
     write("no-awards", this.#awards.length ? "" : say("wallet_empty"));
   }
@@ -60,7 +60,7 @@ export class Wallet {
   /** @param {Award} award */
   #coupon(award) {
     const merchant = this.world.merchant(award);
-    const terms = [merchant?.name, award.expires_at && say("valid_until", { time: moment(award.expires_at) })].filter(Boolean).join(" · ");
+    const terms = [award.test && say("test"), merchant?.name, award.expires_at && say("valid_until", { time: moment(award.expires_at) })].filter(Boolean).join(" · ");
     const end = award.status === "won" ? action("show_code", () => this.#showCode(award, terms)) : badge(award.status);
     return element("li", "entry", ...entry("ticket", award.name, terms, this.world.prize(award)?.image ?? merchant?.logo), end);
   }
@@ -69,7 +69,7 @@ export class Wallet {
   #cash(award) {
     const collectable = award.payout === "wechat" && COLLECTABLE.includes(award.status);
     const when = collectable && award.expires_at ? say("collect_by", { time: moment(award.expires_at) }) : moment(award.won_at);
-    const end = collectable ? action("collect", () => this.#collect(award)) : badge(award.status);
+    const end = collectable ? action("collect", () => this.#collect(award)) : badge(award.test ? "test" : award.status);
     return element("li", "entry", ...entry("coin", money(award), `${award.name} · ${when}`), end);
   }
 

@@ -17,6 +17,7 @@ export class World {
   /** Why the player's tries could not be read. @type {Problem | undefined} */ triesProblem;
   /** @type {Packet[] | undefined} */ #packets;
   /** @type {Map<string, Set<string>>} The packets without a try left, by campaign. */ #opened = new Map();
+  /** @type {import("./play-api.js").Stack[]} Read only while some task needs items. */ #stacks = [];
   /** @type {Position | undefined} */ #outsideDistricts;
   #clockAheadMillis = 0;
   #campaignsDue = 0;
@@ -26,6 +27,15 @@ export class World {
 
   /** The packets that can still be opened; undefined before the first answer. */
   get packets() { return this.#packets?.filter((packet) => !this.#opened.get(packet.campaign)?.has(idOf(packet))); }
+
+  /** The open tasks that are claimed anywhere, and at which the player has a try left. @returns {import("./play-api.js").Point[]} */
+  get offers() {
+    const isOpen = (/** @type {import("./play-api.js").Round} */ { start, end }) => Date.parse(start) <= this.now && this.now < Date.parse(end);
+    return this.campaigns.filter(({ live }) => live).flatMap(({ id: campaign, tasks, rounds }) => tasks
+      .filter((task) => task.claim.includes("anywhere") && !task.paused && isOpen(task) && (task.rounds ?? rounds).some(isOpen))
+      .map(({ id: task }) => ({ campaign, task, poi: "", name: "" }))
+      .filter((point) => !this.#opened.get(campaign)?.has(idOf(point))));
+  }
 
   /** The start of the next round or, failing that, the end of the open one. */
   get deadline() {
@@ -45,8 +55,22 @@ export class World {
   /** @param {import("./play-api.js").Point} packet */
   about(packet) {
     const campaign = this.campaign(packet.campaign), task = campaign?.tasks.find(({ id }) => id === packet.task);
-    return { taskName: task?.name ?? "", merchant: campaign?.merchants.find(({ id }) => id === task?.merchant), reachMeters: campaign?.claim_radius ?? 0 };
+    const describe = (/** @type {import("./play-api.js").ItemCount} */ { prize, count }) =>
+      ({ name: this.prize({ ...packet, prize })?.name ?? prize, count, held: this.held({ ...packet, prize }) });
+    const costs = (task?.costs ?? []).map(describe);
+    return {
+      taskName: task?.name ?? "", merchant: campaign?.merchants.find(({ id }) => id === task?.merchant),
+      reachMeters: task?.claim_radius ?? campaign?.claim_radius ?? 0,
+      needsPosition: task?.claim.includes("near") ?? true, needsCode: task?.claim.includes("scan") ?? false,
+      costs, needs: [...(task?.requires ?? []).map(describe), ...costs],
+    };
   }
+
+  /** @param {{campaign: string, prize: string}} item */
+  held({ campaign, prize }) { return this.#stacks.find((stack) => stack.campaign === campaign && stack.prize === prize)?.count ?? 0; }
+
+  /** Whether a task of the campaign takes items, so that a player may hold fewer than they have won. @param {string} id */
+  takesItems(id) { return this.campaign(id)?.tasks.some(({ costs, requires }) => costs ?? requires) ?? false; }
 
   /** @param {{campaign: string, prize: string}} award */
   prize({ campaign, prize }) { return this.campaign(campaign)?.prizes.find(({ id }) => id === prize); }
@@ -57,7 +81,8 @@ export class World {
   /** Returns the seconds to wait before asking again. @param {Position} [position] @returns {Promise<number>} */
   async refresh(position) {
     const dueInMillis = this.#campaignsDue - this.now; // too long if the phone's clock was set back
-    if (dueInMillis <= 0 || dueInMillis > CAMPAIGNS_MILLIS) await this.readCampaigns();
+    if (dueInMillis <= 0 || dueInMillis > CAMPAIGNS_MILLIS) await this.readCampaigns().then(() => this.readItems());
+    await Promise.all([...new Set(this.offers.map(({ campaign }) => campaign))].filter((id) => !this.#opened.has(id)).map((id) => this.readTries(id)));
     if (!position) return 5;
     const here = `lat=${position.lat.toFixed(6)}&lng=${position.lng.toFixed(6)}`;
     /** @type {[{points: Packet[], refresh_after: number}, void]} */
@@ -80,6 +105,12 @@ export class World {
     } catch (error) {
       this.triesProblem = Problem.of(error);
     }
+  }
+
+  /** The server may grant items at any time, so they are read again before they matter. It never throws. */
+  async readItems() {
+    if (!isSignedIn() || !this.campaigns.some(({ id }) => this.takesItems(id))) return;
+    this.#stacks = await call("/v1/me/items").then(({ items }) => items, () => this.#stacks);
   }
 
   /** Also sets the clock. */

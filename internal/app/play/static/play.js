@@ -1,17 +1,21 @@
 // The players' page. It knows the server only through the client API.
-import { isSignedIn, pause, Problem, signInAsGuest, takeToken } from "./play-api.js";
+import { isSignedIn, pause, Problem, readPoint, signInAsGuest, takeToken } from "./play-api.js";
 import { adoptBareKeys } from "./play-draws.js";
 import { Nearby } from "./play-nearby.js";
+import { Offers } from "./play-offers.js";
 import { Envelope } from "./play-packet.js";
 import { followDevice, metersBetween, Walker } from "./play-position.js";
-import { byId, countdown, length, say, write } from "./play-text.js";
+import { byId, countdown, explain, length, say, write } from "./play-text.js";
 import { Wallet } from "./play-wallet.js";
 import { World } from "./play-world.js";
 
 const RETRY_SECONDS = 5;
 
 const { demoLat, demoLng } = document.body.dataset;
-const world = new World(), nearby = new Nearby(world), envelope = new Envelope(world), wallet = new Wallet(world);
+const world = new World(), nearby = new Nearby(world), envelope = new Envelope(world), wallet = new Wallet(world), offers = new Offers(world);
+const query = new URLSearchParams(location.search);
+/** The point that a poster's link names, until it has been offered. */
+let poster = query.has("poi") ? { campaign: query.get("campaign") ?? "", task: query.get("task") ?? "", poi: query.get("poi") ?? "" } : undefined;
 /** @type {import("./play-api.js").Fix | undefined} */
 let fix;
 /** Ends the wait for the next refresh. */
@@ -36,6 +40,7 @@ function show() {
   write("count", (district?.remaining ?? packets?.length)?.toLocaleString(document.documentElement.lang) ?? "–");
   write("token-note", world.triesProblem?.status === 401 ? say("refused_unauthorized") : isSignedIn() ? "" : say("no_token"));
   tick();
+  offers.show();
   if (fix) nearby.show(fix);
 }
 
@@ -68,12 +73,26 @@ function walkByClicking() {
   };
 }
 
+/** Throws if the server is away, so that the next refresh tries again. */
+async function offerPoster() {
+  if (!poster) return;
+  try {
+    envelope.show(await readPoint(poster), query.get("code") ?? "");
+  } catch (error) {
+    const problem = Problem.of(error);
+    if (problem.mayHaveDrawn || problem.waitSeconds) throw problem;
+    write("poster-note", explain(problem, world.now));
+  }
+  poster = undefined;
+}
+
 /** Returns the seconds until the next time. */
 async function refresh() {
   try {
     // A restarted demo does not accept the tokens of earlier guests.
     if (demoLat && (!isSignedIn() || world.triesProblem?.status === 401)) await signInAsGuest();
     const seconds = await world.refresh(fix);
+    await offerPoster();
     write("server-note", "");
     envelope.recover();
     return seconds;
@@ -90,9 +109,9 @@ function start() {
   addEventListener("hashchange", () => takeToken() && location.reload());
   byId("nearby-tab").onclick = () => showWallet(false);
   byId("wallet-tab").onclick = byId("to-wallet").onclick = () => showWallet(true);
-  nearby.onPacket = (packet) => envelope.show(packet);
+  nearby.onPacket = offers.onOffer = (point) => envelope.show(point);
   envelope.onDrawn = ({ campaign }) => {
-    world.readTries(campaign).then(show);
+    Promise.all([world.readTries(campaign), world.readItems()]).then(show);
     if (!byId("wallet").hidden) wallet.load();
   };
   if (demoLat) walkByClicking();
