@@ -16,7 +16,7 @@ prizes:
   - {id: health, name: Health card, kind: item}
   - {id: joy, name: Joy card, kind: item}
   - {id: peace, name: Peace card, kind: item}
-  - {id: wealth, name: Wealth card, kind: item}
+  - {id: wealth, name: Wealth card, kind: item, per_user: 1}
   - {id: latte, name: Free latte, kind: coupon, merchant: chain, valid_for: 7d, redeem_at: stores}
   - {id: grand, name: Grand prize, kind: cash, min: 20, max: 88, step: 1, per_user: 1}
 tasks:
