@@ -10,6 +10,8 @@ const (
 	arrival eventKind = iota
 	draw
 	waking
+	granting
+	newDay
 )
 
 // event happens at a time since the round's start.

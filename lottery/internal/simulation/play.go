@@ -15,9 +15,20 @@ type visitor struct {
 	round, pointsUsed, triesUsed int32
 }
 
+// enter renews the tries if the round is new to the visitor.
+func (v *visitor) enter(round int32) {
+	if v.round != round {
+		*v = visitor{player: v.player, points: v.points, round: round}
+	}
+}
+
 // site is one pool of each of a task's drops, and the players who draw from them.
 type site struct {
 	*taskArea
+	// home is the site at which its visitors arrive, and rest when they are done.
+	home *site
+	// area is the district or the POI whose pools these are.
+	area string
 	// districts are those of one of the site's points.
 	districts geo.DistrictChain
 	stocks    []rules.Stock
@@ -32,24 +43,53 @@ type site struct {
 	soldOut           bool
 }
 
-// openSite stocks the site for a round, and calls its first player.
-func (sim *simulator) openSite(s *site) {
+// openArea stocks the task's sites for a round, and calls their first players.
+func (sim *simulator) openArea(f *taskArea) {
+	anyLeft := false
+	for _, s := range f.sites {
+		left := sim.openSite(s)
+		s.soldOut, anyLeft = f.task.PerPOI && !left, anyLeft || left // an empty place is not on the map
+	}
+	switch {
+	case f.grants != nil:
+		sim.planGrants(f.homes[0], f.round.Start.Sub(sim.round.Start))
+	case anyLeft || !f.task.PerPOI:
+		for _, s := range f.homes {
+			sim.openHome(s)
+		}
+	}
+}
+
+// openSite sends home whoever is still in line, and reports whether any stock is left.
+func (sim *simulator) openSite(s *site) (anyLeft bool) {
 	if s.task.PerRound {
 		clear(s.stocks)
 	}
 	for i, p := range s.prizes {
-		p.offer(sim.round, s.task.Drops[i].Stock-s.stocks[i].Issued)
+		left := sim.leftAt(s, i)
+		p.offer(sim.round, left)
+		anyLeft = anyLeft || left > 0
 	}
-	s.away, s.done = append(s.away, s.done...), s.done[:0]
+	home := s.home
+	home.away, home.done = append(home.away, home.done...), home.done[:0]
 	for _, l := range s.lines {
-		s.away = append(s.away, l.visitors...)
+		home.away = append(home.away, l.visitors...)
 		*l = line{site: s, closed: l.closed, visitors: l.visitors[:0], next: never}
 	}
-	s.expected, s.arrived, s.soldOut = len(s.away), 0, false
+	return anyLeft
+}
+
+func (sim *simulator) openHome(s *site) {
+	s.expected, s.arrived = len(s.away), 0
 	if s.expected > 0 {
 		s.playing++
 		sim.callNext(s)
 	}
+}
+
+// leftAt returns what the site's pool of a drop still holds.
+func (sim *simulator) leftAt(s *site, drop int) int64 {
+	return sim.revision.DropIn(s.task, &s.task.Drops[drop], s.area).Stock - s.stocks[drop].Issued
 }
 
 // arrivalSpan returns from when, and over how long, an area's players come.
@@ -74,9 +114,37 @@ func (sim *simulator) arrive(l *line) {
 	last, anyone := len(s.away)-1, sim.dice.IntN(len(s.away))
 	s.away[last], s.away[anyone] = s.away[anyone], s.away[last]
 	stay := len(s.away) - max(1, due-s.arrived)
-	sim.join(l, s.away[stay:]...)
+	sim.admit(l, s.away[stay:]...)
 	s.away, s.arrived = s.away[:stay], s.expected-stay
 	sim.callNext(s)
+}
+
+// admit takes visitors who have come to their home's line to where they can draw next.
+func (sim *simulator) admit(l *line, visitors ...visitor) {
+	home := l.site
+	if home.plain {
+		sim.join(l, visitors...)
+		return
+	}
+	for _, v := range visitors {
+		if !home.affordable(v.player) {
+			home.awaitItems(v)
+			continue
+		}
+		s := home
+		if v.enter(sim.roundNumber); home.task.PerPOI {
+			s = home.nextPlace(&v)
+		}
+		switch {
+		case v.pointsUsed == v.points:
+			home.done = append(home.done, v)
+		case s.soldOut:
+			sim.refusals[rules.SoldOut]++
+			home.done = append(home.done, v)
+		default:
+			sim.join(s.line(0), v)
+		}
+	}
 }
 
 // sellOut ends the site's round. All who still meant to draw there hear of it once.
@@ -88,6 +156,18 @@ func (sim *simulator) sellOut(s *site) {
 	sim.refusals[rules.SoldOut] += float64(told)
 	s.soldOut = true
 	s.playing--
+	if s.plain {
+		return
+	}
+	for _, l := range s.lines {
+		for len(l.visitors) > 0 {
+			if v := l.remove(len(l.visitors) - 1); s.task.PerPOI {
+				sim.admit(s.home.line(0), v)
+			} else {
+				s.done = append(s.done, v)
+			}
+		}
+	}
 }
 
 const never = time.Duration(math.MaxInt64)
@@ -115,10 +195,16 @@ func (s *site) line(closed uint64) *line {
 func (l *line) remove(index int) visitor {
 	v, last := l.visitors[index], len(l.visitors)-1
 	l.visitors[index], l.visitors = l.visitors[last], l.visitors[:last]
+	if last == 0 {
+		l.site.busyLines--
+	}
 	return v
 }
 
 func (sim *simulator) join(l *line, visitors ...visitor) {
+	if len(l.visitors) == 0 {
+		l.site.busyLines++
+	}
 	l.visitors = append(l.visitors, visitors...)
 	sim.plan(l, len(visitors))
 }
@@ -136,7 +222,7 @@ func (sim *simulator) plan(l *line, visitors int) {
 }
 
 func (sim *simulator) drawsPerNano(s *site, visitors int) float64 {
-	return float64(visitors) * s.share / float64(sim.options.DrawEvery)
+	return float64(visitors) * s.home.share / float64(sim.options.DrawEvery)
 }
 
 // hold skips the line's draws until a time, and counts those it would have made.
@@ -150,13 +236,16 @@ func (sim *simulator) hold(l *line, until time.Duration) {
 // Together they still come so often that the rate's bucket is seldom left full.
 func (sim *simulator) staggerWait(l *line, d rules.Draw, state rules.State) time.Duration {
 	const fewSites, returnsPerPrize, returnsPerRefill = 8, 4, 128
-	s, gap := l.site, never
-	if s.playing <= fewSites {
+	s, gap, rivals := l.site, never, l.site.playing
+	if !s.plain {
+		rivals = s.busyLines // most sites may have nobody who can draw
+	}
+	if rivals <= fewSites {
 		return 0
 	}
 	for i, p := range s.prizes {
 		state.Drops[i].PrizeCounter.Bucket = rules.Bucket{}
-		if l.closed&dropBit(i) == 0 && s.stocks[i].Issued < s.task.Drops[i].Stock {
+		if l.closed&dropBit(i) == 0 && sim.leftAt(s, i) > 0 {
 			if p.Rate.Count == 0 {
 				return 0
 			}
@@ -166,7 +255,7 @@ func (sim *simulator) staggerWait(l *line, d rules.Draw, state rules.State) time
 	if _, refusal := rules.Decide(d, state, sim.dice); refusal != nil || gap == never {
 		return 0 // the site's own pace holds it
 	}
-	return time.Duration(2 * sim.dice.Float64() * float64(gap) * float64(s.playing))
+	return time.Duration(2 * sim.dice.Float64() * float64(gap) * float64(rivals))
 }
 
 // dropBit lets drops past the 64th share bits, which only makes lines coarser.
@@ -175,54 +264,35 @@ func dropBit(index int) uint64 { return 1 << (index % 64) }
 // draw lets any one of the line's visitors open a point, standing right on it.
 func (sim *simulator) draw(l *line) {
 	s, index := l.site, sim.dice.IntN(len(l.visitors))
-	v := &l.visitors[index]
-	if v.round != sim.roundNumber {
-		*v = visitor{player: v.player, points: v.points, round: sim.roundNumber}
-	}
-	d := rules.Draw{Revision: sim.revision, Task: s.task, Districts: s.districts, Fix: sim.fix, Now: sim.round.Start.Add(sim.now)}
-	state := sim.stateOf(s, v)
-	roll, refusal := rules.Decide(d, state, sim.dice)
-	if refusal != nil {
+	if v := &l.visitors[index]; !s.affordable(v.player) { // another task has taken the items
+		s.awaitItems(l.remove(index))
+	} else if d, state, refusal := sim.roll(s, v); refusal != nil {
 		sim.refuse(l, index, d, state, refusal)
 	} else {
-		sim.record(s, v.player, roll.Win, d.Now)
-		if v.useTry(s.task.Tries); v.pointsUsed == v.points {
-			s.done = append(s.done, l.remove(index))
-		}
+		sim.moveOn(l, index)
 	}
 	l.next = never
 	sim.plan(l, len(l.visitors))
 }
 
+// moveOn uses one of a visitor's tries, and takes them out of the line if they have no more to do there.
+func (sim *simulator) moveOn(l *line, index int) {
+	s, v := l.site, &l.visitors[index]
+	switch v.useTry(s.task.Tries); {
+	case !s.affordable(v.player):
+		s.awaitItems(l.remove(index))
+	case v.pointsUsed == v.points:
+		s.home.done = append(s.home.done, l.remove(index))
+	case s.task.PerPOI && v.triesUsed == 0:
+		sim.admit(s.home.line(0), l.remove(index))
+	}
+}
+
+// useTry never leaves a point whose tries have no limit.
 func (v *visitor) useTry(tries int64) {
 	if v.triesUsed++; int64(v.triesUsed) == tries {
 		v.pointsUsed, v.triesUsed = v.pointsUsed+1, 0
 	}
-}
-
-func (sim *simulator) stateOf(s *site, v *visitor) rules.State {
-	sim.drops = sim.drops[:0]
-	for i, p := range s.prizes {
-		sim.drops = append(sim.drops, rules.DropState{Stock: s.stocks[i], PrizeCounter: p.counter, WinCount: p.winCounts[v.player]})
-	}
-	return rules.State{TriesUsed: int64(v.triesUsed), WinCount: sim.winCounts[v.player], Drops: sim.drops}
-}
-
-func (sim *simulator) record(s *site, player int32, win *rules.Win, now time.Time) {
-	if win == nil {
-		sim.report.Misses++
-		return
-	}
-	if win.WinCount.Wins == 1 {
-		sim.report.Winners++
-	}
-	sim.report.Wins++
-	sim.report.SpentMinor += win.AmountMinor
-	p := s.prizes[win.Drop]
-	sim.winCounts[player] = win.WinCount
-	s.stocks[win.Drop], p.counter, p.winCounts[player] = win.After.Stock, win.After.PrizeCounter, win.After.WinCount
-	step := int64(now.Sub(sim.campaign.Start)/time.Second) / sim.report.StepSeconds
-	p.countWin(win.AmountMinor, sim.now, step, win.After.Stock.Issued == s.task.Drops[win.Drop].Stock)
 }
 
 // refuse lets a refusal act on all whom it concerns: the site, the line or the one visitor.
@@ -243,9 +313,9 @@ func (sim *simulator) refuse(l *line, index int, d rules.Draw, state rules.State
 	case forGood:
 		l.remove(index)
 	case retry > sim.now && retry < s.closes:
-		sim.eventQueue.push(event{at: retry, kind: waking, line: s.line(0), sleeper: l.remove(index)})
+		sim.eventQueue.push(event{at: retry, kind: waking, line: s.home.line(0), sleeper: l.remove(index)})
 	default:
-		s.done = append(s.done, l.remove(index))
+		s.home.done = append(s.home.done, l.remove(index))
 	}
 }
 

@@ -26,6 +26,34 @@ type Report struct {
 	// Each prize's series starts at SeriesStart and moves on by StepSeconds.
 	SeriesStart time.Time `json:"series_start"`
 	StepSeconds int64     `json:"step_seconds"`
+	// Grants counts those of the wins and misses that the operator drew.
+	Grants int64 `json:"grants,omitempty"`
+	// Tasks holds those that require or cost items, and Items those items. Both follow the campaign's order.
+	Tasks []ItemTask    `json:"tasks,omitempty"`
+	Items []ItemBalance `json:"items,omitempty"`
+}
+
+// ItemTask is how far the players got with a task that requires or costs items.
+type ItemTask struct {
+	Task string `json:"task"`
+	// Players counts those in its audience and its districts. Of them, CouldAfford
+	// held its items at some time before it ended, and Drew rolled at least once.
+	Players     int64 `json:"players"`
+	CouldAfford int64 `json:"could_afford"`
+	Drew        int64 `json:"drew"`
+	// Draws counts its wins and misses.
+	Draws int64 `json:"draws"`
+	Wins  int64 `json:"wins"`
+}
+
+// ItemBalance is what became of an item.
+type ItemBalance struct {
+	Prize string `json:"prize"`
+	Won   int64  `json:"won"`
+	Spent int64  `json:"spent"`
+	// Left is what players still hold at the end, and Holders counts those players.
+	Left    int64 `json:"left"`
+	Holders int64 `json:"holders"`
 }
 
 // Prize is how one prize fared, over all its tasks and districts.
@@ -70,6 +98,8 @@ type prize struct {
 	*config.Prize
 	counter   rules.PrizeCounter
 	winCounts []rules.WinCount // by player
+	spent     []int64          // by player; nil unless a task costs the prize
+	neededBy  []*taskArea
 	report    *Prize
 }
 

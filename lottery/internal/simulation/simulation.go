@@ -16,6 +16,19 @@
 //     were waiting when the skip began. The total of draws includes both.
 //   - While prizes are held back, a player whose cooldown or daily limit on another
 //     prize ends may notice only at the next release.
+//   - Players know what they hold, so only a grant is refused with missing_items. They draw
+//     as soon as they can afford to, and never save: tasks that cost the same item race for it.
+//   - A task that has no points, needs items or drops one that is needed is sought. It is drawn
+//     at the full rate beside all others and, unless its pools are per district, from any distance.
+//   - A member is in every group, and the others are in none. They do not see what is closed
+//     to them, so nobody hears not_eligible, and they draw no faster at the rest.
+//   - A day's grants are spread evenly over the task's open time in that day, however
+//     short, and go to the players in turn. A refused one is not sent again.
+//   - Places with pools of their own stand in a ring, whatever their districts, and are equally
+//     busy, whatever their weights. A player walks a stretch of it in each round. They pass an
+//     empty place without a draw and without visiting another instead, and wait at one that
+//     holds back. Without a limit on tries, they stay at a place until it is empty.
+//   - Nobody draws before the campaign is announced, and every code that is scanned is right.
 package simulation
 
 import (
@@ -34,6 +47,7 @@ const (
 	maxPoints  = 1_000_000
 	minGap     = 100 * time.Millisecond
 	maxGap     = 24 * time.Hour
+	maxGrants  = 1000
 )
 
 // Options describe the crowd, and the places and codes that it finds.
@@ -51,6 +65,10 @@ type Options struct {
 	Sets map[string]config.SetFacts
 	// Codes counts imported codes by prize. A prize that is absent has enough.
 	Codes map[string]int64
+	// GrantsPerDay is how often each task with claim: grant is drawn for a player, on each local day that it is open.
+	GrantsPerDay float64
+	// MembersPercent is the share of the players who fit every audience. The others fit none.
+	MembersPercent float64
 }
 
 // Check refuses a crowd that makes no sense, whatever the campaign.
@@ -64,6 +82,10 @@ func (o Options) Check() error {
 		return message.New("simulation:bad_gap", "the time between draws must be from 100ms to 24h, not %s", o.DrawEvery)
 	case o.Arrival < 0:
 		return message.New("simulation:bad_arrival", "the arrival time must be 0s or more, not %s", o.Arrival)
+	case !(o.GrantsPerDay >= 0 && o.GrantsPerDay <= maxGrants): // written so that NaN fails
+		return message.New("simulation:bad_grants", "grants a day must be from 0 to %d, not %g", maxGrants, o.GrantsPerDay)
+	case !(o.MembersPercent >= 0 && o.MembersPercent <= 100):
+		return message.New("simulation:bad_members", "the share of members must be from 0 to 100 percent, not %g", o.MembersPercent)
 	}
 	return nil
 }
@@ -79,11 +101,15 @@ type simulator struct {
 	prizes    map[string]*prize
 	areas     []*taskArea
 	winCounts []rules.WinCount  // by player
+	dayTries  []dayTries        // by player; nil unless the campaign limits them
 	drops     []rules.DropState // reused by every draw
+	held      []int64           // likewise
 
 	round       config.Round
 	roundNumber int32
 	now         time.Duration // since the round's start
+	dayNumber   int32
+	tomorrow    time.Time
 	eventQueue  eventQueue
 	steps       int64
 
@@ -123,6 +149,9 @@ func newSimulator(revision *config.Revision, options Options) *simulator {
 		prizes: map[string]*prize{}, winCounts: make([]rules.WinCount, options.Players),
 		report: &Report{Refusals: map[string]int64{}}, refusals: map[rules.Code]float64{},
 	}
+	if sim.campaign.Limits.TriesPerDay > 0 {
+		sim.dayTries = make([]dayTries, options.Players)
+	}
 	sim.layPrizes()
 	sim.layAreas()
 	sim.placePlayers()
@@ -134,23 +163,28 @@ func (sim *simulator) openRound(round config.Round) {
 	sim.round, sim.roundNumber, sim.now = round, sim.roundNumber+1, 0
 	changed := false
 	for _, f := range sim.areas {
-		from, wasOpen := round.Start, f.open
-		if f.task.Start.After(from) {
-			from = f.task.Start
+		from, wasOpen := latest(round.Start, f.task.Start), f.open
+		if f.grants == nil {
+			from = latest(from, sim.campaign.Announce)
 		}
 		f.round, f.open = sim.campaign.OpenRound(f.task, from)
-		f.open, f.playing = f.open && from.Before(round.End), 0
-		f.closes = f.round.End.Sub(round.Start)
+		f.round.Start, f.closes = from, f.round.End.Sub(round.Start)
+		f.open, f.playing, f.busyLines = f.open && from.Before(round.End), 0, 0
 		changed = changed || f.open != wasOpen
 		if f.open {
-			for _, s := range f.sites {
-				sim.openSite(s)
-			}
+			sim.openArea(f)
 		}
 	}
 	if changed {
 		sim.shareDraws()
 	}
+}
+
+func latest(a, b time.Time) time.Time {
+	if a.Before(b) {
+		return b
+	}
+	return a
 }
 
 func (sim *simulator) playRound(ctx context.Context) error {
@@ -171,7 +205,11 @@ func (sim *simulator) step(e event) {
 	sim.now = e.at
 	switch {
 	case e.kind == waking:
-		sim.join(e.line, e.sleeper)
+		sim.admit(e.line, e.sleeper)
+	case e.kind == granting:
+		sim.grant(e.line.site)
+	case e.kind == newDay:
+		sim.planGrants(e.line.site, e.at)
 	case e.line.site.soldOut:
 	case e.kind == arrival:
 		sim.arrive(e.line)
@@ -181,6 +219,7 @@ func (sim *simulator) step(e event) {
 }
 
 func (sim *simulator) finish() *Report {
+	sim.reportItems()
 	r := sim.report
 	r.Draws = r.Wins + r.Misses
 	for code, count := range sim.refusals {

@@ -52,7 +52,15 @@ func try(ctx context.Context, t testing.TB, text string, options Options) (*Repo
 	if err != nil {
 		t.Fatal(err)
 	}
-	revision, _, err := campaign.Resolve(config.Facts{Sets: options.Sets})
+	facts := config.Facts{Sets: options.Sets, Places: map[string][]string{}}
+	for _, task := range campaign.Tasks {
+		for _, points := range options.Sets[task.Set].Districts {
+			for i := int64(0); task.PerPOI && i < points; i++ {
+				facts.Places[task.ID] = append(facts.Places[task.ID], fmt.Sprint("p", len(facts.Places[task.ID])))
+			}
+		}
+	}
+	revision, _, err := campaign.Resolve(facts)
 	if err != nil {
 		t.Fatal(err)
 	}
