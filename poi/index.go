@@ -22,11 +22,12 @@ type POI struct {
 // Index reads the places of one generation, and may be used only under a lease
 // of it. It never touches the database, and is safe for concurrent use.
 type Index struct {
-	revision  int64
-	districts *tables.Districts // nil in a generation without places
-	sets      []indexedSet      // by id
-	setsByID  map[string]*tables.Set
-	layers    []gridLayer // the base, and the delta if there is one
+	revision   int64
+	districts  *tables.Districts // nil in a generation without places
+	sets       []indexedSet      // by id
+	setsByID   map[string]*tables.Set
+	attributes map[string]*cache.Table // by set, for those that have any
+	layers     []gridLayer             // the base, and the delta if there is one
 	// districtsWithPoints is worked out on first use, and reads no mapped memory.
 	districtsWithPoints func() map[string]bool
 }
@@ -55,7 +56,7 @@ func OpenIndex(g *cache.Generation, previous *Index) (*Index, error) {
 	if previous == nil {
 		previous = &Index{}
 	}
-	ix := &Index{setsByID: make(map[string]*tables.Set, len(previous.sets))}
+	ix := &Index{setsByID: make(map[string]*tables.Set, len(previous.sets)), attributes: map[string]*cache.Table{}}
 	ix.districtsWithPoints = sync.OnceValue(ix.collectDistricts)
 	var err error
 	for _, name := range g.Names() { // sorted, and so are the sets
@@ -63,6 +64,8 @@ func OpenIndex(g *cache.Generation, previous *Index) (*Index, error) {
 		switch set, isSet := strings.CutPrefix(name, setSegmentPrefix); {
 		case isSet:
 			err = ix.openSet(set, segment, previous)
+		case strings.HasPrefix(name, attributesPrefix):
+			ix.attributes[name[len(attributesPrefix):]], err = cache.OpenTable(segment)
 		case name == districtsSegment:
 			err = ix.openDistricts(segment, previous)
 		case name == baseSegment || name == deltaSegment:

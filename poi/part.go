@@ -25,6 +25,7 @@ const (
 	baseSegment      = placesLayout + "base"
 	deltaSegment     = placesLayout + "delta"
 	setSegmentPrefix = placesLayout + "set/"
+	attributesPrefix = placesLayout + "attributes/"
 
 	sourcesSection = "sources"
 
@@ -38,13 +39,14 @@ var errNewerImport = errors.New("a newer import goes first")
 // only what has changed: unchanged sets are kept, and small changes go into a small grid,
 // the delta, beside the large base. The segments are named places/v2/ and then:
 //
-//	NAME       HOLDS                                      IS BUILT AGAIN WHEN
-//	set/ID     the POIs of one set, by id                 the set or any district changes
-//	base       a grid over all sets                       the delta is merged
-//	delta      a grid over the sets that the base lacks   one of those changes; absent if there are none
-//	districts  ids, names and boundaries                  districts are imported
-//	sources    JSON: the revisions and versions behind    anything is imported
-//	           the others
+//	NAME           HOLDS                                      IS BUILT AGAIN WHEN
+//	set/ID         the POIs of one set, by id                 the set or any district changes
+//	attributes/ID  their attributes, by id                    the set changes; absent if it has none
+//	base           a grid over all sets                       the delta is merged
+//	delta          a grid over the sets that the base lacks   one of those changes; absent if there are none
+//	districts      ids, names and boundaries                  districts are imported
+//	sources        JSON: the revisions and versions behind    anything is imported
+//	               the others
 //
 // Packages tables and grid describe the bytes, and grid.Plan says when the delta is merged.
 // While a merge is due, the part's revision ends in "to be merged". Beyond its id and name,
@@ -144,19 +146,33 @@ func (b *placesBuild) buildSets(ctx context.Context) error {
 	group.SetLimit(setsAtOnce)
 	for i, set := range b.state.Sets {
 		b.next.SetVersions[set.ID] = set.Version
-		unchanged := b.last.SetVersions[set.ID] == set.Version && b.last.DistrictsHash == b.next.DistrictsHash
 		group.Go(func() (err error) {
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			b.setTables[i], err = b.keepOrCreate(setSegmentPrefix+set.ID, unchanged, func(out *cache.SegmentWriter) error {
-				scan := func(visit func(chunk.Record) error) error { return b.store.Scan(ctx, set.Version, visit) }
-				return cache.Guard(func() error { return tables.WriteSet(out, b.districts, scan) })
-			})
+			b.setTables[i], err = b.buildSet(ctx, set)
 			return err
 		})
 	}
 	return group.Wait()
+}
+
+// buildSet returns the set's table, and also builds that of its attributes.
+func (b *placesBuild) buildSet(ctx context.Context, set store.SetState) (*cache.Segment, error) {
+	scan := func(visit func(chunk.Record) error) error { return b.store.Scan(ctx, set.Version, visit) }
+	samePoints := b.last.SetVersions[set.ID] == set.Version
+	if b.state.WithAttributes[set.Version] {
+		_, err := b.keepOrCreate(attributesPrefix+set.ID, samePoints, func(out *cache.SegmentWriter) error {
+			return cache.Guard(func() error { return tables.WriteAttributes(out, scan) })
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	unchanged := samePoints && b.last.DistrictsHash == b.next.DistrictsHash
+	return b.keepOrCreate(setSegmentPrefix+set.ID, unchanged, func(out *cache.SegmentWriter) error {
+		return cache.Guard(func() error { return tables.WriteSet(out, b.districts, scan) })
+	})
 }
 
 // buildGrids puts every set into either the base or the delta. A change goes

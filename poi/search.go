@@ -9,7 +9,7 @@ import (
 	"github.com/redrain/redrain/poi/internal/chunk"
 )
 
-var errEnough = errors.New("the page is full")
+var errEnough = errors.New("no more points are wanted")
 
 // Search asks for a page of a set, in the order of its ids.
 type Search struct {

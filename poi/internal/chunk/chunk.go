@@ -9,6 +9,9 @@
 // longitude for each record. The text is one zstd frame that holds, for each
 // record, how many bytes its id shares with the one before, and then the rest
 // of the id, the name and the district, each after its length, all as uvarints.
+//
+// That is format 1. A chunk in which some POI has attributes has format 2: its text
+// starts with one more field, which holds each record's attributes after their length.
 package chunk
 
 import (
@@ -25,8 +28,10 @@ import (
 )
 
 const (
-	magic  = "RRPC"
-	format = 1
+	magic = "RRPC"
+
+	plainFormat      = 1
+	attributesFormat = 2
 
 	checksumAt  = len(magic) + 1
 	countAt     = checksumAt + 8
@@ -47,6 +52,8 @@ type Record struct {
 	ID, Name []byte
 	District []byte // from the file's own column, not from a boundary
 	Lat, Lng int32  // WGS-84, in units
+
+	Attributes []byte // as package attribute packs them
 }
 
 // Point returns where the POI lies.
@@ -74,7 +81,10 @@ type Writer struct {
 }
 
 // columns are the records of a chunk before it is packed.
-type columns struct{ places, text []byte }
+type columns struct {
+	places, text []byte
+	attributes   []byte // empty until a record has some
+}
 
 // NewWriter returns a Writer that hands each chunk in turn to emit, which must not keep it.
 func NewWriter(emit func(chunk []byte) error) (*Writer, error) {
@@ -95,7 +105,13 @@ func (w *Writer) Add(r Record) error {
 	w.lastID = append(w.lastID[:shared], r.ID[shared:]...)
 	c.text = binary.AppendUvarint(c.text, uint64(shared))
 	c.text = appendField(appendField(appendField(c.text, r.ID[shared:]), r.Name), r.District)
-	if len(c.places)+len(c.text) < fullBytes {
+	if len(c.attributes) > 0 {
+		c.attributes = appendField(c.attributes, r.Attributes)
+	} else if len(r.Attributes) > 0 {
+		before := len(c.places)/placeBytes - 1 // records, whose attributes have the length 0
+		c.attributes = appendField(append(c.attributes, make([]byte, before)...), r.Attributes)
+	}
+	if len(c.places)+len(c.text)+len(c.attributes) < fullBytes {
 		return nil
 	}
 	return w.handOver()
@@ -116,13 +132,17 @@ func (w *Writer) handOver() error {
 	if err := w.packing.Wait(); err != nil || len(w.filling.places) == 0 {
 		return err
 	}
-	w.full, w.filling, w.lastID = w.filling, columns{w.full.places[:0], w.full.text[:0]}, w.lastID[:0]
+	w.full, w.filling, w.lastID = w.filling, columns{w.full.places[:0], w.full.text[:0], w.full.attributes[:0]}, w.lastID[:0]
 	w.packing.Go(func() error { return w.emit(w.pack(w.full)) })
 	return nil
 }
 
 func (w *Writer) pack(c columns) []byte {
-	header := [headerBytes]byte{len(magic): format}
+	header := [headerBytes]byte{len(magic): plainFormat}
+	if len(c.attributes) > 0 {
+		header[len(magic)] = attributesFormat
+		c.text = append(appendField(nil, c.attributes), c.text...)
+	}
 	copy(header[:], magic)
 	binary.LittleEndian.PutUint32(header[countAt:], uint32(len(c.places)/placeBytes))
 	w.packed = append(append(w.packed[:0], header[:]...), c.places...)
@@ -169,13 +189,21 @@ func (r *Reader) Each(chunk []byte, visit func(Record) error) error {
 		return err
 	}
 	r.id = r.id[:0]
-	for text := (cursor{rest: r.text}); len(places) > 0; places = places[placeBytes:] {
+	text, hasAttributes := cursor{rest: r.text}, chunk[len(magic)] == attributesFormat
+	var attributes cursor
+	if hasAttributes {
+		attributes.rest = text.field()
+	}
+	for ; len(places) > 0; places = places[placeBytes:] {
 		r.id = append(r.id[:text.number(len(r.id))], text.field()...)
 		record := Record{
 			ID: r.id, Name: text.field(), District: text.field(),
 			Lat: int32(binary.LittleEndian.Uint32(places)), Lng: int32(binary.LittleEndian.Uint32(places[4:])),
 		}
-		if text.broken {
+		if hasAttributes {
+			record.Attributes = attributes.field()
+		}
+		if text.broken || attributes.broken {
 			return ErrDamaged
 		}
 		if err := visit(record); err != nil {
@@ -190,8 +218,8 @@ func (r *Reader) unpack(chunk []byte) (places []byte, err error) {
 	switch {
 	case len(chunk) < headerBytes || string(chunk[:len(magic)]) != magic:
 		return nil, ErrDamaged
-	case chunk[len(magic)] != format:
-		return nil, fmt.Errorf("the stored points have format %d, and this redrain reads format %d; use a newer redrain", chunk[len(magic)], format)
+	case chunk[len(magic)] != plainFormat && chunk[len(magic)] != attributesFormat:
+		return nil, fmt.Errorf("the stored points have format %d, and this redrain reads up to format %d; use a newer redrain", chunk[len(magic)], attributesFormat)
 	case binary.LittleEndian.Uint64(chunk[checksumAt:]) != xxhash.Sum64(chunk[countAt:]):
 		return nil, ErrDamaged
 	}

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"context"
 	"database/sql"
 	"errors"
@@ -58,6 +59,33 @@ func (s *Store) Scan(ctx context.Context, version int64, visit func(chunk.Record
 	reader, err := chunk.NewReader()
 	for seq := 0; err == nil && seq < chunks; seq++ {
 		err = s.ScanChunk(ctx, version, seq, reader, visit)
+	}
+	return err
+}
+
+// Find calls found with the POI of a version that has an id, if there is one. It bisects the chunks.
+func (s *Store) Find(ctx context.Context, version int64, id []byte, found func(chunk.Record)) error {
+	end, err := s.CountChunks(ctx, version)
+	if err != nil {
+		return err
+	}
+	reader, err := chunk.NewReader()
+	for start := 0; err == nil && start < end; {
+		middle, anyBefore, anyAfter := (start+end)/2, false, false
+		err = s.ScanChunk(ctx, version, middle, reader, func(r chunk.Record) error {
+			order := bytes.Compare(r.ID, id)
+			if order == 0 {
+				found(r)
+			}
+			anyBefore, anyAfter = anyBefore || order <= 0, anyAfter || order >= 0
+			return nil
+		})
+		if anyBefore {
+			start = middle + 1
+		}
+		if anyAfter || !anyBefore {
+			end = middle
+		}
 	}
 	return err
 }

@@ -37,9 +37,10 @@ type Set struct {
 
 // State is the store at one moment.
 type State struct {
-	Revision          int64      `db:"revision"`
-	DistrictsRevision int64      `db:"districts_revision"` // 0 before the first import
-	Sets              []SetState // by id
+	Revision          int64          `db:"revision"`
+	DistrictsRevision int64          `db:"districts_revision"` // 0 before the first import
+	Sets              []SetState     // by id
+	WithAttributes    map[int64]bool // the versions in which some point has attributes
 }
 
 // SetState points at a set's content. A version is a random number, so it names
@@ -89,6 +90,14 @@ func (s *Store) State(ctx context.Context) (state State, err error) {
 	err = s.db.Read(ctx, func(tx *sqldb.Tx) error {
 		if err := tx.GetContext(ctx, &state, "SELECT revision, districts_revision FROM poi_state WHERE id = 1"); err != nil {
 			return err
+		}
+		var versions []int64
+		if err := tx.SelectContext(ctx, &versions, "SELECT DISTINCT version FROM poi_attributes"); err != nil {
+			return err
+		}
+		state.WithAttributes = map[int64]bool{}
+		for _, version := range versions {
+			state.WithAttributes[version] = true
 		}
 		return tx.SelectContext(ctx, &state.Sets, "SELECT id, version, points FROM poi_sets ORDER BY id")
 	})

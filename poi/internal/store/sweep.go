@@ -43,8 +43,12 @@ func (s *Store) sweepVersion(ctx context.Context, version int64) error {
 			return err
 		}
 	}
-	if err := s.exec(ctx, "DELETE FROM poi_census WHERE version = ?", version); err != nil {
-		return err
-	}
-	return s.exec(ctx, "DELETE FROM poi_versions WHERE version = ?", version)
+	return s.db.Write(ctx, func(tx *sqldb.Tx) error {
+		for _, table := range []string{"poi_census", "poi_attributes", "poi_versions"} {
+			if _, err := tx.ExecContext(ctx, "DELETE FROM "+table+" WHERE version = ?", version); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
 }

@@ -71,6 +71,7 @@ type draft struct {
 	set             string
 	version, chunks int64
 	census          *census // nil unless the set is counted ahead
+	attributes      NameSet
 }
 
 func (s *Store) newDraft(ctx context.Context, set string) (*draft, error) {
@@ -106,6 +107,9 @@ func (d *draft) fill(ctx context.Context, base *int64, expected int64, produce f
 	err = produce(func(r chunk.Record) error {
 		if points++; d.census != nil {
 			d.census.count(r)
+		}
+		if err := d.attributes.Add(r.Attributes); err != nil {
+			return err
 		}
 		return chunks.Add(r)
 	})
@@ -167,6 +171,9 @@ func (d *draft) publish(ctx context.Context, points int64, base *int64) error {
 			if err := d.census.insert(ctx, tx); err != nil {
 				return err
 			}
+		}
+		if err := d.attributes.insert(ctx, tx, d.version); err != nil {
+			return err
 		}
 		return sqldb.NewTable[SetState]("poi_sets").Upsert(ctx, tx, SetState{d.set, d.version, points})
 	})
