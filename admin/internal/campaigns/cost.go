@@ -11,7 +11,7 @@ import (
 	"github.com/redrain/redrain/lottery"
 )
 
-// Cost is the most that a campaign can give away, over all districts and
+// Cost is the most that a campaign can give away, over all districts, places and
 // rounds. It includes what pools that an edit removed had issued by then.
 type Cost struct {
 	Currency  string      `json:"currency,omitempty"`
@@ -19,6 +19,7 @@ type Cost struct {
 	Prizes    []PrizeCost `json:"prizes"`
 	// PerSecond is the sum of the prizes' rates, or nil if one has no bound.
 	PerSecond *float64 `json:"per_second"`
+	Test      bool     `json:"test,omitempty" doc:"The campaign is a test, so none of its cash is paid."`
 }
 
 // PrizeCost is one prize's part of a Cost.
@@ -78,7 +79,7 @@ func PrizeStocks(stock lottery.Stock) (prizes []PrizeStock) {
 
 func costOf(revision *config.Revision, usage map[string]lottery.Usage) Cost {
 	campaign := revision.Campaign
-	cost, totalRate := Cost{Currency: campaign.Currency.Code}, 0.0
+	cost, totalRate := Cost{Currency: campaign.Currency.Code, Test: campaign.Test}, 0.0
 	for i := range campaign.Prizes {
 		prize := &campaign.Prizes[i]
 		part, rate := prizeCost(revision, prize, usage[prize.ID])
@@ -105,10 +106,10 @@ func prizeCost(revision *config.Revision, prize *config.Prize, used lottery.Usag
 			if drop.Prize != prize.ID {
 				continue
 			}
-			pools := revision.Pools(task)
-			cost.Pools, cost.Stock, cost.BudgetMinor = cost.Pools+pools, cost.Stock+pools*drop.Stock, cost.BudgetMinor+pools*drop.BudgetMinor
-			// The pools of all districts are open at once, but only those of one round.
-			perSecond += poolRate(revision.Campaign, task, drop) * float64(max(1, len(revision.Districts[task.ID])))
+			shares := revision.Shares(task)
+			cost.Pools, cost.Stock, cost.BudgetMinor = cost.Pools+revision.Pools(task), cost.Stock+shares*drop.Stock, cost.BudgetMinor+shares*drop.BudgetMinor
+			// The pools of all areas are open at once, but only those of one round.
+			perSecond += sumOverAreas(revision, task, drop, func(pool config.Drop) float64 { return poolRate(revision.Campaign, task, pool) })
 		}
 	}
 	if prize.ImportedCodes {
@@ -117,6 +118,29 @@ func prizeCost(revision *config.Revision, prize *config.Prize, used lottery.Usag
 	perSecond = min(perSecond, bucketRate(prize.Rate))
 	cost.PerSecond = finite(perSecond)
 	return cost, perSecond
+}
+
+// sumOverAreas adds up a figure of a drop's pool in each district or place. Areas of
+// the same weight are asked once, since a task may have 100,000 of them.
+func sumOverAreas(revision *config.Revision, task *config.Task, drop config.Drop, figure func(pool config.Drop) float64) (sum float64) {
+	weights := task.Weights
+	if task.WeighByPoints {
+		weights = map[string]int64{}
+		for _, district := range revision.Areas(task) {
+			weights[district] = revision.Weight(task, district)
+		}
+	}
+	areasByWeight := map[int64]int{1: len(revision.Areas(task)) - len(weights)}
+	for _, weight := range weights {
+		areasByWeight[weight]++
+	}
+	for _, weight := range slices.Sorted(maps.Keys(areasByWeight)) {
+		if areas, pool := areasByWeight[weight], drop; areas > 0 {
+			pool.Stock, pool.BudgetMinor = drop.Stock*weight, drop.BudgetMinor*weight
+			sum += float64(areas) * figure(pool)
+		}
+	}
+	return sum
 }
 
 func poolRate(campaign *config.Campaign, task *config.Task, drop config.Drop) float64 {

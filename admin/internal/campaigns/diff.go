@@ -1,6 +1,8 @@
 package campaigns
 
 import (
+	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -49,7 +51,7 @@ func differencesBetween(before, after *config.Revision) []Difference {
 	return append(differences, poolDifferences(before, after)...)
 }
 
-var jsonStringOrSeparator = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|[,:]`)
+var jsonStringOrSeparator = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|[,:] ?`)
 
 // spaced puts a space after each separator of a map such as params, which a file has as compact JSON.
 func spaced(value string) string {
@@ -60,17 +62,25 @@ func spaced(value string) string {
 		if token[0] == '"' {
 			return token
 		}
-		return token + " "
+		return token[:1] + " "
 	})
 }
 
-// poolDifferences shows districts that gain or lose pools, which an import can
-// cause with no change to the file.
+// poolDifferences shows the districts and places that gain or lose pools, and the weights
+// by points that move. An import can cause all of these with no change to the file.
 func poolDifferences(before, after *config.Revision) (differences []Difference) {
 	for _, task := range after.Campaign.Tasks {
+		add := func(name string, was, is message.Message) {
+			differences = append(differences, Difference{Change{"tasks." + task.ID + "." + name, was.Text, is.Text}, was, is})
+		}
 		if old, now := before.Districts[task.ID], after.Districts[task.ID]; !slices.Equal(old, now) {
-			was, is := describeDistricts(old, now), describeDistricts(now, old)
-			differences = append(differences, Difference{Change{"tasks." + task.ID + ".pools", was.Text, is.Text}, was, is})
+			add("pools", describeDistricts(old, now), describeDistricts(now, old))
+		}
+		if old, now := before.Places[task.ID], after.Places[task.ID]; !slices.Equal(old, now) {
+			add("places", describePlaces(old, now), describePlaces(now, old))
+		}
+		if old, now := before.Points[task.ID], after.Points[task.ID]; !maps.Equal(old, now) {
+			add("points", describePoints(old, now), describePoints(now, old))
 		}
 	}
 	return differences
@@ -78,19 +88,56 @@ func poolDifferences(before, after *config.Revision) (differences []Difference) 
 
 // describeDistricts counts sorted districts, and names a few that others lacks.
 func describeDistricts(districts, others []string) message.Message {
-	const named = 5
-	if len(districts) == 0 {
-		return message.Message{}
+	switch own := without(districts, others); {
+	case len(own) > 0:
+		return message.New("admin:districts_with", "districts: %d, with %s", len(districts), nameFew(own))
+	case len(districts) > 0:
+		return message.New("admin:districts", "districts: %d", len(districts))
 	}
-	own := slices.DeleteFunc(slices.Clone(districts), func(id string) bool {
+	return message.Message{}
+}
+
+// describePlaces is describeDistricts for POIs.
+func describePlaces(places, others []string) message.Message {
+	switch own := without(places, others); {
+	case len(own) > 0:
+		return message.New("admin:places_with", "places: %d, with %s", len(places), nameFew(own))
+	case len(places) > 0:
+		return message.New("admin:places", "places: %d", len(places))
+	}
+	return message.Message{}
+}
+
+// describePoints sums the points of all districts, and names a few counts that differ in others.
+func describePoints(points, others map[string]int64) message.Message {
+	var total int64
+	var own []string
+	for _, district := range slices.Sorted(maps.Keys(points)) {
+		if total += points[district]; points[district] != others[district] {
+			own = append(own, fmt.Sprintf("%s=%d", district, points[district]))
+		}
+	}
+	switch {
+	case len(own) > 0:
+		return message.New("admin:points_with", "points: %d, with %s", total, nameFew(own))
+	case len(points) > 0:
+		return message.New("admin:points", "points: %d", total)
+	}
+	return message.Message{}
+}
+
+// without needs others to be sorted.
+func without(ids, others []string) []string {
+	return slices.DeleteFunc(slices.Clone(ids), func(id string) bool {
 		_, shared := slices.BinarySearch(others, id)
 		return shared
 	})
-	if len(own) > named {
-		own = append(own[:named], "…")
+}
+
+func nameFew(names []string) string {
+	const named = 5
+	if len(names) > named {
+		return strings.Join(names[:named], " ") + " …"
 	}
-	if len(own) == 0 {
-		return message.New("admin:districts", "districts: %d", len(districts))
-	}
-	return message.New("admin:districts_with", "districts: %d, with %s", len(districts), strings.Join(own, " "))
+	return strings.Join(names, " ")
 }

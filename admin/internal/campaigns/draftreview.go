@@ -17,16 +17,16 @@ type DraftReview struct {
 	Refresh   *DistrictRefresh `json:"refresh,omitempty" doc:"Present if refresh_districts makes a difference, whether or not it was asked for."`
 }
 
-// DistrictRefresh is what follows from giving pools to the districts in which the points lie now.
+// DistrictRefresh is what follows from fixing the districts, the places and the weights by points anew.
 type DistrictRefresh struct {
-	Changes   []Difference `json:"changes" doc:"From the districts that an edit keeps."`
+	Changes   []Difference `json:"changes" doc:"From the districts, places and weights by points that an edit keeps."`
 	WorstCase Cost         `json:"worst_case"`
 }
 
 // DraftQuery asks for the review of a draft.
 type DraftQuery struct {
 	action.Ref
-	RefreshDistricts bool `query:"refresh_districts" doc:"Give pools to the districts in which the points lie now, as apply does. Otherwise a task keeps those that it has."`
+	RefreshDistricts bool `query:"refresh_districts" doc:"Take districts, places and weights by points from the sets as they are now, as apply does. Otherwise a task keeps those that it has."`
 }
 
 // DraftApproval publishes a draft as it was reviewed.
@@ -98,7 +98,7 @@ func (d *Drafts) review(ctx context.Context, in DraftQuery) (DraftReview, *Plan,
 // districtRefresh compares a plan's pools with those under the other policy. It
 // returns nil if they are the same, or if the other policy would be refused.
 func (s *Service) districtRefresh(ctx context.Context, plan *Plan, policy districtPolicy) (*DistrictRefresh, error) {
-	if plan.Current == nil || len(plan.Current.Districts) == 0 {
+	if plan.Current == nil || len(plan.Current.Districts)+len(plan.Current.Places) == 0 {
 		return nil, nil
 	}
 	other, _, err := (!policy).resolve(plan.Revision.Campaign, plan.facts, plan.Current)

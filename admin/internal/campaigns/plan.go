@@ -3,6 +3,7 @@ package campaigns
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/redrain/redrain/admin/internal/action"
 	"github.com/redrain/redrain/admin/internal/audit"
@@ -34,7 +35,7 @@ func (p *Plan) warn(path string, m message.Message) {
 	p.Warnings, p.warnings = append(p.Warnings, m.Text), append(p.warnings, config.Problem{Path: path, Message: m.Text, Cause: m})
 }
 
-// districtPolicy says which districts get pools, where a task lists none.
+// districtPolicy says which districts get pools, where a task lists none. Places and weights by points follow it too.
 type districtPolicy bool
 
 const (
@@ -60,7 +61,7 @@ func (s *Service) Plan(ctx context.Context, actor action.Actor, campaign *config
 }
 
 // PlanRollback plans to publish again the revision before the one in force,
-// with the districts that it had. What has been issued since stays issued.
+// with the districts, places and weights that it had. What has been issued since stays issued.
 func (s *Service) PlanRollback(ctx context.Context, actor action.Actor, campaignID string) (*Plan, error) {
 	if err := action.View.Check(actor); err != nil {
 		return nil, err
@@ -202,9 +203,9 @@ func (s *Service) basis(ctx context.Context, campaign *config.Campaign) (facts c
 	return facts, current, err
 }
 
-// facts tells what has been imported, with a census of the campaign's sets.
+// facts tells what has been imported, with a census of the campaign's sets and the places of its per-POI tasks.
 func (s *Service) facts(ctx context.Context, campaign *config.Campaign) (config.Facts, error) {
-	facts := config.Facts{Sets: map[string]config.SetFacts{}, Districts: map[string]bool{}}
+	facts := config.Facts{Sets: map[string]config.SetFacts{}, Districts: map[string]bool{}, Places: map[string][]string{}}
 	districts, err := s.places.DistrictIDs(ctx)
 	if err != nil {
 		return facts, err
@@ -230,9 +231,39 @@ func (s *Service) facts(ctx context.Context, campaign *config.Campaign) (config.
 				set.Districts[chain.Smallest()] += points
 			}
 			facts.Sets[id] = set
+			if err := s.listPlaces(ctx, campaign, id, facts.Places); err != nil {
+				return facts, err
+			}
 		}
 	}
 	return facts, nil
+}
+
+// listPlaces adds the POIs of each per-POI task on a set, in one walk. A list stops once it is too long to be applied.
+func (s *Service) listPlaces(ctx context.Context, campaign *config.Campaign, set string, places map[string][]string) error {
+	var tasks []*config.Task
+	for i := range campaign.Tasks {
+		if task := &campaign.Tasks[i]; task.PerPOI && task.Set == set {
+			tasks = append(tasks, task)
+		}
+	}
+	if len(tasks) == 0 {
+		return nil
+	}
+	for point, err := range s.places.All(ctx, set) {
+		if err != nil {
+			return err
+		}
+		for _, task := range tasks {
+			if task.Lists(point.Districts) {
+				places[task.ID] = append(places[task.ID], point.ID)
+			}
+		}
+		if tasks = slices.DeleteFunc(tasks, func(task *config.Task) bool { return len(places[task.ID]) > config.MaxPlaces }); len(tasks) == 0 {
+			break
+		}
+	}
+	return nil
 }
 
 // asRefusedEdit turns the problems of a file, or an edit that lost a race, into a refusal.

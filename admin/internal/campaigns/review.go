@@ -92,13 +92,13 @@ func (s *Service) RollBack(ctx context.Context, actor action.Actor, in Rollback)
 	return s.publishApproved(ctx, actor, plan, in.Approval)
 }
 
-// TopUp adds to every pool of one drop.
+// TopUp adds to every pool of one drop. Like the drop's own figures, the amounts are multiplied by each pool's weight.
 type TopUp struct {
 	action.Ref
 	Task        string `json:"task"`
 	Prize       string `json:"prize"`
-	Stock       int64  `json:"stock,omitempty" doc:"Added to each pool."`
-	BudgetMinor int64  `json:"budget,omitempty" doc:"Added to each pool of cash, in minor units."`
+	Stock       int64  `json:"stock,omitempty" doc:"Added to each pool, times its weight."`
+	BudgetMinor int64  `json:"budget,omitempty" doc:"Added to each pool of cash, times its weight, in minor units."`
 	Approval
 }
 
@@ -168,6 +168,9 @@ func (s *Service) publishApproved(ctx context.Context, actor action.Actor, plan 
 func reviewOf(plan *Plan) Review {
 	r := plan.Revision
 	reviewed := fmt.Appendf(nil, "%d %q %q", r.Base, r.Campaign.YAML(), r.Districts)
+	if len(r.Places)+len(r.Points) > 0 {
+		reviewed = fmt.Appendf(reviewed, " %q %#v", r.Places, r.Points)
+	}
 	if plan.refresh != nil { // a review goes stale when the refresh that it offered changes
 		reviewed = fmt.Appendf(reviewed, " %q", changesOf(plan.refresh.Changes))
 	}

@@ -25,7 +25,7 @@ const (
 // quotas are the merchant's, so the other campaigns in force count too.
 func (s *Service) warnOfWeChatLimits(ctx context.Context, plan *Plan) error {
 	campaign := plan.Revision.Campaign
-	if !slices.ContainsFunc(campaign.Prizes, paidThroughWeChat) {
+	if !paysThroughWeChat(campaign) {
 		return nil
 	}
 	limits, err := s.ledger.WeChatLimits(ctx)
@@ -37,7 +37,7 @@ func (s *Service) warnOfWeChatLimits(ctx context.Context, plan *Plan) error {
 		return err
 	}
 	others = slices.DeleteFunc(others, func(other *config.Revision) bool {
-		return other.Campaign.ID == campaign.ID || !other.Campaign.End.After(s.now()) || !slices.ContainsFunc(other.Campaign.Prizes, paidThroughWeChat)
+		return other.Campaign.ID == campaign.ID || !other.Campaign.End.After(s.now()) || !paysThroughWeChat(other.Campaign)
 	})
 	all, each, err := s.costliestDays(ctx, plan.Revision, others, limits.Zone)
 	if err != nil {
@@ -67,6 +67,11 @@ func (s *Service) warnOfWeChatLimits(ctx context.Context, plan *Plan) error {
 			each.start.Format(time.DateOnly), yuan(each.fen()), yuan(limits.UserDailyFen), each.othersShare(yuan)))
 	}
 	return nil
+}
+
+// paysThroughWeChat is false for a test, which pays nothing.
+func paysThroughWeChat(campaign *config.Campaign) bool {
+	return !campaign.Test && slices.ContainsFunc(campaign.Prizes, paidThroughWeChat)
 }
 
 func paidThroughWeChat(prize config.Prize) bool { return prize.Payout == config.PayoutWeChat }
@@ -128,12 +133,12 @@ type prizeDay struct {
 // weChatDay returns the most that a revision lets all players, and one player, win through WeChat Pay in one day.
 func weChatDay(revision *config.Revision, start time.Time, points map[string]int64) (allFen, eachFen float64) {
 	campaign := revision.Campaign
-	prizes, rolls := prizeDays(revision, start, points)
 	// A quota's day overlaps two of the campaign's, unless their zones agree.
 	ownDays := 2.0
 	if _, end := campaign.Day(start); !end.Before(start.Add(quotaDay)) {
 		ownDays = 1
 	}
+	prizes, rolls := prizeDays(revision, start, points, ownDays)
 	winsLeft := min(rolls, mostWins(campaign.Limits.Wins, campaign.Limits.WinsPerDay, campaign.Limits.Cooldown, ownDays))
 	slices.SortFunc(prizes, func(a, b prizeDay) int { return cmp.Compare(b.MaxMinor, a.MaxMinor) })
 	for _, prize := range prizes {
@@ -145,31 +150,50 @@ func weChatDay(revision *config.Revision, start time.Time, points map[string]int
 }
 
 // prizeDays returns each WeChat prize's day, and how many rolls one player has at all of them together.
-func prizeDays(revision *config.Revision, start time.Time, points map[string]int64) (prizes []prizeDay, rolls float64) {
+func prizeDays(revision *config.Revision, start time.Time, points map[string]int64, ownDays float64) (prizes []prizeDay, rolls float64) {
 	campaign, byID := revision.Campaign, map[string]prizeDay{}
+	var granted float64
 	for i := range campaign.Tasks {
 		task := &campaign.Tasks[i]
 		rounds, open := openingsOf(campaign, task, start)
-		taskRolls, counted := rounds*float64(task.Tries)*float64(points[task.Set]), false
+		taskRolls, counted := mostRolls(revision, task, rounds, points[task.Set]), false
 		for _, drop := range task.Drops {
 			prize, _ := campaign.Prize(drop.Prize)
 			if !paidThroughWeChat(*prize) || rounds == 0 || drop.Chance == 0 && !drop.Fallback {
 				continue
 			}
 			sum := byID[prize.ID]
-			fen := float64(max(1, len(revision.Districts[task.ID]))) * poolDay(campaign, task, drop, rounds, open)
+			fen := sumOverAreas(revision, task, drop, func(pool config.Drop) float64 { return poolDay(campaign, task, pool, rounds, open) })
 			byID[prize.ID], counted = prizeDay{prize, sum.fen + fen, sum.rolls + taskRolls}, true
 		}
-		if counted {
+		if counted && task.Claim == config.ClaimGrant {
+			granted += taskRolls
+		} else if counted {
 			rolls += taskRolls
 		}
+	}
+	if perDay := campaign.Limits.TriesPerDay; perDay > 0 { // which does not count grants
+		rolls = min(rolls, float64(perDay)*ownDays)
 	}
 	for _, id := range slices.Sorted(maps.Keys(byID)) {
 		prize := byID[id]
 		prize.fen = min(prize.fen, mostAtRate(prize.Rate, 1, quotaDay)*float64(prize.MaxMinor))
 		prizes = append(prizes, prize)
 	}
-	return prizes, rolls
+	return prizes, rolls + granted
+}
+
+// mostRolls returns how often one player can roll at a task in some rounds. It takes them to hold any item that it costs.
+func mostRolls(revision *config.Revision, task *config.Task, rounds float64, points int64) float64 {
+	switch {
+	case task.Tries == 0:
+		return math.Inf(1)
+	case !task.Claim.HasPoints():
+		points = 1
+	case task.PerPOI:
+		points = int64(len(revision.Areas(task)))
+	}
+	return rounds * float64(task.Tries) * float64(points)
 }
 
 // openingsOf returns how many of a task's rounds touch a day, and for how long it is open then.
@@ -185,7 +209,7 @@ func openingsOf(campaign *config.Campaign, task *config.Task, start time.Time) (
 	return rounds, campaign.OpenTime(task, end) - campaign.OpenTime(task, start)
 }
 
-// poolDay returns the most that one district's pools of a drop pay in a day. An even pace counts as that day's share.
+// poolDay returns the most that one area's pools of a drop pay in a day. An even pace counts as that day's share.
 func poolDay(campaign *config.Campaign, task *config.Task, drop config.Drop, rounds float64, open time.Duration) float64 {
 	fen := float64(drop.BudgetMinor)
 	switch {

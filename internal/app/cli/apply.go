@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/redrain/redrain/admin"
@@ -155,7 +156,11 @@ func describeChanges(t *text, plan *admin.Plan) {
 }
 
 func describeCost(t *text, cost admin.Cost, campaign *config.Campaign) {
-	t.line("\nWorst case, over all districts and rounds:")
+	areas := "districts"
+	if slices.ContainsFunc(campaign.Tasks, func(task config.Task) bool { return task.PerPOI }) {
+		areas = "districts, places"
+	}
+	t.line("\nWorst case, over all %s and rounds:", areas)
 	t.line("  prize\tkind\tpools\tstock\tissued\tbudget\trate")
 	for _, p := range cost.Prizes {
 		budget := "-"
@@ -166,6 +171,9 @@ func describeCost(t *text, cost admin.Cost, campaign *config.Campaign) {
 	}
 	if cost.CashMinor > 0 {
 		t.line("Cash in all: %s", money(campaign.Currency, cost.CashMinor))
+	}
+	if cost.Test {
+		t.line("This is a test: no cash is paid, and its prizes are marked.")
 	}
 	t.line("Rate in all: %s", rate(cost.PerSecond))
 	for _, p := range cost.Prizes {

@@ -248,6 +248,18 @@ bad_overload_step:
   zh: 请选择本页列出的级别。
 
 # The districts that have stock, in the difference between two versions.
+places:
+  en: "Places: {1}"
+  zh: "{1} 个点位"
+places_with:
+  en: "Places: {1}, with {2}"
+  zh: "{1} 个点位，含 {2}"
+points:
+  en: "Points: {1}"
+  zh: "共 {1} 个点位"
+points_with:
+  en: "Points: {1}, with {2}"
+  zh: "共 {1} 个点位，其中 {2}"
 districts:
   en: "Districts: {1}"
   zh: "{1} 个区域"
