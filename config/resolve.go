@@ -49,7 +49,7 @@ const (
 
 // MakeUpSets lets a campaign be simulated before its places are imported. It
 // adds each missing set to f.Sets, which must not be nil, with points in the
-// districts that its tasks list or else in [MadeUpDistrict], and returns their ids.
+// districts that its tasks list or weigh, or else in [MadeUpDistrict], and returns their ids.
 // Unless f.Places is nil, it makes up their places too.
 func (f Facts) MakeUpSets(campaign *Campaign) (ids []string) {
 	for _, id := range campaign.Sets() {
@@ -61,6 +61,11 @@ func (f Facts) MakeUpSets(campaign *Campaign) (ids []string) {
 			if task.Set == id {
 				for _, district := range task.Districts {
 					points[district] = MadeUpPoints
+				}
+				for district := range task.Weights {
+					if task.PerDistrict {
+						points[district] = MadeUpPoints
+					}
 				}
 			}
 		}
