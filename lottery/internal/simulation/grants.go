@@ -46,7 +46,7 @@ func (sim *simulator) grant(s *site) {
 	s.away[g.served], s.away[anyone] = s.away[anyone], s.away[g.served]
 	v := &s.away[g.served]
 	g.served, g.made = (g.served+1)%len(s.away), g.made+1
-	if _, _, refusal := sim.roll(s, v); refusal != nil {
+	if refusal := sim.roll(s, v); refusal != nil {
 		sim.refusals[refusal.Code]++
 	} else {
 		v.triesUsed++

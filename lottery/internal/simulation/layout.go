@@ -157,7 +157,7 @@ func (sim *simulator) membersBelow(player int) int {
 func (sim *simulator) laySites(f *taskArea) {
 	areas := sim.revision.Areas(f.task)
 	for _, area := range areas {
-		s := &site{taskArea: f, area: area, stocks: make([]rules.Stock, len(f.task.Drops))}
+		s := &site{taskArea: f, area: area, weight: sim.revision.Weight(f.task, area), stocks: make([]rules.Stock, len(f.task.Drops))}
 		s.home, f.sites = s, append(f.sites, s)
 	}
 	if f.homes = f.sites; f.task.PerPOI {

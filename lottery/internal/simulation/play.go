@@ -28,7 +28,8 @@ type site struct {
 	// home is the site at which its visitors arrive, and rest when they are done.
 	home *site
 	// area is the district or the POI whose pools these are.
-	area string
+	area   string
+	weight int64
 	// districts are those of one of the site's points.
 	districts geo.DistrictChain
 	stocks    []rules.Stock
@@ -66,7 +67,7 @@ func (sim *simulator) openSite(s *site) (anyLeft bool) {
 		clear(s.stocks)
 	}
 	for i, p := range s.prizes {
-		left := sim.leftAt(s, i)
+		left := s.left(i)
 		p.offer(sim.round, left)
 		anyLeft = anyLeft || left > 0
 	}
@@ -87,10 +88,8 @@ func (sim *simulator) openHome(s *site) {
 	}
 }
 
-// leftAt returns what the site's pool of a drop still holds.
-func (sim *simulator) leftAt(s *site, drop int) int64 {
-	return sim.revision.DropIn(s.task, &s.task.Drops[drop], s.area).Stock - s.stocks[drop].Issued
-}
+// left returns what the site's pool of a drop still holds.
+func (s *site) left(drop int) int64 { return s.task.Drops[drop].Stock*s.weight - s.stocks[drop].Issued }
 
 // arrivalSpan returns from when, and over how long, an area's players come.
 func (sim *simulator) arrivalSpan(f *taskArea) (from, span time.Duration) {
@@ -234,7 +233,7 @@ func (sim *simulator) hold(l *line, until time.Duration) {
 // staggerWait spreads the return of sites that wait for one prize's rate. Else
 // thousands would come back for each single prize, and all but one in vain.
 // Together they still come so often that the rate's bucket is seldom left full.
-func (sim *simulator) staggerWait(l *line, d rules.Draw, state rules.State) time.Duration {
+func (sim *simulator) staggerWait(l *line) time.Duration {
 	const fewSites, returnsPerPrize, returnsPerRefill = 8, 4, 128
 	s, gap, rivals := l.site, never, l.site.playing
 	if !s.plain {
@@ -244,15 +243,15 @@ func (sim *simulator) staggerWait(l *line, d rules.Draw, state rules.State) time
 		return 0
 	}
 	for i, p := range s.prizes {
-		state.Drops[i].PrizeCounter.Bucket = rules.Bucket{}
-		if l.closed&dropBit(i) == 0 && sim.leftAt(s, i) > 0 {
+		sim.state.Drops[i].PrizeCounter.Bucket = rules.Bucket{}
+		if l.closed&dropBit(i) == 0 && s.left(i) > 0 {
 			if p.Rate.Count == 0 {
 				return 0
 			}
 			gap = min(gap, p.Rate.Per/time.Duration(max(returnsPerPrize*p.Rate.Count, returnsPerRefill)))
 		}
 	}
-	if _, refusal := rules.Decide(d, state, sim.dice); refusal != nil || gap == never {
+	if _, refusal := rules.Decide(sim.asked, sim.state, sim.dice); refusal != nil || gap == never {
 		return 0 // the site's own pace holds it
 	}
 	return time.Duration(2 * sim.dice.Float64() * float64(gap) * float64(rivals))
@@ -266,8 +265,8 @@ func (sim *simulator) draw(l *line) {
 	s, index := l.site, sim.dice.IntN(len(l.visitors))
 	if v := &l.visitors[index]; !s.affordable(v.player) { // another task has taken the items
 		s.awaitItems(l.remove(index))
-	} else if d, state, refusal := sim.roll(s, v); refusal != nil {
-		sim.refuse(l, index, d, state, refusal)
+	} else if refusal := sim.roll(s, v); refusal != nil {
+		sim.refuse(l, index, refusal)
 	} else {
 		sim.moveOn(l, index)
 	}
@@ -296,18 +295,18 @@ func (v *visitor) useTry(tries int64) {
 }
 
 // refuse lets a refusal act on all whom it concerns: the site, the line or the one visitor.
-func (sim *simulator) refuse(l *line, index int, d rules.Draw, state rules.State, refusal *rules.Refusal) {
+func (sim *simulator) refuse(l *line, index int, refusal *rules.Refusal) {
 	s := l.site
 	if refusal.Code == rules.SoldOut {
 		sim.sellOut(s)
 		return
 	}
 	sim.refusals[refusal.Code]++
-	closed, forGood := sim.closedTo(s, state, rules.MillisOf(d.Now))
+	closed, forGood := sim.closedTo(s)
 	retry := refusal.RetryAt.Sub(sim.round.Start)
 	switch {
 	case refusal.Code == rules.HeldBack && closed == l.closed:
-		sim.hold(l, max(retry, sim.now+sim.staggerWait(l, d, state)))
+		sim.hold(l, max(retry, sim.now+sim.staggerWait(l)))
 	case refusal.Code == rules.HeldBack:
 		sim.join(s.line(closed), l.remove(index))
 	case forGood:
@@ -319,8 +318,9 @@ func (sim *simulator) refuse(l *line, index int, d rules.Draw, state rules.State
 	}
 }
 
-// closedTo returns the drops that a player's quotas close, and whether nothing will ever open again.
-func (sim *simulator) closedTo(s *site, state rules.State, at rules.Millis) (closed uint64, forGood bool) {
+// closedTo returns the drops that the last player's quotas close, and whether nothing will ever open again.
+func (sim *simulator) closedTo(s *site) (closed uint64, forGood bool) {
+	state, at := &sim.state, rules.MillisOf(sim.asked.Now)
 	if refusal := rules.CampaignQuota(sim.campaign).Check(state.WinCount, at); refusal != nil {
 		return 0, refusal.RetryAt.IsZero()
 	}

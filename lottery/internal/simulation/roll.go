@@ -14,32 +14,30 @@ const pointCode = "code"
 // dayTries counts a player's rolls on the day of that number.
 type dayTries struct{ day, used int32 }
 
-// roll asks the rules. With a refusal, it returns what they were asked.
-func (sim *simulator) roll(s *site, v *visitor) (d rules.Draw, state rules.State, refusal *rules.Refusal) {
+// roll asks the rules. What they were asked stays in sim.asked and sim.state until the next roll.
+func (sim *simulator) roll(s *site, v *visitor) *rules.Refusal {
 	v.enter(sim.roundNumber)
-	d = rules.Draw{
-		Revision: sim.revision, Task: s.task, Districts: s.districts, Fix: sim.fix, Code: pointCode,
-		Groups: s.groups, Grant: s.grants != nil, Now: sim.round.Start.Add(sim.now),
-	}
-	if s.task.PerPOI {
+	d, state := &sim.asked, &sim.state
+	d.Task, d.POI, d.Districts, d.Groups, d.Grant = s.task, "", s.districts, s.groups, s.grants != nil
+	if d.Now = sim.round.Start.Add(sim.now); s.task.PerPOI {
 		d.POI = s.area
 	}
-	sim.drops, sim.held = sim.drops[:0], sim.held[:0]
+	state.TriesUsed, state.WinCount = int64(v.triesUsed), sim.winCounts[v.player]
+	state.Drops, state.Held = state.Drops[:0], state.Held[:0]
 	for i, p := range s.prizes {
-		sim.drops = append(sim.drops, rules.DropState{Stock: s.stocks[i], PrizeCounter: p.counter, WinCount: p.winCounts[v.player]})
+		state.Drops = append(state.Drops, rules.DropState{Stock: s.stocks[i], PrizeCounter: p.counter, WinCount: p.winCounts[v.player]})
 	}
 	for _, n := range s.needs {
-		sim.held = append(sim.held, n.item.heldBy(v.player))
+		state.Held = append(state.Held, n.item.heldBy(v.player))
 	}
-	state = rules.State{TriesUsed: int64(v.triesUsed), Code: pointCode, Held: sim.held, WinCount: sim.winCounts[v.player], Drops: sim.drops}
 	var today *dayTries
 	if sim.dayTries != nil && d.CountsToday() {
 		today = sim.triesOn(d.Now, v.player)
 		state.TriesToday = int64(today.used)
 	}
-	roll, refusal := rules.Decide(d, state, sim.dice)
+	roll, refusal := rules.Decide(*d, *state, sim.dice)
 	if refusal != nil {
-		return d, state, refusal
+		return refusal
 	}
 	if today != nil {
 		today.used++
@@ -48,7 +46,7 @@ func (sim *simulator) roll(s *site, v *visitor) (d rules.Draw, state rules.State
 		s.spend(v.player, roll.Win != nil)
 	}
 	sim.record(s, v.player, roll.Win, d.Now)
-	return d, state, nil
+	return nil
 }
 
 // triesOn relies on the clock never going back.
@@ -78,6 +76,6 @@ func (sim *simulator) record(s *site, player int32, win *rules.Win, now time.Tim
 	sim.winCounts[player] = win.WinCount
 	s.stocks[win.Drop], p.counter, p.winCounts[player] = win.After.Stock, win.After.PrizeCounter, win.After.WinCount
 	step := int64(now.Sub(sim.campaign.Start)/time.Second) / sim.report.StepSeconds
-	p.countWin(win.AmountMinor, sim.now, step, sim.leftAt(s, win.Drop) == 0)
+	p.countWin(win.AmountMinor, sim.now, step, s.left(win.Drop) == 0)
 	sim.recall(p, player, now)
 }

@@ -96,14 +96,14 @@ type simulator struct {
 	campaign *config.Campaign
 	options  Options
 	dice     *rand.Rand
-	fix      rules.Fix
 
 	prizes    map[string]*prize
 	areas     []*taskArea
-	winCounts []rules.WinCount  // by player
-	dayTries  []dayTries        // by player; nil unless the campaign limits them
-	drops     []rules.DropState // reused by every draw
-	held      []int64           // likewise
+	winCounts []rules.WinCount // by player
+	dayTries  []dayTries       // by player; nil unless the campaign limits them
+	// Every draw fills these in anew, which is quicker than making them.
+	asked rules.Draw
+	state rules.State
 
 	round       config.Round
 	roundNumber int32
@@ -145,7 +145,8 @@ func Run(ctx context.Context, revision *config.Revision, options Options) (*Repo
 func newSimulator(revision *config.Revision, options Options) *simulator {
 	sim := &simulator{
 		revision: revision, campaign: revision.Campaign, options: options,
-		dice: rand.New(rand.NewPCG(options.Seed, 0)), fix: rules.Fix{AccuracyMeters: new(0.0)},
+		dice:  rand.New(rand.NewPCG(options.Seed, 0)),
+		asked: rules.Draw{Revision: revision, Fix: rules.Fix{AccuracyMeters: new(0.0)}, Code: pointCode}, state: rules.State{Code: pointCode},
 		prizes: map[string]*prize{}, winCounts: make([]rules.WinCount, options.Players),
 		report: &Report{Refusals: map[string]int64{}}, refusals: map[rules.Code]float64{},
 	}
