@@ -18,7 +18,7 @@ const (
 	codeBusy       = "busy"
 )
 
-// Crowd describes the made-up players of a draft's simulation. Zero is the default.
+// Crowd describes the made-up players of a draft's simulation. A field's zero value is its default.
 type Crowd struct {
 	action.Ref
 	Players          int   `json:"players,omitempty" doc:"How many come to every round; 10,000 by default."`
@@ -26,6 +26,9 @@ type Crowd struct {
 	DrawEverySeconds int64 `json:"draw_every_seconds,omitempty" doc:"The mean time between one player's draws; 30 by default."`
 	Points           int   `json:"points,omitempty" doc:"How many points of each task one visits in a round; 10 by default."`
 	Seed             int64 `json:"seed,omitempty" doc:"The same seed gives the same report."`
+	// These may be 0.
+	GrantsPerDay   *float64 `json:"grants_per_day,omitempty" doc:"How often each task with claim: grant is granted to a player in a day; 1 by default."`
+	MembersPercent *float64 `json:"members_percent,omitempty" doc:"The share of the players who fit every audience, from 0 to 100; 50 by default."`
 }
 
 // DraftSimulation is the result of playing a draft.
@@ -94,5 +97,6 @@ func (c Crowd) options() lottery.SimulationOptions {
 	return lottery.SimulationOptions{
 		Players: cmp.Or(c.Players, 10_000), Points: cmp.Or(c.Points, 10), Seed: uint64(cmp.Or(c.Seed, 1)),
 		Arrival: seconds(cmp.Or(c.ArrivalSeconds, 60)), DrawEvery: seconds(cmp.Or(c.DrawEverySeconds, 30)),
+		GrantsPerDay: *cmp.Or(c.GrantsPerDay, new(1.0)), MembersPercent: *cmp.Or(c.MembersPercent, new(50.0)),
 	}
 }

@@ -11,16 +11,19 @@ import (
 )
 
 type simulateCommand struct {
-	File      string        `arg:"" help:"The campaign, in YAML or JSON, or - for standard input."`
-	Players   int           `default:"10000" help:"How many players come to every round."`
-	Seed      uint64        `default:"1" help:"The same seed gives the same report."`
-	Arrival   time.Duration `default:"1m" help:"The time over which the players come once a round opens."`
-	DrawEvery time.Duration `default:"30s" help:"The mean time between two draws of one player."`
-	Points    int           `default:"10" help:"How many points of each task a player visits in a round, at most."`
+	File           string        `arg:"" help:"The campaign, in YAML or JSON, or - for standard input."`
+	Players        int           `default:"10000" help:"How many players come to every round."`
+	Seed           uint64        `default:"1" help:"The same seed gives the same report."`
+	Arrival        time.Duration `default:"1m" help:"The time over which the players come once a round opens."`
+	DrawEvery      time.Duration `default:"30s" help:"The mean time between two draws of one player."`
+	Points         int           `default:"10" help:"How many points of each task a player visits in a round, at most."`
+	GrantsPerDay   float64       `default:"1" help:"How often each task with claim: grant is granted to a player in a day, such as 3 or 0.2."`
+	MembersPercent float64       `default:"50" help:"The share of the players who fit every audience, from 0 to 100."`
 }
 
 func (*simulateCommand) Help() string {
-	return examples("simulate spring.yaml", "simulate spring.yaml --players 50000 --arrival 10m")
+	return examples("simulate spring.yaml", "simulate spring.yaml --players 50000 --arrival 10m",
+		"simulate cards.yaml --grants-per-day 0.5 --members-percent 20")
 }
 
 // simulateResult is what simulate prints.
@@ -38,10 +41,28 @@ type assumptions struct {
 	ArrivalSeconds   float64 `json:"arrival_seconds"`
 	DrawEverySeconds float64 `json:"draw_every_seconds"`
 	Points           int     `json:"points"`
+	// These are left out where the campaign has no use for them.
+	GrantsPerDay   *float64 `json:"grants_per_day,omitempty"`
+	MembersPercent *float64 `json:"members_percent,omitempty"`
+}
+
+func (c *simulateCommand) assumptions(campaign *config.Campaign) assumptions {
+	a := assumptions{Players: c.Players, Seed: c.Seed, ArrivalSeconds: c.Arrival.Seconds(), DrawEverySeconds: c.DrawEvery.Seconds(), Points: c.Points}
+	for i := range campaign.Tasks {
+		if task := &campaign.Tasks[i]; task.Claim == config.ClaimGrant {
+			a.GrantsPerDay = &c.GrantsPerDay
+		} else if !campaign.Admits(task, "") {
+			a.MembersPercent = &c.MembersPercent
+		}
+	}
+	return a
 }
 
 func (c *simulateCommand) options() lottery.SimulationOptions {
-	return lottery.SimulationOptions{Players: c.Players, Seed: c.Seed, Arrival: c.Arrival, DrawEvery: c.DrawEvery, Points: c.Points}
+	return lottery.SimulationOptions{
+		Players: c.Players, Seed: c.Seed, Arrival: c.Arrival, DrawEvery: c.DrawEvery, Points: c.Points,
+		GrantsPerDay: c.GrantsPerDay, MembersPercent: c.MembersPercent,
+	}
 }
 
 // Validate is called by kong.
@@ -71,15 +92,17 @@ func (c *simulateCommand) Run(e *env) error {
 	if err != nil {
 		return err
 	}
-	crowd := assumptions{c.Players, c.Seed, c.Arrival.Seconds(), c.DrawEvery.Seconds(), c.Points}
-	result := simulateResult{campaign.ID, campaign.Currency.Code, crowd, report, append([]string{}, warnings...)}
-	return e.print(result, func(t *text) { describeSimulation(t, campaign, options, report) })
+	result := simulateResult{campaign.ID, campaign.Currency.Code, c.assumptions(campaign), report, append([]string{}, warnings...)}
+	return e.print(result, func(t *text) {
+		c.describeCrowd(t, result)
+		describeSimulation(t, campaign, report)
+	})
 }
 
 // imported reads the places and the codes, and creates no store if there is none.
 func (e *env) imported(campaign *config.Campaign) (facts config.Facts, codes map[string]int64, err error) {
 	if exists, err := e.hasData(); !exists {
-		return config.Facts{Sets: map[string]config.SetFacts{}}, nil, err
+		return config.Facts{Sets: map[string]config.SetFacts{}, Places: map[string][]string{}}, nil, err
 	}
 	stores, err := e.open()
 	if err != nil {
@@ -90,7 +113,7 @@ func (e *env) imported(campaign *config.Campaign) (facts config.Facts, codes map
 
 func makeUpSets(campaign *config.Campaign, facts config.Facts) (warnings []string) {
 	for _, id := range facts.MakeUpSets(campaign) {
-		where := "each district that its tasks list"
+		where := "each district that its tasks name"
 		if facts.Sets[id].Districts[config.MadeUpDistrict] > 0 {
 			where = "one made-up district"
 		}
@@ -115,14 +138,31 @@ func codeWarnings(campaign *config.Campaign, codes map[string]int64) (warnings [
 // roundsListed keeps a long campaign's report readable.
 const roundsListed = 48
 
-func describeSimulation(t *text, c *config.Campaign, crowd lottery.SimulationOptions, r *lottery.Simulation) {
-	t.line("Simulated %s with %s in %s, seed %d.", c.ID, count(crowd.Players, "player"), count(r.Districts, "district"), crowd.Seed)
-	t.line("Assumed: all come to every round within %s of its start, draw every %s on average,", crowd.Arrival, crowd.DrawEvery)
-	t.line("and stay until they have used their tries at up to %s of each task.", count(crowd.Points, "point"))
+func (c *simulateCommand) describeCrowd(t *text, r simulateResult) {
+	where := ""
+	if r.Districts > 0 {
+		where = " in " + count(r.Districts, "district")
+	}
+	t.line("Simulated %s with %s%s, seed %d.", r.Campaign, count(c.Players, "player"), where, c.Seed)
+	t.line("Assumed: all come to every round within %s of its start, draw every %s on average,", c.Arrival, c.DrawEvery)
+	t.line("and stay until they have used their tries at up to %s of each task.", count(c.Points, "point"))
+	if r.Assumptions.GrantsPerDay != nil {
+		t.line("Grants for each player, task and day: %g (--grants-per-day).", c.GrantsPerDay)
+	}
+	if r.Assumptions.MembersPercent != nil {
+		t.line("Players who fit the audiences: %g%% (--members-percent).", c.MembersPercent)
+	}
+}
+
+func describeSimulation(t *text, c *config.Campaign, r *lottery.Simulation) {
 	for _, prize := range r.Prizes {
 		describeSimulatedPrize(t, c, prize)
 	}
+	describeSimulatedItems(t, r)
 	t.line("\nIn all: %s, %s for %s, %s missed.", count(r.Draws, "draw"), count(r.Wins, "win"), count(r.Winners, "player"), number(r.Misses))
+	if r.Grants > 0 {
+		t.line("Granted: %s of the wins and misses", number(r.Grants))
+	}
 	if r.SpentMinor > 0 {
 		t.line("Cash spent: %s", money(c.Currency, r.SpentMinor))
 	}
@@ -131,6 +171,22 @@ func describeSimulation(t *text, c *config.Campaign, crowd lottery.SimulationOpt
 	}
 	for _, code := range slices.Sorted(maps.Keys(r.Refusals)) {
 		t.line("  %s\t%s", code, number(r.Refusals[code]))
+	}
+}
+
+func describeSimulatedItems(t *text, r *lottery.Simulation) {
+	if len(r.Tasks) == 0 {
+		return
+	}
+	t.line("\nTasks that need items:")
+	t.line("  task\tplayers\tcould afford it\tdrew\tdraws\twins")
+	for _, task := range r.Tasks {
+		t.line("  %s\t%s\t%s\t%s\t%s\t%s", task.Task, number(task.Players), number(task.CouldAfford), number(task.Drew), number(task.Draws), number(task.Wins))
+	}
+	t.line("\nItems that they need:")
+	t.line("  item\twon\tspent\tleft over\tplayers with some left")
+	for _, item := range r.Items {
+		t.line("  %s\t%s\t%s\t%s\t%s", item.Prize, number(item.Won), number(item.Spent), number(item.Left), number(item.Holders))
 	}
 }
 

@@ -1,13 +1,18 @@
 package campaigns
 
 import (
+	"cmp"
 	"html/template"
+	"maps"
 	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/redrain/redrain/admin/internal/campaigns"
 	"github.com/redrain/redrain/admin/internal/console/chart"
 	"github.com/redrain/redrain/admin/internal/console/page"
+	"github.com/redrain/redrain/config"
 	"github.com/redrain/redrain/lottery"
 )
 
@@ -31,12 +36,16 @@ func showSimulation(v *page.Visit, p *draftPage) error {
 			f.Errors[name], asked = v.T("Write a whole number above 0."), false
 		}
 	}
-	if !asked {
+	granted, forMembers := crowdQuestions(p.File)
+	grants, grantsFit := crowdNumber(v, f, "grants", granted, "1", 1000)
+	members, membersFit := crowdNumber(v, f, "members", forMembers, "50", 100)
+	if !asked || !grantsFit || !membersFit {
 		return v.Render("draft-simulation", p)
 	}
 	result, err := v.Drafts.Simulate(v.Ctx, v.Actor, campaigns.Crowd{
 		Ref: p.ref(), Players: int(f.WholeNumber("players")), Points: int(f.WholeNumber("points")),
 		ArrivalSeconds: f.WholeNumber("arrival"), DrawEverySeconds: f.WholeNumber("every"),
+		GrantsPerDay: grants, MembersPercent: members,
 	})
 	if err == nil {
 		p.Simulation = &simulationPart{DraftSimulation: result, Terms: campaignTerms{Campaign: result.Terms, v: v}}
@@ -46,6 +55,68 @@ func showSimulation(v *page.Visit, p *draftPage) error {
 		return err
 	}
 	return v.Render("draft-simulation", p)
+}
+
+// crowdQuestions reports whether grants and groups matter to a draft, so that a simple one is not asked about them.
+func crowdQuestions(file string) (granted, forMembers bool) {
+	c, err := config.Parse([]byte(file))
+	if err != nil {
+		return false, false // the page shows its faults
+	}
+	for i := range c.Tasks {
+		if task := &c.Tasks[i]; task.Claim == config.ClaimGrant {
+			granted = true
+		} else if !c.Admits(task, "") {
+			forMembers = true
+		}
+	}
+	return granted, forMembers
+}
+
+// crowdNumber reads a field that takes fractions. The form has the field only if it matters.
+func crowdNumber(v *page.Visit, f *page.Form, name string, matters bool, usual string, most int) (_ *float64, fits bool) {
+	if !matters {
+		f.Values.Del(name)
+		return nil, true
+	}
+	f.Values.Set(name, cmp.Or(f.Get(name), usual))
+	n, err := strconv.ParseFloat(strings.TrimRight(f.Get(name), " %"), 64)
+	if fits = err == nil && n >= 0 && n <= float64(most); !fits {
+		f.Errors[name] = v.T("Write a number from 0 to %d, such as 2 or 0.5.", most)
+	}
+	return &n, fits
+}
+
+// Drawn leaves out the refusals, as the dashboard does.
+func (s simulationPart) Drawn() int64 { return s.Report.Wins + s.Report.Misses }
+
+// Refused counts the tries that were not rolled.
+func (s simulationPart) Refused() int64 { return s.Report.Draws - s.Drawn() }
+
+type simulatedRefusal struct {
+	Code, Reason string
+	Count        int64
+}
+
+// Refusals words those that made-up players can meet, the commonest first.
+func (s simulationPart) Refusals() (list []simulatedRefusal) {
+	v := s.Terms.v
+	reasons := map[string]string{
+		"sold_out": v.T("Nothing left to win"), "held_back": v.T("Held back to keep the pace"), "cooling_down": v.T("Too soon after a win"),
+		"limit_reached": v.T("At a limit on wins or tries"), "already_tried": v.T("A grant beyond the task's tries"),
+		"missing_items": v.T("A grant to a player who lacks its items"),
+	}
+	for _, code := range slices.Sorted(maps.Keys(s.Report.Refusals)) {
+		list = append(list, simulatedRefusal{code, cmp.Or(reasons[code], code), s.Report.Refusals[code]})
+	}
+	slices.SortStableFunc(list, func(a, b simulatedRefusal) int { return cmp.Compare(b.Count, a.Count) })
+	return list
+}
+
+// TaskName returns that of a task that was played.
+func (s simulationPart) TaskName(id string) string {
+	task, _ := s.Terms.Task(id)
+	return task.Name
 }
 
 // simulationChart adds up the wins of the prizes that were won most.
