@@ -45,7 +45,10 @@ func playEveryKind(r *rig) {
 	}
 }
 
-var corruptions = []struct{ name, statement, check string }{
+// corruption damages one table, which a check must notice.
+type corruption struct{ name, statement, check string }
+
+var corruptions = []corruption{
 	{"a counter too high", "UPDATE pools SET issued = issued + 1 WHERE prize = 'card'", "counter"},
 	{"a counter too low", "UPDATE pools SET issued = issued - 1 WHERE prize = 'card'", "counter"},
 	{"a pool gone", "DELETE FROM pools WHERE prize = 'card'", "counter"},
@@ -94,22 +97,113 @@ func TestVerifyCatchesEachCorruption(t *testing.T) {
 	testrig.EachEngine(t, func(t *testing.T, open testrig.Opener) {
 		r := newRig(t, open, everyKind)
 		playEveryKind(r)
-		r.viewsToTables()
-		for _, c := range corruptions {
-			if faults := r.verify(); len(faults) > 0 {
-				t.Fatalf("before %s: %v", c.name, faults)
-			}
-			table := strings.Fields(strings.NewReplacer("UPDATE", "", "DELETE FROM", "", "INSERT INTO", "").Replace(c.statement))[0]
-			r.exec("CREATE TABLE sound AS SELECT * FROM " + table)
-			r.exec(c.statement)
-			if faults := r.verify(); !slices.ContainsFunc(faults, func(f lottery.Fault) bool { return f.Check == c.check }) {
-				t.Errorf("%s: got %v, want a fault of %q", c.name, faults, c.check)
-			}
-			r.exec("DELETE FROM " + table)
-			r.exec("INSERT INTO " + table + " SELECT * FROM sound")
-			r.exec("DROP TABLE sound")
+		r.catches(corruptions)
+	})
+}
+
+const everyRule = `
+test: true
+rounds: ["10:00-20:00"]
+limits: {tries_per_day: 8}
+prizes:
+  - {id: ticket, kind: item}
+  - {id: card, kind: item}
+  - {id: cash, kind: cash, min: 1, max: 9, step: 1}
+  - {id: latte, kind: coupon, valid_for: 2d, redeem_at: malls}
+tasks:
+  - {id: purchase, claim: grant, drops: [{prize: ticket, chance: 1, stock: 100}]}
+  - {id: rain, pois: stores, per: [poi], weights: {b: 3}, costs: {ticket: 1}, drops: [{prize: cash, chance: 1, stock: 2, budget: 10}]}
+  - {id: dud, claim: anywhere, costs: {ticket: 2}, drops: [{prize: card, chance: 0, stock: 1}]}
+  - {id: finish, claim: anywhere, days: [mon], requires: {ticket: 2}, drops: [{prize: latte, chance: 1, stock: 9}]}
+  - {id: deck, claim: anywhere, tries: 9, drops: [{prize: card, chance: 1, stock: 9}]}`
+
+// playEveryRule has Ann spend five of seven tickets, on three wins and a miss, and Bo two of four on a miss.
+// Each then shows the last two for a latte.
+func playEveryRule(r *rig) {
+	r.buy("ann", 5)
+	for range 3 {
+		request := r.request("ann")
+		request.POI = "b"
+		r.expect(request, "cash")
+	}
+	r.expect(r.anywhere("dud", "ann"), "missed")
+	r.buy("ann", 2)
+	r.expect(r.anywhere("finish", "ann"), "latte")
+	r.buy("bo", 2)
+	r.expect(r.anywhere("dud", "bo"), "missed")
+	r.buy("bo", 2)
+	r.expect(r.anywhere("finish", "bo"), "latte")
+	r.expect(r.anywhere("deck", "cy"), "card")
+}
+
+var brokenRules = []corruption{
+	{"over a weighted stock", "UPDATE pools SET stock = 99, issued = 7 WHERE prize = 'cash'", "stock"},
+	{"over a weighted budget", "UPDATE pools SET budget = 9999, spent = 3001 WHERE prize = 'cash'", "budget"},
+	{"from another store's pool", "UPDATE awards SET poi = 'a' WHERE prize = 'cash'", "terms"},
+	{"at a store without pools", "UPDATE awards SET poi = 'z', pool_district = 'z' WHERE prize = 'cash'", "terms"},
+	{"at a point of a task that has none", "UPDATE awards SET poi = 'a' WHERE prize = 'card'", "terms"},
+	{"on a day off", "UPDATE awards SET round = round + 86400 WHERE prize = 'latte'", "terms"},
+	{"off the step", "UPDATE awards SET amount = 150 WHERE prize = 'cash'", "amount"},
+	{"a coupon prolonged", "UPDATE awards SET expires_at = expires_at + 1 WHERE prize = 'latte'", "terms"},
+	{"a coupon for any store", "UPDATE awards SET redeem_at = '' WHERE prize = 'latte'", "terms"},
+	{"redeemed at another store", "UPDATE events SET store = 'stores/a' WHERE type = 'award.redeemed'", "order"},
+	{"a trial made real", "UPDATE awards SET test = 0 WHERE prize = 'latte'", "terms"},
+	{"a trial's cash offered for payment", "UPDATE awards SET payout = 'manual' WHERE prize = 'cash'", "terms"},
+	{"over the day's tries", "UPDATE tries SET used = 9 WHERE task = '' AND player = 'ann'", "tries"},
+	{"a day's tries given back", "DELETE FROM tries WHERE task = '' AND player = 'cy'", "tries"},
+	{"an unlimited try uncounted", "UPDATE tries SET used = 2 WHERE task = 'rain'", "tries"},
+	{"items given back", "UPDATE spent_items SET spent = 4 WHERE player = 'ann'", "spend"},
+	{"all items given back", "DELETE FROM spent_items WHERE player = 'bo'", "spend"},
+	{"items taken without a roll", "INSERT INTO spent_items VALUES ('cy', 'spring', 'card', 1)", "spend"},
+	{"an item spent twice", "UPDATE spends SET spent_before = -1 WHERE spent_before = 1", "spend"},
+	{"a win for nothing", "UPDATE awards SET task = 'dud' WHERE player = 'cy'", "spend"},
+	{"a miss for nothing", "INSERT INTO draws VALUES ('cy', 'free', 'FREE', 'spring', 'dud', '', 0, 0)", "spend"},
+	{"paid for a miss that is gone", "DELETE FROM draws WHERE task = 'dud'", "spend"},
+	{"paid under no revision", "UPDATE spends SET revision = 7 WHERE task = 'dud'", "spend"},
+	{"paid under another revision", "UPDATE spends SET revision = 7 WHERE task = 'rain'", "spend"},
+	{"a holding below zero", "UPDATE spends SET won_before = 1 WHERE player = 'bo'", "holding"},
+	{"spent what was never won", "UPDATE spends SET won_before = 9 WHERE player = 'bo'", "holding"},
+	{"spent before it was won", "UPDATE awards SET nth_win = 0 WHERE prize = 'cash' AND nth_of_prize = 1", "holding"},
+	{"required and never held", "UPDATE awards SET task = 'finish', prize = 'latte' WHERE player = 'cy'", "holding"},
+	{"required and spent on a miss", "UPDATE awards SET nth_win = 9 WHERE player = 'bo' AND prize = 'ticket' AND nth_of_prize = 4", "holding"},
+}
+
+func TestVerifyCatchesEachBrokenRule(t *testing.T) {
+	t.Parallel()
+	testrig.EachEngine(t, func(t *testing.T, open testrig.Opener) {
+		r := newRig(t, open, everyRule)
+		playEveryRule(r)
+		const event = `INSERT INTO events SELECT award, 2, events.campaign, ?, ?, 1, happened_at, '', '', 'unsent', '', lane, 0, 0, '', ?
+			FROM events JOIN awards ON id = award WHERE prize = ?`
+		r.exec(event, "award.redeemed", "redeemed", "malls/a", "latte")
+		r.exec("UPDATE awards SET status = 'redeemed' WHERE prize = 'latte'")
+		r.catches(brokenRules)
+
+		r.exec(event, "award.paid", "paid", "", "cash")
+		r.exec("UPDATE awards SET status = 'paid' WHERE prize = 'cash'")
+		if faults := r.verify(); len(faults) == 0 || !strings.Contains(faults[0].Detail, "a test's cash, which is never paid") {
+			t.Errorf("a trial's cash was paid, and verify says %v", faults)
 		}
 	})
+}
+
+// catches makes each corruption by itself, and then undoes it.
+func (r *rig) catches(corruptions []corruption) {
+	r.viewsToTables()
+	for _, c := range corruptions {
+		if faults := r.verify(); len(faults) > 0 {
+			r.Fatalf("before %s: %v", c.name, faults)
+		}
+		table := strings.Fields(strings.NewReplacer("UPDATE", "", "DELETE FROM", "", "INSERT INTO", "").Replace(c.statement))[0]
+		r.exec("CREATE TABLE sound AS SELECT * FROM " + table)
+		r.exec(c.statement)
+		if faults := r.verify(); !slices.ContainsFunc(faults, func(f lottery.Fault) bool { return f.Check == c.check }) {
+			r.Errorf("%s: got %v, want a fault of %q", c.name, faults, c.check)
+		}
+		r.exec("DELETE FROM " + table)
+		r.exec("INSERT INTO " + table + " SELECT * FROM sound")
+		r.exec("DROP TABLE sound")
+	}
 }
 
 // viewsToTables lets a test damage SQLite's views, which take nothing but inserts.

@@ -4,8 +4,14 @@
 package audit
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/jmoiron/sqlx"
 
 	"github.com/redrain/redrain/config"
 	"github.com/redrain/redrain/internal/sqldb"
@@ -33,8 +39,13 @@ type auditor struct {
 
 	revisions map[revisionID]*config.Revision
 	current   map[string]*config.Revision
-	// mostTries is the highest that any revision allowed, since an edit may lower it.
-	mostTries map[taskID]int64
+	// mostTries and mostTriesPerDay are the highest that any revision allowed, since an edit may lower them.
+	mostTries       map[taskID]int64
+	mostTriesPerDay map[string]int64
+	// everFree holds the tasks that cost nothing in some revision.
+	everFree map[taskID]bool
+	// withItems holds the campaigns in which some task ever needed items, and pruned those that have lost misses.
+	withItems, pruned map[string]bool
 }
 
 type revisionID struct {
@@ -49,10 +60,12 @@ func Run(ctx context.Context, tx *sqldb.Tx, report func(Fault)) (Summary, error)
 	a := &auditor{
 		tx: tx, report: report,
 		revisions: map[revisionID]*config.Revision{}, current: map[string]*config.Revision{}, mostTries: map[taskID]int64{},
+		mostTriesPerDay: map[string]int64{}, everFree: map[taskID]bool{}, withItems: map[string]bool{}, pruned: map[string]bool{},
 	}
 	for _, check := range []func(context.Context) error{
-		a.readTerms, a.checkCounters, a.checkCeilings, a.checkKeys, a.checkTries, a.checkPlayers,
-		a.checkCoupons, a.checkPrizeCounters, a.checkOrders, a.checkBills, a.checkBooks,
+		a.readTerms, a.readPrunings, a.checkCounters, a.checkCeilings, a.checkKeys, a.checkTries, a.checkDays, a.checkPlayers,
+		a.checkSpends, a.checkCosts, a.checkHoldings,
+		a.checkCoupons, a.checkPrizeCounters, a.checkOrders, a.checkStores, a.checkBills, a.checkBooks,
 	} {
 		if err := check(ctx); err != nil {
 			return a.Summary, err
@@ -73,15 +86,51 @@ func (a *auditor) readTerms(ctx context.Context) error {
 			a.fault("terms", "revision %d of campaign %q cannot be read: %v", row.Revision, row.Campaign, err)
 			return
 		}
+		if last := a.current[row.Campaign]; last != nil && maps.EqualFunc(last.Places, revision.Places, slices.Equal) {
+			revision.Places = last.Places // or each top-up would cost the memory of 100,000 ids
+		}
+		a.mostTriesPerDay[row.Campaign] = max(a.mostTriesPerDay[row.Campaign], revision.Campaign.Limits.TriesPerDay)
 		a.revisions[revisionID{row.Campaign, row.Revision}], a.current[row.Campaign] = revision, revision
 		for _, task := range revision.Campaign.Tasks {
 			id := taskID{row.Campaign, task.ID}
-			a.mostTries[id] = max(a.mostTries[id], task.Tries)
+			a.mostTries[id] = max(a.mostTries[id], cmp.Or(task.Tries, math.MaxInt64))
+			a.everFree[id] = a.everFree[id] || len(task.Costs) == 0
+			if len(task.Needs()) > 0 {
+				a.withItems[row.Campaign] = true
+			}
 		}
 	})
+}
+
+func (a *auditor) readPrunings(ctx context.Context) error {
+	return each(ctx, a.tx, tables.Prunings.Select(), func(row tables.Pruning) { a.pruned[row.Campaign] = true })
+}
+
+// task finds a task as one revision had it.
+func (a *auditor) task(campaign string, number int64, id string) (*config.Task, bool) {
+	revision := a.revisions[revisionID{campaign, number}]
+	if revision == nil {
+		return nil, false
+	}
+	return revision.Campaign.Task(id)
 }
 
 // each takes the query first, which reads better where it is long.
 func each[Row any](ctx context.Context, tx *sqldb.Tx, query string, visit func(Row), args ...any) error {
 	return tables.Each(ctx, tx, visit, query, args...)
+}
+
+// eachIn is each for a query that names some campaigns as :campaigns. Without any it reads nothing.
+func eachIn[Row any](ctx context.Context, tx *sqldb.Tx, campaigns map[string]bool, query string, visit func(Row)) error {
+	if len(campaigns) == 0 {
+		return nil
+	}
+	query, args, err := sqlx.Named(query, map[string]any{"campaigns": slices.Sorted(maps.Keys(campaigns))})
+	if err == nil {
+		query, args, err = sqlx.In(query, args...)
+	}
+	if err != nil {
+		return err
+	}
+	return each(ctx, tx, query, visit, args...)
 }

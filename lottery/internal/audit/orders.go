@@ -2,6 +2,7 @@ package audit
 
 import (
 	"context"
+	"strings"
 
 	"github.com/redrain/redrain/config"
 	"github.com/redrain/redrain/lottery/internal/orders"
@@ -30,11 +31,29 @@ func (a *auditor) checkOrders(ctx context.Context) error {
 				a.fault("order", "award %s is %s at attempt %d, but its events leave it %q at attempt %d", s.Award, s.Status, s.Attempt, last.Status, last.Attempt)
 			case s.IsAward && cancelled && s.Status == tables.Paid && s.Payout != config.PayoutWeChat:
 				a.fault("order", "award %s was paid after its cancellation, which only WeChat Pay can report", s.Award)
+			case s.IsAward && s.Payout == config.PayoutNone && (s.Status == tables.Paying || s.Status == tables.Paid):
+				a.fault("order", "award %s is %s, but is a test's cash, which is never paid", s.Award, s.Status)
 			case !s.IsAward && !follows(last, s.Event):
 				a.fault("order", "event %d of award %s, of type %s, cannot follow event %d, which left the award %q", s.Seq, s.Award, s.Type, last.Seq, last.Status)
 			}
 			last, cancelled = s.Event, cancelled || s.Status == tables.Cancelled
 		})
+}
+
+// checkStores sees that no coupon was redeemed at a store outside its set. Who
+// belongs to a set changes with each import, so only the set's id is checked.
+func (a *auditor) checkStores(ctx context.Context) error {
+	type redemption struct {
+		Award    string `db:"award"`
+		Store    string `db:"store"`
+		RedeemAt string `db:"redeem_at"`
+	}
+	return each(ctx, a.tx, "SELECT award, store, redeem_at FROM awards JOIN events ON award = id WHERE redeem_at <> '' AND store <> '' AND type = ?",
+		func(r redemption) {
+			if !strings.HasPrefix(r.Store, r.RedeemAt+"/") {
+				a.fault("order", "coupon %s was redeemed at %q, but is only for the stores of the set %q", r.Award, r.Store, r.RedeemAt)
+			}
+		}, tables.AwardRedeemed)
 }
 
 func follows(last, next tables.Event) bool {

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/redrain/redrain/config"
-	"github.com/redrain/redrain/geo"
 	"github.com/redrain/redrain/lottery/internal/rules"
 	"github.com/redrain/redrain/lottery/internal/tables"
 )
@@ -50,6 +49,44 @@ func (a *auditor) checkTries(ctx context.Context) error {
 		})
 }
 
+// checkDays holds the counts of each day's rolls against tries_per_day and against the wins among them.
+// It compares sums, since a win's time may lie a day after its roll's if a clock has stepped back.
+func (a *auditor) checkDays(ctx context.Context) error {
+	type count struct {
+		tables.Try
+		Revision int64 `db:"revision"`
+	}
+	limited := map[string]bool{}
+	for campaign, most := range a.mostTriesPerDay {
+		if most > 0 {
+			limited[campaign] = true
+		}
+	}
+	var player, campaign string
+	var counted int64 // less the wins seen so far, which come after the days
+	return eachIn(ctx, a.tx, limited, `
+		SELECT player, campaign, 0 AS revision, task, used FROM tries WHERE task = '' AND poi = '' AND campaign IN (:campaigns)
+		UNION ALL SELECT player, campaign, revision, task, 1 FROM awards WHERE campaign IN (:campaigns)
+		ORDER BY player, campaign, revision`,
+		func(c count) {
+			if c.Player != player || c.Campaign != campaign {
+				player, campaign, counted = c.Player, c.Campaign, 0
+			}
+			if c.Task == "" {
+				if counted += c.Used; c.Used > a.mostTriesPerDay[campaign] {
+					a.fault("tries", "player %q rolled %d times on one day in campaign %q, and %d are allowed", player, c.Used, campaign, a.mostTriesPerDay[campaign])
+				}
+				return
+			}
+			task, ok := a.task(campaign, c.Revision, c.Task)
+			if ok && task.Claim != config.ClaimGrant && a.revisions[revisionID{campaign, c.Revision}].Campaign.Limits.TriesPerDay > 0 {
+				if counted--; counted == -1 && !a.pruned[campaign] {
+					a.fault("tries", "player %q has more wins in campaign %q than rolls that count against tries_per_day", player, campaign)
+				}
+			}
+		})
+}
+
 // entry is an award or, where it has no id, a stored win count.
 type entry struct {
 	tables.Award
@@ -69,8 +106,10 @@ func (a *auditor) checkPlayers(ctx context.Context) error {
 	c := history{counts: map[string]rules.WinCount{}}
 	err := each(ctx, a.tx, `
 		SELECT player, campaign, 0 AS is_standing, nth_win, prize, 0 AS wins, 0 AS day_wins, 0 AS last_win_at,
-			id, nth_of_prize, won_at, revision, round, task, district, pool_round, pool_district, kind, amount, currency FROM awards
-		UNION ALL SELECT player, campaign, 1, 0, prize, wins, day_wins, last_win_at, '', 0, 0, 0, 0, '', '', 0, '', '', 0, '' FROM standings
+			id, nth_of_prize, won_at, revision, round, task, district, pool_round, pool_district, kind, amount, currency,
+			poi, payout, test, redeem_at, expires_at FROM awards
+		UNION ALL SELECT player, campaign, 1, 0, prize, wins, day_wins, last_win_at, '', 0, 0, 0, 0, '', '', 0, '', '', 0, '',
+			'', '', 0, '', 0 FROM standings
 		ORDER BY player, campaign, is_standing, nth_win`,
 		func(e entry) {
 			if e.Player != c.player || e.Campaign != c.campaign {
@@ -89,7 +128,7 @@ func (a *auditor) checkPlayers(ctx context.Context) error {
 
 func (a *auditor) replay(c *history, award tables.Award) {
 	a.Awards++
-	campaign, prize := a.checkGrant(award)
+	campaign, prize := a.checkTerms(award)
 	if prize == nil {
 		return
 	}
@@ -102,37 +141,6 @@ func (a *auditor) replay(c *history, award tables.Award) {
 	if wins := c.counts[prize.ID].Wins; award.NthOfPrize != wins {
 		a.fault("standing", "award %s says that it is number %d of its prize for player %q, but is number %d", award.ID, award.NthOfPrize, award.Player, wins)
 	}
-}
-
-// checkGrant checks an award against the revision that granted it. It returns
-// nil if that revision had no such drop.
-func (a *auditor) checkGrant(award tables.Award) (*config.Campaign, *config.Prize) {
-	revision := a.revisions[revisionID{award.Campaign, award.Revision}]
-	if _, ok := dropOf(revision, award.Task, award.Prize); !ok {
-		a.fault("terms", "award %s is of %s/%s/%s, which revision %d does not offer", award.ID, award.Campaign, award.Task, award.Prize, award.Revision)
-		return nil, nil
-	}
-	campaign := revision.Campaign
-	task, _ := campaign.Task(award.Task)
-	prize, _ := campaign.Prize(award.Prize)
-	// An award keeps only its point's smallest district and its pool's. Whether
-	// the one lay in the other, or in a listed one, depends on boundaries that may be gone.
-	district, covered := revision.DistrictFor(task, geo.NewDistrictChain(award.District, award.PoolDistrict))
-	if award.District == "" {
-		covered = revision.Covers(task, "")
-	} else if !task.PerDistrict {
-		covered = true
-	}
-	pool := task.Pool(prize.ID, config.Round{Key: award.Round}, district)
-	if award.Kind != prize.Kind || !covered || !campaign.StartsRound(award.Round) ||
-		pool.Round != award.PoolRound || pool.District != award.PoolDistrict {
-		a.fault("terms", "award %s has a kind, district or round that revision %d does not offer", award.ID, award.Revision)
-	}
-	if award.AmountMinor < prize.MinMinor || award.AmountMinor > prize.MaxMinor || prize.Kind == config.Cash && award.Currency != campaign.Currency.Code {
-		a.fault("amount", "award %s is worth %d %s, outside %d to %d %s",
-			award.ID, award.AmountMinor, award.Currency, prize.MinMinor, prize.MaxMinor, campaign.Currency.Code)
-	}
-	return campaign, prize
 }
 
 func (a *auditor) compare(c *history, prize string, stored rules.WinCount) {

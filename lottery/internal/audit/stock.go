@@ -39,7 +39,7 @@ func (a *auditor) checkCeilings(ctx context.Context) error {
 		if pool.Issued == stock && pool.SpentMinor < budget {
 			a.fault("budget", "%s is empty, but has paid only %d of its budget of %d", a.name(pool.PoolKey), pool.SpentMinor, budget)
 		}
-		if drop, ok := dropOf(a.current[pool.Campaign], pool.Task, pool.Prize); ok {
+		if drop, ok := publishedCeilings(a.current[pool.Campaign], pool.Pool); ok {
 			stock, budget = min(stock, drop.Stock), min(budget, drop.BudgetMinor)
 		}
 		if pool.Issued > stock {
@@ -49,6 +49,18 @@ func (a *auditor) checkCeilings(ctx context.Context) error {
 			a.fault("budget", "%s has spent %d, over its budget of %d", a.name(pool.PoolKey), pool.SpentMinor, budget)
 		}
 	})
+}
+
+// publishedCeilings returns a pool's drop, weighted. It is false where an edit has taken away
+// the drop, or a place or a weighted district, since edits then no longer heed what the pool has issued.
+func publishedCeilings(revision *config.Revision, pool config.Pool) (config.Drop, bool) {
+	drop, ok := dropOf(revision, pool.Task, pool.Prize)
+	if !ok {
+		return config.Drop{}, false
+	}
+	task, _ := revision.Campaign.Task(pool.Task)
+	_, kept := slices.BinarySearch(revision.Areas(task), pool.District)
+	return revision.DropIn(task, drop, pool.District), kept || !task.PerPOI && !task.WeighByPoints && task.Weights == nil
 }
 
 // checkCoupons checks awards against the table whose key makes a code unique.

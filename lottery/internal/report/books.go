@@ -133,7 +133,7 @@ func (r *bookkeeper) addBudgets() {
 	for i := range campaign.Tasks {
 		task := &campaign.Tasks[i]
 		for _, drop := range task.Drops {
-			budget := r.revision.Pools(task) * drop.BudgetMinor
+			budget := r.revision.Shares(task) * drop.BudgetMinor
 			r.total.Budget += budget
 			r.addUnissued(task, drop.Prize, budget)
 		}

@@ -1,0 +1,79 @@
+package audit
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/redrain/redrain/config"
+	"github.com/redrain/redrain/geo"
+	"github.com/redrain/redrain/lottery/internal/rules"
+	"github.com/redrain/redrain/lottery/internal/tables"
+)
+
+// checkTerms checks an award against the revision under which it was won. It returns
+// nil if that revision had no such drop.
+func (a *auditor) checkTerms(award tables.Award) (*config.Campaign, *config.Prize) {
+	revision := a.revisions[revisionID{award.Campaign, award.Revision}]
+	if _, ok := dropOf(revision, award.Task, award.Prize); !ok {
+		a.fault("terms", "award %s is of %s/%s/%s, which revision %d does not offer", award.ID, award.Campaign, award.Task, award.Prize, award.Revision)
+		return nil, nil
+	}
+	campaign := revision.Campaign
+	task, _ := campaign.Task(award.Task)
+	prize, _ := campaign.Prize(award.Prize)
+	area, covered := areaOf(revision, task, award)
+	pool := task.Pool(prize.ID, config.Round{Key: award.Round}, area)
+	if award.Kind != prize.Kind || !covered || !hasRound(campaign, task, award.Round) ||
+		pool.Round != award.PoolRound || pool.District != award.PoolDistrict {
+		a.fault("terms", "award %s has a kind, place, district or round that revision %d does not offer", award.ID, award.Revision)
+	}
+	if award.Test != campaign.Test || (award.Payout == config.PayoutNone) != (campaign.Test && prize.Kind == config.Cash) {
+		a.fault("terms", "award %s has test %t and the payout %q, but revision %d has test %t", award.ID, award.Test, award.Payout, award.Revision, campaign.Test)
+	}
+	if award.RedeemAt != prize.RedeemAt || prize.ValidFor > 0 && award.ExpiresAt != validUntil(prize, award.WonAt) {
+		a.fault("terms", "coupon %s is valid for another time or at other stores than revision %d says", award.ID, award.Revision)
+	}
+	if award.AmountMinor < prize.MinMinor || award.AmountMinor > prize.MaxMinor || prize.Kind == config.Cash && award.Currency != campaign.Currency.Code {
+		a.fault("amount", "award %s is worth %d %s, outside %d to %d %s",
+			award.ID, award.AmountMinor, award.Currency, prize.MinMinor, prize.MaxMinor, campaign.Currency.Code)
+	}
+	if prize.StepMinor > 0 && award.AmountMinor%prize.StepMinor != 0 {
+		a.fault("amount", "award %s is worth %d %s, which is no multiple of the step, %d", award.ID, award.AmountMinor, award.Currency, prize.StepMinor)
+	}
+	return campaign, prize
+}
+
+// areaOf returns the area from whose pools an award should have come, and whether the task was live there.
+//
+// An award keeps only its point's smallest district and its pool's. Whether
+// the one lay in the other, or in a listed one, depends on boundaries that may be gone.
+func areaOf(revision *config.Revision, task *config.Task, award tables.Award) (area string, covered bool) {
+	switch {
+	case !task.Claim.HasPoints():
+		return "", award.POI == "" && award.District == ""
+	case award.District == "" && !revision.Covers(task, ""):
+		return "", false
+	case task.PerPOI:
+		_, fixed := slices.BinarySearch(revision.Areas(task), award.POI)
+		return award.POI, fixed
+	case task.PerDistrict:
+		return revision.DistrictFor(task, geo.NewDistrictChain(award.District, award.PoolDistrict))
+	}
+	return "", true
+}
+
+// hasRound reports whether a round is one of the task's, and so begins on one of its days.
+func hasRound(campaign *config.Campaign, task *config.Task, key int64) bool {
+	if key == 0 {
+		return len(campaign.Rounds) == 0
+	}
+	// Not OpenRound: a round that the task's start clips opens later than its key.
+	round, ok := campaign.NextRound(task, time.Unix(key-1, 0))
+	return ok && round.Key == key
+}
+
+func validUntil(prize *config.Prize, wonAt rules.Millis) rules.Millis {
+	end := rules.MillisOf(wonAt.Time().Add(prize.ValidFor))
+	return min(end, cmp.Or(rules.MillisOf(prize.Expires), end))
+}
