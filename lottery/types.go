@@ -67,6 +67,8 @@ type (
 	PlayerRecord = players.Record
 	// WinCount compares a player's wins with their limits.
 	WinCount = players.WinCount
+	// DayTries compares a player's rolls of today with a campaign's limit.
+	DayTries = players.DayTries
 	// Miss is a draw that won nothing.
 	Miss = players.Miss
 	// Stack is how many of one item a player holds.

@@ -210,7 +210,7 @@ func TestVerifyLetsOnlyWeChatPayACancelledOrder(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, testrig.SQLite(t), tenners)
 	r.instruct(r.winAt("rain", "cash"), "cancel cancelled")
-	r.exec("INSERT INTO events SELECT award, 3, campaign, 'award.paid', 'paid', attempt, happened_at, actor, detail, delivery, endpoint, lane, due_at, sends, last_error FROM events WHERE seq = 2")
+	r.exec("INSERT INTO events SELECT award, 3, campaign, 'award.paid', 'paid', attempt, happened_at, actor, detail, delivery, endpoint, lane, due_at, sends, last_error, store FROM events WHERE seq = 2")
 	r.exec("UPDATE awards SET status = 'paid'")
 	if faults := fmt.Sprint(r.verify()); !strings.Contains(faults, "after its cancellation") {
 		t.Errorf("verify finds %s", faults)

@@ -35,6 +35,9 @@ type report struct{ lottery.Books }
 
 func (r report) describe(t *text) {
 	t.line("The books of %s, with days in %s.", r.Campaign, r.TimeZone)
+	if r.Test {
+		t.line("This campaign is a test: none of its cash is owed or paid.")
+	}
 	if r.Total.Budget != 0 || r.Total.CashAwards != 0 {
 		r.describeCash(t)
 		r.describeCashByDay(t)
@@ -51,9 +54,17 @@ func (r report) major(minor int64) string {
 }
 
 // cashHeadings name the parts of a budget, in the order of cashCells.
-var cashHeadings = []string{"waiting", "in flight", "paid", "failed", "expired", "cancelled", "unissued"}
+func (r report) cashHeadings() []string {
+	if r.Test {
+		return []string{"test cash", "unissued"}
+	}
+	return []string{"waiting", "in flight", "paid", "failed", "expired", "cancelled", "unissued"}
+}
 
 func (r report) cashCells(l lottery.BookLine) (cells []string) {
+	if r.Test {
+		return []string{r.major(l.TestCash), r.major(l.Unissued)}
+	}
 	for _, minor := range []int64{l.Waiting, l.InFlight, l.Paid, l.Failed, l.Expired, l.Cancelled, l.Unissued} {
 		cells = append(cells, r.major(minor))
 	}
@@ -63,7 +74,7 @@ func (r report) cashCells(l lottery.BookLine) (cells []string) {
 func (r report) describeCash(t *text) {
 	var rows [][]string
 	for i, cell := range r.cashCells(r.Total) {
-		rows = append(rows, []string{cashHeadings[i], cell})
+		rows = append(rows, []string{r.cashHeadings()[i], cell})
 	}
 	if !r.Balanced {
 		rows = append(rows, []string{"UNACCOUNTED FOR", r.major(r.Total.Gap())})
@@ -79,7 +90,7 @@ func (r report) describeCashByDay(t *text) {
 	if len(r.Days) == 0 {
 		return
 	}
-	rows := [][]string{append(append([]string{"day", "opening"}, cashHeadings...), "paid that day")}
+	rows := [][]string{append(append([]string{"day", "opening"}, r.cashHeadings()...), "paid that day")}
 	for _, day := range r.Days {
 		rows = append(rows, append(append([]string{day.Date, r.major(day.Budget)}, r.cashCells(day.Line)...), r.major(day.PaidOut)))
 	}
@@ -88,7 +99,7 @@ func (r report) describeCashByDay(t *text) {
 }
 
 func (r report) describeCashByMerchant(t *text) {
-	rows := [][]string{append([]string{"merchant", "budget"}, cashHeadings...)}
+	rows := [][]string{append([]string{"merchant", "budget"}, r.cashHeadings()...)}
 	for _, m := range r.Merchants {
 		if m.Budget != 0 {
 			rows = append(rows, append([]string{cmp.Or(m.ID, ownMerchant), r.major(m.Budget)}, r.cashCells(m.Line)...))

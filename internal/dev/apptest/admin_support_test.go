@@ -114,8 +114,8 @@ func TestDownloadsAreInMajorUnitsAndKeepCodesFromViewers(t *testing.T) {
 		operator.Post(api+"/orders/"+drawAtFair(n, "ann", "cash").Text("award.id")+"/paid", `{"reference":"T1"}`).Want(200, `{}`)
 		code := drawAtFair(n, "ann", "cups").Text("award.code")
 		for path, lines := range map[string][]string{
-			"/books/file":  {"total,,,CNY,199.9,179.91,0,0,19.99,0,0,0,0,,1,1,0,0,0\n", "day,2027-02-01,,CNY,199.9,179.91,0,0,19.99,0,0,0,0,19.99,", "merchant,,cafe,"},
-			"/awards/file": {",Cash,cash,19.99,CNY,manual,,paid,", ",operator,T1\n", ",'=1+1,coupon,0,,," + code + ",won,"},
+			"/books/file":  {"total,,,CNY,199.9,179.91,0,0,19.99,0,0,0,0,,1,1,0,0,0,0\n", "day,2027-02-01,,CNY,199.9,179.91,0,0,19.99,0,0,0,0,19.99,", "merchant,,cafe,"},
+			"/awards/file": {",Cash,cash,19.99,CNY,manual,,paid,", ",operator,T1,false,\n", ",'=1+1,coupon,0,,," + code + ",won,"},
 		} {
 			for _, line := range lines {
 				if file := operator.Get(spring + path).Body; !strings.Contains(file, line) {

@@ -36,9 +36,10 @@ type Record struct {
 	LastDrawAt   time.Time  `json:"last_draw_at,omitzero" doc:"Absent if the player has never drawn."`
 	Counts       []WinCount `json:"counts"`
 	Misses       []Miss     `json:"misses" doc:"The last 20, newest first. A refused draw leaves no trace."`
+	TriesToday   []DayTries `json:"tries_today,omitempty" doc:"For each campaign with tries_per_day in which the player has rolled today."`
 }
 
-// WinCount holds a player's wins against their limits. For an item, Wins is its stack.
+// WinCount holds a player's wins against their limits. Of an item they hold what they have not spent.
 type WinCount struct {
 	Campaign    string      `json:"campaign"`
 	Prize       string      `json:"prize,omitempty" doc:"Absent for the campaign as a whole."`
@@ -50,6 +51,8 @@ type WinCount struct {
 	LimitPerDay int64       `json:"limit_per_day,omitempty"`
 	Closed      string      `json:"closed,omitempty" doc:"limit_reached or cooling_down, if the player cannot win this now."`
 	OpensAt     time.Time   `json:"opens_at,omitzero"`
+	Held        int64       `json:"held,omitempty" doc:"How many of an item the player holds: their wins less what they have spent. Absent for none."`
+	Spent       int64       `json:"spent,omitempty"`
 }
 
 // Miss is a draw that won nothing.
@@ -67,21 +70,23 @@ func (s *Service) Player(ctx context.Context, player string) (record Record, err
 		if err != nil {
 			return err
 		}
-		record.BlockedSince, record.LastDrawAt = row.BlockedAt.Time(), row.SeenAt.Time()
+		record.BlockedSince = row.BlockedAt.Time()
 		if record.Counts, err = readCounts(ctx, tx, player, rules.MillisOf(s.now())); err != nil {
 			return err
 		}
-		if record.LastDrawAt.IsZero() { // their position may have been pruned
-			var lastWin rules.Millis
-			if err := tx.GetContext(ctx, &lastWin, "SELECT COALESCE(MAX(last_win_at), 0) FROM standings WHERE player = ?", player); err != nil {
-				return err
-			}
-			record.LastDrawAt = lastWin.Time()
+		// Their row tells only of draws with a position, and may have been pruned.
+		lastWin, err := tables.Get[rules.Millis](ctx, tx, "SELECT COALESCE(MAX(last_win_at), 0) FROM standings WHERE player = ?", player)
+		if err != nil {
+			return err
 		}
-		record.Misses, err = s.readMisses(ctx, tx, player)
-		if len(record.Misses) > 0 && record.Misses[0].At.After(record.LastDrawAt) { // as only Redis knows
+		record.LastDrawAt = max(row.SeenAt, lastWin).Time()
+		if record.Misses, err = s.readMisses(ctx, tx, player); err != nil {
+			return err
+		}
+		if len(record.Misses) > 0 && record.Misses[0].At.After(record.LastDrawAt) {
 			record.LastDrawAt = record.Misses[0].At
 		}
+		record.TriesToday, err = s.readTriesToday(ctx, tx, player, record.Misses)
 		return err
 	})
 	return record, err
@@ -134,6 +139,11 @@ func readCounts(ctx context.Context, tx *sqldb.Tx, player string, now rules.Mill
 	if err := tx.SelectContext(ctx, &rows, tables.WinCounts.Select()+" WHERE player = ? ORDER BY campaign, prize", player); err != nil {
 		return nil, err
 	}
+	spent := map[tables.WinCountKey]int64{}
+	err = tables.Each(ctx, tx, func(item tables.SpentItem) { spent[item.WinCountKey] = item.Spent }, tables.SpentItems.Select()+" WHERE player = ?", player)
+	if err != nil {
+		return nil, err
+	}
 	counts := make([]WinCount, len(rows))
 	var revision *config.Revision
 	for i, row := range rows {
@@ -143,6 +153,9 @@ func readCounts(ctx context.Context, tx *sqldb.Tx, player string, now rules.Mill
 			}
 		}
 		counts[i] = countWins(revision.Campaign, row, now)
+		if row.Kind == config.Item {
+			counts[i].Held, counts[i].Spent = row.Wins-spent[row.WinCountKey], spent[row.WinCountKey]
+		}
 	}
 	return counts, nil
 }

@@ -27,6 +27,8 @@ type Books struct {
 	Merchants []Merchant `json:"merchants"`
 	// PaidTwice is what WeChat Pay has paid for orders that were paid already. It lies outside the budget.
 	PaidTwice int64 `json:"paid_twice"`
+	// Test marks the books of a trial.
+	Test bool `json:"test,omitempty"`
 }
 
 // Day holds the awards that were won on one local day, as they stand now. Its
@@ -60,6 +62,9 @@ type Line struct {
 	CouponsRedeemed int64 `json:"coupons_redeemed"`
 	CouponsExpired  int64 `json:"coupons_expired"`
 	Items           int64 `json:"items"`
+
+	// TestCash is the part of the budget that a trial has issued. It is owed to nobody, and so is in no other part.
+	TestCash int64 `json:"test_cash,omitempty"`
 }
 
 // Gap returns how much of the budget its parts do not account for.
@@ -86,11 +91,11 @@ func ReadBooks(ctx context.Context, tx *sqldb.Tx, revision *config.Revision, now
 		return Books{}, err
 	}
 	err := tables.Each(ctx, tx, r.addAwards, `
-		SELECT quarter, merchant, kind, status, COUNT(*) AS n, SUM(amount) AS amount FROM (
-			SELECT won_at - won_at % `+quarterHour+` AS quarter, merchant, kind, amount,
+		SELECT quarter, merchant, kind, test, status, COUNT(*) AS n, SUM(amount) AS amount FROM (
+			SELECT won_at - won_at % `+quarterHour+` AS quarter, merchant, kind, test, amount,
 				CASE WHEN kind = ? AND status = ? AND expires_at BETWEEN 1 AND ? THEN ? ELSE status END AS status
 			FROM awards WHERE campaign = ?
-		) AS won GROUP BY quarter, merchant, kind, status`, config.Coupon, tables.Won, rules.MillisOf(now), tables.Expired, campaign.ID)
+		) AS won GROUP BY quarter, merchant, kind, test, status`, config.Coupon, tables.Won, rules.MillisOf(now), tables.Expired, campaign.ID)
 	if err != nil {
 		return Books{}, err
 	}
@@ -116,6 +121,7 @@ type sum struct {
 	At       rules.Millis  `db:"quarter"`
 	Merchant string        `db:"merchant"`
 	Kind     config.Kind   `db:"kind"`
+	Test     bool          `db:"test"`
 	Status   tables.Status `db:"status"`
 	Count    int64         `db:"n"`
 	Amount   int64         `db:"amount"`
@@ -181,7 +187,7 @@ func (r *bookkeeper) merchant(id string) *Merchant {
 
 func (r *bookkeeper) close() Books {
 	c := r.revision.Campaign
-	books := Books{c.ID, c.Currency.Code, c.Currency.Decimals, c.Zone.String(), r.total, r.total.Gap() == 0, []Day{}, []Merchant{}, 0}
+	books := Books{c.ID, c.Currency.Code, c.Currency.Decimals, c.Zone.String(), r.total, r.total.Gap() == 0, []Day{}, []Merchant{}, 0, c.Test}
 	left := r.total.Budget
 	for _, date := range slices.Sorted(maps.Keys(r.days)) {
 		day := *r.days[date]
@@ -197,7 +203,7 @@ func (r *bookkeeper) close() Books {
 }
 
 func (l Line) issued() int64 {
-	return l.Waiting + l.InFlight + l.Paid + l.Failed + l.Expired + l.Cancelled
+	return l.Waiting + l.InFlight + l.Paid + l.Failed + l.Expired + l.Cancelled + l.TestCash
 }
 
 func (l *Line) add(s sum) {
@@ -214,6 +220,10 @@ func (l *Line) add(s sum) {
 // addCash leaves out a status that cash cannot have, which so shows as a gap.
 func (l *Line) addCash(s sum) {
 	l.CashAwards += s.Count
+	if s.Test {
+		l.TestCash += s.Amount
+		return
+	}
 	columns := map[tables.Status]*int64{
 		tables.Won: &l.Waiting, tables.Paying: &l.InFlight, tables.Paid: &l.Paid,
 		tables.Failed: &l.Failed, tables.Expired: &l.Expired, tables.Cancelled: &l.Cancelled,

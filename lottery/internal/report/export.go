@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"math"
+	"strconv"
 	"time"
 
 	"github.com/redrain/redrain/config"
@@ -29,7 +30,7 @@ type StatementOptions struct {
 
 var exportColumns = []string{
 	"id", "user", "task", "poi", "district", "prize", "amount", "code", "status", "won_at",
-	"kind", "name", "currency", "payout", "merchant", "expires_at", "changed_at", "changed_by", "detail",
+	"kind", "name", "currency", "payout", "merchant", "expires_at", "changed_at", "changed_by", "detail", "test", "store",
 }
 
 // ExportAwards streams a campaign's awards from one snapshot, oldest first.
@@ -40,7 +41,7 @@ func (s *Service) ExportAwards(ctx context.Context, out io.Writer, options Expor
 
 var statementColumns = []string{
 	"id", "user", "won_at", "task", "poi", "district", "merchant", "prize", "name", "kind", "amount_major", "currency", "payout",
-	"code", "status", "expires_at", "changed_at", "changed_by", "detail",
+	"code", "status", "expires_at", "changed_at", "changed_by", "detail", "test", "store",
 }
 
 // ExportStatement is [Service.ExportAwards] for people: amounts are in major
@@ -56,7 +57,7 @@ func (s *Service) ExportStatement(ctx context.Context, out io.Writer, options St
 
 var bookColumns = []string{
 	"line", "day", "merchant", "currency", "budget", "unissued", "waiting", "in_flight", "paid", "failed", "expired", "cancelled",
-	"unaccounted", "paid_that_day", "cash_awards", "coupons", "coupons_redeemed", "coupons_expired", "items",
+	"unaccounted", "paid_that_day", "cash_awards", "coupons", "coupons_redeemed", "coupons_expired", "items", "test_cash",
 }
 
 // ExportBooks writes a campaign's books in major units: a line for the total, for each day and for each merchant.
@@ -86,6 +87,7 @@ func (s *Service) ExportBooks(ctx context.Context, out io.Writer, options Export
 		for _, count := range []int64{line.CashAwards, line.Coupons, line.CouponsRedeemed, line.CouponsExpired, line.Items} {
 			rows.Int(count)
 		}
+		rows.Float(majorUnits(line.TestCash, b.Decimals))
 		err = rows.EndRow()
 	}
 	write("total", "", "", b.Total, 0)
@@ -110,6 +112,8 @@ type exportedAward struct {
 	ChangedAt rules.Millis `db:"changed_at"`
 	ChangedBy string       `db:"changed_by"`
 	Detail    string       `db:"detail"`
+	// Store is where a coupon stands redeemed.
+	Store string `db:"store"`
 }
 
 func (s *Service) exportAwards(ctx context.Context, out io.Writer, options ExportOptions,
@@ -130,8 +134,9 @@ func (s *Service) exportAwards(ctx context.Context, out io.Writer, options Expor
 			row.Award = row.AsOf(now)
 			return write(row, rows, revision.Campaign)
 		}, `SELECT `+tables.Awards.Columns()+`, `+lastEvent("happened_at", "0")+` AS changed_at,
-			`+lastEvent("actor", "''")+` AS changed_by, `+lastEvent("detail", "''")+` AS detail
-			FROM awards WHERE campaign = ? ORDER BY id`, options.Campaign)
+			`+lastEvent("actor", "''")+` AS changed_by, `+lastEvent("detail", "''")+` AS detail,
+			CASE WHEN status = ? THEN `+lastEvent("store", "''")+` ELSE '' END AS store
+			FROM awards WHERE campaign = ? ORDER BY id`, tables.Redeemed, options.Campaign)
 		if err != nil {
 			return err
 		}
@@ -158,7 +163,7 @@ func (a exportedAward) write(rows *table.Writer, campaign *config.Campaign) erro
 	rows.Text(a.ID, a.Player, a.Task, a.POI, a.District, a.Prize)
 	rows.Int(a.AmountMinor)
 	rows.Text(a.Code, string(a.Status), local(a.WonAt), string(a.Kind), a.Name, a.Currency, string(a.Payout), a.Merchant)
-	rows.Text(local(a.ExpiresAt), local(a.ChangedAt), a.ChangedBy, a.Detail)
+	rows.Text(local(a.ExpiresAt), local(a.ChangedAt), a.ChangedBy, a.Detail, strconv.FormatBool(a.Test), a.Store)
 	return rows.EndRow()
 }
 
@@ -166,7 +171,7 @@ func (a exportedAward) writeStatement(rows *table.Writer, campaign *config.Campa
 	local := inZone(campaign)
 	rows.Text(a.ID, a.Player, local(a.WonAt), a.Task, a.POI, a.District, a.Merchant, a.Prize, a.Name, string(a.Kind))
 	rows.Float(majorUnits(a.AmountMinor, campaign.Currency.Decimals))
-	rows.Text(a.Currency, string(a.Payout), a.Code, string(a.Status), local(a.ExpiresAt), local(a.ChangedAt), a.ChangedBy, a.Detail)
+	rows.Text(a.Currency, string(a.Payout), a.Code, string(a.Status), local(a.ExpiresAt), local(a.ChangedAt), a.ChangedBy, a.Detail, strconv.FormatBool(a.Test), a.Store)
 	return rows.EndRow()
 }
 
