@@ -231,3 +231,87 @@ func TestAnErasedPlayerStartsAnewAndOthersKeepAll(t *testing.T) {
 		r.prune() // walks a cluster too
 	})
 }
+
+func TestErasingMovesSpendsAndOwesNoTestCash(t *testing.T) {
+	const booth = "\n  - {id: booth, pois: stores, claim: scan, drops: [{prize: card, chance: 0, stock: 1}]}"
+	conform(t, everyRule+booth, func(t *testing.T, r *rig) {
+		playEveryRule(r)
+		r.expect(r.scan("ann", "a", "0000-0000"), "wrong_code")
+		r.expect(r.scan("eve", "a", "0000-0000"), "wrong_code")
+		r.expect(r.scan("flo", "a", r.code("booth", "a")), "missed")
+		r.wait(8 * 24 * time.Hour)
+		r.prune() // Eve's guess is now all that names her
+		for _, player := range []string{"ann", "eve", "flo"} {
+			done, err := r.erase(player)
+			if err != nil || !done.Known {
+				t.Fatalf("erasing %s: %+v (%v)", player, done, err)
+			}
+			rows := r.dump()
+			if strings.Contains(rows, "["+player+" ") || strings.Contains(rows, " "+player+" ") || len(done.Awards) == 0 && strings.Contains(rows, done.Alias) {
+				t.Errorf("%s is left in:\n%s", player, rows)
+			}
+			if player == "ann" {
+				r.holds(done.Alias, "ticket=2 ")
+			}
+		}
+		r.setClock("2027-02-01T13:00:00+08:00")
+		for _, player := range []string{"ann", "flo"} {
+			if record, err := r.node().Player(t.Context(), player); err != nil || record.TriesToday != nil || !record.LastDrawAt.IsZero() {
+				t.Errorf("%s still has %+v (%v)", player, record, err)
+			}
+		}
+		r.expect(r.anywhere("dud", "ann"), "missing_items")
+		r.buy("ann", 2)
+		r.expect(r.anywhere("dud", "ann"), "missed")
+	})
+}
+
+func TestPruningDropsDaysAndGuessesAndKeepsSpends(t *testing.T) {
+	const campaign = everyRule + "\n  - {id: booth, pois: stores, claim: scan, drops: [{prize: card, chance: 1, stock: 1}]}"
+	conform(t, campaign, func(t *testing.T, r *rig) {
+		playEveryRule(r)
+		r.race(300, func(i int) lottery.Request { return r.scan(fmt.Sprint("guesser", i), "a", "0000-0000") })
+		left := func(want string) {
+			t.Helper()
+			r.prune()
+			got := fmt.Sprint(r.number("SELECT COUNT(*) FROM tries WHERE task = ''"), r.number("SELECT COUNT(*) FROM draws WHERE NOT won"),
+				r.number("SELECT COUNT(*) FROM spends"), r.number("SELECT COUNT(*) FROM players"), r.number("SELECT COUNT(*) FROM players WHERE seen_at > 0"))
+			if faults := r.verify(); got != want || len(faults) > 0 {
+				t.Fatalf("there are %s counts, misses, spends, players and positions, want %s; faults: %v", got, want, faults)
+			}
+		}
+		left("303 2 5 303 1")
+		r.setClock("2027-02-05T12:00:00+08:00")
+		r.buy("ann", 1)
+		r.setClock("2027-02-09T00:00:00+08:00")
+		left("303 2 5 1 0") // Ann has lost her position, but is still about
+		if record, err := r.node().Player(t.Context(), "cy"); err != nil || !record.LastDrawAt.Equal(r.at("2027-02-01T12:00:00+08:00")) {
+			t.Errorf("Cy, who never sent a position, has %+v (%v)", record, err)
+		}
+		r.setClock("2027-02-14T00:00:00+08:00")
+		left("0 0 5 0 0")
+
+		r.must(r.publish(strings.Replace(head, "2027-02-06", "2027-03-06", 1) + campaign))
+		r.wait(12 * time.Hour)
+		r.holds("bo", "ticket=2 ")
+		r.expect(r.anywhere("dud", "bo"), "missed")
+		r.expect(r.anywhere("dud", "bo"), "missing_items")
+	})
+}
+
+func TestVerifyFindsNoFaultAfterAPruningThatWasCutShort(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, testrig.SQLite(t), everyRule)
+	playEveryRule(r)
+	r.wait(30 * 24 * time.Hour)
+	r.exec("CREATE TRIGGER cut BEFORE DELETE ON player_rows WHEN old.part = 't' AND old.name = '' BEGIN SELECT RAISE(ABORT, 'cut short'); END")
+	r.refused(r.node().Prune(t.Context()), "cut short")
+	if faults, misses := r.verify(), r.number("SELECT COUNT(*) FROM draws WHERE NOT won"); len(faults) > 0 || misses > 0 {
+		t.Errorf("%d misses are left, and verify says %v", misses, faults)
+	}
+	r.exec("DROP TRIGGER cut")
+	r.prune()
+	if days := r.number("SELECT COUNT(*) FROM tries WHERE task = ''"); days > 0 {
+		t.Errorf("the next pruning has left %d days", days)
+	}
+}

@@ -144,6 +144,9 @@ func (e *env) describeStandstill(t *text, s lottery.Standstill) {
 	if s.InDoubt > 0 {
 		t.line("A server will ask WeChat Pay about %s; `redrain payouts status` shows how many are left.", count(s.InDoubt, "order"))
 	}
+	if len(s.WithPosters) > 0 {
+		t.line("The posters of %s still work. A code that was renewed since the backup is the old one again: renew it, and print its poster anew.", strings.Join(s.WithPosters, ", "))
+	}
 	t.line("Once you have accounted for that interval, as docs/on-call/restoring.md describes:")
 	t.line("  redrain verify%s", store)
 	for _, campaign := range s.Paused {

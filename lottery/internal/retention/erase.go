@@ -108,7 +108,11 @@ func planErasure(ctx context.Context, tx *sqldb.Tx, player string) (*Erasure, er
 	if err != nil {
 		return nil, err
 	}
-	e.Known = len(rows)+len(draws) > 0
+	tries, err := tables.Tries.Lookup(ctx, tx, 1, tables.Try{TryKey: tables.TryKey{Player: player}}) // wrong codes leave no draw
+	if err != nil {
+		return nil, err
+	}
+	e.Known = len(rows)+len(draws)+len(tries) > 0
 	var won []tables.Award
 	for _, draw := range draws {
 		if draw.Won {
@@ -131,7 +135,7 @@ func planErasure(ctx context.Context, tx *sqldb.Tx, player string) (*Erasure, er
 }
 
 func checkNothingOwed(ctx context.Context, tx *sqldb.Tx, award tables.Award) error {
-	if award.Kind != config.Cash {
+	if award.Kind != config.Cash || award.Test {
 		return nil
 	}
 	if award.Status == tables.Won || award.Status == tables.Paying || award.Status == tables.Failed {
@@ -163,7 +167,7 @@ func newAlias(awards []tables.Award) string {
 
 // erase erases the player in the transaction that made the plan, while no draw runs.
 func erase(ctx context.Context, tx *sqldb.Tx, e *Erasure) error {
-	if err := tables.InOrder(ctx, tx, e.dropMisses, e.moveWins, e.moveAwards, e.redactEvents, e.redactBills, e.redactHolds); err != nil {
+	if err := tables.InOrder(ctx, tx, e.dropMisses, e.dropPeriods, e.moveWins, e.moveSpends, e.moveAwards, e.redactEvents, e.redactBills, e.redactHolds); err != nil {
 		return err
 	}
 	return tables.Players.Delete(ctx, tx, tables.Player{Player: e.player})
@@ -177,6 +181,15 @@ func (e *Erasure) dropMisses(ctx context.Context, tx *sqldb.Tx) error {
 	return deleteMisses(ctx, tx, misses)
 }
 
+// dropPeriods deletes the counts of wrong codes. Those of a day's rolls stay if there are wins for verify to hold against them.
+func (e *Erasure) dropPeriods(ctx context.Context, tx *sqldb.Tx) error {
+	counts, err := tables.Select[tables.Try](ctx, tx, tables.Tries.Select()+" WHERE player = ? AND task = '' AND (poi <> '' OR ?)", e.player, len(e.Awards) == 0)
+	if err != nil {
+		return err
+	}
+	return tables.Tries.Delete(ctx, tx, counts...)
+}
+
 // moveWins also replaces their keys, which the player's app chose.
 func (e *Erasure) moveWins(ctx context.Context, tx *sqldb.Tx) error {
 	if err := move(ctx, tx, tables.Draws, e.player, func(d *tables.Draw) { d.Player, d.Key = e.Alias, d.ID }); err != nil {
@@ -186,6 +199,14 @@ func (e *Erasure) moveWins(ctx context.Context, tx *sqldb.Tx) error {
 		return err
 	}
 	return move(ctx, tx, tables.WinCounts, e.player, func(s *tables.WinCount) { s.Player = e.Alias })
+}
+
+// moveSpends takes those of misses too, or the alias would hold items that are gone.
+func (e *Erasure) moveSpends(ctx context.Context, tx *sqldb.Tx) error {
+	if err := move(ctx, tx, tables.Spends, e.player, func(s *tables.Spend) { s.Player = e.Alias }); err != nil {
+		return err
+	}
+	return move(ctx, tx, tables.SpentItems, e.player, func(s *tables.SpentItem) { s.Player = e.Alias })
 }
 
 // move gives a player's rows other keys.

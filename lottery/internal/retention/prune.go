@@ -15,7 +15,6 @@ import (
 	"github.com/redrain/redrain/lottery/internal/activity"
 	"github.com/redrain/redrain/lottery/internal/nodes"
 	"github.com/redrain/redrain/lottery/internal/redisstore"
-	"github.com/redrain/redrain/lottery/internal/rules"
 	"github.com/redrain/redrain/lottery/internal/tables"
 )
 
@@ -49,7 +48,7 @@ func (s *Service) Prune(ctx context.Context) error {
 	now := s.now()
 	old := now.Add(-tables.MissRetention)
 	minutes := func() (int, error) { return activity.DeleteMinutes(ctx, s.db, now, rowsAtOnce) }
-	return errors.Join(s.prolongMisses(ctx), pruneMisses(ctx, s.db, old), prunePositions(ctx, s.db, old), inSteps(ctx, minutes))
+	return errors.Join(s.prolongMisses(ctx), pruneMisses(ctx, s.db, old), prunePlayers(ctx, s.db, old), inSteps(ctx, minutes))
 }
 
 // inSteps repeats step, with rests, for as long as it finds a full window of rows.
@@ -65,8 +64,8 @@ func inSteps(ctx context.Context, step func() (rows int, err error)) error {
 	}
 }
 
-// pruneMisses deletes the keys and tries of misses in the campaigns that ended
-// before a time. No index leads from a campaign to them, so it walks all draws,
+// pruneMisses deletes the keys and tries of misses, and the counts of days and wrong codes, in the campaigns that
+// ended before a time. What misses have spent stays. No index leads from a campaign to them, so it walks all rows,
 // but only when a campaign is newly due. A campaign that cannot be read is
 // reported, and stops no other.
 func pruneMisses(ctx context.Context, db *sqldb.DB, endedBefore time.Time) error {
@@ -74,16 +73,30 @@ func pruneMisses(ctx context.Context, db *sqldb.DB, endedBefore time.Time) error
 	if len(due) == 0 {
 		return unreadable
 	}
-	err := missesOf(ctx, db, due)
+	err := pruneCampaigns(ctx, db, due)
 	if errors.Is(err, errRepublished) {
 		return pruneMisses(ctx, db, endedBefore)
 	}
 	return errors.Join(unreadable, err)
 }
 
-func missesOf(ctx context.Context, db *sqldb.DB, due map[string]int64) error {
+func pruneCampaigns(ctx context.Context, db *sqldb.DB, due map[string]int64) error {
+	if err := pruneDraws(ctx, db, due); err != nil {
+		return err
+	}
+	if err := prunePeriods(ctx, db, due); err != nil {
+		return err
+	}
+	var done []tables.Pruning
+	for campaign, revision := range due {
+		done = append(done, tables.Pruning{Campaign: campaign, Revision: revision})
+	}
+	return db.Write(ctx, func(tx *sqldb.Tx) error { return tables.Prunings.Upsert(ctx, tx, done...) })
+}
+
+func pruneDraws(ctx context.Context, db *sqldb.DB, due map[string]int64) error {
 	var last tables.DrawKey
-	err := inSteps(ctx, func() (int, error) {
+	return inSteps(ctx, func() (int, error) {
 		var window, misses []tables.Draw
 		err := db.SelectContext(ctx, &window, tables.Draws.Select()+" WHERE player >= ? AND (player > ? OR draw_key > ?) ORDER BY player, draw_key LIMIT ?",
 			last.Player, last.Player, last.Key, rowsAtOnce)
@@ -97,14 +110,30 @@ func missesOf(ctx context.Context, db *sqldb.DB, due map[string]int64) error {
 		}
 		return len(window), err
 	})
-	if err != nil {
-		return err
-	}
-	var done []tables.Pruning
-	for campaign, revision := range due {
-		done = append(done, tables.Pruning{Campaign: campaign, Revision: revision})
-	}
-	return db.Write(ctx, func(tx *sqldb.Tx) error { return tables.Prunings.Upsert(ctx, tx, done...) })
+}
+
+// prunePeriods deletes the rows of tries that count a day's rolls or an hour's wrong codes.
+func prunePeriods(ctx context.Context, db *sqldb.DB, due map[string]int64) error {
+	var last tables.TryKey
+	return inSteps(ctx, func() (int, error) {
+		var window, counts []tables.Try
+		err := db.SelectContext(ctx, &window, tables.Tries.Select()+` WHERE player >= ? AND (player > ? OR (campaign, round, task, poi) > (?, ?, ?, ?))
+			ORDER BY player, campaign, round, task, poi LIMIT ?`, last.Player, last.Player, last.Campaign, last.Round, last.Task, last.POI, rowsAtOnce)
+		for _, try := range window {
+			if last = try.TryKey; try.Task == "" && due[try.Campaign] != 0 {
+				counts = append(counts, try)
+			}
+		}
+		if err == nil && len(counts) > 0 {
+			err = db.Write(ctx, func(tx *sqldb.Tx) error {
+				if err := beginIfDue(ctx, tx, due); err != nil {
+					return err
+				}
+				return tables.Tries.Delete(ctx, tx, counts...)
+			})
+		}
+		return len(window), err
+	})
 }
 
 // dueCampaigns returns the revision under which each has ended, also beside an error.
@@ -130,9 +159,10 @@ func dueCampaigns(ctx context.Context, db *sqldb.DB, endedBefore time.Time) (map
 	})
 }
 
-// deleteIfDue shares the config lock, so that no campaign is extended meanwhile. All who
+// beginIfDue shares the config lock, so that no campaign is extended meanwhile. All who
 // prune take the same stripe, and so never count one miss twice.
-func deleteIfDue(ctx context.Context, tx *sqldb.Tx, misses []tables.Draw, due map[string]int64) error {
+// It notes that pruning has begun, so that verify does not look for what is deleted.
+func beginIfDue(ctx context.Context, tx *sqldb.Tx, due map[string]int64) error {
 	if _, err := tables.ConfigLocks.Lock(ctx, tx, tables.LockStripe{}); err != nil {
 		return err
 	}
@@ -140,10 +170,19 @@ func deleteIfDue(ctx context.Context, tx *sqldb.Tx, misses []tables.Draw, due ma
 	if err != nil {
 		return err
 	}
+	var begun []tables.Pruning
 	for campaign, revision := range due {
 		if newest, ok := published[campaign]; ok && newest != revision {
 			return errRepublished
 		}
+		begun = append(begun, tables.Pruning{Campaign: campaign})
+	}
+	return tables.Prunings.Upsert(ctx, tx, begun...)
+}
+
+func deleteIfDue(ctx context.Context, tx *sqldb.Tx, misses []tables.Draw, due map[string]int64) error {
+	if err := beginIfDue(ctx, tx, due); err != nil {
+		return err
 	}
 	found, err := tables.Draws.Find(ctx, tx, misses...)
 	if err != nil {
@@ -183,45 +222,6 @@ func deleteMisses(ctx context.Context, tx *sqldb.Tx, misses []tables.Draw) error
 		return err
 	}
 	return tables.Draws.Delete(ctx, tx, misses...)
-}
-
-// prunePositions forgets where players were last seen, if that was before a time. Blocks stay.
-func prunePositions(ctx context.Context, db *sqldb.DB, seenBefore time.Time) error {
-	keep := func(p tables.Player) bool { return p.SeenAt == 0 || p.SeenAt >= rules.MillisOf(seenBefore) }
-	var last string
-	return inSteps(ctx, func() (int, error) {
-		var window []tables.Player
-		err := db.SelectContext(ctx, &window, tables.Players.Select()+" WHERE player > ? ORDER BY player LIMIT ?", last, rowsAtOnce)
-		rows := len(window)
-		if err != nil || rows == 0 {
-			return 0, err
-		}
-		last = window[rows-1].Player
-		if old := slices.DeleteFunc(window, keep); len(old) > 0 {
-			err = db.Write(ctx, func(tx *sqldb.Tx) error { return deletePositions(ctx, tx, old, keep) })
-		}
-		return rows, err
-	})
-}
-
-// deletePositions looks again under the lock, since a player may have come back.
-func deletePositions(ctx context.Context, tx *sqldb.Tx, old []tables.Player, keep func(tables.Player) bool) error {
-	locked, err := tables.Players.Lock(ctx, tx, old...)
-	if err != nil {
-		return err
-	}
-	var blocked, others []tables.Player
-	for _, p := range slices.DeleteFunc(locked, keep) {
-		if p.Sighting = (rules.Sighting{}); p.BlockedAt != 0 {
-			blocked = append(blocked, p)
-		} else {
-			others = append(others, p)
-		}
-	}
-	if err := tables.Players.Upsert(ctx, tx, blocked...); err != nil {
-		return err
-	}
-	return tables.Players.Delete(ctx, tx, others...)
 }
 
 // prolongMisses is for the campaigns that end later than one of their earlier revisions did.

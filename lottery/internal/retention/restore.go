@@ -20,6 +20,9 @@ type Standstill struct {
 	HeldBefore   bool     `json:"held_before"`
 	// InDoubt counts the orders that WeChat Pay is to be asked about.
 	InDoubt int64 `json:"in_doubt"`
+	// WithPosters lists the campaigns whose points have codes. Those are as they were in the
+	// copy, so that printed posters still work, but one that was renewed since is the old one again.
+	WithPosters []string `json:"with_posters,omitempty"`
 }
 
 // AfterRestore is for a database that has gone back in time. In one
@@ -37,6 +40,9 @@ func (s *Service) AfterRestore(ctx context.Context, actor string, copiedAt time.
 			return err
 		}
 		if result.Paused, err = pauseAll(ctx, tx, now); err != nil {
+			return err
+		}
+		if result.WithPosters, err = tables.Select[string](ctx, tx, "SELECT campaign FROM code_secrets ORDER BY campaign"); err != nil {
 			return err
 		}
 		newlyHeld, err := orders.SetHold(ctx, tx, "", true, change)

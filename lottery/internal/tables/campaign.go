@@ -100,6 +100,7 @@ type Code struct {
 }
 
 // Pruning says that a campaign has no misses left, for as long as Revision is in force.
+// Revision is 0 while they are being deleted.
 type Pruning struct {
 	Campaign string `db:"campaign,key"`
 	Revision int64  `db:"revision"`
