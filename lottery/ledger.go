@@ -61,7 +61,7 @@ type Options struct {
 //	campaigns  Publish, CheckEdit, Published, Pause, Resume, Paused,
 //	           SetPointPaused, PausedPoints, PointCodes, RenewPointCode
 //	codes      ImportCodes
-//	players    Player, Items, Tries, SetBlocked, BlockedSince, Blocks, BlocksAfter
+//	players    Player, Items, Tries, AllTries, SetBlocked, BlockedSince, Blocks, BlocksAfter
 //	orders     Order, Orders, Award, Awards, OldestCash, MarkPaid, MarkFailed, Retry, Cancel,
 //	           Acknowledge, Expire, Coupon, Redeem, Unredeem, HoldPayouts, ReleasePayouts, Holds
 //	payout     WeChatLimits, ParkedBills, FlaggedBills, InDoubt, VouchPaid, VouchUnpaid

@@ -1,9 +1,11 @@
 package api
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/redrain/redrain/collector"
@@ -27,9 +29,12 @@ type campaignJSON struct {
 	End              time.Time       `json:"end"`
 	Live             bool            `json:"live"`
 	Paused           bool            `json:"paused"`
+	Test             bool            `json:"test,omitempty"`
+	Days             []string        `json:"days,omitempty"`
 	Rounds           []roundJSON     `json:"rounds"`
 	ClaimRadius      float64         `json:"claim_radius"`
 	MaxAccuracy      float64         `json:"max_accuracy,omitempty"`
+	TriesPerDay      int64           `json:"tries_per_day,omitempty"`
 	Currency         string          `json:"currency,omitempty"`
 	CurrencyDecimals int             `json:"currency_decimals"`
 	Params           json.RawMessage `json:"params"`
@@ -57,6 +62,9 @@ type prizeJSON struct {
 	Image    string          `json:"image,omitempty"`
 	Min      int64           `json:"min,omitempty"`
 	Max      int64           `json:"max,omitempty"`
+	Step     int64           `json:"step,omitempty"`
+	ValidFor int64           `json:"valid_for,omitempty"`
+	RedeemAt string          `json:"redeem_at,omitempty"`
 	Params   json.RawMessage `json:"params"`
 	Odds     []oddsJSON      `json:"odds"`
 }
@@ -68,13 +76,25 @@ type oddsJSON struct {
 }
 
 type taskJSON struct {
-	ID       string    `json:"id"`
-	Name     string    `json:"name"`
-	Merchant string    `json:"merchant,omitempty"`
-	Start    time.Time `json:"start"`
-	End      time.Time `json:"end"`
-	Tries    int64     `json:"tries"`
-	Paused   bool      `json:"paused"`
+	ID          string          `json:"id"`
+	Name        string          `json:"name"`
+	Merchant    string          `json:"merchant,omitempty"`
+	Start       time.Time       `json:"start"`
+	End         time.Time       `json:"end"`
+	Tries       int64           `json:"tries"`
+	Unlimited   bool            `json:"unlimited,omitempty"`
+	Paused      bool            `json:"paused"`
+	Claim       []string        `json:"claim"`
+	ClaimRadius float64         `json:"claim_radius,omitempty"`
+	Requires    []itemCountJSON `json:"requires,omitempty"`
+	Costs       []itemCountJSON `json:"costs,omitempty"`
+	Days        []string        `json:"days,omitempty"`
+	Rounds      []roundJSON     `json:"rounds,omitzero"`
+}
+
+type itemCountJSON struct {
+	Prize string `json:"prize"`
+	Count int64  `json:"count"`
 }
 
 func (s *server) campaigns(_ *http.Request, view *View) (collector.Answer, error) {
@@ -103,28 +123,58 @@ func describeCampaign(c *config.Campaign, board *collector.Board, now time.Time)
 	_, open := c.RoundAt(now)
 	out := campaignJSON{
 		ID: c.ID, Name: c.Name, TimeZone: c.Zone.String(), Start: c.Start.In(c.Zone), End: c.End.In(c.Zone),
-		Live: open && !board.Paused(c.ID, ""), Paused: board.Paused(c.ID, ""), Rounds: describeRounds(c, now),
-		ClaimRadius: c.ClaimRadiusMeters, MaxAccuracy: c.Limits.MaxAccuracyMeters,
+		Live: open && !board.Paused(c.ID, ""), Paused: board.Paused(c.ID, ""), Test: c.Test,
+		Days: describeDays(c.Days), Rounds: describeRounds(c, nil, now),
+		ClaimRadius: c.ClaimRadiusMeters, MaxAccuracy: c.Limits.MaxAccuracyMeters, TriesPerDay: c.Limits.TriesPerDay,
 		Currency: c.Currency.Code, CurrencyDecimals: c.Currency.Decimals, Params: objectOrEmpty(c.Params),
 		Merchants: []merchantJSON{}, Prizes: describePrizes(c),
 	}
 	for _, m := range c.Merchants {
 		out.Merchants = append(out.Merchants, merchantJSON(m))
 	}
-	for _, t := range c.Tasks {
-		out.Tasks = append(out.Tasks, taskJSON{t.ID, t.Name, t.Merchant, t.Start.In(c.Zone), t.End.In(c.Zone), t.Tries, board.Paused(c.ID, t.ID)})
+	for i := range c.Tasks {
+		out.Tasks = append(out.Tasks, describeTask(c, &c.Tasks[i], board, now))
 	}
 	return out
 }
 
-// describeRounds lists the open round and those to come.
-func describeRounds(c *config.Campaign, now time.Time) []roundJSON {
-	rounds := []roundJSON{}
-	round, ok := c.RoundAt(now)
-	if !ok {
-		round, ok = c.NextRound(nil, now)
+func describeTask(c *config.Campaign, t *config.Task, board *collector.Board, now time.Time) taskJSON {
+	out := taskJSON{
+		ID: t.ID, Name: t.Name, Merchant: t.Merchant, Start: t.Start.In(c.Zone), End: t.End.In(c.Zone),
+		Tries: cmp.Or(t.Tries, unlimitedTries), Unlimited: t.Tries == 0, Paused: board.Paused(c.ID, t.ID),
+		Claim: strings.Split(t.Claim.String(), ", "), Requires: describeItemCounts(t.Requires), Costs: describeItemCounts(t.Costs),
 	}
-	for ; ok && len(rounds) < maxListedRounds; round, ok = c.NextRound(nil, round.Start) {
+	if t.Claim.NeedsPosition() {
+		out.ClaimRadius = c.ClaimRadiusOf(t)
+	}
+	if out.Days = describeDays(t.Days); out.Days != nil {
+		out.Rounds = describeRounds(c, t, now)
+	}
+	return out
+}
+
+func describeItemCounts(counts []config.ItemCount) []itemCountJSON {
+	return describeAll(counts, func(count config.ItemCount) itemCountJSON { return itemCountJSON(count) })
+}
+
+// describeDays starts with Monday, and returns nil for every day.
+func describeDays(days config.Days) (names []string) {
+	for i := range days {
+		if day := time.Weekday((i + 1) % len(days)); days[day] {
+			names = append(names, strings.ToLower(day.String()[:3]))
+		}
+	}
+	return names
+}
+
+// describeRounds lists the open round and those to come. A nil task stands for the campaign.
+func describeRounds(c *config.Campaign, task *config.Task, now time.Time) []roundJSON {
+	rounds := []roundJSON{}
+	round, ok := c.OpenRound(task, now)
+	if !ok {
+		round, ok = c.NextRound(task, now)
+	}
+	for ; ok && len(rounds) < maxListedRounds; round, ok = c.NextRound(task, round.Start) {
 		rounds = append(rounds, roundJSON{round.Start.In(c.Zone), round.End.In(c.Zone)})
 	}
 	return rounds
@@ -146,7 +196,11 @@ func describePrizes(c *config.Campaign) []prizeJSON {
 	}
 	prizes := make([]prizeJSON, len(c.Prizes))
 	for i, p := range c.Prizes {
-		prizes[i] = prizeJSON{p.ID, p.Name, p.Kind, p.Merchant, p.Image, p.MinMinor, p.MaxMinor, objectOrEmpty(p.Params), append([]oddsJSON{}, odds[p.ID]...)}
+		prizes[i] = prizeJSON{
+			ID: p.ID, Name: p.Name, Kind: p.Kind, Merchant: p.Merchant, Image: p.Image,
+			Min: p.MinMinor, Max: p.MaxMinor, Step: p.StepMinor, ValidFor: int64(p.ValidFor / time.Second), RedeemAt: p.RedeemAt,
+			Params: objectOrEmpty(p.Params), Odds: append([]oddsJSON{}, odds[p.ID]...),
+		}
 	}
 	return prizes
 }

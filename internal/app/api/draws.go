@@ -25,6 +25,7 @@ type drawBody struct {
 	Campaign string   `json:"campaign"`
 	Task     string   `json:"task"`
 	POI      string   `json:"poi"`
+	Code     string   `json:"code"`
 	Lat      *float64 `json:"lat"`
 	Lng      *float64 `json:"lng"`
 	Datum    string   `json:"datum"`
@@ -129,22 +130,41 @@ func parseDraw(w http.ResponseWriter, c call) (r lottery.Request, err error) {
 	if err != nil {
 		return r, err
 	}
-	for _, id := range [...]struct{ field, value string }{{"campaign", body.Campaign}, {"task", body.Task}, {"poi", body.POI}} {
+	for _, id := range [...]struct{ field, value string }{{"campaign", body.Campaign}, {"task", body.Task}} {
 		if !lottery.ValidID(id.value) {
-			return r, invalid(id.field, "is required, as text of at most 128 bytes")
+			return r, missingID(id.field)
 		}
 	}
-	point, datum, err := parsePosition(body.Lat, body.Lng, body.Datum)
+	if body.POI != "" && !lottery.ValidID(body.POI) {
+		return r, missingID("poi")
+	}
+	fix, err := body.fix()
 	if err != nil {
 		return r, err
 	}
-	if body.Accuracy != nil && *body.Accuracy < 0 {
-		return r, invalid("accuracy", "must be metres, and not negative; leave it out if it is unknown")
-	}
 	return lottery.Request{
-		Player: c.player.ID, OpenID: c.player.OpenID, Key: key, Campaign: body.Campaign, Task: body.Task, POI: body.POI,
-		Fix: lottery.Fix{Point: point, Datum: datum, AccuracyMeters: body.Accuracy},
+		Player: c.player.ID, OpenID: c.player.OpenID, Groups: c.player.Groups, Key: key,
+		Campaign: body.Campaign, Task: body.Task, POI: body.POI, Code: body.Code, Fix: fix, NoFix: !body.hasPosition(),
 	}, nil
+}
+
+func missingID(field string) *problem {
+	return invalid(field, "is required, as text of at most 128 bytes")
+}
+
+func (b *drawBody) hasPosition() bool { return b.Lat != nil || b.Lng != nil }
+
+// fix checks what was sent. Whether a position is needed is for the ledger to say, which has the task in force.
+func (b *drawBody) fix() (fix lottery.Fix, err error) {
+	if b.hasPosition() {
+		fix.Point, fix.Datum, err = parsePosition(b.Lat, b.Lng, b.Datum)
+	} else {
+		fix.Datum, err = parseDatum(b.Datum)
+	}
+	if fix.AccuracyMeters = b.Accuracy; err == nil && b.Accuracy != nil && *b.Accuracy < 0 {
+		err = invalid("accuracy", "must be metres, and not negative; leave it out if it is unknown")
+	}
+	return fix, err
 }
 
 func idempotencyKey(header http.Header) (string, error) {

@@ -18,14 +18,15 @@ import (
 
 // problem is an error as a client sees it (RFC 9457).
 type problem struct {
-	Title    string    `json:"title"`
-	Status   int       `json:"status"`
-	Code     string    `json:"code"`
-	Detail   string    `json:"detail"`
-	Field    string    `json:"field,omitempty"`
-	Distance *int64    `json:"distance,omitempty"`
-	Hint     string    `json:"hint,omitempty"`
-	RetryAt  time.Time `json:"retry_at,omitzero"`
+	Title    string          `json:"title"`
+	Status   int             `json:"status"`
+	Code     string          `json:"code"`
+	Detail   string          `json:"detail"`
+	Field    string          `json:"field,omitempty"`
+	Distance *int64          `json:"distance,omitempty"`
+	Hint     string          `json:"hint,omitempty"`
+	Missing  []itemCountJSON `json:"missing,omitempty"`
+	RetryAt  time.Time       `json:"retry_at,omitzero"`
 
 	body []byte // nil until it is encoded
 }
@@ -75,6 +76,10 @@ func (s *server) problemOf(w http.ResponseWriter, r *http.Request, err error) *p
 		return refusalProblem(refusal)
 	}
 	switch {
+	case errors.Is(err, lottery.ErrNoPOI):
+		return missingID("poi")
+	case errors.Is(err, lottery.ErrNoPosition):
+		return invalid("lat", "is required")
 	case errors.Is(err, lottery.ErrNoOpenID):
 		return unauthorized(err.Error())
 	case errors.Is(err, lottery.ErrOverloaded), errors.Is(err, limit.ErrBusy):
@@ -92,10 +97,12 @@ func refusalProblem(refusal *lottery.Refusal) *problem {
 	switch refusal.Code {
 	case "not_found":
 		p.Status = http.StatusNotFound
-	case "blocked":
+	case "blocked", "not_eligible":
 		p.Status = http.StatusForbidden
 	case "key_reused":
 		p.Status = http.StatusUnprocessableEntity
+	case "missing_items":
+		p.Missing = describeItemCounts(*refusal.Missing)
 	case "too_far":
 		p.Distance = new(int64(math.Round(refusal.DistanceMeters)))
 	}

@@ -77,6 +77,15 @@ func (q *query) number(name string) *float64 {
 	return &n
 }
 
+// flag is false for a parameter that is absent.
+func (q *query) flag(name string) bool {
+	text := q.text(name)
+	if text != "" && text != "true" && text != "false" {
+		q.fail(invalid(name, "must be true or false, not %.40q", text))
+	}
+	return text == "true"
+}
+
 func (q *query) limit(fallback, most int) int {
 	text := q.text("limit")
 	if text == "" {
@@ -103,10 +112,16 @@ func parsePosition(lat, lng *float64, datumName string) (point geo.Point, datum 
 	if err := checkDegrees("lng", lng, 180); err != nil {
 		return point, datum, err
 	}
-	if datum, err = geo.ParseDatum(datumName); err != nil {
-		return point, datum, invalid("datum", "must be wgs84, gcj02 or bd09, not %.40q", datumName)
+	datum, err = parseDatum(datumName)
+	return geo.Point{Lat: *lat, Lng: *lng}, datum, err
+}
+
+func parseDatum(name string) (geo.Datum, error) {
+	datum, err := geo.ParseDatum(name)
+	if err != nil {
+		return datum, invalid("datum", "must be wgs84, gcj02 or bd09, not %.40q", name)
 	}
-	return geo.Point{Lat: *lat, Lng: *lng}, datum, nil
+	return datum, nil
 }
 
 func checkDegrees(field string, degrees *float64, most float64) error {

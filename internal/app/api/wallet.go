@@ -20,6 +20,8 @@ import (
 const (
 	defaultAwards = 50
 	maxAwards     = 200
+	// unlimitedTries stands for no limit, since a client that knows only limits takes 0 for none left.
+	unlimitedTries = 1_000_000
 )
 
 var cursorForm = regexp.MustCompile(`^[0-9A-Z]{26}$`)
@@ -41,12 +43,15 @@ type awardJSON struct {
 	Payout    config.Payout `json:"payout,omitempty"`
 	Code      string        `json:"code,omitempty"`
 	Count     int64         `json:"count,omitempty"`
+	RedeemAt  string        `json:"redeem_at,omitempty"`
+	Test      bool          `json:"test,omitempty"`
 }
 
 type tryJSON struct {
-	Task string `json:"task"`
-	POI  string `json:"poi"`
-	Left int64  `json:"left"`
+	Task      string `json:"task"`
+	POI       string `json:"poi"`
+	Left      int64  `json:"left"`
+	Unlimited bool   `json:"unlimited,omitempty"`
 }
 
 type stackJSON struct {
@@ -59,6 +64,7 @@ func describeAward(a lottery.Award) awardJSON {
 	out := awardJSON{
 		ID: a.ID, Campaign: a.Campaign, Task: a.Task, POI: a.POI, Prize: a.Prize, Kind: a.Kind, Name: a.Name, Merchant: a.Merchant,
 		Status: string(a.Status), WonAt: a.WonAt.Time(), Amount: a.AmountMinor, Currency: a.Currency, Code: a.Code,
+		RedeemAt: a.RedeemAt, Test: a.Test,
 	}
 	if a.ExpiresAt != 0 {
 		out.ExpiresAt = new(a.ExpiresAt.Time())
@@ -114,18 +120,29 @@ func award(w http.ResponseWriter, c call) error {
 }
 
 func (s *server) tries(w http.ResponseWriter, c call) error {
-	campaign, err := s.campaignOf(queryOf(c.Request))
+	q, read := queryOf(c.Request), c.Ledger.Tries
+	if q.flag("all") {
+		read = c.Ledger.AllTries
+	}
+	campaign, err := s.campaignOf(q, c.player.Groups)
 	if err != nil {
 		return err
 	}
-	found, err := c.Ledger.Tries(c.ctx, c.player.ID, campaign)
+	found, err := read(c.ctx, c.player.ID, campaign)
 	if err != nil {
 		return err
 	}
-	return writeJSON(w, map[string][]tryJSON{"tries": describeAll(found, func(t lottery.Try) tryJSON { return tryJSON(t) })})
+	return writeJSON(w, map[string][]tryJSON{"tries": describeAll(found, func(t lottery.Try) tryJSON {
+		task, _ := campaign.Task(t.Task) // the ledger lists no others
+		if task.Tries == 0 {
+			t.Left = unlimitedTries
+		}
+		return tryJSON{t.Task, t.POI, t.Left, task.Tries == 0}
+	})})
 }
 
-func (s *server) campaignOf(q query) (campaign *config.Campaign, err error) {
+// campaignOf answers for a campaign that the player may not know of as for one that does not exist.
+func (s *server) campaignOf(q query, groups config.Groups) (campaign *config.Campaign, err error) {
 	id := q.text("campaign")
 	if id == "" {
 		q.fail(invalid("campaign", "is required"))
@@ -135,7 +152,7 @@ func (s *server) campaignOf(q query) (campaign *config.Campaign, err error) {
 	}
 	err = s.inView(func(view *View) error {
 		revision, ok := view.Catalog.Campaign(id)
-		if !ok {
+		if !ok || !revision.Campaign.AnnouncedAt(s.Now()) || !revision.Campaign.Admits(nil, groups) {
 			return notFound("there is no campaign %.70q", id)
 		}
 		campaign = revision.Campaign

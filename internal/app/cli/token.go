@@ -2,8 +2,10 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"time"
 
+	"github.com/redrain/redrain/config"
 	"github.com/redrain/redrain/internal/app/token"
 )
 
@@ -11,19 +13,28 @@ type tokenCommand struct {
 	User     string        `arg:"" help:"The player's id."`
 	Lifetime time.Duration `default:"24h" help:"How long the token lasts."`
 	OpenID   string        `name:"openid" placeholder:"ID" help:"The player's id at WeChat, for tasks that pay through it."`
+	Groups   []string      `name:"group" sep:"none" placeholder:"NAME" help:"A group that the player is in, for what has an audience. Repeat it for more."`
 }
 
-func (*tokenCommand) Help() string { return examples("token ann", "token ann --lifetime 15m") }
+func (*tokenCommand) Help() string {
+	return examples("token ann", "token ann --lifetime 15m", "token ann --group member --group staff")
+}
 
 func (c *tokenCommand) Run(e *env) error {
 	if c.Lifetime < time.Second {
 		return errors.New("--lifetime must be at least 1s")
 	}
+	for _, name := range c.Groups {
+		if config.NewGroups(name) == "" {
+			return fmt.Errorf("--group must be text of 1 to 128 bytes without control characters, not %.40q", name)
+		}
+	}
 	secret, err := e.appSecret()
 	if err != nil {
 		return err
 	}
-	signed, err := token.NewKeyring(secret, "", e.now).WithAudience(e.TokenAudience).Sign(token.Player{ID: c.User, OpenID: c.OpenID}, c.Lifetime)
+	player := token.Player{ID: c.User, OpenID: c.OpenID, Groups: config.NewGroups(c.Groups...)}
+	signed, err := token.NewKeyring(secret, "", e.now).WithAudience(e.TokenAudience).Sign(player, c.Lifetime)
 	if err != nil {
 		return err
 	}

@@ -2,6 +2,7 @@
 package token
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/golang-jwt/jwt/v5"
 
+	"github.com/redrain/redrain/config"
 	"github.com/redrain/redrain/lottery"
 )
 
@@ -26,11 +28,23 @@ type Player struct {
 	ID string
 	// OpenID is their id at WeChat, or empty.
 	OpenID string
+	// Groups decide which audiences they meet.
+	Groups config.Groups
 }
 
 type claims struct {
 	jwt.RegisteredClaims
-	OpenID string `json:"openid,omitempty"`
+	OpenID string      `json:"openid,omitempty"`
+	Groups groupsClaim `json:"groups,omitempty"`
+}
+
+// groupsClaim is a list of strings. Anything else in its place names no group, and does
+// not spoil the token: a backend may have used the claim's name for something of its own.
+type groupsClaim []string
+
+func (g *groupsClaim) UnmarshalJSON(text []byte) error {
+	_ = json.Unmarshal(text, (*[]string)(g)) // it skips what is not a string
+	return nil
 }
 
 // Keyring signs with one secret, and accepts a second one during a rotation.
@@ -83,7 +97,7 @@ func (k *Keyring) Sign(player Player, lifetime time.Duration) (string, error) {
 		return "", err
 	}
 	expires := jwt.NewNumericDate(k.now().Add(lifetime))
-	c := claims{jwt.RegisteredClaims{Subject: player.ID, ExpiresAt: expires}, player.OpenID}
+	c := claims{jwt.RegisteredClaims{Subject: player.ID, ExpiresAt: expires}, player.OpenID, player.Groups.Names()}
 	if k.audience != "" {
 		c.Audience = jwt.ClaimStrings{k.audience}
 	}
@@ -106,7 +120,10 @@ func (k *Keyring) Verify(token string) (Player, error) {
 	if k.audience != "" && !slices.Contains(c.Audience, k.audience) {
 		return Player{}, fmt.Errorf("the token's aud must name %q, which is this server's --token-audience", k.audience)
 	}
-	player := Player{c.Subject, c.OpenID}
+	player := Player{ID: c.Subject, OpenID: c.OpenID}
+	if len(c.Groups) > 0 {
+		player.Groups = config.NewGroups(c.Groups...)
+	}
 	return player, player.check()
 }
 

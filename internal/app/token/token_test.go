@@ -89,3 +89,20 @@ func TestAnAudienceIsRequiredOnlyWhenSet(t *testing.T) {
 		}
 	}
 }
+
+func TestGroupsOfAnyShapeLeaveATokenGood(t *testing.T) {
+	for groups, want := range map[string]string{
+		`["staff","member","staff"]`: "member staff", `["member",7,null,["staff"],"a\u001fb"]`: "member",
+		`[]`: "", `null`: "", `"member"`: "", `1e999`: "", `{"member":true}`: "",
+	} {
+		claims := jwt.MapClaims{"sub": "ann", "exp": now().Unix() + 1, "groups": json.RawMessage(groups)}
+		signed, err := jwt.NewWithClaims(jwt.SigningMethodHS256, claims).SignedString([]byte(current))
+		if err != nil {
+			t.Fatal(err)
+		}
+		player, err := NewKeyring(current, "", now).Verify(signed)
+		if got := strings.Join(player.Groups.Names(), " "); err != nil || got != want {
+			t.Errorf("groups of %s give %q and %v, want %q", groups, got, err, want)
+		}
+	}
+}

@@ -104,6 +104,7 @@ func (s *Service) Items(ctx context.Context, player string) ([]Stack, error) {
 }
 
 // Try says how many tries a player has left at a point where they have used one.
+// Left means nothing for a task without a limit.
 type Try struct {
 	Task, POI string
 	Left      int64
@@ -119,14 +120,18 @@ func (s *Service) Tries(ctx context.Context, player string, campaign *config.Cam
 	if err != nil {
 		return nil, err
 	}
-	var tries []Try
+	return listTries(campaign, used), nil
+}
+
+// listTries leaves out what belongs to none of the campaign's tasks.
+func listTries(campaign *config.Campaign, used map[tables.TryKey]int64) (tries []Try) {
 	byPoint := func(a, b tables.TryKey) int { return cmp.Or(cmp.Compare(a.Task, b.Task), cmp.Compare(a.POI, b.POI)) }
 	for _, point := range slices.SortedFunc(maps.Keys(used), byPoint) {
 		if task, ok := campaign.Task(point.Task); ok {
 			tries = append(tries, Try{point.Task, point.POI, max(0, task.Tries-used[point])})
 		}
 	}
-	return tries, nil
+	return tries
 }
 
 func readCounts(ctx context.Context, tx *sqldb.Tx, player string, now rules.Millis) (_ []WinCount, err error) {

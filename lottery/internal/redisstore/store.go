@@ -86,7 +86,12 @@ func (s *Store) Tries(ctx context.Context, round tables.TryKey) (tries []tables.
 	if err := s.pipeline(ctx, func(pipe redis.Pipeliner) { points = pipe.HGetAll(ctx, s.triesKey(round)) }); err != nil {
 		return nil, err
 	}
-	for point, used := range points.Val() {
+	return appendTries(nil, round, points.Val())
+}
+
+// appendTries decodes the hash of one round.
+func appendTries(tries []tables.Try, round tables.TryKey, points map[string]string) (_ []tables.Try, err error) {
+	for point, used := range points {
 		try := tables.Try{TryKey: round}
 		try.Task, try.POI, _ = strings.Cut(point, ":")
 		if try.Used, err = strconv.ParseInt(used, 10, 64); err != nil {
