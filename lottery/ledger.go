@@ -148,6 +148,12 @@ func (l *Ledger) Draw(ctx context.Context, request Request) (Result, error) {
 	return l.draws.Draw(ctx, request)
 }
 
+// Grant is [Ledger.Draw] for a task that the operator draws for a player. Of any
+// number of calls with one key, all but the one that rolled are replayed.
+func (l *Ledger) Grant(ctx context.Context, request Request) (result Result, replayed bool, err error) {
+	return l.draws.Grant(ctx, request)
+}
+
 // FindDraw returns the answer that a player's key already has, with the award as
 // it stands now. It never rolls. A draw that is still being committed is not found.
 func (l *Ledger) FindDraw(ctx context.Context, player, key string) (result Result, found bool, err error) {

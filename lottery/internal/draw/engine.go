@@ -156,16 +156,37 @@ func (e *Engine) Close() {
 // Draw rolls for a player, or repeats the answer that the key already has. It
 // returns once the outcome is durable.
 func (e *Engine) Draw(ctx context.Context, request Request) (Result, error) {
-	if err := request.check(); err != nil {
+	c, err := e.enqueue(request)
+	if err != nil {
 		return Result{}, err
+	}
+	return e.await(ctx, c)
+}
+
+// Grant is Draw for the operator. It also says whether the key had its answer already.
+func (e *Engine) Grant(ctx context.Context, request Request) (result Result, replayed bool, err error) {
+	if tables.IsAlias(request.Player) {
+		return Result{}, false, rules.Refuse(rules.NotEligible, "this id stands for an erased player, so nobody would get the prize")
+	}
+	request.Grant, request.NoFix = true, true
+	c, err := e.enqueue(request)
+	if err == nil {
+		result, err = e.await(ctx, c)
+	}
+	return result, err == nil && c.replayed, err
+}
+
+func (e *Engine) enqueue(request Request) (*call, error) {
+	if err := request.check(); err != nil {
+		return nil, err
 	}
 	c := &call{Request: request.stored(), arrived: time.Now(), answered: make(chan struct{})}
 	select {
 	case e.queue <- c:
+		return c, nil
 	default:
-		return Result{}, ErrOverloaded
+		return nil, ErrOverloaded
 	}
-	return e.await(ctx, c)
 }
 
 // DrawTogether commits the requests as one batch, which tests need. No other draw may run meanwhile.

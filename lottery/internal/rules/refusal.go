@@ -39,6 +39,7 @@ const (
 	AlreadyRedeemed Code = "already_redeemed"
 	NotRedeemable   Code = "not_redeemable"
 	NotRedeemed     Code = "not_redeemed"
+	WrongStore      Code = "wrong_store"
 )
 
 // EditRefused is the answer to a revision that would reset a counter or break a ceiling.
