@@ -32,6 +32,7 @@ const (
 	Viewer   = action.Viewer
 	Clerk    = action.Clerk
 	Payer    = action.Payer
+	Granter  = action.Granter
 )
 
 // The values of an [Actor]'s Via.

@@ -44,7 +44,7 @@ func NewHandler(o HandlerOptions) (http.Handler, error) {
 func Guard(o HandlerOptions, next http.Handler) http.Handler { return o.api().Guard(next) }
 
 func (o HandlerOptions) api() *services.API {
-	return &services.API{Services: o.services, Logger: o.Logger}
+	return &services.API{Services: o.services, Now: o.Now, Logger: o.Logger}
 }
 
 func (o HandlerOptions) services() (*services.All, error) {

@@ -60,6 +60,14 @@ func (a Action) UpTo(bodyBytes int64) Action {
 	return a
 }
 
+// Refuses returns the action with more codes under a status other than 409.
+func (a Action) Refuses(status int, codes ...string) Action {
+	more := map[int][]string{status: codes}
+	maps.Copy(more, a.spec.MoreCodes)
+	a.spec.MoreCodes = more
+	return a
+}
+
 // Audited is an action that the audit log can record. Only [Action.Audited]
 // makes one, so none lacks a label.
 type Audited struct {

@@ -36,10 +36,12 @@ const (
 	Clerk Role = "clerk"
 	// Payer may read an order and report its payout. Only a token can be one.
 	Payer Role = "payer"
+	// Granter may draw a task with claim: grant for a player. Only a token can be one.
+	Granter Role = "granter"
 )
 
 // Roles lists all roles.
-var Roles = []Role{Owner, Operator, Viewer, Clerk, Payer}
+var Roles = []Role{Owner, Operator, Viewer, Clerk, Payer, Granter}
 
 // Permission is something that certain roles may do. The zero value allows nobody.
 type Permission struct {
@@ -56,6 +58,7 @@ var (
 	ReportPayouts = Permission{"report payouts", []Role{Owner, Operator, Payer}}
 	CheckCoupons  = Permission{"check coupons", []Role{Owner, Operator, Viewer, Clerk}}
 	RedeemCoupons = Permission{"redeem coupons", []Role{Owner, Operator, Clerk}}
+	GrantPrizes   = Permission{"grant prizes", []Role{Owner, Operator, Granter}}
 	SeeCodes      = Permission{"see the codes of orders", []Role{Owner, Operator}}
 	Operate       = Permission{"change campaigns, places, orders or deliveries", []Role{Owner, Operator}}
 	ControlAccess = Permission{"see or change who has access", []Role{Owner}}

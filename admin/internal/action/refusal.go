@@ -19,6 +19,9 @@ const (
 	CodeRateLimited  = "rate_limited"
 	CodeOverloaded   = "overloaded"
 	CodeWrongState   = "wrong_state"
+	CodeBlocked      = "blocked"
+	CodeNotEligible  = "not_eligible"
+	CodeKeyReused    = "key_reused"
 )
 
 // Refusal is an error that has certainly changed nothing, and that the actor may be shown.
@@ -45,10 +48,12 @@ func (r *Refusal) Status() int {
 		return http.StatusBadRequest
 	case CodeUnauthorized:
 		return http.StatusUnauthorized
-	case CodeForbidden:
+	case CodeForbidden, CodeBlocked, CodeNotEligible:
 		return http.StatusForbidden
 	case CodeNotFound:
 		return http.StatusNotFound
+	case CodeKeyReused:
+		return http.StatusUnprocessableEntity
 	case CodeRateLimited:
 		return http.StatusTooManyRequests
 	case CodeOverloaded:

@@ -156,9 +156,9 @@ func (l *Log) Record(ctx context.Context, actor action.Actor, what action.Audite
 	return err
 }
 
-// RecordUnless is [Log.Record], except that a dry run leaves no entry.
-func (l *Log) RecordUnless(ctx context.Context, dryRun bool, actor action.Actor, what action.Audited, subject string, change func() (Effect, error)) error {
-	if !dryRun {
+// RecordUnless is [Log.Record], except that what is exempt, such as a dry run, leaves no entry.
+func (l *Log) RecordUnless(ctx context.Context, exempt bool, actor action.Actor, what action.Audited, subject string, change func() (Effect, error)) error {
+	if !exempt {
 		return l.Record(ctx, actor, what, subject, change)
 	}
 	err := what.Check(actor)

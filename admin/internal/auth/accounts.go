@@ -84,8 +84,8 @@ func (s *Service) insertAccount(ctx context.Context, actor action.Actor, in NewA
 		if err := cmp.Or(checkAccountName(in.Name), in.checkRole(), checkPassword(in.Password)); err != nil {
 			return audit.Effect{}, err
 		}
-		if in.Role == action.Payer {
-			return audit.Effect{}, action.Invalid("role", "admin:payer_account", "payer is for tokens, and cannot sign in")
+		if in.Role == action.Payer || in.Role == action.Granter {
+			return audit.Effect{}, action.Invalid("role", "admin:token_role", "%s is for tokens, and cannot sign in", in.Role)
 		}
 		row := accountRow{in.Name, hashPassword(in.Password), in.Role, in.Merchant, actor.Name, s.now().UnixMilli()}
 		return audit.Changed(nil, in.Grant), s.db.Write(ctx, func(tx *sqldb.Tx) error {

@@ -21,6 +21,9 @@ func readInput(w http.ResponseWriter, r *http.Request, in reflect.Value, limitBy
 			return err
 		}
 	}
+	if err := readHeaders(r.Header, in); err != nil {
+		return err
+	}
 	if err := readQuery(r.URL.RawQuery, in); err != nil || r.Method == http.MethodGet {
 		return err
 	}
@@ -32,6 +35,19 @@ func readInput(w http.ResponseWriter, r *http.Request, in reflect.Value, limitBy
 		return tooLarge(limitBytes)
 	}
 	in.FieldByIndex(streams[0].Index).Set(reflect.ValueOf(Stream(w, r, limitBytes)))
+	return nil
+}
+
+func readHeaders(header http.Header, in reflect.Value) error {
+	for _, f := range fieldsOf(in.Type(), "header") {
+		values := header.Values(f.name)
+		if len(values) != 1 {
+			return invalid(f.name, "is required as a header, once")
+		}
+		if err := setText(in, f, values[0]); err != nil {
+			return err
+		}
+	}
 	return nil
 }
 

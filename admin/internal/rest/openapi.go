@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"net/http"
 	"reflect"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -82,9 +83,9 @@ func (r Route[Caller]) describe() operation {
 		ID: strings.ToLower(r.method) + "_" + strings.Join(words, "_"), Tags: words[:1],
 		Summary: r.Summary, Description: r.Description, Responses: r.responses(),
 	}
-	for _, in := range []string{"path", "query"} {
+	for _, in := range []string{"path", "header", "query"} {
 		for _, f := range fieldsOf(r.in, in) {
-			o.Parameters = append(o.Parameters, parameter{f.name, in, f.Tag.Get("doc"), in == "path", schemaOf(f.Type)})
+			o.Parameters = append(o.Parameters, parameter{f.name, in, f.Tag.Get("doc"), in != "query", schemaOf(f.Type)})
 		}
 	}
 	limit := "At most " + sizeText(r.MaxBodyBytes) + "."
@@ -105,6 +106,10 @@ func (r Route[Caller]) responses() map[string]body {
 	}
 	if len(r.Conflicts) > 0 {
 		codes["409"] = strings.Join(r.Conflicts, ", ")
+	}
+	for status, more := range r.MoreCodes {
+		key := strconv.Itoa(status)
+		codes[key] = strings.TrimPrefix(codes[key]+", "+strings.Join(more, ", "), ", ")
 	}
 	responses := map[string]body{"200": fileBody("The file. A failure part way breaks the connection.")}
 	if r.out != reflect.TypeFor[File]() {

@@ -1,10 +1,11 @@
 // Package rest turns typed functions into JSON routes, and derives their
 // OpenAPI description from the same types, so that the two cannot drift apart.
 //
-// The fields of an input are tagged `path:"id" json:"-"`, `query:"limit"` or
-// `json:"reason"`. A JSON field is required unless it is omitempty or omitzero,
-// and a `doc` tag describes any field. Input is bounded and strict: what a route
-// does not know is refused by name.
+// The fields of an input are tagged `path:"id" json:"-"`, `query:"limit"`,
+// `header:"Idempotency-Key" json:"-"` or `json:"reason"`. A header is required,
+// and so is a JSON field unless it is omitempty or omitzero. A `doc` tag
+// describes any field. Input is bounded and strict: what a route does not know
+// is refused by name.
 //
 // An io.Reader tagged `body:"file" json:"-"` gets the body as a stream, and a
 // function that returns a [File] answers with one.
@@ -29,6 +30,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"time"
 	"unicode/utf8"
 )
 
@@ -39,6 +41,8 @@ type Spec struct {
 	Summary, Description string
 	// Conflicts are the codes with which it may answer 409.
 	Conflicts []string
+	// MoreCodes are those that it has under other statuses, besides the ones that all routes have.
+	MoreCodes map[int][]string
 	// MaxBodyBytes is 64 KiB if zero.
 	MaxBodyBytes int64
 }
@@ -150,6 +154,15 @@ type Problem struct {
 	Code   string `json:"code"`
 	Detail string `json:"detail"`
 	Field  string `json:"field,omitempty"`
+
+	RetryAt time.Time     `json:"retry_at,omitzero" doc:"When the cause of a grant's refusal ends, if that is known."`
+	Missing []MissingItem `json:"missing,omitempty" doc:"With missing_items: what the player lacks."`
+}
+
+// MissingItem says how many more of an item a player needs.
+type MissingItem struct {
+	Prize string `json:"prize"`
+	Count int64  `json:"count"`
 }
 
 func (p Problem) Error() string { return p.Code + ": " + p.Detail }
@@ -164,7 +177,7 @@ func (p Problem) Write(w http.ResponseWriter) {
 		w.Header().Set("Retry-After", "1")
 	}
 	if err := send(w, p.Status, "application/problem+json", p); err != nil {
-		panic(err) // only text and an integer go in
+		panic(err) // only text, integers and a time within a few centuries go in
 	}
 }
 

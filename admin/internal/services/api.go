@@ -5,7 +5,9 @@ import (
 	"crypto/sha256"
 	"errors"
 	"log/slog"
+	"math"
 	"net/http"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -13,13 +15,16 @@ import (
 	"github.com/redrain/redrain/admin/internal/action"
 	"github.com/redrain/redrain/admin/internal/auth"
 	"github.com/redrain/redrain/admin/internal/rest"
+	"github.com/redrain/redrain/config"
 	"github.com/redrain/redrain/internal/limit"
+	"github.com/redrain/redrain/lottery"
 )
 
 // API serves every path under /admin/api. It expects whole paths.
 type API struct {
 	// Services fails while the database is away, which is answered with 503.
 	Services func() (*All, error)
+	Now      func() time.Time
 	Logger   *slog.Logger
 
 	failures limit.Throttle
@@ -74,12 +79,26 @@ func (a *API) problemOf(w http.ResponseWriter, r *http.Request, route string, er
 		return p
 	}
 	if refusal, ok := action.AsRefusal(err); ok {
-		return rest.Problem{Status: refusal.Status(), Code: refusal.Code, Detail: refusal.Detail, Field: refusal.Field}
+		p := rest.Problem{Status: refusal.Status(), Code: refusal.Code, Detail: refusal.Detail, Field: refusal.Field}
+		if ofLedger, ok := errors.AsType[*lottery.Refusal](err); ok {
+			a.addRemedy(w, &p, ofLedger)
+		}
+		return p
 	}
 	if r.Context().Err() == nil && a.failures.Due(time.Now()) {
 		a.Logger.Error("an admin request failed", "method", r.Method, "route", route, "request", w.Header().Get("X-Request-Id"), "error", err)
 	}
 	return rest.Problem{Status: http.StatusServiceUnavailable, Code: "unavailable", Detail: "the server cannot answer now; send the same request again"}
+}
+
+// addRemedy says what a refused grant lacks, or how long to wait, as the client API does for a draw.
+func (a *API) addRemedy(w http.ResponseWriter, p *rest.Problem, refusal *lottery.Refusal) {
+	if refusal.Missing != nil {
+		p.Missing = action.DescribeAll(*refusal.Missing, func(item config.ItemCount) rest.MissingItem { return rest.MissingItem(item) })
+	}
+	if p.RetryAt = refusal.RetryAt.UTC(); !p.RetryAt.IsZero() {
+		w.Header().Set("Retry-After", strconv.Itoa(max(1, int(math.Ceil(p.RetryAt.Sub(a.Now()).Seconds())))))
+	}
 }
 
 const (

@@ -162,10 +162,7 @@ func (s *Service) describeOrder(ctx context.Context, actor action.Actor, w lotte
 	order = Order{
 		ID: w.ID, Status: string(w.Status), Attempt: w.Attempt, User: w.Player, Campaign: w.Campaign, Task: w.Task, POI: w.POI,
 		District: w.District, Prize: w.Prize, Kind: string(w.Kind), Name: w.Name, Merchant: w.Merchant,
-		AmountMinor: w.AmountMinor, Currency: w.Currency, Payout: string(w.Payout), WonAt: w.WonAt.Time(),
-	}
-	if w.ExpiresAt != 0 {
-		order.ExpiresAt = new(w.ExpiresAt.Time())
+		AmountMinor: w.AmountMinor, Currency: w.Currency, Payout: string(w.Payout), WonAt: w.WonAt.Time(), ExpiresAt: expiryOf(w),
 	}
 	if action.SeeCodes.Allows(actor) {
 		order.Code = w.Code
@@ -174,6 +171,14 @@ func (s *Service) describeOrder(ctx context.Context, actor action.Actor, w lotte
 		order.Decimals, err = s.decimalsOf(ctx, w)
 	}
 	return order, err
+}
+
+// expiryOf returns nil for an award that never expires.
+func expiryOf(a lottery.Award) *time.Time {
+	if a.ExpiresAt == 0 {
+		return nil
+	}
+	return new(a.ExpiresAt.Time())
 }
 
 // decimalsOf reads a currency's decimals from the revision that granted an award, once for each currency.

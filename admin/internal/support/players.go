@@ -188,14 +188,14 @@ func (s *Service) Erase(ctx context.Context, actor action.Actor, in PlayerRef) (
 	return erased, err
 }
 
-// redactLog covers the entries about the player's blocks and orders, and the reasons for holds.
+// redactLog covers the entries about the player's blocks, grants and orders, and the reasons for holds.
 func (s *Service) redactLog(ctx context.Context, player string, plan *lottery.Erasure) (changed bool, err error) {
 	published, err := s.ledger.Published(ctx)
 	if err != nil {
 		return false, err
 	}
 	// A subject alone is not enough: a player's id may also be a campaign's or an account's.
-	topics := []audit.Topic{{Subject: player, Actions: "player.%block"}, {Subject: "*", Actions: "payouts.%"}}
+	topics := []audit.Topic{{Subject: player, Actions: "player.%block"}, {Subject: player, Actions: grant.Name()}, {Subject: "*", Actions: "payouts.%"}}
 	for campaign := range published {
 		topics = append(topics, audit.Topic{Subject: campaign, Actions: "payouts.%"})
 	}

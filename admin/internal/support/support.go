@@ -3,6 +3,7 @@ package support
 
 import (
 	"sync"
+	"time"
 
 	"github.com/redrain/redrain/admin/internal/action"
 	"github.com/redrain/redrain/admin/internal/audit"
@@ -17,13 +18,14 @@ type Service struct {
 	revisions *config.Store
 	audit     *audit.Log
 	published *campaigns.Published
+	now       func() time.Time
 	// decimals holds those of each currency met so far, by its code.
 	decimals sync.Map
 }
 
 // New returns the service.
 func New(stores action.Stores, log *audit.Log, published *campaigns.Published) *Service {
-	return &Service{ledger: stores.Ledger, revisions: stores.Campaigns, audit: log, published: published}
+	return &Service{ledger: stores.Ledger, revisions: stores.Campaigns, audit: log, published: published, now: stores.Now}
 }
 
 // Routes returns the service's part of the API.
@@ -47,5 +49,6 @@ func (s *Service) Routes() []action.Binding {
 		action.Bind(block, s.Block),
 		action.Bind(unblock, s.Unblock),
 		action.Bind(erase, s.Erase),
+		action.Bind(grant, s.Grant),
 	}
 }

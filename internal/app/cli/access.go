@@ -109,12 +109,13 @@ func (c *accountRemoveCommand) Run(e *env) error {
 
 type adminTokenAddCommand struct {
 	Name     string `arg:"" help:"Who or what uses it, for the record."`
-	Role     string `required:"" enum:"owner,operator,viewer,clerk,payer" placeholder:"ROLE" help:"One of ${enum}."`
+	Role     string `required:"" enum:"owner,operator,viewer,clerk,payer,granter" placeholder:"ROLE" help:"One of ${enum}."`
 	Merchant string `placeholder:"ID" help:"The merchant whose codes a clerk redeems."`
 }
 
 func (*adminTokenAddCommand) Help() string {
-	return examples("admin token add finance --role payer", "admin token add till-1 --role clerk --merchant cafe")
+	return examples("admin token add finance --role payer", "admin token add shop --role granter",
+		"admin token add till-1 --role clerk --merchant cafe")
 }
 
 func (c *adminTokenAddCommand) Run(e *env) error {

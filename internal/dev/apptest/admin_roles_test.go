@@ -38,7 +38,7 @@ func TestEveryAdminRouteWithEveryRole(t *testing.T) {
 	t.Parallel()
 	n := apptest.Start(t, node.Settings{}).OpenTown()
 	clients := map[admin.Role]*apptest.Client{}
-	for _, role := range []admin.Role{admin.Owner, admin.Operator, admin.Viewer, admin.Clerk, admin.Payer} {
+	for _, role := range []admin.Role{admin.Owner, admin.Operator, admin.Viewer, admin.Clerk, admin.Payer, admin.Granter} {
 		clients[role] = as(n, role)
 	}
 	allowed := rolesUnder(t, true)

@@ -229,3 +229,8 @@ Acknowledged: 已确认知悉
 What you found, or did about it: 核实结果或处理方式
 This ends the alarm. The payment stays on record.: 确认后不再告警，打款记录仍会保留。
 Acknowledge the payment: 确认知悉
+
+# Grants
+Granted a prize: 发放了奖品
+granter: 发放方
+"Granter: grants prizes to players": 发放方：向玩家发放奖品

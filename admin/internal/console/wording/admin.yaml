@@ -39,9 +39,19 @@ token_as_name:
 bad_role:
   en: Choose a role from the list.
   zh: 请从列表中选择角色。
-payer_account:
-  en: A payer is for tokens, and cannot sign in.
-  zh: 付款方角色仅用于令牌，不能登录。
+token_role:
+  en: A {1} is for tokens, and cannot sign in.
+  zh: 该角色仅用于令牌，不能登录。
+bad_key:
+  zh: 幂等键应为 1 至 128 个可见的 ASCII 字符。
+bad_grant_id:
+  zh: 应为 1 至 128 字节的文本。
+no_openid:
+  en: This task pays through WeChat, so it needs the player’s openid, of at most 64 characters.
+  zh: 该任务通过微信打款，需要填写玩家的 openid（最多 64 个字符）。
+draws_overloaded:
+  en: The server is too busy, and granted nothing. Try again in a moment.
+  zh: 服务器繁忙，本次未发放，请稍后重试。
 clerk_without_merchant:
   en: This must be the ID of the merchant for whom the clerk redeems.
   zh: 请填写该店员所属商户的 ID。
