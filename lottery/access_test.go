@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/redrain/redrain/config"
+	"github.com/redrain/redrain/internal/testrig"
 	"github.com/redrain/redrain/lottery"
 )
 
@@ -70,6 +71,14 @@ func TestGuessingCodesIsBoundedAcrossNodes(t *testing.T) {
 		r.wait(time.Hour)
 		r.expect(r.scan("eve", "a", code), "card")
 	})
+}
+
+// The hour of a wrong code may start when a round does, and then has that round's key.
+func TestAWrongCodeIsNoTryThatPinsItsRound(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, testrig.SQLite(t), `rounds: ["12:00-14:00"]`+posters)
+	r.expect(r.scan("eve", "a", "0000-0000"), "wrong_code")
+	r.must(r.publish(`rounds: ["11:00-14:00"]` + posters))
 }
 
 func TestAnAudienceAndAnAnnouncementKeepPlayersOut(t *testing.T) {

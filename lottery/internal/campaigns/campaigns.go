@@ -114,7 +114,7 @@ func (s *Service) checkEdit(ctx context.Context, tx *sqldb.Tx, revision *config.
 	if round, moved := edit.MovedRound(); moved && err == nil {
 		var tried bool
 		// With Redis the misses are out of sight, so there may have been some.
-		err = tx.GetContext(ctx, &tried, "SELECT redis <> '' OR EXISTS (SELECT 1 FROM tries WHERE campaign = ? AND round = ?) FROM ledger_state",
+		err = tx.GetContext(ctx, &tried, "SELECT redis <> '' OR EXISTS (SELECT 1 FROM tries WHERE campaign = ? AND round = ? AND task <> '') FROM ledger_state",
 			revision.Campaign.ID, round)
 		if tried {
 			edit.RefuseMove()
