@@ -19,6 +19,7 @@ import (
 	"github.com/redrain/redrain/internal/dev/apptest"
 	"github.com/redrain/redrain/internal/sqldb"
 	"github.com/redrain/redrain/internal/testrig"
+	"github.com/redrain/redrain/lottery"
 )
 
 // exportsOf returns what finance and operators would take out of a node.
@@ -52,6 +53,76 @@ func TestARestoreGivesTheSameExportsInEitherDatabase(t *testing.T) {
 			if diff := cmp.Diff(want, exportsOf(t, n)); diff != "" {
 				t.Error(diff)
 			}
+		})
+	})
+}
+
+const rally = `id: spring
+name: Rally
+time_zone: Asia/Shanghai
+start: 2027-02-01 00:00
+end: 2027-02-03 00:00
+test: true
+currency: CNY
+limits: {tries_per_day: 5}
+prizes: [{id: stamp, kind: item}, {id: cash, kind: cash, min: 1, max: 3, step: 1}]
+tasks:
+  - {id: booths, pois: shops, claim: scan, tries: 9, drops: [{prize: stamp, chance: 1, stock: 99}]}
+  - {id: swap, claim: anywhere, costs: {stamp: 2}, drops: [{prize: cash, chance: 1, stock: 9, budget: 18}]}
+`
+
+func TestARestoreKeepsPostersPausesAndWhatWasSpent(t *testing.T) {
+	t.Parallel()
+	const swap = `{"campaign":"spring","task":"swap"}`
+	at := func(poi string) lottery.Point { return lottery.Point{Campaign: "spring", Task: "booths", POI: poi} }
+	scan := func(poi, code string) string {
+		return fmt.Sprintf(`{"campaign":"spring","task":"booths","poi":%q,"code":%q}`, poi, code)
+	}
+	eachTarget(t, "from ", func(t *testing.T, settings node.Settings) {
+		source := apptest.Start(t, settings)
+		source.ImportDistricts(apptest.Districts)
+		source.ImportPOIs("shops", apptest.Shops)
+		source.Apply(rally)
+		source.Refresh()
+		ledger := source.Stores().Ledger
+		apptest.Must(t, ledger.RenewPointCode(t.Context(), at("b")))
+		_, err := ledger.SetPointPaused(t.Context(), at("c"), true)
+		apptest.Must(t, err)
+		poster, err := ledger.PointCodes(t.Context(), "spring", "booths")
+		apptest.Must(t, err)
+		for _, key := range []string{"1", "2", "3"} {
+			source.Draw("ann", key, scan("a", poster("a"))).Want(200, won)
+		}
+		swapped := source.Draw("ann", "swap", swap).Want(200, won).Body
+		want, file := exportsOf(t, source), backUp(t, source.Settings)
+		apptest.Must(t, ledger.RenewPointCode(t.Context(), at("a")))
+		lost, err := ledger.PointCodes(t.Context(), "spring", "booths")
+		apptest.Must(t, err)
+
+		eachTarget(t, "into ", func(t *testing.T, settings node.Settings) {
+			settings.Now = source.Now
+			restored, err := node.Restore(t.Context(), settings, apptest.Owner(), bytes.NewReader(file), int64(len(file)))
+			if err != nil || fmt.Sprint(restored.WithPosters) != "[spring]" {
+				t.Fatalf("the restore says %+v (%v)", restored, err)
+			}
+			settings.Now = nil
+			n := apptest.Start(t, settings)
+			n.Refresh()
+			c := reader(n)
+			c.Post("/admin/api/campaigns/spring/resume", `{}`).Want(200, `{"changed":true}`)
+			if diff := cmp.Diff(want, exportsOf(t, n)); diff != "" {
+				t.Error(diff)
+			}
+			n.Draw("ann", "swap", swap).Want(200, swapped)
+			n.Draw("ann", "again", swap).Refused(409, "missing_items", `1 of "stamp"`)
+			n.Draw("ann", "4", scan("c", poster("c"))).Refused(409, "not_live", "paused at this point")
+			n.Draw("ann", "4", scan("b", poster("b"))).Want(200, won)
+			n.Draw("ann", "again", swap).Refused(409, "limit_reached", "5 tries")
+			n.Draw("bo", "1", scan("a", poster("a"))).Want(200, won)
+
+			apptest.Must(t, n.Stores().Ledger.RenewPointCode(t.Context(), at("a")))
+			n.Draw("bo", "2", scan("a", lost("a"))).Refused(409, "wrong_code", "code") // it may have leaked too
+			verify(t, n)
 		})
 	})
 }

@@ -94,6 +94,11 @@ func wantKeptAnswers(t *testing.T, n *apptest.Node, dir string) {
 	for name, path := range keptAnswers {
 		c.Get(path).Want(200, string(bytes.TrimSpace(readFile(t, dir, name))))
 	}
+	// What later releases add must say that nothing was a test, or spent.
+	if books := c.Get(keptAnswers["books.json"]); books.Text("test") != "" || books.Text("total.test_cash") != "" {
+		t.Errorf("the books have become a test's: %s", books.Body)
+	}
+	n.Get("/v1/me/items", apptest.Bearer("ann")).Want(200, `{"items":[{"prize":"card","count":1}]}`)
 	if ownSecret(t, n) != string(readFile(t, dir, "secret.txt")) {
 		t.Error("the app secret has changed")
 	}
