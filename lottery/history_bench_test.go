@@ -52,15 +52,15 @@ func (r *rig) fillHistory(awards int) {
 	now, veterans := r.now().UnixMilli(), awards/10
 	r.exec(`INSERT INTO awards SELECT CONCAT('00', 10000000 + n), CASE WHEN n < ? THEN 'veteran' ELSE CONCAT('past', 10000000 + n) END,
 		'spring', 1, 0, 'rain', CONCAT('past', 10000000 + n), 'north', 0, '', 'card', 'item', 'Card', '', 0, '', '', '', '',
-		CASE WHEN n < ? THEN n + 1 ELSE 1 END, CASE WHEN n < ? THEN n + 1 ELSE 1 END, 'won', ?, 0, 0, '', 1
+		CASE WHEN n < ? THEN n + 1 ELSE 1 END, CASE WHEN n < ? THEN n + 1 ELSE 1 END, 'won', ?, 0, 0, '', 1, 0, ''
 		FROM (SELECT 1000*a.n + b.n AS n FROM thousand a, thousand b WHERE a.n < ?) AS numbers ORDER BY n`,
 		veterans, veterans, veterans, now, awards/1000)
-	r.exec("INSERT INTO events SELECT id, 1, campaign, 'award.won', 'won', 1, won_at, '', '', 'delivered', 'default', 2, 0, 1, '' FROM awards")
+	r.exec("INSERT INTO events SELECT id, 1, campaign, 'award.won', 'won', 1, won_at, '', '', 'delivered', 'default', 2, 0, 1, '', '' FROM awards")
 	r.exec("INSERT INTO draws SELECT player, poi, id, campaign, task, poi, round, 1 FROM awards")
 	r.exec("INSERT INTO tries SELECT player, campaign, round, task, poi, 1 FROM awards")
 	r.exec("INSERT INTO players SELECT player, 0, ?, ?, ? FROM awards GROUP BY player", shenzhen.Lat, shenzhen.Lng, now)
 	r.exec(`INSERT INTO standings SELECT player, 'spring', prize, kind, wins, wins, ?
 		FROM (SELECT player, COUNT(*) AS wins FROM awards GROUP BY player) AS counts,
 		(SELECT '' AS prize, '' AS kind UNION ALL SELECT 'card', 'item') AS subjects ORDER BY player, prize`, now)
-	r.exec("INSERT INTO pools VALUES ('spring', 0, 'rain', '', 'card', 'item', '', ?, 0, ?, 0, 0, 0, 0)", r.revision.Campaign.Tasks[0].Drops[0].Stock, awards)
+	r.exec("INSERT INTO pools VALUES ('spring', 0, 'rain', '', 'card', 'item', '', ?, 0, ?, 0, 0, 0, 0, 0)", r.revision.Campaign.Tasks[0].Drops[0].Stock, awards)
 }

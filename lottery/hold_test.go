@@ -19,7 +19,7 @@ func (r *rig) overtake(id string, start func(), stop func() (bool, error)) {
 	}
 	obstacle, err := r.db.BeginTxx(r.Context(), nil)
 	r.must(err)
-	obstacle.MustExec("INSERT INTO events VALUES (?, 2, '', '', '', 0, 0, '', '', '', '', 0, 0, 0, '')", id)
+	obstacle.MustExec("INSERT INTO events VALUES (?, 2, '', '', '', 0, 0, '', '', '', '', 0, 0, 0, '', '')", id)
 	var running sync.WaitGroup
 	running.Go(start)
 	r.until("the order is about to move", func() bool { return waiting("INSERT INTO events") })

@@ -94,7 +94,7 @@ func TestTheQueriesThatRunSeek(t *testing.T) {
 			},
 			{
 				"a player's record", func() error { return errorOf(ledger.Player(ctx, "ann")) },
-				[]string{byPlayer}, []string{"players const PRIMARY", "standings ref PRIMARY", "draws ref PRIMARY"},
+				[]string{byPlayer}, []string{"players const PRIMARY", "standings ref PRIMARY", "draws ref PRIMARY", "tries ref PRIMARY"},
 			},
 			{
 				"a player's orders", list(lottery.OrderFilter{Player: "ann", Campaign: "spring", Kind: "coupon", Status: "won"}),

@@ -102,7 +102,7 @@ func TestDamageFailsOnlyTheDrawsThatNeedItsRows(t *testing.T) {
 		},
 		{
 			name: "a pool", engine: "sqlite", spoiled: (*rig).inSouth, cause: "read pools",
-			damage: "INSERT INTO pools VALUES ('spring', 0, 'rain', 'south', 'card', 'item', '', 1, 0, 'none', 0, 0, 0, 0)",
+			damage: "INSERT INTO pools VALUES ('spring', 0, 'rain', 'south', 'card', 'item', '', 1, 0, 'none', 0, 0, 0, 0, 0)",
 			repair: "DELETE FROM pools WHERE district = 'south'",
 		},
 		{

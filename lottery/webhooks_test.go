@@ -171,7 +171,7 @@ func TestABadEventHoldsUpNoOther(t *testing.T) {
 		in.Concurrency = 2
 		r.instruct(r.winHooked("manual", 1)[0], "fail failed", "retry won")
 		r.winHooked("card", 20)
-		r.exec("INSERT INTO events VALUES ('0', 1, 'spring', 'award.won', 'won', 1, 1, '', '', 'pending', 'default', 2, 1, 0, '')")
+		r.exec("INSERT INTO events VALUES ('0', 1, 'spring', 'award.won', 'won', 1, 1, '', '', 'pending', 'default', 2, 1, 0, '', '')")
 		d := r.deliver(0, in.Endpoint)
 		r.untilEvents(20, "delivery = 'delivered'")
 		r.untilEvents(1, "delivery = 'gave_up' AND award = '0'")
