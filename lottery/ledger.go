@@ -61,7 +61,7 @@ type Options struct {
 //	campaigns  Publish, CheckEdit, Published, Pause, Resume, Paused,
 //	           SetPointPaused, PausedPoints, PointCodes, RenewPointCode
 //	codes      ImportCodes
-//	players    Player, Items, Tries, SetBlocked, BlockedSince, Blocks, BlocksAfter
+//	players    Player, Items, Tries, AllTries, SetBlocked, BlockedSince, Blocks, BlocksAfter
 //	orders     Order, Orders, Award, Awards, OldestCash, MarkPaid, MarkFailed, Retry, Cancel,
 //	           Acknowledge, Expire, Coupon, Redeem, Unredeem, HoldPayouts, ReleasePayouts, Holds
 //	payout     WeChatLimits, ParkedBills, FlaggedBills, InDoubt, VouchPaid, VouchUnpaid
@@ -146,6 +146,12 @@ func (l *Ledger) Close() {
 // [ErrOverloaded] leaves the outcome unknown.
 func (l *Ledger) Draw(ctx context.Context, request Request) (Result, error) {
 	return l.draws.Draw(ctx, request)
+}
+
+// Grant is [Ledger.Draw] for a task that the operator draws for a player. Of any
+// number of calls with one key, all but the one that rolled are replayed.
+func (l *Ledger) Grant(ctx context.Context, request Request) (result Result, replayed bool, err error) {
+	return l.draws.Grant(ctx, request)
 }
 
 // FindDraw returns the answer that a player's key already has, with the award as
