@@ -24,7 +24,8 @@ import (
 type award struct {
 	ID, User, Currency string
 	Amount, Attempt    int64
-	Pay                bool
+	// Pay alone asks for a payment. It is never set for a test campaign's cash.
+	Pay bool
 }
 
 var errDeclined = errors.New("over the provider's limit of 200.00")

@@ -78,7 +78,7 @@ func (s *Service) Retry(ctx context.Context, in Instruction) (Order, error) {
 	return s.act(ctx, in, planRetry)
 }
 
-// Cancel withdraws cash or a coupon for good. It gives back no stock, budget or quota.
+// Cancel withdraws cash or a coupon for good. It gives back no stock, budget, quota or spent item.
 // An order with an open WeChat bill stays paying until WeChat has cancelled the
 // bill, and is paid if its winner confirms first.
 func (s *Service) Cancel(ctx context.Context, in Instruction) (Order, error) {
@@ -119,7 +119,7 @@ func RequestCancel(bill tables.Bill, change Change) tables.Bill {
 
 func (s *Service) act(ctx context.Context, in Instruction, planner planner) (Order, error) {
 	return Edit(ctx, s.db, in.Award, func(tx *sqldb.Tx, o *Order) error {
-		change := Change{in.Actor, in.Detail, s.now()}
+		change := Change{Actor: in.Actor, Detail: in.Detail, At: s.now()}
 		p, err := planner(o, in, change.At)
 		switch {
 		case err != nil:
@@ -182,6 +182,8 @@ func planRetry(o *Order, _ Instruction, now time.Time) (plan, error) {
 		return plan{bills: []tables.Bill{bill}, offered: bill.CancelActor == ""}, nil
 	case o.Kind != config.Cash:
 		return plan{}, wrongState("award %s is no cash, so there is no payout to retry", o.ID)
+	case o.Test:
+		return plan{}, o.checkPayer()
 	case tables.IsAlias(o.Player):
 		return plan{}, wrongState("the winner of award %s was erased, so there is nobody to pay", o.ID)
 	}
@@ -193,10 +195,10 @@ func planCancel(o *Order, in Instruction, now time.Time) (plan, error) {
 	case o.InDoubt:
 		return plan{}, RefuseInDoubt(o.ID)
 	case open:
-		return plan{bills: []tables.Bill{RequestCancel(bill, Change{in.Actor, in.Detail, now})}, offered: bill.CancelActor == ""}, nil
+		return plan{bills: []tables.Bill{RequestCancel(bill, Change{Actor: in.Actor, Detail: in.Detail, At: now})}, offered: bill.CancelActor == ""}, nil
 	case o.Status == tables.Cancelled:
 		return plan{}, nil
-	case o.Kind == config.Item:
+	case o.Kind == config.Item: // it may have been spent, and no holding may fall below 0
 		return plan{}, wrongState("award %s is an item, which cannot be taken out of its stack", o.ID)
 	case o.AsOf(now).Status == tables.Expired:
 		return plan{}, wrongState("award %s is expired, so it cannot be cancelled", o.ID)
@@ -227,6 +229,8 @@ func (o *Order) checkPayer() error {
 	switch {
 	case o.Kind != config.Cash:
 		return wrongState("award %s is no cash, so nobody pays it", o.ID)
+	case o.Test:
+		return wrongState("award %s is from a test campaign, whose cash is never paid", o.ID)
 	case o.Payout == config.PayoutWeChat:
 		return wrongState("award %s is paid through WeChat, which alone reports its outcome", o.ID)
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/redrain/redrain/internal/message"
 	"github.com/redrain/redrain/internal/sqldb"
 	"github.com/redrain/redrain/lottery/internal/ids"
 	"github.com/redrain/redrain/lottery/internal/rules"
@@ -25,6 +26,21 @@ type Till struct {
 	Actor, Note string
 	// Merchant, if set, hides the coupons of all others.
 	Merchant string
+	// Store is where the till stands, as SET/POI, or empty. The caller has checked that it exists.
+	Store string
+}
+
+// CheckStore refuses a store outside the set that takes the coupon, and the lack of one.
+func (c Coupon) CheckStore(store string) error {
+	switch {
+	case c.RedeemAt == "" || strings.HasPrefix(store, c.RedeemAt+"/"):
+		return nil
+	case store == "":
+		return rules.RefuseWith(rules.WrongStore, message.New("ledger:no_store",
+			"this coupon is redeemed only at the stores of the set %s, and this till names no store", c.RedeemAt))
+	}
+	return rules.RefuseWith(rules.WrongStore, message.New("ledger:wrong_store",
+		"this coupon is redeemed only at the stores of the set %s, and this till is at %s", c.RedeemAt, store))
 }
 
 // Coupon looks a code up, and changes nothing.
@@ -42,7 +58,7 @@ func (s *Service) Redeem(ctx context.Context, till Till) (Coupon, error) {
 	return s.moveCoupon(ctx, till, tables.AwardRedeemed, func(c Coupon) error {
 		switch c.Status {
 		case tables.Won:
-			return nil
+			return c.CheckStore(till.Store)
 		case tables.Redeemed:
 			return rules.Refuse(rules.AlreadyRedeemed, "code %s was redeemed%s", c.Code, c.lastUse())
 		case tables.Expired:
@@ -52,8 +68,10 @@ func (s *Service) Redeem(ctx context.Context, till Till) (Coupon, error) {
 	})
 }
 
-// Unredeem takes a redemption back, with a record of its own.
+// Unredeem takes a redemption back, with a record of its own. It does not
+// extend the coupon, so one whose time has passed meanwhile is then expired.
 func (s *Service) Unredeem(ctx context.Context, till Till) (Coupon, error) {
+	till.Store = "" // only a redemption happens at a store
 	return s.moveCoupon(ctx, till, tables.AwardUnredeemed, func(c Coupon) error {
 		if c.Status != tables.Redeemed {
 			return rules.Refuse(rules.NotRedeemed, "code %s is not redeemed, so there is nothing to undo", c.Code)
@@ -67,7 +85,11 @@ func (c Coupon) lastUse() string {
 		return ""
 	}
 	last := c.History[len(c.History)-1]
-	return " by " + last.Actor + " at " + last.HappenedAt.Time().Format(time.RFC3339)
+	use := " by " + last.Actor + " at " + last.HappenedAt.Time().Format(time.RFC3339)
+	if last.Store != "" {
+		use += ", in the store " + last.Store
+	}
+	return use
 }
 
 func (s *Service) moveCoupon(ctx context.Context, till Till, event tables.EventType, allow func(Coupon) error) (coupon Coupon, err error) {
@@ -79,7 +101,7 @@ func (s *Service) moveCoupon(ctx context.Context, till Till, event tables.EventT
 		if err := allow(Coupon{coupon.AsOf(now), coupon.History}); err != nil {
 			return err
 		}
-		if err := Move(ctx, tx, event, Change{Actor: till.Actor, Detail: till.Note, At: now}, &coupon.Award); err != nil {
+		if err := Move(ctx, tx, event, Change{Actor: till.Actor, Detail: till.Note, At: now, Store: till.Store}, &coupon.Award); err != nil {
 			return err
 		}
 		coupon.Award = coupon.AsOf(now)

@@ -25,6 +25,7 @@ type Page struct {
 type Filter struct {
 	Campaign, Player, Kind string
 	// Status is the one shown, so a coupon is expired from its time on, recorded or not.
+	// Won leaves out a test campaign's cash, since that list is what people pay from.
 	Status string
 	// Parked keeps only those whose WeChat bill waits for a person.
 	Parked bool
@@ -77,10 +78,11 @@ func OfPlayer(ctx context.Context, db *sqldb.DB, player, id string) (award table
 	return tables.First(tables.Select[tables.Award](ctx, db, tables.Awards.Select()+" WHERE id = ? AND player = ?", id, player))
 }
 
-// OldestCash returns when a campaign's oldest cash in a status was won, or the zero time if there is none.
+// OldestCash returns when a campaign's oldest cash in a status was won, or the
+// zero time if there is none. That of a test campaign does not count.
 func (s *Service) OldestCash(ctx context.Context, campaign, status string) (time.Time, error) {
 	wonAt, _, err := tables.First(tables.Select[rules.Millis](ctx, s.db,
-		"SELECT won_at FROM awards WHERE id = (SELECT MIN(id) FROM awards WHERE kind = ? AND status = ? AND campaign = ?)", config.Cash, status, campaign))
+		"SELECT won_at FROM awards WHERE NOT test AND id = (SELECT MIN(id) FROM awards WHERE kind = ? AND status = ? AND campaign = ?)", config.Cash, status, campaign))
 	return wonAt.Time(), err
 }
 
@@ -121,7 +123,7 @@ func (f Filter) where(now time.Time) condition {
 	case "":
 		return c
 	case tables.Won:
-		return c.and("+status = ?", tables.Won).and("NOT "+lapsed.sql, lapsed.args...)
+		return c.and("+status = ?", tables.Won).and("NOT "+lapsed.sql, lapsed.args...).and("+payout <> ?", config.PayoutNone)
 	case tables.Expired:
 		return c.and("("+lapsed.sql+" OR +status = ?)", append(lapsed.args, tables.Expired)...)
 	}
@@ -136,11 +138,11 @@ var statuses = map[config.Kind][]tables.Status{
 }
 
 // indexRanges splits the filter, for one campaign, into conditions that an index answers without reading other orders.
-func (f Filter) indexRanges(campaign string, now time.Time) (ranges []condition) {
+func (f Filter) indexRanges(campaign string, withoutCash bool, now time.Time) (ranges []condition) {
 	lapsed := lapsed(now)
 	for kind, possible := range statuses {
 		for _, status := range possible {
-			if f.Kind != "" && f.Kind != string(kind) || f.Status != "" && f.Status != string(status) {
+			if f.Kind != "" && f.Kind != string(kind) || f.Status != "" && f.Status != string(status) || withoutCash && kind == config.Cash {
 				continue
 			}
 			c := condition{"kind = ? AND status = ? AND campaign = ?", []any{kind, status, campaign}}
@@ -164,7 +166,11 @@ func (f Filter) mergeRanges(ctx context.Context, tx *sqldb.Tx, now time.Time) ([
 	}
 	var newest []tables.Award
 	for _, campaign := range campaigns {
-		for _, c := range f.indexRanges(campaign, now) {
+		withoutCash, err := f.hidesCashOf(ctx, tx, campaign)
+		if err != nil {
+			return nil, err
+		}
+		for _, c := range f.indexRanges(campaign, withoutCash, now) {
 			var found []tables.Award
 			query := "SELECT id FROM awards WHERE " + c.sql + " AND id < ? ORDER BY id DESC LIMIT ?"
 			if err := tx.SelectContext(ctx, &found, query, append(c.args, cmp.Or(f.Before, ids.AfterAll), f.Limit)...); err != nil {
@@ -176,6 +182,16 @@ func (f Filter) mergeRanges(ctx context.Context, tx *sqldb.Tx, now time.Time) ([
 	}
 	awards, err := tables.Awards.Find(ctx, tx, newest...)
 	return newestFirst(awards), err
+}
+
+// hidesCashOf looks at one award, since either all of a campaign's are tests or none is.
+func (f Filter) hidesCashOf(ctx context.Context, tx *sqldb.Tx, campaign string) (bool, error) {
+	if f.Status != string(tables.Won) {
+		return false, nil
+	}
+	test, _, err := tables.First(tables.Select[bool](ctx, tx,
+		"SELECT test FROM awards WHERE kind = ? AND status = ? AND campaign = ? LIMIT 1", config.Cash, tables.Won, campaign))
+	return test, err
 }
 
 func newestFirst(awards []tables.Award) []tables.Award {

@@ -18,7 +18,10 @@ import (
 // DefaultEndpoint gets the webhooks of prizes that name no other.
 const DefaultEndpoint = "default"
 
-const maxRemarkBytes = 1000
+const (
+	maxRemarkBytes = 1000
+	maxStoreBytes  = 200
+)
 
 // transition is what one type of event does to an order.
 type transition struct {
@@ -52,12 +55,17 @@ type Change struct {
 	// Detail is a payment's reference, or a reason.
 	Detail string
 	At     time.Time
+	// Store is where a coupon is redeemed, as SET/POI, if that is known.
+	Store string
 }
 
 // Check refuses what the record cannot hold.
 func (c Change) Check() error {
 	if remarks := c.Actor + " " + c.Detail; c.Actor == "" || len(remarks) > maxRemarkBytes || !utf8.ValidString(remarks) {
 		return rules.RefuseWith(rules.Invalid, message.New("ledger:bad_remark", "the record needs to say who did this, in text that with the note is under 1,000 bytes"))
+	}
+	if len(c.Store) > maxStoreBytes || !utf8.ValidString(c.Store) {
+		return rules.Refuse(rules.Invalid, "a store must be text of at most %d bytes", maxStoreBytes)
 	}
 	return nil
 }
@@ -108,7 +116,7 @@ func newEvent(award *tables.Award, seq int64, kind tables.EventType, change Chan
 	at := rules.MillisOf(change.At)
 	event := tables.Event{
 		Award: award.ID, Seq: seq, Campaign: award.Campaign, Type: kind, Status: award.Status, Attempt: award.Attempt,
-		HappenedAt: at, Actor: change.Actor, Detail: change.Detail,
+		HappenedAt: at, Actor: change.Actor, Detail: change.Detail, Store: change.Store,
 		Delivery: tables.Pending, Endpoint: cmp.Or(award.Endpoint, DefaultEndpoint), Lane: tables.OtherLane, DueAt: at,
 	}
 	switch {
@@ -116,7 +124,7 @@ func newEvent(award *tables.Award, seq int64, kind tables.EventType, change Chan
 		event.Delivery = tables.Unsent
 	case award.Payout == config.PayoutWebhook && award.Status == tables.Won:
 		event.Lane = tables.PaymentLane
-	case award.Kind == config.Cash:
+	case award.Kind == config.Cash && !award.Test:
 		event.Lane = tables.CashLane
 	}
 	return event

@@ -28,6 +28,7 @@ type data struct {
 	Status   tables.Status `json:"status"`
 	Attempt  int64         `json:"attempt"`
 	Pay      bool          `json:"pay"`
+	Test     bool          `json:"test,omitzero"`
 
 	User     string      `json:"user"`
 	OpenID   string      `json:"openid,omitzero"`
@@ -44,6 +45,8 @@ type data struct {
 	Currency    string        `json:"currency,omitzero"`
 	Payout      config.Payout `json:"payout,omitzero"`
 	Code        string        `json:"code,omitzero"`
+	RedeemAt    string        `json:"redeem_at,omitzero"`
+	Store       string        `json:"store,omitzero"`
 	Count       int64         `json:"count,omitzero"`
 
 	WonAt     time.Time `json:"won_at"`
@@ -56,10 +59,10 @@ type data struct {
 func (d delivery) body() ([]byte, error) {
 	e, a := d.event, d.award
 	out := data{
-		ID: a.ID, Sequence: e.Seq, Status: e.Status, Attempt: e.Attempt, Pay: e.Lane == tables.PaymentLane,
+		ID: a.ID, Sequence: e.Seq, Status: e.Status, Attempt: e.Attempt, Pay: e.Lane == tables.PaymentLane, Test: a.Test,
 		User: a.Player, OpenID: a.OpenID, Campaign: a.Campaign, Task: a.Task, POI: a.POI, District: a.District,
 		Prize: a.Prize, Kind: a.Kind, Name: a.Name, Merchant: a.Merchant,
-		AmountMinor: a.AmountMinor, Currency: a.Currency, Payout: a.Payout, Code: a.Code,
+		AmountMinor: a.AmountMinor, Currency: a.Currency, Payout: a.Payout, Code: a.Code, RedeemAt: a.RedeemAt, Store: e.Store,
 		WonAt: a.WonAt.Time(), ExpiresAt: d.deadline().Time(),
 	}
 	if a.Kind == config.Item {
