@@ -9,6 +9,7 @@ type Actor struct {
 	// Merchant, which a clerk must have, hides the coupons of all others.
 	Merchant string `json:"merchant,omitempty"`
 	Via      Via    `json:"via"`
+	Store    string `json:"store,omitempty" doc:"The only store at which a clerk redeems, as SET/POI."`
 }
 
 // Via says whether an actor came by a command, the API or the console.

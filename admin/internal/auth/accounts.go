@@ -29,6 +29,7 @@ type accountRow struct {
 	Password        string      `db:"password"`
 	Role            action.Role `db:"role"`
 	Merchant        string      `db:"merchant"`
+	Store           string      `db:"store"`
 	CreatedBy       string      `db:"created_by"`
 	CreatedAtMillis int64       `db:"created_at"`
 }
@@ -81,13 +82,13 @@ func (s *Service) AddAccount(ctx context.Context, actor action.Actor, in NewAcco
 // insertAccount calls before and then inserts the account, in one transaction.
 func (s *Service) insertAccount(ctx context.Context, actor action.Actor, in NewAccount, before func(*sqldb.Tx) error) error {
 	return s.audit.Record(ctx, actor, addAccount, in.Name, func() (audit.Effect, error) {
-		if err := cmp.Or(checkAccountName(in.Name), in.checkRole(), checkPassword(in.Password)); err != nil {
+		if err := cmp.Or(checkAccountName(in.Name), s.checkRole(ctx, in.Grant), checkPassword(in.Password)); err != nil {
 			return audit.Effect{}, err
 		}
 		if in.Role == action.Payer || in.Role == action.Granter {
 			return audit.Effect{}, action.Invalid("role", "admin:token_role", "%s is for tokens, and cannot sign in", in.Role)
 		}
-		row := accountRow{in.Name, hashPassword(in.Password), in.Role, in.Merchant, actor.Name, s.now().UnixMilli()}
+		row := accountRow{in.Name, hashPassword(in.Password), in.Role, in.Merchant, in.Store, actor.Name, s.now().UnixMilli()}
 		return audit.Changed(nil, in.Grant), s.db.Write(ctx, func(tx *sqldb.Tx) error {
 			if err := before(tx); err != nil {
 				return err
@@ -220,5 +221,5 @@ func checkAccountName(name string) error {
 }
 
 func (r accountRow) describe() Account {
-	return Account{Grant{r.Name, r.Role, r.Merchant}, r.CreatedBy, time.UnixMilli(r.CreatedAtMillis).UTC()}
+	return Account{Grant{r.Name, r.Role, r.Merchant, r.Store}, r.CreatedBy, time.UnixMilli(r.CreatedAtMillis).UTC()}
 }

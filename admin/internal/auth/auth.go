@@ -2,6 +2,7 @@
 package auth
 
 import (
+	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"github.com/redrain/redrain/admin/internal/audit"
 	"github.com/redrain/redrain/internal/limit"
 	"github.com/redrain/redrain/internal/sqldb"
+	"github.com/redrain/redrain/poi"
 )
 
 // CodeNameTaken refuses an account or a token whose name is in use.
@@ -19,6 +21,7 @@ const CodeNameTaken = "name_taken"
 // Service manages accounts and tokens for an actor. [Sessions] serves those who are not yet known.
 type Service struct {
 	db       *sqldb.DB
+	places   *poi.Store
 	now      func() time.Time
 	audit    *audit.Log
 	sessions *Sessions
@@ -26,7 +29,7 @@ type Service struct {
 
 // New returns the two services.
 func New(stores action.Stores, log *audit.Log) (*Service, *Sessions) {
-	s := &Service{db: stores.DB, now: stores.Now, audit: log}
+	s := &Service{db: stores.DB, places: stores.Places, now: stores.Now, audit: log}
 	s.sessions = &Sessions{s.db, s.now, s, limit.NewGate(2, 64, 5*time.Second), limit.NewGate(4, 1024, 0)}
 	return s, s.sessions
 }
@@ -49,9 +52,11 @@ type Grant struct {
 	Name     string      `json:"name"`
 	Role     action.Role `json:"role"`
 	Merchant string      `json:"merchant,omitempty"`
+	Store    string      `json:"store,omitempty" doc:"Ties a clerk to one store, as SET/POI."`
 }
 
-func (g Grant) checkRole() error {
+// checkRole refuses a role with limits that it cannot have, or without those that it needs.
+func (s *Service) checkRole(ctx context.Context, g Grant) error {
 	switch {
 	case !slices.Contains(action.Roles, g.Role):
 		return action.Invalid("role", "admin:bad_role", "must be one of %v", action.Roles)
@@ -59,8 +64,13 @@ func (g Grant) checkRole() error {
 		return action.Invalid("merchant", "admin:clerk_without_merchant", "must be the id of the merchant for whom the clerk redeems")
 	case g.Role != action.Clerk && g.Merchant != "":
 		return action.Invalid("merchant", "admin:merchant_without_clerk", "limits only a clerk; leave it out")
+	case g.Store == "":
+		return nil
+	case g.Role != action.Clerk:
+		return action.Invalid("store", "admin:store_without_clerk", "limits only a clerk; leave it out")
 	}
-	return nil
+	_, err := action.FindStore(ctx, s.places, g.Store)
+	return err
 }
 
 // hashSecret returns what is stored of a token, a session or a link.

@@ -104,12 +104,12 @@ func (s *Sessions) Identify(ctx context.Context, session string) (action.Actor, 
 		return action.Actor{}, errSignedOut
 	}
 	var row accountRow
-	err := s.lookUp(ctx, &row, "SELECT name, role, merchant FROM admin_accounts JOIN admin_passes ON account = name "+
+	err := s.lookUp(ctx, &row, "SELECT name, role, merchant, store FROM admin_accounts JOIN admin_passes ON account = name "+
 		"WHERE hash = ? AND kind = ? AND expires_at > ?", hashSecret(session), kindSession, s.now().UnixMilli())
 	if errors.Is(err, sql.ErrNoRows) {
 		return action.Actor{}, errSignedOut
 	}
-	return action.Actor{Name: row.Name, Role: row.Role, Merchant: row.Merchant, Via: action.ViaConsole}, err
+	return action.Actor{Name: row.Name, Role: row.Role, Merchant: row.Merchant, Store: row.Store, Via: action.ViaConsole}, err
 }
 
 // IdentifyToken returns the actor that a token stands for.
@@ -119,7 +119,7 @@ func (s *Sessions) IdentifyToken(ctx context.Context, secret string) (action.Act
 	if errors.Is(err, sql.ErrNoRows) {
 		return action.Actor{}, action.Refuse(action.CodeUnauthorized, "admin:unknown_token", "the token is unknown or has been revoked")
 	}
-	return action.Actor{Name: row.Name, Role: row.Role, Merchant: row.Merchant, Via: action.ViaAPI}, err
+	return action.Actor{Name: row.Name, Role: row.Role, Merchant: row.Merchant, Store: row.Store, Via: action.ViaAPI}, err
 }
 
 // NeedsSetUp reports whether there is no account yet.

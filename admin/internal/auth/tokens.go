@@ -22,6 +22,7 @@ type tokenRow struct {
 	Hash            string      `db:"hash"`
 	Role            action.Role `db:"role"`
 	Merchant        string      `db:"merchant"`
+	Store           string      `db:"store"`
 	CreatedBy       string      `db:"created_by"`
 	CreatedAtMillis int64       `db:"created_at"`
 }
@@ -62,9 +63,9 @@ var addToken = action.Route("POST /tokens", action.ControlAccess, "Make a token"
 // AddToken makes a token for the API.
 func (s *Service) AddToken(ctx context.Context, actor action.Actor, grant Grant) (NewToken, error) {
 	secret := TokenPrefix + rand.Text()
-	row := tokenRow{grant.Name, hashSecret(secret), grant.Role, grant.Merchant, actor.Name, s.now().UnixMilli()}
+	row := tokenRow{grant.Name, hashSecret(secret), grant.Role, grant.Merchant, grant.Store, actor.Name, s.now().UnixMilli()}
 	err := s.audit.Record(ctx, actor, addToken, grant.Name, func() (audit.Effect, error) {
-		if err := grant.checkForToken(); err != nil {
+		if err := cmp.Or(checkTokenName(grant.Name), s.checkRole(ctx, grant)); err != nil {
 			return audit.Effect{}, err
 		}
 		return audit.Changed(nil, grant), s.db.Write(ctx, func(tx *sqldb.Tx) error {
@@ -103,13 +104,13 @@ func (s *Service) RevokeToken(ctx context.Context, actor action.Actor, token act
 	return revoked, err
 }
 
-func (g Grant) checkForToken() error {
-	if !action.IDPattern.MatchString(g.Name) || strings.HasPrefix(g.Name, TokenPrefix) {
+func checkTokenName(name string) error {
+	if !action.IDPattern.MatchString(name) || strings.HasPrefix(name, TokenPrefix) {
 		return action.Invalid("name", "admin:bad_token_name", "must be 1 to 64 letters, digits, - or _, and not start with %s", TokenPrefix)
 	}
-	return g.checkRole()
+	return nil
 }
 
 func (r tokenRow) describe() Token {
-	return Token{Grant{r.Name, r.Role, r.Merchant}, r.CreatedBy, time.UnixMilli(r.CreatedAtMillis).UTC()}
+	return Token{Grant{r.Name, r.Role, r.Merchant, r.Store}, r.CreatedBy, time.UnixMilli(r.CreatedAtMillis).UTC()}
 }

@@ -26,7 +26,7 @@ type Order struct {
 	User        string     `json:"user"`
 	Campaign    string     `json:"campaign"`
 	Task        string     `json:"task"`
-	POI         string     `json:"poi"`
+	POI         string     `json:"poi" doc:"Empty for a task without points."`
 	District    string     `json:"district"`
 	Prize       string     `json:"prize"`
 	Kind        string     `json:"kind"`
@@ -35,17 +35,19 @@ type Order struct {
 	AmountMinor int64      `json:"amount,omitempty" doc:"In minor units."`
 	Currency    string     `json:"currency,omitempty"`
 	Decimals    int        `json:"currency_decimals,omitempty" doc:"Of the minor unit; absent if 0."`
-	Payout      string     `json:"payout,omitempty"`
+	Payout      string     `json:"payout,omitempty" doc:"manual, webhook or wechat; none for a test campaign's cash."`
 	Code        string     `json:"code,omitempty" doc:"Shown to owners and operators only."`
 	WonAt       time.Time  `json:"won_at"`
 	ExpiresAt   *time.Time `json:"expires_at"`
+	RedeemAt    string     `json:"redeem_at,omitempty" doc:"The set of the stores that take a coupon. Absent for any."`
+	Test        bool       `json:"test,omitempty" doc:"It is from a test campaign, whose cash is never paid."`
 }
 
 // OrderFilter selects orders. An empty field selects all.
 type OrderFilter struct {
 	Campaign string `query:"campaign"`
 	User     string `query:"user"`
-	Status   string `query:"status" doc:"won, paying, paid, redeemed, failed, expired or cancelled."`
+	Status   string `query:"status" doc:"won, paying, paid, redeemed, failed, expired or cancelled. won leaves out a test campaign's cash."`
 	Kind     string `query:"kind" doc:"cash, coupon or item."`
 	Parked   bool   `query:"parked" doc:"If true, only orders whose WeChat Pay bill waits for a person."`
 	InDoubt  bool   `query:"in_doubt" doc:"If true, only orders that WeChat Pay may have paid without a record here."`
@@ -107,6 +109,7 @@ type Event struct {
 	Endpoint  string    `json:"endpoint"`
 	Sends     int64     `json:"sends"`
 	LastError string    `json:"last_error,omitempty"`
+	Store     string    `json:"store,omitempty" doc:"Where a coupon was redeemed, as SET/POI."`
 }
 
 // Bill is the WeChat Pay transfer of one attempt.
@@ -142,7 +145,7 @@ func (s *Service) Order(ctx context.Context, actor action.Actor, ref action.Ref)
 
 // DescribeEvent returns an event as the API gives it.
 func DescribeEvent(e lottery.Event) Event {
-	return Event{e.ID(), e.Award, string(e.Type), e.Attempt, e.HappenedAt.Time(), e.Actor, e.Detail, string(e.Delivery), e.Endpoint, e.Sends, e.LastError}
+	return Event{e.ID(), e.Award, string(e.Type), e.Attempt, e.HappenedAt.Time(), e.Actor, e.Detail, string(e.Delivery), e.Endpoint, e.Sends, e.LastError, e.Store}
 }
 
 func describeBill(b lottery.Bill) Bill {
@@ -163,6 +166,7 @@ func (s *Service) describeOrder(ctx context.Context, actor action.Actor, w lotte
 		ID: w.ID, Status: string(w.Status), Attempt: w.Attempt, User: w.Player, Campaign: w.Campaign, Task: w.Task, POI: w.POI,
 		District: w.District, Prize: w.Prize, Kind: string(w.Kind), Name: w.Name, Merchant: w.Merchant,
 		AmountMinor: w.AmountMinor, Currency: w.Currency, Payout: string(w.Payout), WonAt: w.WonAt.Time(), ExpiresAt: expiryOf(w),
+		RedeemAt: w.RedeemAt, Test: w.Test,
 	}
 	if action.SeeCodes.Allows(actor) {
 		order.Code = w.Code

@@ -12,7 +12,7 @@ import (
 // OrderProgress is an order with what it waits for, and what can be done about it.
 type OrderProgress struct {
 	OrderHistory
-	Stage   string   `json:"stage" doc:"in_stack, coupon_ready, redeemed, coupon_expired, awaits_manual, awaits_webhook, awaits_collect, held, blocked, undelivered, with_payer, awaits_confirm, transferring, stalled, over_quota, parked, cancelling, in_doubt, paid, paid_late, paid_twice, failed, cash_expired or cancelled."`
+	Stage   string   `json:"stage" doc:"in_stack, coupon_ready, redeemed, coupon_expired, test_cash, awaits_manual, awaits_webhook, awaits_collect, held, blocked, undelivered, with_payer, awaits_confirm, transferring, stalled, over_quota, parked, cancelling, in_doubt, paid, paid_late, paid_twice, failed, cash_expired or cancelled."`
 	Actions []string `json:"actions" doc:"Those of paid, failed, retry, cancel, vouch and acknowledge that its state allows."`
 }
 
@@ -52,6 +52,8 @@ func stageOf(o lottery.Order, holds []lottery.Hold, blocked bool) string {
 		return unacknowledged(o)
 	case o.Kind == config.Item:
 		return "in_stack"
+	case o.Kind == config.Cash && o.Test && o.Status != lottery.StatusCancelled:
+		return "test_cash"
 	case o.Status == lottery.StatusExpired:
 		return string(o.Kind) + "_expired"
 	case o.Status == lottery.StatusPaying:

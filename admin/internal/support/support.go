@@ -10,12 +10,14 @@ import (
 	"github.com/redrain/redrain/admin/internal/campaigns"
 	"github.com/redrain/redrain/config"
 	"github.com/redrain/redrain/lottery"
+	"github.com/redrain/redrain/poi"
 )
 
 // Service acts on orders, coupons and players.
 type Service struct {
 	ledger    *lottery.Ledger
 	revisions *config.Store
+	places    *poi.Store
 	audit     *audit.Log
 	published *campaigns.Published
 	now       func() time.Time
@@ -25,7 +27,7 @@ type Service struct {
 
 // New returns the service.
 func New(stores action.Stores, log *audit.Log, published *campaigns.Published) *Service {
-	return &Service{ledger: stores.Ledger, revisions: stores.Campaigns, audit: log, published: published, now: stores.Now}
+	return &Service{ledger: stores.Ledger, revisions: stores.Campaigns, places: stores.Places, audit: log, published: published, now: stores.Now}
 }
 
 // Routes returns the service's part of the API.

@@ -131,6 +131,7 @@ type orderState struct {
 	Status  string `json:"status"`
 	Attempt int64  `json:"attempt,omitempty"`
 	Detail  string `json:"detail,omitempty"`
+	Store   string `json:"store,omitempty"`
 	InDoubt bool   `json:"in_doubt,omitempty"`
 	// Unacknowledged is the flag of a payment that nobody has dealt with.
 	Unacknowledged string `json:"unacknowledged,omitempty"`

@@ -55,18 +55,31 @@ func (f *passwordFlags) setPassword(e *env, open func() (*node.Stores, error), s
 	return e.print(made, func(t *text) { t.line("%s", made.Password) })
 }
 
+type clerkFlags struct {
+	Merchant string `placeholder:"ID" help:"The merchant whose codes a clerk redeems."`
+	Store    string `placeholder:"SET/POI" help:"The only store at which a clerk redeems."`
+}
+
+// describeLimits words what a clerk is limited to.
+func describeLimits(g admin.Grant) string {
+	if g.Store != "" {
+		return g.Merchant + " at " + g.Store
+	}
+	return cmp.Or(g.Merchant, "-")
+}
+
 type accountAddCommand struct {
 	passwordFlags
-	Role     string `required:"" enum:"owner,operator,viewer,clerk" placeholder:"ROLE" help:"One of ${enum}."`
-	Merchant string `placeholder:"ID" help:"The merchant whose codes a clerk redeems."`
+	Role string `required:"" enum:"owner,operator,viewer,clerk" placeholder:"ROLE" help:"One of ${enum}."`
+	clerkFlags
 }
 
 func (*accountAddCommand) Help() string {
-	return examples("admin account add ann --role operator", "admin account add till-1 --role clerk --merchant cafe")
+	return examples("admin account add ann --role operator", "admin account add till-1 --role clerk --merchant cafe --store cafes/102")
 }
 
 func (c *accountAddCommand) Run(e *env) error {
-	grant := admin.Grant{Name: c.Name, Role: admin.Role(c.Role), Merchant: c.Merchant}
+	grant := admin.Grant{Name: c.Name, Role: admin.Role(c.Role), Merchant: c.Merchant, Store: c.Store}
 	return c.setPassword(e, e.openOrWarn, func(desk *admin.Desk, password string) (admin.Credentials, error) {
 		return desk.AddAccount(e.ctx, e.actor, admin.NewAccount{Grant: grant, Password: password})
 	})
@@ -92,7 +105,7 @@ func (*accountListCommand) Run(e *env) error {
 	return show(e, (*admin.Desk).Accounts, func(t *text, list admin.AccountList) {
 		t.line("%s.", count(len(list.Accounts), "account"))
 		for _, a := range list.Accounts {
-			t.line("  %s\t%s\t%s\tmade %s by %s", a.Name, a.Role, cmp.Or(a.Merchant, "-"), moment(a.CreatedAt), a.CreatedBy)
+			t.line("  %s\t%s\t%s\tmade %s by %s", a.Name, a.Role, describeLimits(a.Grant), moment(a.CreatedAt), a.CreatedBy)
 		}
 	})
 }
@@ -108,21 +121,21 @@ func (c *accountRemoveCommand) Run(e *env) error {
 }
 
 type adminTokenAddCommand struct {
-	Name     string `arg:"" help:"Who or what uses it, for the record."`
-	Role     string `required:"" enum:"owner,operator,viewer,clerk,payer,granter" placeholder:"ROLE" help:"One of ${enum}."`
-	Merchant string `placeholder:"ID" help:"The merchant whose codes a clerk redeems."`
+	Name string `arg:"" help:"Who or what uses it, for the record."`
+	Role string `required:"" enum:"owner,operator,viewer,clerk,payer,granter" placeholder:"ROLE" help:"One of ${enum}."`
+	clerkFlags
 }
 
 func (*adminTokenAddCommand) Help() string {
 	return examples("admin token add finance --role payer", "admin token add shop --role granter",
-		"admin token add till-1 --role clerk --merchant cafe")
+		"admin token add till-1 --role clerk --merchant cafe --store cafes/102")
 }
 
 func (c *adminTokenAddCommand) Run(e *env) error {
 	if _, err := e.openOrWarn(); err != nil {
 		return err
 	}
-	grant := admin.Grant{Name: c.Name, Role: admin.Role(c.Role), Merchant: c.Merchant}
+	grant := admin.Grant{Name: c.Name, Role: admin.Role(c.Role), Merchant: c.Merchant, Store: c.Store}
 	return ask(e, (*admin.Desk).AddToken, grant, func(t *text, token admin.NewToken) {
 		e.note("Keep this token of %s now: it cannot be shown again.", token.Name)
 		t.line("%s", token.Secret)
@@ -137,7 +150,7 @@ func (*adminTokenListCommand) Run(e *env) error {
 	return show(e, (*admin.Desk).Tokens, func(t *text, list admin.TokenList) {
 		t.line("%s.", count(len(list.Tokens), "token"))
 		for _, token := range list.Tokens {
-			t.line("  %s\t%s\t%s\tmade %s by %s", token.Name, token.Role, cmp.Or(token.Merchant, "-"), moment(token.CreatedAt), token.CreatedBy)
+			t.line("  %s\t%s\t%s\tmade %s by %s", token.Name, token.Role, describeLimits(token.Grant), moment(token.CreatedAt), token.CreatedBy)
 		}
 	})
 }

@@ -142,9 +142,25 @@ func describeOrders(t *text, page admin.OrderPage) {
 	}
 	t.line("id\twon at\tstatus\tprize\tamount\tuser")
 	for _, o := range page.Orders {
-		t.line("%s\t%s\t%s\t%s/%s\t%s\t%q", o.ID, moment(o.WonAt), o.Status, o.Campaign, o.Prize, cmp.Or(amountOf(o), "-"), o.User)
+		t.line("%s\t%s\t%s\t%s/%s\t%s\t%q", o.ID, moment(o.WonAt), statusOf(o), o.Campaign, o.Prize, cmp.Or(amountOf(o), "-"), o.User)
 	}
 	describeMore(t, page.NextCursor)
+}
+
+func statusOf(o admin.Order) string {
+	if o.Test {
+		return o.Status + " (test)"
+	}
+	return o.Status
+}
+
+func describeAwardTerms(t *text, test bool, redeemAt string) {
+	if test {
+		t.line("It is from a test campaign, and is not to be paid or honoured.")
+	}
+	if redeemAt != "" {
+		t.line("It is redeemed only at the stores of the set %s.", redeemAt)
+	}
 }
 
 func amountOf(o admin.Order) string {
@@ -156,6 +172,7 @@ func amountOf(o admin.Order) string {
 
 func describeOrder(t *text, o admin.OrderHistory) {
 	t.line("%s is %s: %s (%s/%s), won by %q at %s.", o.ID, o.Status, o.Name, o.Campaign, o.Prize, o.User, moment(o.WonAt))
+	describeAwardTerms(t, o.Test, o.RedeemAt)
 	if amount := amountOf(o.Order); amount != "" {
 		t.line("%s, payout %s, attempt %d.", amount, o.Payout, o.Attempt)
 	}
@@ -171,7 +188,7 @@ func describeOrder(t *text, o admin.OrderHistory) {
 	t.line("\nEvents:")
 	for _, event := range o.Events {
 		t.line("  %s\t%s\t%s\twebhook %s%s", moment(event.At), event.Type, event.ID, event.Delivery,
-			remarks("by", event.By, "detail", event.Detail, "last error", event.LastError))
+			remarks("by", event.By, "store", event.Store, "detail", event.Detail, "last error", event.LastError))
 	}
 	describeBills(t, o.Bills)
 }

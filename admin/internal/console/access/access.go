@@ -66,7 +66,8 @@ func showAccessWithSecret(v *page.Visit, title, secret string) error {
 
 func grantAccess(v *page.Visit) error {
 	f := v.Form
-	title, secret, refusal := addAccountOrToken(v, f.Get("kind"), auth.Grant{Name: f.Get("name"), Role: action.Role(f.Get("role")), Merchant: f.Get("merchant")})
+	grant := auth.Grant{Name: f.Get("name"), Role: action.Role(f.Get("role")), Merchant: f.Get("merchant"), Store: f.Get("store")}
+	title, secret, refusal := addAccountOrToken(v, f.Get("kind"), grant)
 	if refusal == nil {
 		return showAccessWithSecret(v, title, secret)
 	}

@@ -4,7 +4,7 @@ All payouts are on hold.: 所有打款已暂停。
 Players can still win, but no new payment starts.: 玩家仍可中奖，但不会发起新的打款。
 Release this hold? The payments that wait will start.: 恢复打款？等待中的打款将会开始。
 Release the hold: 恢复打款
-It is in the player's collection. There is nothing more to do.: 已放入玩家的收藏，无需其他操作。
+It was added to the player's items, and may have been spent since. An item cannot be cancelled.: 已计入玩家的道具，此后可能已被消耗。道具不能取消。
 The coupon is in the player's wallet, ready to be shown at the till.: 优惠券已在玩家的卡包中，到店出示即可使用。
 The coupon has been used.: 优惠券已使用。
 The coupon was not used in time, and cannot be used now.: 优惠券未在有效期内使用，现已失效。
@@ -118,7 +118,7 @@ Why you retry (optional): 重试原因（选填）
 Tries to pay this order again.: 为这笔订单重新发起打款。
 Retry the payment: 重试打款
 Why you cancel (optional): 取消原因（选填）
-The player loses the prize. It does not go back into the stock.: 玩家将失去该奖品，库存不会退回。
+The player loses the prize. It does not go back into the stock, and items that they spent on it are not returned.: 玩家将失去该奖品。库存不会退回，为此消耗的道具也不会退还。
 Cancel the order: 取消订单
 not yet taken: 尚未受理
 Where every part of a campaign's budget is.: 活动预算每一部分的去向。
@@ -234,3 +234,50 @@ Acknowledge the payment: 确认知悉
 Granted a prize: 发放了奖品
 granter: 发放方
 "Granter: grants prizes to players": 发放方：向玩家发放奖品
+Grant a prize: 发放奖品
+Grant it: 发放
+It is drawn for the player, with the task's odds, stock and limits.: 将按该任务的概率、库存和限制，为玩家抽取一次。
+The player's openid: 玩家的 openid
+Only for a task that pays through WeChat.: 仅通过微信打款的任务需要填写。
+The task was drawn for the player, but won nothing.: 已为玩家抽取一次，但未中奖。
+"Granted: %s.": 已发放：%s。
+"Not granted: this form had been sent already, for another task. Send it again to grant this one too.": 未发放：此表单已用于发放另一个任务。如需再发放本任务，请重新提交。
+"Not granted: the task no longer exists.": 未发放：该任务已不存在。
+"Not granted: the player is blocked.": 未发放：该玩家已被封禁。
+"Not granted: the player was erased, or the task can no longer be granted.": 未发放：该玩家的数据已被删除，或该任务已不能发放。
+"Not granted: the task is paused, or outside its dates and rounds.": 未发放：该任务已暂停，或不在活动日期和场次内。
+"Not granted: the player has no try left at this task in this round.": 未发放：玩家本场次在该任务的次数已用完。
+"Not granted: the player lacks items that the task needs.": 未发放：玩家缺少该任务所需的道具。
+"Not granted: the player has reached a limit on wins.": 未发放：玩家的中奖次数已达上限。
+"Not granted: the player has to wait after their last win.": 未发放：玩家上次中奖后仍在冷却中。
+"Not granted: the task's stock is gone. Top it up on the campaign's page.": 未发放：该任务的库存已发完，请到活动页面追加。
+"Not granted: more of the task's stock is released later.": 未发放：该任务的其余库存稍后才会放出。
+Their items: 玩家的道具
+Holds now: 现有
+Has spent: 已消耗
+Tries used today: 今日已用次数
+
+# Stores
+Store: 门店
+Store (optional): 门店（选填）
+Ties a clerk to one store. Write the IDs of its set and its point, as Places shows them.: 将店员绑定到一家门店。请按“点位”页所示，填写点位集 ID 和点位 ID。
+This till is at the store %s.: 本收银台位于门店 %s。
+Name this store: 填写本店
+The IDs of its set and its point. It goes on record with the redemption.: 点位集 ID 和点位 ID，将随核销一并记录。
+Only at certain stores: 仅限指定门店
+It is good only at the stores of the set %s. Name the store below.: 仅限点位集 %s 中的门店使用，请在下方填写门店。
+Good only at: 适用范围
+the stores of the set %s: 点位集 %s 中的门店
+at the store %s: 门店 %s
+Undo this redemption? The coupon's time is over, so it cannot be used again.: 撤销这次核销？优惠券已过有效期，撤销后也不能再使用。
+
+# Test campaigns
+test only: 测试
+Test coupon: 测试券
+Test coupon redeemed: 测试券已核销
+This coupon is from a test campaign. Hand nothing over.: 这张优惠券来自测试活动，请勿交付商品。
+The coupon is in the player's wallet. It is from a test campaign, and the till will say so.: 优惠券已在玩家的卡包中。它来自测试活动，核销时会有提示。
+It is from a test campaign, so it is never paid.: 来自测试活动，不会打款。
+Cash of test campaigns is left out here, since it is never paid.: 测试活动的现金不会打款，因此不在此列出。
+This is a test campaign. Its cash is owed to nobody, and is never paid.: 这是测试活动，其现金不计入应付，也不会打款。
+Won in the test: 测试中出

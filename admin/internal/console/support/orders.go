@@ -84,7 +84,7 @@ func renderOrder(v *page.Visit, f *page.Form, chosen string) error {
 	if err != nil {
 		return err
 	}
-	if order.Kind != string(config.Cash) {
+	if order.Kind != string(config.Cash) || order.Test {
 		shared.Holds = nil
 	}
 	if problem := f.Errors[chosen+"_note"]; problem != "" && !slices.Contains(order.Actions, chosen) {

@@ -7,6 +7,7 @@ import (
 	"github.com/redrain/redrain/admin/internal/action"
 	"github.com/redrain/redrain/admin/internal/console/page"
 	"github.com/redrain/redrain/admin/internal/support"
+	"github.com/redrain/redrain/config"
 	"github.com/redrain/redrain/lottery"
 )
 
@@ -24,7 +25,7 @@ type playerFinder struct {
 func showPlayers(v *page.Visit) error {
 	f := v.Query()
 	if user := f.Values.Get("user"); user != "" {
-		return showTimeline(v, f, user)
+		return renderTimeline(v, user, page.NewForm(nil))
 	}
 	return renderFinder(v, playerFinder{Form: f})
 }
@@ -65,7 +66,21 @@ func timelinePath(match support.PlayerMatch) string {
 	return path
 }
 
-func showTimeline(v *page.Visit, f *page.Form, user string) error {
+type playerPage struct {
+	support.Timeline
+	common
+	grantForm
+	Pager page.Pager
+}
+
+// Items returns the counts of the items that the player has won.
+func (p playerPage) Items() []lottery.WinCount {
+	return slices.DeleteFunc(slices.Clone(p.Counts), func(count lottery.WinCount) bool { return count.Kind != config.Item })
+}
+
+// renderTimeline shows a player's page, with what was typed into its form for a grant.
+func renderTimeline(v *page.Visit, user string, typed *page.Form) error {
+	f := v.Query()
 	part := action.Page{Cursor: f.Get("cursor"), Limit: timelineAwards}
 	timeline, err := v.Support.Timeline(v.Ctx, v.Actor, support.TimelineRequest{User: user, Page: part})
 	if err != nil {
@@ -79,11 +94,11 @@ func showTimeline(v *page.Visit, f *page.Form, user string) error {
 	if err != nil {
 		return err
 	}
-	return v.Render("player", struct {
-		support.Timeline
-		common
-		Pager page.Pager
-	}{timeline, shared, f.Pager(timeline.NextCursor)})
+	grant, err := loadGrantForm(v, typed, shared.Names)
+	if err != nil {
+		return err
+	}
+	return v.Render("player", playerPage{timeline, shared, grant, f.Pager(timeline.NextCursor)})
 }
 
 // withSought puts the award that was looked for on top, if it lies on a later page.

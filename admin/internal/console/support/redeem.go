@@ -1,6 +1,7 @@
 package support
 
 import (
+	"cmp"
 	"net/url"
 
 	"github.com/redrain/redrain/admin/internal/action"
@@ -12,8 +13,12 @@ import (
 type tillPage struct {
 	support.Coupon
 	Form *page.Form
-	// Verdict is the coupon's status, "unknown", or "done" for the one request that redeemed it.
+	// Verdict is the coupon's status, "unknown", "elsewhere", or "done" for the one request that redeemed it.
 	Verdict string
+	// Why explains the verdict "elsewhere".
+	Why string
+	// Lapsed says that the coupon's time is over, whatever its status.
+	Lapsed bool
 }
 
 // LastUse returns the redemption that stands, or nil.
@@ -24,6 +29,11 @@ func (p tillPage) LastUse() *support.CouponRecord {
 	return &p.History[len(p.History)-1]
 }
 
+// KeepsCode reports whether the code stays in its field, to be checked again.
+func (p tillPage) KeepsCode() bool {
+	return p.Verdict == "" || p.Verdict == "unknown" || p.Verdict == "elsewhere"
+}
+
 func showTill(v *page.Visit) error { return checkAtTill(v, v.Query()) }
 
 // checkAtTill changes nothing, so that a link or a scan never uses a coupon up.
@@ -31,22 +41,30 @@ func checkAtTill(v *page.Visit, f *page.Form) error {
 	if f.Get("code") == "" {
 		return v.Render("redeem", tillPage{Form: f})
 	}
-	coupon, err := v.Support.Coupon(v.Ctx, v.Actor, support.Code{Code: f.Get("code")})
-	if action.IsRefusal(err, action.CodeNotFound) {
+	coupon, err := v.Support.Coupon(v.Ctx, v.Actor, support.Code{Code: f.Get("code"), Store: f.Get("store")})
+	switch refusal, _ := action.AsRefusal(err); {
+	case action.IsRefusal(err, action.CodeNotFound):
 		return v.Render("redeem", tillPage{Form: page.NewForm(f.Values), Verdict: "unknown"})
+	case action.IsRefusal(err, support.CodeWrongStore):
+		return v.Render("redeem", tillPage{Form: page.NewForm(f.Values), Verdict: "elsewhere", Why: v.Say(refusal.Message)})
+	case err != nil:
+		f = page.NewForm(f.Values)
+		return v.Reject(err, f, "redeem", tillPage{Form: f})
 	}
-	if err != nil {
-		return err
+	p := tillPage{Coupon: coupon, Form: f, Verdict: coupon.Status, Lapsed: coupon.ExpiresAt != nil && !v.Now().Before(*coupon.ExpiresAt)}
+	// Support may look at any coupon, but cannot redeem this one before naming a store.
+	if coupon.Status == string(lottery.StatusWon) && coupon.RedeemAt != "" && cmp.Or(v.Actor.Store, f.Get("store")) == "" {
+		p.Verdict, p.Why = "elsewhere", v.T("It is good only at the stores of the set %s. Name the store below.", coupon.RedeemAt)
 	}
-	return v.Render("redeem", tillPage{coupon, f, coupon.Status})
+	return v.Render("redeem", p)
 }
 
 // redeemAtTill does not redirect, so that no address can be reloaded to show a successful redemption again.
 func redeemAtTill(v *page.Visit) error {
 	f := v.Form
-	coupon, err := v.Support.Redeem(v.Ctx, v.Actor, support.Redemption{Code: f.Get("code"), Note: f.Get("note")})
+	coupon, err := v.Support.Redeem(v.Ctx, v.Actor, support.Redemption{Code: f.Get("code"), Note: f.Get("note"), Store: f.Get("store")})
 	if err == nil {
-		return v.Render("redeem", tillPage{coupon, f, "done"})
+		return v.Render("redeem", tillPage{Coupon: coupon, Form: f, Verdict: "done"})
 	}
 	if err := v.Explain(err, f, "note"); err != nil {
 		return err

@@ -23,6 +23,7 @@ func Add(site *page.Site) {
 	site.Handle("POST /players/block", operator, blockPlayer)
 	site.Handle("POST /players/unblock", operator, unblockPlayer)
 	site.Handle("POST /players/erase", operator, erasePlayer)
+	site.Handle("POST /players/grant", operator, grantPrize)
 	site.Handle("GET /orders", viewer, showOrders)
 	site.Handle("POST /orders/hold", operator, holdPayouts)
 	site.Handle("POST /orders/release", operator, releasePayouts)
@@ -48,6 +49,8 @@ type common struct {
 	FlaggedBills payouts.FlaggedBills
 	Campaigns    page.Options
 	Names        namesByID
+	// HasTests says that some campaign is a test.
+	HasTests bool
 	// latest is the campaign that started last, or the first if none has.
 	latest string
 }
@@ -68,6 +71,7 @@ func loadCommon(v *page.Visit, campaign string) (b common, err error) {
 	var latestStart time.Time
 	for _, c := range list.Campaigns {
 		b.Campaigns, b.Names[c.ID], b.latest = append(b.Campaigns, page.NewOption(c.ID, c.Name)), c.Name, cmp.Or(b.latest, c.ID)
+		b.HasTests = b.HasTests || c.Test
 		if c.Start.After(latestStart) && !c.Start.After(v.Now()) {
 			b.latest, latestStart = c.ID, c.Start
 		}

@@ -58,6 +58,23 @@ clerk_without_merchant:
 merchant_without_clerk:
   en: This limits only a clerk; leave it out.
   zh: 只有店员需要填写商户。
+store_without_clerk:
+  en: Only a clerk is tied to a store; leave it out.
+  zh: 只有店员需要填写门店。
+bad_store:
+  en: Write the set’s ID, a slash and the point’s ID, such as cafes/102.
+  zh: 请依次填写点位集 ID、斜杠和点位 ID，例如 cafes/102。
+no_store_set:
+  en: There is no set {1}.
+  zh: 没有点位集 {1}。
+no_store:
+  en: The set {2} has no point {1}.
+  zh: 点位集 {2} 中没有点位 {1}。
+other_store:
+  en: You redeem at the store {1}, and cannot name another.
+  zh: 你只能在门店 {1} 核销，不能填写其他门店。
+store_gone:
+  zh: 这张优惠券仅限点位集 {1} 中的门店核销，而 {2} 已不在其中。
 last_owner:
   zh: 不能移除最后一位所有者，请先添加另一位。
 no_account:

@@ -16,6 +16,10 @@ not_redeemable:
 not_redeemed:
   en: This coupon is not redeemed, so there is nothing to undo.
   zh: 优惠券尚未核销，无需撤销。
+no_store:
+  zh: 这张优惠券仅限点位集 {1} 中的门店核销，而本收银台未填写门店。
+wrong_store:
+  zh: 这张优惠券仅限点位集 {1} 中的门店核销，而本收银台位于 {2}。
 bad_remark:
   zh: 记录中必须写明操作人，且操作人与备注合计须少于 1,000 字节。
 other_bill:
