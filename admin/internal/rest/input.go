@@ -45,11 +45,13 @@ func readQuery(raw string, in reflect.Value) error {
 		if err != nil {
 			return err
 		}
-		if len(values) > 1 {
+		if len(values) > 1 && f.Type.Kind() != reflect.Slice {
 			return invalid(name, "is given twice")
 		}
-		if err := setText(in, f, values[0]); err != nil {
-			return err
+		for _, value := range values {
+			if err := setText(in, f, value); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
@@ -76,6 +78,8 @@ func setText(in reflect.Value, f field, text string) error {
 			return invalid(f.name, "must be true or false")
 		}
 		value.SetBool(text == "true")
+	case value.Kind() == reflect.Slice:
+		value.Set(reflect.Append(value, reflect.ValueOf(text)))
 	default:
 		value.SetString(text)
 	}

@@ -130,6 +130,12 @@ type schema struct {
 	Values      *schema           `json:"additionalProperties,omitempty"`
 }
 
+// packedMap is a comparable type that JSON shows as its map.
+type packedMap interface {
+	json.Marshaler
+	Map() map[string]string
+}
+
 // schemaOf says how encoding/json writes a type, which must not contain itself.
 // It panics on a type that it does not know, when the routes are first described.
 func schemaOf(t reflect.Type) schema {
@@ -141,6 +147,9 @@ func schemaOf(t reflect.Type) schema {
 	}
 	if t.Kind() != reflect.Pointer && t.Implements(reflect.TypeFor[encoding.TextMarshaler]()) {
 		return schema{Type: "string"}
+	}
+	if t.Implements(reflect.TypeFor[packedMap]()) {
+		return schemaOf(reflect.TypeFor[map[string]string]())
 	}
 	switch t.Kind() {
 	case reflect.String:
