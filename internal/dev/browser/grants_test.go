@@ -61,7 +61,7 @@ prizes:
 	b.Fill("name", "tess", "role", "clerk", "merchant", "cafe", "store", "shops/z")
 	b.Follow(`[action="/admin/access"] button`)
 	b.See(".error", "has no point")
-	b.Survey("access-store")
+	b.Inspect("access-store")
 
 	b.Open(n.URL + "/admin/redeem?code=" + code)
 	b.See(".verdict", "Name the store")
@@ -74,7 +74,7 @@ prizes:
 	b.See("#test", "Hand nothing over")
 	b.Follow("#use button")
 	b.See(".verdict", "Books · shops/b")
-	b.Survey("till-test")
+	b.Inspect("till-test")
 
 	b.Open(n.SignInLink(admin.Grant{Name: "tess", Role: admin.Clerk, Merchant: "cafe", Store: "shops/a"}))
 	b.Open(n.URL + "/admin/redeem?code=" + code)

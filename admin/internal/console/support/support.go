@@ -49,8 +49,6 @@ type common struct {
 	FlaggedBills payouts.FlaggedBills
 	Campaigns    page.Options
 	Names        namesByID
-	// HasTests says that some campaign is a test.
-	HasTests bool
 	// latest is the campaign that started last, or the first if none has.
 	latest string
 }
@@ -71,7 +69,6 @@ func loadCommon(v *page.Visit, campaign string) (b common, err error) {
 	var latestStart time.Time
 	for _, c := range list.Campaigns {
 		b.Campaigns, b.Names[c.ID], b.latest = append(b.Campaigns, page.NewOption(c.ID, c.Name)), c.Name, cmp.Or(b.latest, c.ID)
-		b.HasTests = b.HasTests || c.Test
 		if c.Start.After(latestStart) && !c.Start.After(v.Now()) {
 			b.latest, latestStart = c.ID, c.Start
 		}
