@@ -23,6 +23,7 @@ func Add(site *page.Site) {
 	site.Handle("POST /players/block", operator, blockPlayer)
 	site.Handle("POST /players/unblock", operator, unblockPlayer)
 	site.Handle("POST /players/erase", operator, erasePlayer)
+	site.Handle("POST /players/grant", operator, grantPrize)
 	site.Handle("GET /orders", viewer, showOrders)
 	site.Handle("POST /orders/hold", operator, holdPayouts)
 	site.Handle("POST /orders/release", operator, releasePayouts)
