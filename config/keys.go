@@ -143,7 +143,7 @@ func (c *Campaign) taskTable(t *Task) table {
 		{Name: "weights", Label: "Weights", Section: "drops", Example: "310115: 5",
 			Hint:  "Optional. One ID: number on each line multiplies the stock and budget there. Or write points, to go by each district's number of places.",
 			value: t.weights(), check: t.checkWeights},
-		{Name: "tries", Label: "Tries", Example: "1", Hint: "For each player, at each place, in each round.",
+		{Name: "tries", Label: "Tries", Hint: "For each player, at each place, in each round. Left empty it is 1, or no limit if the task spends items or is given out.",
 			value: t.tries(), check: t.checkClaim},
 		{Name: "drops", Label: "Prizes to win", required: "[{prize: card, chance: 0.5, stock: 100}]", ifEmpty: message.New("campaign:add_drop", "add a drop"),
 			value: entries(&t.Drops, c.dropTable, t.checkDrops)},

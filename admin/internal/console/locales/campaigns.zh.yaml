@@ -168,7 +168,7 @@ Leave it empty for the server's usual one.: 留空则使用服务器默认的 We
 No places have been uploaded yet. You can save this task now, and choose its places later.: 还没有上传点位。可以先保存任务，稍后再选择点位。
 Task: 任务
 Leave it empty to follow the campaign.: 留空则与活动一致。
-For each player, at each place, in each round.: 每位玩家在每个点位、每个场次的次数。
+For each player, at each place, in each round. Left empty it is 1, or no limit if the task spends items or is given out.: 每位玩家在每个点位、每个场次的次数。留空为 1 次；消耗道具或由你发放的任务则不限。
 Only in some districts: 仅限部分区域
 With none ticked, the whole set takes part.: 不勾选则整个点位集都参与。
 Each try wins at most one. What the chances leave is a miss, or the consolation prize.: 每次至多抽中一个。剩余的概率为未中奖，或发放保底奖品。
@@ -204,9 +204,9 @@ Players who won: 中奖人数
 Cash spent: 现金支出
 Runs out: 是否发完
 A clerk redeems for this ID in every campaign. Use the same ID again only for the same merchant.: 店员可核销此 ID 在所有活动中的优惠券。只有同一商户才应沿用相同的 ID。
-The places now lie in other districts: 点位所在的区域已有变化
-Places or boundaries were uploaded after the districts got their stock. The campaign keeps those districts unless you tick this.: 各区域分到库存之后，又上传过点位或边界。若不勾选，活动沿用原来的区域。
-Give stock to the districts as they are now: 按现在的区域分配库存
+Places or districts have changed: 点位或区域已有变化
+Places or boundaries were uploaded after the stock was shared out. The campaign keeps its districts, places and weights unless you tick this.: 库存分配之后，又上传过点位或边界。若不勾选，活动沿用原来的区域、点位和权重。
+Give stock to the districts and places as they are now: 按现在的区域和点位分配库存
 With the tick, the campaign can give away up to %s.: 勾选后，活动最多可发放 %s。
 Days of the week: 每周哪几天
 Rounds begin only on the ticked days. With none ticked, they begin on every day.: 场次只在勾选的日子开始；都不勾选则每天都有。
