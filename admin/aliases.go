@@ -68,6 +68,12 @@ type (
 	Plan = campaigns.Plan
 	// Change is one setting that differs between two revisions.
 	Change = campaigns.Change
+	// PlaceRef names one place of a campaign's task.
+	PlaceRef = campaigns.PlaceRef
+	// Poster is what is put up at a place, for players to scan or type.
+	Poster = campaigns.Poster
+	// PosterRequest names a task, and the form of the table of its posters.
+	PosterRequest = campaigns.PosterRequest
 	// Cost is the most that a campaign can give away, over all districts and rounds.
 	Cost = campaigns.Cost
 	// PrizeStock is how far one prize has gone, over all districts and rounds.

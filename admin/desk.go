@@ -76,6 +76,10 @@ type (
 		Prizes(context.Context, Actor, Ref) ([]PrizeStock, error)
 		Pause(ctx context.Context, actor Actor, campaign, task string) (changed bool, err error)
 		Resume(ctx context.Context, actor Actor, campaign, task string) (changed bool, err error)
+		PausePlace(context.Context, Actor, PlaceRef) (Outcome, error)
+		ResumePlace(context.Context, Actor, PlaceRef) (Outcome, error)
+		RenewCode(context.Context, Actor, PlaceRef) (Poster, error)
+		ExportPosters(context.Context, Actor, io.Writer, PosterRequest) error
 		Books(context.Context, Actor, Ref) (lottery.Books, error)
 		ImportCodes(context.Context, Actor, io.Reader, lottery.CodeOptions) (lottery.CodeReport, error)
 	}

@@ -51,6 +51,11 @@ func (s *Service) Routes() []action.Binding {
 		action.BindNoInput(listCodePrizes, s.CodePrizes),
 		action.Bind(pause, pauseRoute(s.Pause)),
 		action.Bind(resume, pauseRoute(s.Resume)),
+		action.Bind(listPlaces, s.Places),
+		action.Bind(pausePlace, s.PausePlace),
+		action.Bind(resumePlace, s.ResumePlace),
+		action.Bind(renewCode, s.RenewCode),
+		action.Bind(exportPosters, s.DownloadPosters),
 	}
 }
 
@@ -65,7 +70,21 @@ type CampaignSummary struct {
 	Currency    string    `json:"currency,omitempty"`
 	Paused      bool      `json:"paused"`
 	PausedTasks []string  `json:"paused_tasks"`
+
+	PausedPlaces []PausedPlaces `json:"paused_places,omitempty"`
+	Test         bool           `json:"test,omitempty" doc:"It is a trial, whose cash is never paid."`
 }
+
+// PausedPlaces are those of one task that have a pause of their own.
+type PausedPlaces struct {
+	Campaign string   `json:"campaign"`
+	Task     string   `json:"task"`
+	Count    int      `json:"count"`
+	POIs     []string `json:"pois" doc:"The first 20, by id."`
+}
+
+// String names a few of the places.
+func (p PausedPlaces) String() string { return nameFew(p.POIs) }
 
 // CampaignList holds all published campaigns, by id.
 type CampaignList struct {

@@ -15,6 +15,7 @@ type CodePrize struct {
 	CampaignName string `json:"campaign_name"`
 	Prize        string `json:"prize"`
 	PrizeName    string `json:"prize_name"`
+	Test         bool   `json:"test,omitempty" doc:"The campaign is a test."`
 }
 
 // CodePrizeList holds them all, by campaign.
@@ -35,7 +36,7 @@ func (s *Service) CodePrizes(ctx context.Context, actor action.Actor) (CodePrize
 		campaign := revision.Campaign
 		for _, prize := range campaign.Prizes {
 			if prize.ImportedCodes {
-				prizes = append(prizes, CodePrize{campaign.ID, campaign.Name, prize.ID, prize.Name})
+				prizes = append(prizes, CodePrize{campaign.ID, campaign.Name, prize.ID, prize.Name, campaign.Test})
 			}
 		}
 	}

@@ -231,7 +231,7 @@ func (s *Service) facts(ctx context.Context, campaign *config.Campaign) (config.
 				set.Districts[chain.Smallest()] += points
 			}
 			facts.Sets[id] = set
-			if err := s.listPlaces(ctx, campaign, id, facts.Places); err != nil {
+			if err := s.addPlaces(ctx, campaign, id, facts.Places); err != nil {
 				return facts, err
 			}
 		}
@@ -239,8 +239,8 @@ func (s *Service) facts(ctx context.Context, campaign *config.Campaign) (config.
 	return facts, nil
 }
 
-// listPlaces adds the POIs of each per-POI task on a set, in one walk. A list stops once it is too long to be applied.
-func (s *Service) listPlaces(ctx context.Context, campaign *config.Campaign, set string, places map[string][]string) error {
+// addPlaces adds the POIs of each per-POI task on a set, in one walk. A list stops once it is too long to be applied.
+func (s *Service) addPlaces(ctx context.Context, campaign *config.Campaign, set string, places map[string][]string) error {
 	var tasks []*config.Task
 	for i := range campaign.Tasks {
 		if task := &campaign.Tasks[i]; task.PerPOI && task.Set == set {

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/redrain/redrain/admin/internal/action"
 	"github.com/redrain/redrain/config"
@@ -74,12 +75,53 @@ func (p *Published) Readable(ctx context.Context) (revisions []*config.Revision,
 // Summarize describes a revision, with its campaign's pauses.
 func (p *Published) Summarize(ctx context.Context, revision *config.Revision) (CampaignSummary, error) {
 	tasks, err := p.ledger.Paused(ctx, revision.Campaign.ID)
+	if err != nil {
+		return CampaignSummary{}, err
+	}
 	paused := len(tasks) > 0 && tasks[0] == ""
 	if paused {
 		tasks = tasks[1:]
 	}
 	c := revision.Campaign
-	return CampaignSummary{c.ID, c.Name, revision.Number, c.Zone.String(), c.Start.UTC(), c.End.UTC(), c.Currency.Code, paused, tasks}, err
+	points, err := p.ledger.PausedPoints(ctx, c.ID)
+	return CampaignSummary{c.ID, c.Name, revision.Number, c.Zone.String(), c.Start.UTC(), c.End.UTC(), c.Currency.Code, paused, tasks, pausesByTask(c, points), c.Test}, err
+}
+
+// AllPausedPlaces lists those of the campaigns that have not ended. It skips a
+// revision that cannot be read, since a status is needed most when something is broken.
+func (p *Published) AllPausedPlaces(ctx context.Context, now time.Time) (all []PausedPlaces, _ error) {
+	published, err := p.ledger.Published(ctx)
+	for _, id := range slices.Sorted(maps.Keys(published)) {
+		points, err := p.ledger.PausedPoints(ctx, id)
+		if err != nil {
+			return nil, err
+		}
+		if len(points) == 0 {
+			continue
+		}
+		if revision, err := p.revisions.Revision(ctx, id, published[id]); err == nil && now.Before(revision.Campaign.End) {
+			all = append(all, pausesByTask(revision.Campaign, points)...)
+		}
+	}
+	return all, err
+}
+
+// pausesByTask groups sorted points. It leaves out tasks that an edit has removed, or left without places.
+func pausesByTask(campaign *config.Campaign, points []lottery.Point) (byTask []PausedPlaces) {
+	const named = 20
+	for _, point := range points {
+		if task, ok := campaign.Task(point.Task); !ok || !task.Claim.HasPoints() {
+			continue
+		}
+		if len(byTask) == 0 || byTask[len(byTask)-1].Task != point.Task {
+			byTask = append(byTask, PausedPlaces{Campaign: point.Campaign, Task: point.Task})
+		}
+		last := &byTask[len(byTask)-1]
+		if last.Count++; last.Count <= named {
+			last.POIs = append(last.POIs, point.POI)
+		}
+	}
+	return byTask
 }
 
 // find returns nil for a campaign that was never published.

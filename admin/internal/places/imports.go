@@ -96,12 +96,19 @@ func usesOfPlaces(revisions []*config.Revision, now time.Time) (uses []poi.Use) 
 	return uses
 }
 
-// campaignsOn returns the published campaigns that use a set and have not ended.
+// campaignsOn returns the published campaigns that play on a set and have not ended, or whose coupons may still be redeemed there.
 func campaignsOn(set string, revisions []*config.Revision, now time.Time) (ids []string) {
 	for _, revision := range revisions {
-		if campaign := revision.Campaign; now.Before(campaign.End) && slices.Contains(campaign.Sets(), set) {
+		campaign := revision.Campaign
+		redeemedThere := func(prize config.Prize) bool { return prize.RedeemAt == set && mayBeRedeemed(campaign, prize, now) }
+		if now.Before(campaign.End) && slices.Contains(campaign.Sets(), set) || slices.ContainsFunc(campaign.Prizes, redeemedThere) {
 			ids = append(ids, campaign.ID)
 		}
 	}
 	return ids
+}
+
+// mayBeRedeemed reports whether a coupon of the prize can still be valid. That may be long after its campaign.
+func mayBeRedeemed(campaign *config.Campaign, prize config.Prize, now time.Time) bool {
+	return (prize.Expires.IsZero() || now.Before(prize.Expires)) && (prize.ValidFor == 0 || now.Before(campaign.End.Add(prize.ValidFor)))
 }

@@ -67,7 +67,7 @@ func (s *Service) Sets(ctx context.Context, actor action.Actor) (SetList, error)
 // SetDetail is a set and what depends on it.
 type SetDetail struct {
 	poi.Set
-	UsedBy []string `json:"used_by" doc:"The published campaigns that use it and have not ended."`
+	UsedBy []string `json:"used_by" doc:"The published campaigns that use it and have not ended, or whose coupons may still be redeemed there."`
 }
 
 // FitsSheet reports whether the set can be exported as a workbook.

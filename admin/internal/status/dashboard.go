@@ -39,6 +39,15 @@ type Dashboard struct {
 	Redeemed    int64                  `json:"redeemed"`
 	Prizes      []campaigns.PrizeStock `json:"prizes"`
 	Activity    lottery.Activity       `json:"activity" doc:"A few seconds behind, and a crash can lose those."`
+	Places      []PlaceCount           `json:"places,omitempty" doc:"Of the tasks that have pools for each place."`
+}
+
+// PlaceCount says how many of a task's places have run out.
+type PlaceCount struct {
+	Task    string `json:"task"`
+	Name    string `json:"name"`
+	Places  int    `json:"places"`
+	SoldOut int    `json:"sold_out" doc:"In the round that began last."`
 }
 
 var readDashboard = action.Route("GET /dashboard/{id}", action.View, "Say how a campaign is going")
@@ -61,7 +70,7 @@ func (s *Service) Dashboard(ctx context.Context, actor action.Actor, in Dashboar
 	campaign := stock.Revision.Campaign
 	b.AsOf, b.Decimals = stock.AsOf.UTC(), campaign.Currency.Decimals
 	b.State, b.Until = stateAt(campaign, stock.AsOf)
-	b.Redeemed = stock.Redeemed
+	b.Redeemed, b.Places = stock.Redeemed, countPlaces(stock)
 	for _, prize := range campaigns.PrizeStocks(stock) {
 		b.addPrize(prize)
 	}
@@ -78,7 +87,31 @@ func (b *Dashboard) addPrize(p campaigns.PrizeStock) {
 	}
 }
 
+func countPlaces(stock lottery.Stock) (counts []PlaceCount) {
+	for i := range stock.Revision.Campaign.Tasks {
+		task := &stock.Revision.Campaign.Tasks[i]
+		if !task.PerPOI {
+			continue
+		}
+		places := stock.Revision.Areas(task)
+		count := PlaceCount{Task: task.ID, Name: task.Name, Places: len(places)}
+		for _, id := range places {
+			if campaigns.SoldOut(campaigns.PoolStocks(stock, task, id)) {
+				count.SoldOut++
+			}
+		}
+		counts = append(counts, count)
+	}
+	return counts
+}
+
 func stateAt(campaign *config.Campaign, now time.Time) (state string, until time.Time) {
+	if !campaign.AnnouncedAt(now) { // nobody can play before that, even in a round
+		if state, until = stateAt(campaign, campaign.Announce); state == "live" || state == "ended" {
+			until = campaign.Announce.UTC()
+		}
+		return "upcoming", until
+	}
 	if round, open := campaign.RoundAt(now); open {
 		return "live", round.End.UTC()
 	}
@@ -149,17 +182,12 @@ func (r *Remainders) sum(stock lottery.Stock) map[string]Remainder {
 	sums, revision := map[string]Remainder{}, stock.Revision
 	for i := range revision.Campaign.Tasks {
 		task := &revision.Campaign.Tasks[i]
-		districts := revision.Districts[task.ID]
-		for _, drop := range task.Drops {
-			if len(districts) == 0 || !revision.HasPool(task.Pool(drop.Prize, stock.Round, districts[0])) {
-				continue
-			}
-			if task.PerRound {
-				r.RoundStart = stock.Round.Start.UTC()
-			}
-			for _, id := range districts {
-				left := max(0, drop.Stock-stock.Issued[task.Pool(drop.Prize, stock.Round, id)])
-				sums[id] = Remainder{ID: id, Name: id, Left: sums[id].Left + left, Stock: sums[id].Stock + drop.Stock}
+		for _, id := range revision.Districts[task.ID] {
+			for _, pool := range campaigns.PoolStocks(stock, task, id) {
+				sums[id] = Remainder{ID: id, Name: id, Left: sums[id].Left + pool.Left, Stock: sums[id].Stock + pool.Stock}
+				if task.PerRound {
+					r.RoundStart = stock.Round.Start.UTC()
+				}
 			}
 		}
 	}

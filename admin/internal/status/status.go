@@ -57,6 +57,8 @@ type Status struct {
 	payouts.WebhookStatus
 	payouts.HoldList
 	ParkedBills int64 `json:"parked_bills" doc:"WeChat Pay bills that wait for a person."`
+
+	PausedPlaces []campaigns.PausedPlaces `json:"paused_places,omitempty" doc:"Of the campaigns that have not ended."`
 }
 
 // NodeStatus is a node's last report.
@@ -116,6 +118,9 @@ func (s *Service) Status(ctx context.Context, actor action.Actor) (all Status, e
 		return all, err
 	}
 	if all.Overload, err = s.Overload(ctx, actor); err != nil {
+		return all, err
+	}
+	if all.PausedPlaces, err = s.published.AllPausedPlaces(ctx, all.AsOf); err != nil {
 		return all, err
 	}
 	all.Nodes, err = s.nodes(ctx, all.AsOf)

@@ -35,7 +35,7 @@ type commands struct {
 	Apply    applyCommand    `cmd:"" help:"Check a campaign, show what changes and the most it can cost, and publish it."`
 	Simulate simulateCommand `cmd:"" help:"Play a campaign with made-up players, and show how fast its prizes go. Writes nothing."`
 	Bench    benchCommand    `cmd:"" help:"Rehearse a peak on your own deployment, with made-up players. Only reads, unless --campaign is given."`
-	Pause    pauseCommand    `cmd:"" help:"Stop the draws of a campaign or a task."`
+	Pause    pauseCommand    `cmd:"" help:"Stop the draws of a campaign, a task or one place."`
 	Resume   resumeCommand   `cmd:"" help:"Lift a pause."`
 	Rollback rollbackCommand `cmd:"" help:"Publish a campaign's previous revision again."`
 	Overload overloadCommand `cmd:"" help:"Show how far the servers degrade under load, or force a step on all."`
@@ -55,8 +55,10 @@ type commands struct {
 	Export   struct {
 		Awards   exportAwardsCommand   `cmd:"" help:"Write a campaign's awards as CSV, XLSX or JSON."`
 		POIs     exportPOIsCommand     `cmd:"" name:"pois" help:"Write a set of POIs as CSV, XLSX or JSON."`
+		Posters  exportPostersCommand  `cmd:"" help:"Write the code and the link of each place of a task as CSV, XLSX or JSON."`
 		Campaign exportCampaignCommand `cmd:"" help:"Write the published campaign as the YAML that apply takes."`
 	} `cmd:"" help:"Write data to standard output."`
+	RenewCode    renewCodeCommand    `cmd:"" help:"Give one place another code, so that its old poster stops working."`
 	Admin        adminCommands       `cmd:"" help:"Give and take access to the console and the admin API."`
 	Backup       backupCommand       `cmd:"" help:"Copy all data to one file, also while servers run."`
 	Restore      restoreCommand      `cmd:"" help:"Fill a new folder or an empty database from a backup."`

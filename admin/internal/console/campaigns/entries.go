@@ -74,7 +74,7 @@ func (p *draftPage) newEntry() *config.Outline {
 	case "prizes":
 		entry.Set("kind", string(config.Coupon)).Set("min", "1").Set("max", "5")
 	case "tasks":
-		entry.Set("tries", "1").Entries["drops"] = []*config.Outline{p.newDrop(nil)}
+		entry.Entries["drops"] = []*config.Outline{p.newDrop(nil)}
 	}
 	return entry
 }
@@ -108,6 +108,9 @@ func (p *draftPage) followRename(from, to string) {
 	holders := slices.Concat(p.Outline.Entries["prizes"], p.Outline.Entries["tasks"])
 	for _, task := range p.Outline.Entries["tasks"] {
 		holders = append(holders, task.Entries["drops"]...)
+		if p.Tab == "prizes" {
+			renameItem(task, from, to)
+		}
 	}
 	for _, holder := range holders {
 		if holder.Get(key) == from {

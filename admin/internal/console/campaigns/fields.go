@@ -1,6 +1,7 @@
 package campaigns
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -16,6 +17,15 @@ type keyField struct {
 	Class string
 	// Ticks are the checkboxes of a key that takes several choices.
 	Ticks []checkChoice
+	// CountsItems is set for a key that has Counts, a field for each item.
+	CountsItems bool
+	Counts      []page.Field
+}
+
+// hasInput does not count a choice that stands at its first option, which is the default.
+func (f keyField) hasInput() bool {
+	isDefault := f.Value == "" || len(f.Options) > 0 && f.Value == f.Options[0].Value
+	return !isDefault || f.Error != "" || slices.ContainsFunc(f.Counts, func(count page.Field) bool { return count.Value != "" || count.Error != "" })
 }
 
 // checkChoice is one of several checkboxes that share a name.
@@ -42,7 +52,7 @@ func (p *draftPage) Fields(section string) (fields []keyField) {
 
 // HasInput reports whether a section has a value or a fault, and so must not be folded away.
 func (p *draftPage) HasInput(section string) bool {
-	return slices.ContainsFunc(p.Fields(section), func(f keyField) bool { return f.Value != "" || f.Error != "" })
+	return slices.ContainsFunc(p.Fields(section), keyField.hasInput)
 }
 
 // DropFields lists those of the drop with a prefix such as "drops[0]".
@@ -67,7 +77,7 @@ func (p *draftPage) fieldOf(key config.Key, prefix string) keyField {
 			f = f.As("datetime-local")
 		}
 	case "amount":
-		f = f.Hint(p.Outline.Get("currency"))
+		f = f.Hint(cmp.Or(f.Help, p.Outline.Get("currency")))
 	case "bool":
 		f = f.As("checkbox")
 	case "choice":
@@ -75,11 +85,11 @@ func (p *draftPage) fieldOf(key config.Key, prefix string) keyField {
 	case "merchant":
 		f = f.From(p.merchants()).OrAsTyped()
 	case "set":
-		f = f.From(p.sets()).OrAsTyped()
+		f = f.From(p.sets(key)).OrAsTyped()
 	case "choices":
-		for _, choice := range choicesOf(v, key) {
-			made.Ticks = append(made.Ticks, checkChoice{choice, slices.Contains(p.Form.Values[f.Name], choice.Value)})
-		}
+		made.Ticks, made.Class = ticksOf(choicesOf(v, key), p.Form.Values[f.Name]), "wide"
+	case "items": // what is no map stays as it is written, to be mended
+		made.CountsItems, made.Counts, made.Class = f.Value == "", p.countFields(key.Name), "wide"
 	case "list":
 		made.Class = "wide"
 	case "map":
@@ -91,6 +101,19 @@ func (p *draftPage) fieldOf(key config.Key, prefix string) keyField {
 	return made
 }
 
+// ticksOf adds the values that are spelled otherwise than any choice, such as "monday", so that saving keeps them.
+func ticksOf(choices page.Options, values []string) (ticks []checkChoice) {
+	for _, choice := range choices {
+		ticks = append(ticks, checkChoice{choice, slices.Contains(values, choice.Value)})
+	}
+	for _, value := range values {
+		if !slices.ContainsFunc(ticks, func(tick checkChoice) bool { return tick.Value == value }) {
+			ticks = append(ticks, checkChoice{page.NewOption(value, value), true})
+		}
+	}
+	return ticks
+}
+
 func (p *draftPage) merchants() page.Options {
 	options := page.OptionsOf("", p.v.T("No merchant"))
 	for _, merchant := range p.Outline.Entries["merchants"] {
@@ -99,8 +122,11 @@ func (p *draftPage) merchants() page.Options {
 	return options
 }
 
-func (p *draftPage) sets() page.Options {
+func (p *draftPage) sets(key config.Key) page.Options {
 	options := page.OptionsOf("", p.v.T("Choose…"))
+	if key.Name == "redeem_at" {
+		options = page.OptionsOf("", p.v.T("No limit"))
+	}
 	for _, set := range p.Choices.Sets {
 		options = append(options, page.NewOption(set.ID, p.v.T("%s (%d points)", set.ID, set.Points)))
 	}

@@ -24,13 +24,13 @@ func showDraftForm(_ *page.Visit, p *draftPage) error {
 }
 
 func (p *draftPage) renderForm() (err error) {
-	if p.Tab == "tasks" {
+	if p.Tab == "tasks" || p.Tab == "prizes" {
 		if p.Choices, err = p.v.Drafts.TaskChoices(p.v.Ctx, p.v.Actor, p.Form.Get("pois")); err != nil {
 			return err
 		}
-		if p.Entry.Index < 0 && p.Form.Get("pois") == "" && len(p.Choices.Sets) == 1 {
-			p.Form.Values.Set("pois", p.Choices.Sets[0].ID)
-		}
+	}
+	if p.Tab == "tasks" && p.Entry.Index < 0 && p.Form.Get("pois") == "" && len(p.Choices.Sets) == 1 {
+		p.Form.Values.Set("pois", p.Choices.Sets[0].ID)
 	}
 	return p.v.Render("draft-"+p.Tab, p)
 }
@@ -128,7 +128,7 @@ func (p *draftPage) placeTheirValues() {
 	p.readForm(mine)
 	typed, theirs := p.formValuesOf(mine), p.formValuesOf(p.Entry.Outline)
 	for _, name := range slices.Concat(slices.Collect(maps.Keys(typed)), slices.Collect(maps.Keys(theirs))) {
-		if saved := strings.Join(theirs[name], ", "); saved != strings.Join(typed[name], ", ") {
+		if saved := strings.Join(theirs[name], ", "); saved != strings.ReplaceAll(strings.Join(typed[name], ", "), "\r", "") {
 			p.Form.Errors[name] = p.v.T("Now saved as “%s”.", saved)
 		}
 	}
@@ -145,14 +145,22 @@ func (p *draftPage) Drops() (prefixes []string) {
 	return prefixes
 }
 
-// formValuesOf words an entry as its form has it: chances in per cent, lists on one line.
+// formValuesOf words an entry as its form has it: chances in per cent, lists on one line, a field for each item.
 func (p *draftPage) formValuesOf(entry *config.Outline) url.Values {
 	own := *entry
 	own.Entries = map[string][]*config.Outline{"drops": entry.Entries["drops"]}
 	values := url.Values(own.Flat())
 	for _, key := range formKeys(p.holder()) {
-		if key.Type == "list" && !isTicked(key) && values.Has(key.Name) {
+		switch c, isMap := countsOf(values.Get(key.Name)); {
+		case key.Type == "list" && !isTicked(key) && values.Has(key.Name):
 			values.Set(key.Name, strings.Join(values[key.Name], ", "))
+		case key.Name == "weights" && isMap:
+			values.Set(key.Name, c.lines())
+		case key.Type == "items" && isMap:
+			values.Del(key.Name)
+			for id, count := range c {
+				values.Set(key.Name+"."+id, count)
+			}
 		}
 	}
 	for i, drop := range entry.Entries["drops"] {
@@ -183,6 +191,27 @@ func (p *draftPage) readForm(entry *config.Outline) {
 	p.readFields(entry, p.holder(), "", config.Kind(p.Form.Get("kind")))
 	if p.Tab == "tasks" {
 		entry.Entries["drops"] = p.readDrops()
+		dropUnfitting(entry)
+	}
+}
+
+// dropUnfitting leaves out what the style sheet hides for a task's claim and its separate stock.
+func dropUnfitting(task *config.Outline) {
+	per := task.Flat()["per"]
+	isArea := func(word string) bool { return word == "district" || word == "poi" }
+	switch config.Claim(task.Get("claim")) {
+	case config.ClaimAnywhere, config.ClaimGrant:
+		per = slices.DeleteFunc(per, isArea)
+		task.Set("claim_radius").Set("pois").Set("districts").Set("per", per...)
+	case config.ClaimScan:
+		task.Set("claim_radius")
+	case config.ClaimNear, config.ClaimNearScan:
+	}
+	if task.Get("claim") == config.ClaimNear.String() { // a file leaves the default out
+		task.Set("claim")
+	}
+	if !slices.ContainsFunc(per, isArea) {
+		task.Set("weights")
 	}
 }
 
@@ -196,7 +225,11 @@ func (p *draftPage) readFields(entry *config.Outline, holder, prefix string, kin
 		case isTicked(key):
 			entry.Set(key.Name, p.Form.Values[prefix+key.Name]...)
 		case key.Type == "list":
-			entry.Set(key.Name, listSeparator.Split(typed, -1)...)
+			if typed != strings.Join(entry.Flat()[key.Name], ", ") { // a group's name may hold a separator
+				entry.Set(key.Name, listSeparator.Split(typed, -1)...)
+			}
+		case key.Type == "items" && typed == "":
+			entry.Set(key.Name, p.typedCounts(key.Name).value())
 		case key.Type == "time":
 			entry.Set(key.Name, pickedTime.ReplaceAllString(typed, "$1 $2"))
 		case key.Type == "bool" && typed != "":

@@ -40,13 +40,15 @@ func wordKey(v *page.Visit, path string) string {
 
 // wordChanges turns "tasks.rain.drops.cash.stock" into "Tasks › Rain › Cash › Stock", and words the values.
 func wordChanges(v *page.Visit, terms *config.Campaign, changes []campaigns.Difference) []campaigns.Difference {
+	// These are no keys, but what apply makes of the sets.
+	fixed := map[string]string{"pools": v.T("Districts with stock"), "places": v.T("Places with stock"), "points": v.T("Weights by number of places")}
 	worded := make([]campaigns.Difference, len(changes))
 	for i, change := range changes {
 		var words []string
 		key := config.Key{Name: "campaign"}
 		for parts := strings.Split(change.Path, "."); len(parts) > 0; parts = parts[1:] {
-			if key = keyIn(key.Name, parts[0]); key.Name == "pools" { // no key, but what apply makes of the districts
-				words = append(words, v.T("Districts with stock"))
+			if key = keyIn(key.Name, parts[0]); fixed[key.Name] != "" {
+				words = append(words, fixed[key.Name])
 			} else if key.Type != "entries" || words == nil {
 				words = append(words, labelOf(v, key))
 			}
@@ -57,8 +59,8 @@ func wordChanges(v *page.Visit, terms *config.Campaign, changes []campaigns.Diff
 		}
 		worded[i].Change = campaigns.Change{
 			Path:   strings.Join(words, " › "),
-			Before: cmp.Or(v.Word(change.Was), wordSetting(v, key, change.Before)),
-			After:  cmp.Or(v.Word(change.Is), wordSetting(v, key, change.After)),
+			Before: cmp.Or(v.Word(change.Was), wordSetting(v, terms, key, change.Before)),
+			After:  cmp.Or(v.Word(change.Is), wordSetting(v, terms, key, change.After)),
 		}
 	}
 	return worded
@@ -79,7 +81,7 @@ func nameInTerms(terms *config.Campaign, list, id string) string {
 }
 
 // wordSetting writes a file's value as its form offers it.
-func wordSetting(v *page.Visit, key config.Key, value string) string {
+func wordSetting(v *page.Visit, terms *config.Campaign, key config.Key, value string) string {
 	choices := choicesOf(v, key)
 	switch chance, err := config.ParseChance(value); {
 	case value == "":
@@ -93,7 +95,19 @@ func wordSetting(v *page.Visit, key config.Key, value string) string {
 		for i := range ticked {
 			ticked[i] = choices.Label(ticked[i])
 		}
-		return strings.Join(ticked, " × ")
+		if key.Name == "per" {
+			return strings.Join(ticked, " × ")
+		}
+		return strings.Join(ticked, ", ")
+	case key.Type == "choice":
+		value = strings.Trim(value, "[]")
+	case key.Type == "items": // as in {ticket: 1, stamp: 3}
+		items := strings.Split(strings.Trim(value, "{}"), ", ")
+		for i, item := range items {
+			id, count, _ := strings.Cut(item, ": ")
+			items[i] = nameInTerms(terms, "prizes", strings.Trim(id, `"`)) + " × " + count
+		}
+		return strings.Join(items, ", ")
 	}
 	return choices.Label(strings.Trim(value, `"`))
 }

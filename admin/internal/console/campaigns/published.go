@@ -25,7 +25,22 @@ type campaignPage struct {
 	Tasks   []config.Task
 	History []campaigns.HistoryEntry
 	Review  *reviewPart
+	Places  []campaigns.TaskPlace
+	inForce *config.Revision
 	file    string
+}
+
+// Shares says how many times a task's stock and budget count, over all its pools and their weights.
+func (p campaignPage) Shares(task config.Task) int64 { return p.inForce.Shares(&task) }
+
+// PlacesPaused counts a task's places that have a pause of their own.
+func (p campaignPage) PlacesPaused(task string) int {
+	for _, paused := range p.PausedPlaces {
+		if paused.Task == task {
+			return paused.Count
+		}
+	}
+	return 0
 }
 
 // TaskPaused reports whether a task has a pause of its own.
@@ -42,7 +57,7 @@ func openCampaign(v *page.Visit, tab string, f *page.Form) (*campaignPage, error
 		return nil, err
 	}
 	head, err := headOf(v, c.CampaignSummary)
-	return &campaignPage{campaignHead: head, Tab: tab, Terms: campaignTerms{c.Terms.Campaign, c.WorstCase, v}, Form: f, file: c.File}, err
+	return &campaignPage{campaignHead: head, Tab: tab, Terms: campaignTerms{c.Terms.Campaign, c.WorstCase, v}, Form: f, inForce: c.Terms, file: c.File}, err
 }
 
 func showCampaign(v *page.Visit) error {

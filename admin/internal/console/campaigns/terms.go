@@ -1,6 +1,10 @@
 package campaigns
 
 import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/redrain/redrain/admin/internal/campaigns"
@@ -41,6 +45,90 @@ func (t campaignTerms) Pace(perSecond *float64) string {
 		return t.v.T("%.1f an hour", *perSecond*time.Hour.Seconds())
 	}
 	return t.v.T("%.1f a second", *perSecond)
+}
+
+// Weekdays names the marked days from Monday on, and is "" for every day.
+func (t campaignTerms) Weekdays(days config.Days) string {
+	var names []string
+	for i := range days {
+		if day := time.Weekday((i + 1) % len(days)); days[day] {
+			names = append(names, t.v.Lookup(day.String()))
+		}
+	}
+	return t.List(names)
+}
+
+// List joins names with the language's comma.
+func (t campaignTerms) List(names []string) string { return strings.Join(names, t.v.T(", ")) }
+
+func (t campaignTerms) items(counts []config.ItemCount) string {
+	names := make([]string, len(counts))
+	for i, item := range counts {
+		names[i] = t.v.T("%s × %d", t.PrizeOf(item.Prize).Name, item.Count)
+	}
+	return t.List(names)
+}
+
+// sentences are rules in words.
+type sentences []string
+
+func (s *sentences) addIf(applies bool, sentence string) {
+	if applies {
+		*s = append(*s, sentence)
+	}
+}
+
+// TaskRules says how a task differs from one that anyone can try by coming near.
+func (t campaignTerms) TaskRules(task config.Task) (rules sentences) {
+	v := t.v
+	rules.addIf(task.Claim == config.ClaimScan, v.T("Players scan the poster at a place."))
+	rules.addIf(task.Claim == config.ClaimNearScan, v.T("Players come near a place and scan its poster."))
+	rules.addIf(task.Claim == config.ClaimAnywhere, v.T("Players can try from anywhere."))
+	rules.addIf(task.Claim == config.ClaimGrant, v.T("Only your server or staff can give it to a player."))
+	rules.addIf(task.ClaimRadiusMeters > 0, v.T("Players must come within %s m.", strconv.FormatFloat(task.ClaimRadiusMeters, 'f', -1, 64)))
+	rules.addIf(task.Days != config.Days{}, v.T("Only on %s.", t.Weekdays(task.Days)))
+	rules.addIf(len(task.Audience) > 0, v.T("Only for these groups: %s.", t.List(task.Audience)))
+	rules.addIf(len(task.Requires) > 0, v.T("A player must hold %s.", t.items(task.Requires)))
+	rules.addIf(len(task.Costs) > 0, v.T("Each try spends %s, whether it wins or not.", t.items(task.Costs)))
+	rules.addIf(task.Tries == 0, v.T("The task does not limit a player’s tries."))
+	rules.addIf(task.Tries > 0 && (len(task.Costs) > 0 || !task.Claim.HasPoints()), v.T("Tries for each player in each round, at each place if it has any: %d.", task.Tries))
+	rules.addIf(task.WeighByPoints, v.T("Each district’s stock and budget are multiplied by its number of places."))
+	rules.addIf(len(task.Weights) > 0, v.T("Stock and budget are multiplied by weights: %s. All others have 1.", t.weights(task.Weights)))
+	return rules
+}
+
+func (t campaignTerms) weights(weights map[string]int64) string {
+	const named = 5
+	var names []string
+	for _, area := range slices.Sorted(maps.Keys(weights)) {
+		if len(names) == named {
+			return t.v.T("%s and %d more", t.List(names), len(weights)-named)
+		}
+		names = append(names, t.v.T("%s × %d", area, weights[area]))
+	}
+	return t.List(names)
+}
+
+// TasksWithRules lists those of which TaskRules has something to say, or that have stock for each place.
+func (t campaignTerms) TasksWithRules() []config.Task {
+	return slices.DeleteFunc(slices.Clone(t.Tasks), func(task config.Task) bool { return !task.PerPOI && t.TaskRules(task) == nil })
+}
+
+// PrizeRules says what narrows the amounts of a cash prize, or the use of a coupon.
+func (t campaignTerms) PrizeRules(prize *config.Prize) (rules sentences) {
+	const day = 24 * time.Hour
+	v, validFor := t.v, prize.ValidFor.String()
+	if prize.ValidFor%time.Hour == 0 {
+		validFor = v.T("%d h", int64(prize.ValidFor/time.Hour))
+	}
+	if prize.ValidFor > day && prize.ValidFor%day == 0 {
+		validFor = v.T("%d days", int64(prize.ValidFor/day))
+	}
+	rules.addIf(prize.StepMinor > 0, v.T("In steps of %s.", t.Money(prize.StepMinor)))
+	rules.addIf(prize.ValidFor > 0, v.T("Valid for %s after the win.", validFor))
+	rules.addIf(prize.ValidFor > 0 && !prize.Expires.IsZero(), v.T("Never valid after %s.", t.Local(prize.Expires)))
+	rules.addIf(prize.RedeemAt != "", v.T("Redeemed only at the stores of the set %s.", prize.RedeemAt))
+	return rules
 }
 
 func chanceInPercent(chance config.Chance) string { return (100 * chance).String() }

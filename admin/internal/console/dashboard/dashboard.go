@@ -63,7 +63,7 @@ func showDashboard(v *page.Visit) (err error) {
 		if len(list.Campaigns) == 0 {
 			return v.Render("dashboard-start", nil)
 		}
-		p.offer(list.Campaigns, v.Now())
+		p.offer(v, list.Campaigns)
 	}
 	p.Form.Values = url.Values{"campaign": {p.Form.Get("campaign")}, "range": {cmp.Or(p.Form.Get("range"), "1h")}, "cursor": {p.Form.Get("cursor")}}
 	if err := p.read(v); err != nil {
@@ -73,9 +73,10 @@ func showDashboard(v *page.Visit) (err error) {
 }
 
 // offer chooses, unless the query has, a campaign that runs, or else the one nearest in time.
-func (p *dashboardPage) offer(list []campaigns.CampaignSummary, now time.Time) {
+func (p *dashboardPage) offer(v *page.Visit, list []campaigns.CampaignSummary) {
+	now := v.Now()
 	for _, c := range list {
-		p.Campaigns = append(p.Campaigns, page.NewOption(c.ID, c.Name))
+		p.Campaigns = append(p.Campaigns, page.NewOption(c.ID, v.CampaignName(c.Name, c.Test)))
 	}
 	distance := func(c campaigns.CampaignSummary) time.Duration { return max(0, c.Start.Sub(now), now.Sub(c.End)) }
 	nearest := slices.MinFunc(list, func(a, b campaigns.CampaignSummary) int {
@@ -125,8 +126,9 @@ func (p *dashboardPage) listRefusals(v *page.Visit) {
 	reasons := map[string]string{
 		"key_reused": v.T("The app reused a request key"), "not_found": v.T("No such task or place"), "blocked": v.T("The player is blocked"),
 		"not_live": v.T("Paused, or outside a round"), "inaccurate": v.T("The position was too vague"), "too_far": v.T("Too far from the place"),
-		"too_fast": v.T("Moving too fast"), "already_tried": v.T("Already tried this place"), "limit_reached": v.T("The player has won enough"),
+		"too_fast": v.T("Moving too fast"), "already_tried": v.T("Already tried this place"), "limit_reached": v.T("The player has reached a limit"),
 		"cooling_down": v.T("Too soon after a win"), "sold_out": v.T("Nothing left to win"), "held_back": v.T("Held back to keep the pace"),
+		"not_eligible": v.T("The task is not open to the player"), "wrong_code": v.T("The poster’s code was wrong"), "missing_items": v.T("The player lacks the items"),
 	}
 	for _, code := range slices.Sorted(maps.Keys(p.Activity.Refusals)) {
 		p.Refusals = append(p.Refusals, refusalCount{code, cmp.Or(reasons[code], code), p.Activity.Refusals[code]})

@@ -134,5 +134,13 @@ func (v *Visit) Say(m message.Message) string {
 	return strings.Join(lines, "\n")
 }
 
+// CampaignName names a campaign in a list, where a test must not pass for the real one.
+func (v *Visit) CampaignName(name string, test bool) string {
+	if test {
+		return v.T("%s (test)", name)
+	}
+	return name
+}
+
 // Ref returns the id in the page's path.
 func (v *Visit) Ref() action.Ref { return action.Ref{ID: v.R.PathValue("id")} }

@@ -37,7 +37,7 @@ func loadUploadForm(v *page.Visit, f *page.Form) (p uploadFormPage, err error) {
 		var list campaigns.CodePrizeList
 		list, err = v.Campaigns.CodePrizes(v.Ctx, v.Actor)
 		for _, prize := range list.Prizes {
-			p.Prizes = append(p.Prizes, page.NewOption(prize.Campaign+"/"+prize.Prize, prize.CampaignName+" · "+prize.PrizeName))
+			p.Prizes = append(p.Prizes, page.NewOption(prize.Campaign+"/"+prize.Prize, v.CampaignName(prize.CampaignName, prize.Test)+" · "+prize.PrizeName))
 		}
 	case "districts":
 	default:

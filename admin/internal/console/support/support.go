@@ -67,7 +67,7 @@ func loadCommon(v *page.Visit, campaign string) (b common, err error) {
 	b.Names = namesByID{}
 	var latestStart time.Time
 	for _, c := range list.Campaigns {
-		b.Campaigns, b.Names[c.ID], b.latest = append(b.Campaigns, page.NewOption(c.ID, c.Name)), c.Name, cmp.Or(b.latest, c.ID)
+		b.Campaigns, b.Names[c.ID], b.latest = append(b.Campaigns, page.NewOption(c.ID, v.CampaignName(c.Name, c.Test))), c.Name, cmp.Or(b.latest, c.ID)
 		if c.Start.After(latestStart) && !c.Start.After(v.Now()) {
 			b.latest, latestStart = c.ID, c.Start
 		}

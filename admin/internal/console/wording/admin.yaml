@@ -248,6 +248,15 @@ bad_overload_step:
   zh: 请选择本页列出的级别。
 
 # The districts that have stock, in the difference between two versions.
+no_task:
+  zh: 活动“{1}”没有任务“{2}”。
+task_without_places:
+  en: The task “{1}” has no places.
+  zh: 任务“{1}”没有点位。
+no_place:
+  zh: 任务“{2}”的点位集“{1}”中没有 ID 为“{3}”的点位。
+place_left_out:
+  zh: 任务“{1}”不包含点位“{2}”：它在任务的区域之外，或尚未分到库存。
 places:
   en: "Places: {1}"
   zh: "{1} 个点位"
