@@ -134,7 +134,7 @@ func TestTheDigestCoversPlacesAndWeights(t *testing.T) {
 		if places == digest(snowAtEach()...) || points == digest(byPoints...) {
 			t.Error("an import that raises the cost has left a digest as it was")
 		}
-		same(r, "DIGEST", digest()) // as in the first release
+		same(r, "d44fcfec8f57beb8ae4a4c38aeebbe1a", digest()) // a review outlasts an upgrade
 	})
 }
 

@@ -106,7 +106,7 @@ func TestATaskFormFollowsItsClaim(t *testing.T) {
 	b.Fill("weights", "a: 2", "claim_radius", "30", "claim", "anywhere", "costs.card", "two")
 	hidden(b, "#pois", "#weights", "#claim_radius", "#only-districts", "[name=per][value=poi]")
 	b.Follow("#save")
-	b.See("[name=costs] .error", "two")
+	b.See("[name=costs] .error", "whole number from 1")
 	b.Fill("costs.card", "2", "requires.card", "0")
 	b.Follow("#save")
 	b.Open(draft + "file")
