@@ -10,6 +10,12 @@ import (
 	"github.com/redrain/redrain/poi/internal/chunk"
 )
 
+// Attributes are a POI's texts beside its name, such as its address, packed into a comparable value.
+type Attributes = attribute.List
+
+// NewAttributes checks and packs attributes. One whose value is empty is left out.
+func NewAttributes(values map[string]string) (Attributes, error) { return attribute.New(values) }
+
 // Details is all that is known of a POI. Nothing in it is shared or mapped.
 type Details struct {
 	ID, Name   string
@@ -28,7 +34,7 @@ func (ix *Index) Details(set, id string) (Details, bool) {
 	if table, ok := ix.attributes[set]; ok {
 		packed, _ = table.Get(id)
 	}
-	return Details{ID: id, Name: string(row.Name), Point: row.Point(), Districts: districts, Attributes: attribute.List(packed).Map()}, true
+	return Details{ID: id, Name: string(row.Name), Point: row.Point(), Districts: districts, Attributes: Attributes(packed).Map()}, true
 }
 
 // Details returns one POI of a set, or false if the set has none with that id.
@@ -84,5 +90,5 @@ func (s *Store) AttributeNames(ctx context.Context, set string) ([]string, error
 }
 
 func detailsOf(r chunk.Record, districts geo.DistrictChain) Details {
-	return Details{ID: string(r.ID), Name: string(r.Name), Point: r.Point(), Districts: districts, Attributes: attribute.List(r.Attributes).Map()}
+	return Details{ID: string(r.ID), Name: string(r.Name), Point: r.Point(), Districts: districts, Attributes: Attributes(r.Attributes).Map()}
 }

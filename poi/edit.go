@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/redrain/redrain/geo"
+	"github.com/redrain/redrain/poi/internal/attribute"
 	"github.com/redrain/redrain/poi/internal/chunk"
 	"github.com/redrain/redrain/poi/internal/poifile"
 	"github.com/redrain/redrain/poi/internal/store"
@@ -16,9 +17,10 @@ import (
 
 // What [Store.Edit] refuses, so that an export can always be imported again.
 var (
-	ErrBadID     = errors.New("must be 1 to 128 bytes of text, on one line and without spaces around it")
-	ErrBadName   = errors.New("must be at most 1,024 bytes of text, on one line")
-	ErrLastPoint = errors.New("a set cannot be empty; add another point first")
+	ErrBadID             = errors.New("must be 1 to 128 bytes of text, on one line and without spaces around it")
+	ErrBadName           = errors.New("must be at most 1,024 bytes of text, on one line")
+	ErrLastPoint         = errors.New("a set cannot be empty; add another point first")
+	ErrTooManyAttributes = attribute.ErrTooMany
 )
 
 // Edit adds, changes or removes the point with an id. Change gets nil for a point that
@@ -96,7 +98,13 @@ func (e *edit) apply(old *SamplePoint, district []byte) error {
 	if err := (geo.Point{Lat: p.Lat, Lng: p.Lng}).Check(); err != nil {
 		return err
 	}
-	return e.keep(chunk.Record{ID: e.id, Name: []byte(p.Name), District: district, Lat: chunk.Units(p.Lat), Lng: chunk.Units(p.Lng)})
+	attributes, err := attribute.New(p.Attributes.Map()) // any string converts to Attributes
+	if err != nil {
+		return err
+	}
+	return e.keep(chunk.Record{
+		ID: e.id, Name: []byte(p.Name), District: district, Lat: chunk.Units(p.Lat), Lng: chunk.Units(p.Lng), Attributes: []byte(attributes),
+	})
 }
 
 func (e *edit) keep(r chunk.Record) error {

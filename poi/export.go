@@ -7,6 +7,7 @@ import (
 
 	"github.com/redrain/redrain/geo"
 	"github.com/redrain/redrain/internal/table"
+	"github.com/redrain/redrain/poi/internal/attribute"
 	"github.com/redrain/redrain/poi/internal/chunk"
 	"github.com/redrain/redrain/poi/internal/poifile"
 )
@@ -18,9 +19,9 @@ type ExportOptions struct {
 	Format string // "csv", which is the default, "xlsx" or "json"
 }
 
-// ExportPOIs streams a set with the columns id, name, lat, lng and
-// district, by id. In CSV, text that a spreadsheet would run gets an apostrophe in
-// front, which ImportPOIs takes off again.
+// ExportPOIs streams a set with the columns id, name, lat, lng, district and one
+// for each attribute, by id. In CSV, text that a spreadsheet would run gets an
+// apostrophe in front, which ImportPOIs takes off again.
 func (s *Store) ExportPOIs(ctx context.Context, out io.Writer, options ExportOptions) (err error) {
 	version, err := s.stored.Version(ctx, options.Set)
 	if err != nil {
@@ -30,7 +31,11 @@ func (s *Store) ExportPOIs(ctx context.Context, out io.Writer, options ExportOpt
 	if err != nil {
 		return err
 	}
-	rows, err := table.NewWriter(out, options.Format, "pois", poifile.ExportHeader())
+	names, err := s.stored.AttributeNames(ctx, version)
+	if err != nil {
+		return err
+	}
+	rows, err := table.NewWriter(out, options.Format, "pois", append(poifile.ExportHeader(), names...))
 	if err != nil {
 		return err
 	}
@@ -42,6 +47,9 @@ func (s *Store) ExportPOIs(ctx context.Context, out io.Writer, options ExportOpt
 		rows.Float(chunk.Degrees(chunk.Units(p.Lat)))
 		rows.Float(chunk.Degrees(chunk.Units(p.Lng)))
 		rows.Text(districts.Chain(r).Smallest())
+		for _, name := range names {
+			rows.Bytes(attribute.Value(r.Attributes, name))
+		}
 		return rows.EndRow()
 	})
 	if err != nil {

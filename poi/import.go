@@ -41,7 +41,7 @@ type (
 // them to it, all or nothing. Its memory does not grow with the file. A fault
 // of the file is a *FileError.
 func (s *Store) ImportPOIs(ctx context.Context, file io.Reader, options ImportOptions) (ImportReport, error) {
-	upload, err := ReadPOIs(ctx, file, options)
+	upload, err := s.ReadPOIs(ctx, file, options)
 	if err != nil {
 		return ImportReport{}, err
 	}
@@ -50,7 +50,17 @@ func (s *Store) ImportPOIs(ctx context.Context, file io.Reader, options ImportOp
 
 // ReadPOIs reads a file to its end. The Upload must be imported or closed.
 func ReadPOIs(ctx context.Context, file io.Reader, options ImportOptions) (*Upload, error) {
-	return importer.ReadPOIs(ctx, file, options)
+	return importer.ReadPOIs(ctx, file, options, nil)
+}
+
+// ReadPOIs is the function [ReadPOIs] for a set that may exist. Unless the
+// options name attributes, it keeps the columns of those that the set has.
+func (s *Store) ReadPOIs(ctx context.Context, file io.Reader, options ImportOptions) (*Upload, error) {
+	names, err := s.AttributeNames(ctx, options.Set)
+	if err != nil {
+		return nil, err
+	}
+	return importer.ReadPOIs(ctx, file, options, names)
 }
 
 // Import stores an upload, and closes it. If usedBy names campaigns that depend on the

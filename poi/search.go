@@ -43,5 +43,5 @@ func (s *Store) Search(ctx context.Context, q Search) (found []SamplePoint, err 
 }
 
 func sampleOf(r chunk.Record) SamplePoint {
-	return SamplePoint{ID: string(r.ID), Name: string(r.Name), Lat: chunk.Degrees(r.Lat), Lng: chunk.Degrees(r.Lng)}
+	return SamplePoint{ID: string(r.ID), Name: string(r.Name), Lat: chunk.Degrees(r.Lat), Lng: chunk.Degrees(r.Lng), Attributes: Attributes(r.Attributes)}
 }

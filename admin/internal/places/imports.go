@@ -37,7 +37,7 @@ var importPOIs = action.NoRoute(action.Operate).Audited("pois.import", "Imported
 
 // ImportPOIs replaces a set, or adds to it.
 func (s *Service) ImportPOIs(ctx context.Context, actor action.Actor, file io.Reader, o poi.ImportOptions) (poi.ImportReport, error) {
-	return s.importPOIs(ctx, actor, o.Set, o.DryRun, func() (*poi.Upload, error) { return poi.ReadPOIs(ctx, file, o) })
+	return s.importPOIs(ctx, actor, o.Set, o.DryRun, func() (*poi.Upload, error) { return s.places.ReadPOIs(ctx, file, o) })
 }
 
 // ImportUpload is ImportPOIs for a file that has been read. The caller closes the upload.
@@ -57,7 +57,11 @@ func (s *Service) importPOIs(ctx context.Context, actor action.Actor, set string
 		if err == nil {
 			report, err = s.storePOIs(ctx, read)
 		}
-		return audit.Changed(map[string]int64{"points": before.Points}, map[string]int64{"points": report.Total, "imported": report.Imported}), err
+		after := map[string]any{"points": report.Total, "imported": report.Imported}
+		if len(report.Attributes) > 0 { // players can see them, so the log says who chose them
+			after["attributes"] = report.Attributes
+		}
+		return audit.Changed(map[string]int64{"points": before.Points}, after), err
 	})
 	return report, err
 }
@@ -83,11 +87,14 @@ func usesOfPlaces(revisions []*config.Revision, now time.Time) (uses []poi.Use) 
 			if !now.Before(revision.Campaign.End) || !now.Before(task.End) {
 				continue
 			}
-			use := poi.Use{Campaign: revision.Campaign.ID, Task: task.ID, Set: task.Set}
+			use := poi.Use{Campaign: revision.Campaign.ID, Task: task.ID, Set: task.Set, Places: revision.Places[task.ID]}
 			if task.PerDistrict || len(task.Districts) > 0 {
 				use.Pool = func(districts geo.DistrictChain) (string, bool) {
 					district, live := revision.DistrictFor(task, districts)
-					return task.Pool("", config.Round{}, district).District, live
+					if !task.PerDistrict {
+						district = ""
+					}
+					return district, live
 				}
 			}
 			uses = append(uses, use)

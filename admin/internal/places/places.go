@@ -67,7 +67,8 @@ func (s *Service) Sets(ctx context.Context, actor action.Actor) (SetList, error)
 // SetDetail is a set and what depends on it.
 type SetDetail struct {
 	poi.Set
-	UsedBy []string `json:"used_by" doc:"The published campaigns that use it and have not ended."`
+	UsedBy     []string `json:"used_by" doc:"The published campaigns that use it and have not ended."`
+	Attributes []string `json:"attributes" doc:"The names of those that its points have."`
 }
 
 // FitsSheet reports whether the set can be exported as a workbook.
@@ -84,8 +85,12 @@ func (s *Service) Set(ctx context.Context, actor action.Actor, ref action.Ref) (
 	if err != nil || set.ID == "" {
 		return SetDetail{}, cmp.Or(err, placeRefusal(poi.ErrNoSet))
 	}
+	names, err := s.places.AttributeNames(ctx, set.ID)
+	if err != nil {
+		return SetDetail{}, err
+	}
 	revisions, err := s.published.All(ctx)
-	return SetDetail{set, append([]string{}, campaignsOn(set.ID, revisions, s.now())...)}, err
+	return SetDetail{set, append([]string{}, campaignsOn(set.ID, revisions, s.now())...), append([]string{}, names...)}, err
 }
 
 // setExport asks for a set as a file.
@@ -148,6 +153,8 @@ func placeRefusal(err error) error {
 		return action.Invalid("poi", "admin:bad_point_id", "%s", poi.ErrBadID)
 	case errors.Is(err, poi.ErrBadName):
 		return action.Invalid("name", "admin:bad_point_name", "%s", poi.ErrBadName)
+	case errors.Is(err, poi.ErrTooManyAttributes):
+		return action.RefuseFor(action.CodeInvalid, "attributes", poi.ErrTooManyAttributes)
 	case errors.Is(err, poi.ErrLastPoint):
 		return action.Refuse(codeLastPoint, "admin:last_point", "%s", poi.ErrLastPoint)
 	}

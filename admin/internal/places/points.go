@@ -3,6 +3,7 @@ package places
 import (
 	"cmp"
 	"context"
+	"maps"
 	"math"
 
 	"github.com/redrain/redrain/admin/internal/action"
@@ -59,6 +60,8 @@ type PointEdit struct {
 	Lat   *float64 `json:"lat"`
 	Lng   *float64 `json:"lng"`
 	Datum string   `json:"datum,omitempty" doc:"Of lat and lng: wgs84, which is the default, gcj02 or bd09."`
+
+	Attributes map[string]string `json:"attributes,omitempty" doc:"Texts that players can see. An empty one is removed, and those not named stay."`
 }
 
 // PointChange is a point before and after, in WGS-84. It is null where it was or is not there.
@@ -76,20 +79,20 @@ func (s *Service) AddPoint(ctx context.Context, actor action.Actor, in PointEdit
 		if old != nil {
 			return nil, action.RefuseFor(codePointTaken, "poi", message.New("admin:point_taken", "the set already has a point with this id"))
 		}
-		return in.point("")
+		return in.point(poi.SamplePoint{})
 	})
 }
 
-var movePoint = action.Route("POST /sets/{id}/points/move", action.Operate, "Move or rename a point").
+var movePoint = action.Route("POST /sets/{id}/points/move", action.Operate, "Move or rename a point, or change its attributes").
 	Audited("poi.move", "Moved or renamed a point")
 
-// MovePoint moves or renames a point. It keeps its id, so players' tries at it still count.
+// MovePoint changes a point. It keeps its id, so players' tries at it still count.
 func (s *Service) MovePoint(ctx context.Context, actor action.Actor, in PointEdit) (PointChange, error) {
 	return s.editPoint(ctx, actor, movePoint, in.PointRef, func(old *poi.SamplePoint) (*poi.SamplePoint, error) {
 		if old == nil {
 			return nil, errNoPoint
 		}
-		return in.point(old.Name)
+		return in.point(*old)
 	})
 }
 
@@ -120,13 +123,19 @@ func (s *Service) editPoint(ctx context.Context, actor action.Actor, what action
 	return made, err
 }
 
-func (in PointEdit) point(oldName string) (*poi.SamplePoint, error) {
+func (in PointEdit) point(old poi.SamplePoint) (*poi.SamplePoint, error) {
 	datum, err := ReadDatum(in.Datum)
 	if err := cmp.Or(checkDegrees("lat", in.Lat, 90), checkDegrees("lng", in.Lng, 180), err); err != nil {
 		return nil, err
 	}
+	values := old.Attributes.Map()
+	maps.Copy(values, in.Attributes)
+	attributes, err := poi.NewAttributes(values)
+	if err != nil {
+		return nil, action.RefuseFor(action.CodeInvalid, "attributes", err)
+	}
 	at := datum.ToWGS84(geo.Point{Lat: *in.Lat, Lng: *in.Lng})
-	return &poi.SamplePoint{ID: in.POI, Name: *cmp.Or(in.Name, &oldName), Lat: at.Lat, Lng: at.Lng}, nil
+	return &poi.SamplePoint{ID: in.POI, Name: *cmp.Or(in.Name, &old.Name), Lat: at.Lat, Lng: at.Lng, Attributes: attributes}, nil
 }
 
 func checkDegrees(field string, degrees *float64, most float64) error {

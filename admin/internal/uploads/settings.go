@@ -21,6 +21,9 @@ type UploadSettings struct {
 	Sheet       string `json:"sheet,omitempty" query:"sheet"`
 	Encoding    string `json:"encoding,omitempty" query:"encoding"`
 
+	Attributes string   `json:"attributes,omitempty" query:"attributes" doc:"For POIs: the columns that players can see, as A,B or NAME=A. By default those that the set has already; - for none."`
+	Where      []string `json:"where,omitempty" query:"where" doc:"For POIs: each is COLUMN=VALUE. A row is taken if it has one of the values of each column."`
+
 	IDProperty   string `json:"id_property,omitempty" query:"id_property" doc:"For districts."`
 	NameProperty string `json:"name_property,omitempty" query:"name_property" doc:"For districts."`
 
@@ -69,6 +72,7 @@ func (s UploadSettings) misplaced(kind string) string {
 	return cmp.Or(
 		unless(pois, s.Set != "", "set"), unless(pois, s.Append, "append"), unless(pois, s.Columns != "", "columns"),
 		unless(pois, s.SkipInvalid, "skip_invalid"), unless(pois, s.AllowShrink, "allow_shrink"),
+		unless(pois, s.Attributes != "", "attributes"), unless(pois, len(s.Where) > 0, "where"),
 		unless(!codes, s.Order != "", "order"), unless(!codes, s.Datum != "", "datum"), unless(!districts, s.Sheet != "", "sheet"),
 		unless(districts, s.IDProperty != "", "id_property"), unless(districts, s.NameProperty != "", "name_property"),
 		unless(codes, s.Campaign != "", "campaign"), unless(codes, s.Prize != "", "prize"), unless(codes, s.Column != "", "column"))

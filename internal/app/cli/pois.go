@@ -26,6 +26,8 @@ type importPOIsCommand struct {
 	AllowShrink bool       `help:"Let --skip-invalid halve a set that a campaign uses."`
 	Errors      string     `placeholder:"FILE" help:"Write all bad rows to this CSV file."`
 	Columns     string     `placeholder:"id=A,name=B,lat=C,lng=D" help:"Columns by name, or by number from 1, where the header does not tell."`
+	Attributes  string     `placeholder:"A,B" help:"Columns to keep with each point, which players can see. By default those that the set has already; - for none."`
+	Where       []string   `placeholder:"COLUMN=VALUE" sep:"none" help:"Take only these rows. Repeat it to allow more values, or to ask of more columns."`
 	Order       string     `placeholder:"lat,lng" help:"Which coordinate comes first where nothing tells: lat,lng or lng,lat."`
 	Sheet       string     `placeholder:"NAME" help:"A workbook's sheet, by name or by number from 1."`
 	Encoding    string     `placeholder:"NAME" help:"The text's encoding, such as big5, where its content does not tell."`
@@ -34,6 +36,7 @@ type importPOIsCommand struct {
 func (*importPOIsCommand) Help() string {
 	return examples("import pois stores.csv --set stores",
 		"import pois stores.xlsx --set stores --datum gcj02 --dry-run",
+		"import pois stores.csv --set stores --attributes address,hours --where city=Paris --where city=Lyon",
 		"import pois stores.csv --set stores --skip-invalid --errors bad.csv")
 }
 
@@ -45,7 +48,7 @@ func (c *importPOIsCommand) Run(e *env) error {
 	defer file.Close()
 	options := poi.ImportOptions{
 		Set: c.Set, Datum: c.Datum, Append: c.Append, DryRun: c.DryRun, SkipInvalid: c.SkipInvalid, AllowShrink: c.AllowShrink,
-		Columns: c.Columns, Order: c.Order, Sheet: c.Sheet, Encoding: c.Encoding,
+		Columns: c.Columns, Order: c.Order, Sheet: c.Sheet, Encoding: c.Encoding, Attributes: c.Attributes, Where: c.Where,
 	}
 	if e.DB == "" { // the system's temporary folder is often held in memory
 		options.ScratchDir = existingFolder(e.settings().DataDir)
@@ -107,10 +110,19 @@ func (c *importPOIsCommand) describe(t *text, report poi.ImportReport) {
 	if !c.Append && (report.Removed > 0 || report.Added < report.Total) {
 		t.line("Changes: %s added, %s removed, %s moved.", count(report.Added, "point"), count(report.Removed, "point"), count(report.Moved, "point"))
 	}
+	if report.Changed > 0 {
+		t.line("Attributes change at %s.", count(report.Changed, "point"))
+	}
+	if len(c.Where) > 0 {
+		t.line("Left out by --where: %s.", count(report.Filtered, "row"))
+	}
 	if report.Skipped+report.Duplicates > 0 {
 		t.line("Left out: %s and %s.", count(report.Skipped, "bad row"), count(report.Duplicates, "repeat"))
 	}
 	t.line("Columns: %s", describeColumns(report.Columns))
+	if len(report.Attributes) > 0 {
+		t.line("Attributes, which players can see: %s", strings.Join(report.Attributes, ", "))
+	}
 	form := report.Encoding
 	if report.Sheet != "" {
 		form = fmt.Sprintf("sheet %q", report.Sheet)

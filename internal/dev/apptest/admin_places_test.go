@@ -152,6 +152,26 @@ func TestPointsAreFoundAndEdited(t *testing.T) {
 	})
 }
 
+func TestAttributesAreUploadedListedAndEdited(t *testing.T) {
+	t.Parallel()
+	apptest.EachDatabase(t, func(t *testing.T, n *apptest.Node) {
+		c, points := as(n, admin.Operator), api+"/sets/cafes/points"
+		const file = "id,lat,lng,city,hours\na,48.8,2.3,Paris,9-5\nb,45.7,4.8,Lyon,\nc,43.3,5.3,Nice,8-4\n"
+		c.Post(api+"/uploads?kind=districts&where=a=b", file).Refused(400, "invalid_request", "where")
+		upload := sendUpload(c, "kind=pois&set=cafes&attributes=city,hours&where=city=Paris&where=city=Lyon", file)
+		settled(t, c, upload).Want(200, `{"findings":{"pois":{"total":2,"filtered":1},"preview":{"sample":[{"attributes":{"hours":"9-5"}},{}]}}}`)
+		c.Post(upload+"/confirm", `{"turn":1}`)
+		settled(t, c, upload).Want(200, `{"stage":"done"}`)
+
+		c.Post(points+"/move", `{"poi":"a","lat":48,"lng":2,"attributes":{"hours":"","clue":"up"}}`).Want(200, `{"before":{"attributes":{"hours":"9-5"}}}`)
+		c.Post(points+"/move", `{"poi":"a","lat":49,"lng":2}`).Want(200, `{"after":{"attributes":{"city":"Paris","clue":"up"}}}`)
+		c.Post(points, `{"poi":"d","lat":49,"lng":2,"attributes":{"clue":"\u0000"}}`).Refused(400, "invalid_request", "clue")
+		c.Get(api+"/sets/cafes").Want(200, `{"attributes":["city","clue"]}`)
+		c.Get(points).Want(200, `{"points":[{"attributes":{"clue":"up"}},{"attributes":{"city":"Lyon"}}]}`)
+		c.Get(api+"/sets/cafes/map").Want(200, `{"points":[{"attributes":{"clue":"up"}},{}]}`)
+	})
+}
+
 func TestOutlinesFollowTheViewAndTheBoundaries(t *testing.T) {
 	t.Parallel()
 	n := apptest.Start(t, node.Settings{})

@@ -11,12 +11,14 @@ import (
 	"encoding/json"
 	"iter"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/redrain/redrain/internal/message"
+	"github.com/redrain/redrain/poi/internal/phrase"
 )
 
 // With these limits, the largest POI still fits a record of package extsort.
@@ -29,17 +31,20 @@ const (
 // ErrTooMany says that a set would have more than MaxNames.
 var ErrTooMany = message.Errorf("places:many_attributes", "a set can have at most %d different attributes; keep fewer", MaxNames)
 
+// nameForm has a letter, unlike a column's number, and does not start as a formula does.
+var nameForm = regexp.MustCompile(`^(?:[\pN_]\P{Cc}*)?\pL\P{Cc}*$`)
+
 // List is the attributes of one POI. It is comparable, and in JSON an object of texts.
 type List string
 
-// New checks attributes and packs them. As in a file, spaces around a
-// value do not count, and an attribute without a value is left out.
+// New checks attributes and packs them. It reads values as an import would, so that
+// an export gives them again: spaces around one do not count, and NULL is none.
 func New(values map[string]string) (List, error) {
 	var packed []byte
 	var count int
 	for _, name := range slices.Sorted(maps.Keys(values)) {
-		value := strings.TrimSpace(strings.ReplaceAll(values[name], "\r\n", "\n"))
-		if value == "" {
+		value := strings.TrimSpace(WithLineFeeds(values[name]))
+		if value == "" || phrase.MeansNone(value) {
 			continue
 		}
 		if count++; count > MaxNames {
@@ -58,16 +63,24 @@ func New(values map[string]string) (List, error) {
 
 func isUnprintable(c rune) bool { return c < ' ' && c != '\t' && c != '\r' && c != '\n' }
 
-// CheckName refuses a name that could not head a column of an export and be chosen from it again.
+// WithLineFeeds writes every line break in the same way, whichever system or browser made it.
+func WithLineFeeds(value string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(value, "\r\n", "\n"), "\r", "\n")
+}
+
+// NameFrom turns a column's heading into one line without the signs that a name cannot hold.
+func NameFrom(heading string) string {
+	return strings.Join(strings.FieldsFunc(heading, func(c rune) bool { return c == ',' || c == '=' || unicode.IsSpace(c) }), " ")
+}
+
+// CheckName refuses a name that could not head a column of an export without changing how that is read.
 func CheckName(name string) error {
 	switch strings.ToLower(name) {
-	case "id", "name", "lat", "lng", "district":
+	case "id", "name", "lat", "lng", "district", "geometry", "datum", "crs":
 		return message.New("places:taken_attribute_name", "%q cannot name an attribute, because every point has that already", name)
 	}
-	first, _ := utf8.DecodeRuneInString(name)
-	if !unicode.IsLetter(first) || len(name) > MaxNameBytes || name != strings.TrimSpace(name) || !utf8.ValidString(name) ||
-		strings.ContainsAny(name, ",=") || strings.ContainsFunc(name, unicode.IsControl) {
-		return message.New("places:bad_attribute_name", "%.80q cannot name an attribute; use at most %d bytes on one line, with a letter first and no comma or =", name, MaxNameBytes)
+	if !nameForm.MatchString(name) || len(name) > MaxNameBytes || name != NameFrom(name) || !utf8.ValidString(name) {
+		return message.New("places:bad_attribute_name", "%.80q cannot name an attribute, which takes a word or a few, of at most %d bytes and without a comma or =", name, MaxNameBytes)
 	}
 	return nil
 }

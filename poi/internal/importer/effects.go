@@ -19,7 +19,12 @@ type Use struct {
 	// Pool says whether the task is live on a point in these districts, and from
 	// which district's pools that draws. It is nil if districts do not matter to the task.
 	Pool func(geo.DistrictChain) (district string, live bool)
+	// Places are the sorted ids of the POIs that have pools. It is nil unless the task has pools for each POI.
+	Places []string
 }
+
+// mark stands for the use in a placement.
+func (u Use) mark() string { return "\x00" + u.Campaign + "/" + u.Task + "\x00" }
 
 // Effect says what an import does to the points of one campaign. A POI counts once for each task on it.
 type Effect struct {
@@ -31,6 +36,8 @@ type Effect struct {
 	Gained     int64    `json:"gained"`   // come onto it
 	Repooled   int64    `json:"repooled"` // stay, but draw from another district's pools
 	LeftOut    int64    `json:"left_out"` // are new, and lie outside their task's districts
+
+	WithoutPools int64 `json:"without_pools,omitempty"` // are new, and get their own pools when the campaign is next applied
 }
 
 // String returns the effect as a warning of the report.
@@ -44,6 +51,7 @@ func (e Effect) warning() message.Message {
 	}{
 		{e.Lost, "taken off the map"}, {e.Gained, "put on the map"},
 		{e.Repooled, "moved to another district's pools"}, {e.LeftOut, "added outside the task's districts and left out"},
+		{e.WithoutPools, "added without pools, and left out until the campaign is applied again"},
 	} {
 		if part.count > 0 {
 			parts = append(parts, phrase.Count(part.count, "point").Text+" "+part.what)
@@ -57,6 +65,23 @@ func (e Effect) warning() message.Message {
 type placement struct {
 	exists    bool
 	districts geo.DistrictChain
+	unpooled  string // the marks of the uses whose Places lack it
+}
+
+// placeLists are the uses of one set that have Places.
+type placeLists []Use
+
+func (im Importer) placeListsOf(set string) placeLists {
+	return slices.DeleteFunc(slices.Clone(im.Uses), func(use Use) bool { return use.Set != set || use.Places == nil })
+}
+
+func (lists placeLists) lacking(id []byte) (marks string) {
+	for _, use := range lists {
+		if _, found := slices.BinarySearch(use.Places, string(id)); !found {
+			marks += use.mark()
+		}
+	}
+	return marks
 }
 
 // transitions counts the POIs of one set by their placement before and after an import.
@@ -69,11 +94,14 @@ func (u Use) pool(p placement) (district string, live bool) {
 	return u.Pool(p.districts)
 }
 
+func (u Use) hasPools(p placement) bool { return !strings.Contains(p.unpooled, u.mark()) }
+
 func (e *Effect) add(use Use, counts transitions) {
 	before := e.changes()
 	for pair, points := range counts {
-		oldPool, wasLive := use.pool(pair[0])
-		newPool, isLive := use.pool(pair[1])
+		oldPool, wasInDistricts := use.pool(pair[0])
+		newPool, inDistricts := use.pool(pair[1])
+		wasLive, isLive := wasInDistricts && use.hasPools(pair[0]), inDistricts && use.hasPools(pair[1])
 		if wasLive {
 			e.LiveBefore += points
 		}
@@ -84,6 +112,8 @@ func (e *Effect) add(use Use, counts transitions) {
 			e.Gained += points
 		case isLive && oldPool != newPool:
 			e.Repooled += points
+		case !pair[0].exists && inDistricts:
+			e.WithoutPools += points
 		case !pair[0].exists:
 			e.LeftOut += points
 		}
@@ -93,7 +123,7 @@ func (e *Effect) add(use Use, counts transitions) {
 	}
 }
 
-func (e *Effect) changes() int64 { return e.Lost + e.Gained + e.Repooled + e.LeftOut }
+func (e *Effect) changes() int64 { return e.Lost + e.Gained + e.Repooled + e.LeftOut + e.WithoutPools }
 
 // effectsOf takes the transitions of the sets that an import changes, and returns the affected campaigns.
 func (im Importer) effectsOf(ctx context.Context, changed map[string]transitions) (effects []Effect, err error) {
@@ -134,6 +164,9 @@ type setCount struct {
 
 // unchanged returns the transitions of a set that an import leaves as it is.
 func (im Importer) unchanged(ctx context.Context, count setCount) (transitions, error) {
+	if len(im.placeListsOf(count.set)) > 0 {
+		return im.walkUnchanged(ctx, count.set)
+	}
 	if !count.byDistrict {
 		points, err := im.Store.Points(ctx, count.set)
 		return transitions{{{exists: true}, {exists: true}}: points}, err
@@ -141,9 +174,24 @@ func (im Importer) unchanged(ctx context.Context, count setCount) (transitions, 
 	census, err := im.Store.CensusByChain(ctx, count.set)
 	counts := transitions{}
 	for districts, points := range census {
-		counts[[2]placement{{true, districts}, {true, districts}}] = points
+		counts[[2]placement{{true, districts, ""}, {true, districts, ""}}] = points
 	}
 	return counts, err
+}
+
+func (im Importer) walkUnchanged(ctx context.Context, set string) (transitions, error) {
+	c, err := im.watchSet(ctx, set)
+	if err != nil {
+		return nil, err
+	}
+	return c.counts, im.Store.Read(ctx, set, func(version int64) error {
+		clear(c.counts)
+		return im.Store.Scan(ctx, version, func(r chunk.Record) error {
+			at := c.place(r)
+			c.count(at, at)
+			return nil
+		})
+	})
 }
 
 // effectsOfBoundaries reads each set whose districts matter to a task, under the old boundaries and the new.
@@ -163,14 +211,18 @@ func (im Importer) effectsOfBoundaries(ctx context.Context, imported []geo.Distr
 			continue
 		}
 		err := im.Store.Read(ctx, use.Set, func(version int64) error {
-			byNumbers := map[[2]uint32]int64{}
+			type move struct {
+				before, after uint32
+				unpooled      string
+			}
+			moves, lists := map[move]int64{}, im.placeListsOf(use.Set)
 			err := im.Store.Scan(ctx, version, func(r chunk.Record) error {
-				byNumbers[[2]uint32{before.Number(r), after.Number(r)}]++
+				moves[move{before.Number(r), after.Number(r), lists.lacking(r.ID)}]++
 				return nil
 			})
 			changed[use.Set] = transitions{}
-			for numbers, points := range byNumbers {
-				changed[use.Set][[2]placement{{true, before.Chains[numbers[0]]}, {true, after.Chains[numbers[1]]}}] = points
+			for m, points := range moves {
+				changed[use.Set][[2]placement{{true, before.Chains[m.before], m.unpooled}, {true, after.Chains[m.after], m.unpooled}}] = points
 			}
 			return err
 		})
@@ -185,6 +237,7 @@ func (im Importer) effectsOfBoundaries(ctx context.Context, imported []geo.Distr
 type setChanges struct {
 	counts transitions
 	finder *chains.Finder // nil if districts matter to none of the set's tasks
+	lists  placeLists
 }
 
 // watchSet returns nil for a set that no task uses.
@@ -193,7 +246,9 @@ func (im Importer) watchSet(ctx context.Context, set string) (c *setChanges, err
 		if use.Set != set {
 			continue
 		}
-		c = cmp.Or(c, &setChanges{counts: transitions{}})
+		if c == nil {
+			c = &setChanges{counts: transitions{}, lists: im.placeListsOf(set)}
+		}
 		if use.Pool != nil && c.finder == nil {
 			if c.finder, err = im.Store.Finder(ctx); err != nil {
 				return nil, err
@@ -205,10 +260,14 @@ func (im Importer) watchSet(ctx context.Context, set string) (c *setChanges, err
 
 // place may be called on nil.
 func (c *setChanges) place(r chunk.Record) placement {
-	if c == nil || c.finder == nil {
+	if c == nil {
 		return placement{exists: true}
 	}
-	return placement{true, c.finder.Chain(r)}
+	at := placement{exists: true, unpooled: c.lists.lacking(r.ID)}
+	if c.finder != nil {
+		at.districts = c.finder.Chain(r)
+	}
+	return at
 }
 
 // count may be called on nil.

@@ -34,9 +34,12 @@ type merge struct {
 	rows                                 *extsort.Cursor
 	hasRow                               bool
 	replaced                             placement // of the stored point that the next row replaces, if there is one
-	last                                 sortedRow // only its id, place and line
+	last                                 sortedRow // only its id, place, attributes and line
 	imported, duplicates, clashes, total int64
-	stayed, removed, moved               int64 // of a replaced set's points; those that moved have stayed
+	stayed, removed, moved               int64         // of a replaced set's points; those that moved have stayed
+	changed                              int64         // of those that stayed, in their attributes
+	otherRepeats                         int64         // duplicates whose attributes are lost
+	oldNames, names                      store.NameSet // of the set's attributes, before and after
 }
 
 func newMerge(file *sortedFile, usedBy []string) *merge {
@@ -78,6 +81,9 @@ func (m *merge) takeStored(stored chunk.Record) error {
 	if err := m.takeRowsBefore(stored.ID); err != nil {
 		return err
 	}
+	if err := m.oldNames.Add(stored.Attributes); err != nil {
+		return err
+	}
 	was := m.changes.place(stored)
 	if m.options.Append {
 		m.changes.count(was, was)
@@ -96,6 +102,9 @@ func (m *merge) takeStored(stored chunk.Record) error {
 	m.replaced = was
 	if next.Point() != stored.Point() && geo.Distance(next.Point(), stored.Point()) > movedMeters {
 		m.moved++
+	}
+	if !bytes.Equal(next.Attributes, stored.Attributes) {
+		m.changed++
 	}
 	return nil
 }
@@ -125,7 +134,9 @@ func (m *merge) takeRow(row sortedRow) error {
 		m.replaced = placement{}
 		return m.keep(row)
 	case row.Lat == m.last.Lat && row.Lng == m.last.Lng:
-		m.duplicates++
+		if m.duplicates++; len(row.Attributes) > 0 && !bytes.Equal(row.Attributes, m.last.Attributes) {
+			m.otherRepeats++
+		}
 		return nil
 	}
 	bad := m.bad.add(&poifile.BadRow{Line: row.line, Column: m.reader.IDColumn(), Value: string(row.ID), Problem: m.clash(row)}, m.reader.Unit(), 0)
@@ -139,7 +150,11 @@ func (m *merge) takeRow(row sortedRow) error {
 func (m *merge) keep(row sortedRow) error {
 	m.last.ID = append(m.last.ID[:0], row.ID...)
 	m.last.Lat, m.last.Lng, m.last.line = row.Lat, row.Lng, row.line
+	m.last.Attributes = append(m.last.Attributes[:0], row.Attributes...)
 	m.total++
+	if err := m.names.Add(row.Attributes); err != nil {
+		return m.refusal(m.bad, err)
+	}
 	if m.refused() {
 		return nil
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/redrain/redrain/geo"
 	"github.com/redrain/redrain/internal/message"
+	"github.com/redrain/redrain/poi/internal/attribute"
 	"github.com/redrain/redrain/poi/internal/phrase"
 	"github.com/redrain/redrain/poi/internal/poifile"
 )
@@ -20,17 +21,21 @@ const (
 )
 
 // ImportReport says what an import did, or in a dry run would do. Each row of
-// the file that stands for a point is imported, skipped or a duplicate.
+// the file that stands for a point is imported, skipped, filtered or a duplicate.
 type ImportReport struct {
 	Set        string `json:"set"`
 	Imported   int64  `json:"imported"`
 	Skipped    int64  `json:"skipped"`
 	Duplicates int64  `json:"duplicates"` // rows that repeat a point of the file or, in an append, of the set
+	Filtered   int64  `json:"filtered"`   // rows that Where leaves out
 	Total      int64  `json:"total"`      // points in the set afterwards
-	// Added, Removed and Moved compare the set with what it was, by id.
+	// Added, Removed, Moved and Changed compare the set with what it was, by id.
 	Added   int64 `json:"added"`
 	Removed int64 `json:"removed"`
 	Moved   int64 `json:"moved"`
+	Changed int64 `json:"changed"` // in their attributes
+
+	Attributes []string `json:"attributes,omitempty"` // the names of those that the set has afterwards
 
 	DryRun   bool              `json:"dry_run"`
 	Columns  map[string]string `json:"columns"` // the column taken for each of id, name, lat, lng, point, district and datum
@@ -52,6 +57,8 @@ type Preview struct {
 	Sample  []SamplePoint `json:"sample"`   // at most 512 points, from all through the file
 	Bounds  Bounds        `json:"bounds"`   // of all good rows
 	BadRows []BadRow      `json:"bad_rows"` // the first twenty
+
+	Attributes []string `json:"attributes,omitempty"` // the names of those that are taken from the file
 }
 
 // SamplePoint is a POI of a file or of a stored set, in WGS-84.
@@ -60,6 +67,8 @@ type SamplePoint struct {
 	Name string  `json:"name"`
 	Lat  float64 `json:"lat"`
 	Lng  float64 `json:"lng"`
+
+	Attributes attribute.List `json:"attributes,omitempty"`
 }
 
 // Bounds is a box in WGS-84. Only the view given to Store.Sketch may span 180°.
@@ -122,7 +131,7 @@ func (f *sortedFile) preview(bad badRows) Preview {
 	low, high := f.spread.southWest, f.spread.northEast
 	return Preview{
 		Headers: f.reader.Headings(), Sample: slices.Clone(f.sample), BadRows: append([]BadRow{}, bad.first...),
-		Bounds: Bounds{South: low.Lat, West: low.Lng, North: high.Lat, East: high.Lng},
+		Bounds: Bounds{South: low.Lat, West: low.Lng, North: high.Lat, East: high.Lng}, Attributes: f.reader.Attributes(),
 	}
 }
 
@@ -134,7 +143,8 @@ func (m *merge) report() ImportReport {
 	form := m.reader.Form()
 	report := ImportReport{
 		Set: m.options.Set, Imported: m.imported, Skipped: m.bad.count, Duplicates: m.duplicates, Total: m.total,
-		Added: m.imported - m.stayed, Removed: m.removed, Moved: m.moved,
+		Added: m.imported - m.stayed, Removed: m.removed, Moved: m.moved, Changed: m.changed,
+		Filtered: m.reader.Filtered(), Attributes: slices.Sorted(slices.Values(m.names)),
 		DryRun: m.options.DryRun, Columns: m.reader.Columns(), Format: form.Format, Encoding: form.Encoding, Sheet: form.Sheet,
 	}
 	if datum := m.reader.Datum(); datum != nil {
@@ -162,6 +172,7 @@ func (m *merge) warnings() []message.Message {
 		warnings = append(warnings, message.New("places:made_ids", "%s had no id and got one made from name and coordinates, "+
 			"which changes when those do; if the file has ids, name their column with "+phrase.ColumnsFlag+" id=…", phrase.Count(m.madeIDs, "row")))
 	}
+	warnings = append(warnings, m.attributeWarnings()...)
 	outliers := m.spread.outliers()
 	for _, o := range outliers[:min(len(outliers), outliersShown)] {
 		warnings = append(warnings, o.warning(m.reader.RowName(o.line)))
@@ -175,6 +186,19 @@ func (m *merge) warnings() []message.Message {
 	if len(m.usedBy) > 0 && m.removed > m.stayed {
 		warnings = append(warnings, message.New("places:ids_go", "%d of the set's %d ids go while it is in use by %s; players' tries are counted by id",
 			m.removed, m.removed+m.stayed, strings.Join(m.usedBy, ", ")))
+	}
+	return warnings
+}
+
+func (m *merge) attributeWarnings() (warnings []message.Message) {
+	for _, name := range slices.Sorted(slices.Values(m.oldNames)) {
+		if !slices.Contains(m.names, name) {
+			warnings = append(warnings, message.New("places:attribute_goes", "the set loses its attribute %q; to keep it, name its column with "+phrase.AttributesFlag, name))
+		}
+	}
+	if m.otherRepeats > 0 {
+		warnings = append(warnings, message.New("places:other_repeats",
+			"left out the differing attributes of %s; a point keeps those that it had first, so replace the set or edit the point to change them", phrase.Count(m.otherRepeats, "repeat")))
 	}
 	return warnings
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/redrain/redrain/geo"
 	"github.com/redrain/redrain/internal/message"
 	"github.com/redrain/redrain/internal/table"
+	"github.com/redrain/redrain/poi/internal/attribute"
 	"github.com/redrain/redrain/poi/internal/chunk"
 	"github.com/redrain/redrain/poi/internal/extsort"
 	"github.com/redrain/redrain/poi/internal/phrase"
@@ -43,6 +44,12 @@ type ImportOptions struct {
 	Encoding    string     // of text; told from the content if empty
 	ScratchDir  string     // where a large file is sorted; the system's temporary folder if empty
 
+	// Attributes names the columns that players can see: "A,B", or "NAME=A" to give one another name.
+	// If it is empty, the file's columns for the attributes that the set has are kept. "-" keeps none.
+	Attributes string
+	// Where takes only some rows. Each is "COLUMN=VALUE", and a row must have one of the values of each column.
+	Where []string
+
 	// OnBadRow, if set, is called for every bad row, and the file is read to its end
 	// however many there are. Its error ends the import.
 	OnBadRow func(BadRow) error
@@ -59,7 +66,8 @@ type Progress struct {
 type Upload struct{ file *sortedFile }
 
 // ReadPOIs reads a file to its end. The Upload must be imported or closed.
-func ReadPOIs(ctx context.Context, file io.Reader, options ImportOptions) (*Upload, error) {
+// SetAttributes are the names of those that the stored set has.
+func ReadPOIs(ctx context.Context, file io.Reader, options ImportOptions, setAttributes []string) (*Upload, error) {
 	if !setID.MatchString(options.Set) {
 		return nil, message.New("places:bad_set_id", "%q cannot be the id of a set; use 1 to 64 ASCII letters, digits, _ or -", options.Set)
 	}
@@ -67,13 +75,14 @@ func ReadPOIs(ctx context.Context, file io.Reader, options ImportOptions) (*Uplo
 	rows, err := poifile.Open(&f.source, poifile.Options{
 		Options: table.Options{Encoding: options.Encoding, Sheet: options.Sheet, ScratchDir: options.ScratchDir},
 		Columns: options.Columns, Order: options.Order, Datum: options.Datum,
+		Attributes: options.Attributes, SetAttributes: setAttributes, Where: options.Where,
 	})
 	if err != nil {
 		return nil, &FileError{cause: err}
 	}
 	f.reader, f.sorter = rows, extsort.New(options.ScratchDir)
 	if err = rows.Start(); err != nil {
-		err = &FileError{Preview: Preview{Headers: rows.Headings()}, cause: err}
+		err = &FileError{Preview: Preview{Headers: rows.Headings(), Attributes: rows.Attributes()}, cause: err}
 	} else {
 		err = f.read(ctx)
 	}
@@ -169,9 +178,9 @@ func (f *sortedFile) take(row poifile.Row) error {
 	}
 	p := f.toWGS84(row)
 	if f.spread.add(p, row.Line); f.sorter.Len()&f.sampleMask == 0 {
-		f.addToSample(SamplePoint{ID: string(row.ID), Name: string(row.Name), Lat: p.Lat, Lng: p.Lng})
+		f.addToSample(SamplePoint{ID: string(row.ID), Name: string(row.Name), Lat: p.Lat, Lng: p.Lng, Attributes: attribute.List(row.Attributes)})
 	}
-	record := chunk.Record{ID: row.ID, Name: row.Name, District: row.District, Lat: chunk.Units(p.Lat), Lng: chunk.Units(p.Lng)}
+	record := chunk.Record{ID: row.ID, Name: row.Name, District: row.District, Lat: chunk.Units(p.Lat), Lng: chunk.Units(p.Lng), Attributes: row.Attributes}
 	f.packed = sortedRow{record, row.Line}.appendTo(f.packed[:0])
 	return f.sorter.Add(f.packed)
 }
@@ -211,9 +220,11 @@ func (f *sortedFile) reject(err error) error {
 }
 
 func (f *sortedFile) refuseEmpty() error {
-	switch {
+	switch err := f.reader.CheckFilter(); {
 	case f.sorter.Len() > 0:
 		return nil
+	case err != nil:
+		return f.refusal(f.bad, err)
 	case f.bad.count > 0:
 		return f.refusal(f.bad, f.bad.listAfter("places:only_bad_rows",
 			"the file has no points, only %s, so nothing was imported; mend the rows, or choose other columns with "+phrase.ColumnsFlag, f.bad.counted()))
@@ -222,9 +233,9 @@ func (f *sortedFile) refuseEmpty() error {
 }
 
 // sortedRow is a row of a file on its way through the sorter. It packs so that
-// bytes order by id and then by line; ids and districts hold no NUL.
+// bytes order by id and then by line; ids, districts and names hold no NUL.
 //
-//	id | 0 | line: 8 | lat: 4 | lng: 4 | district | 0 | name
+//	id | 0 | line: 8 | lat: 4 | lng: 4 | district | 0 | name [ | 0 | attributes ]
 type sortedRow struct {
 	chunk.Record
 	line int64
@@ -235,14 +246,19 @@ func (r sortedRow) appendTo(packed []byte) []byte {
 	packed = binary.BigEndian.AppendUint64(packed, uint64(r.line))
 	packed = binary.BigEndian.AppendUint32(packed, uint32(r.Lat))
 	packed = binary.BigEndian.AppendUint32(packed, uint32(r.Lng))
-	return append(append(append(packed, r.District...), 0), r.Name...)
+	packed = append(append(append(packed, r.District...), 0), r.Name...)
+	if len(r.Attributes) > 0 {
+		packed = append(append(packed, 0), r.Attributes...)
+	}
+	return packed
 }
 
 func unpackRow(packed []byte) (r sortedRow) {
 	r.ID, packed, _ = bytes.Cut(packed, []byte{0})
 	r.line = int64(binary.BigEndian.Uint64(packed))
 	r.Lat, r.Lng = int32(binary.BigEndian.Uint32(packed[8:])), int32(binary.BigEndian.Uint32(packed[12:]))
-	r.District, r.Name, _ = bytes.Cut(packed[16:], []byte{0})
+	r.District, packed, _ = bytes.Cut(packed[16:], []byte{0})
+	r.Name, r.Attributes, _ = bytes.Cut(packed, []byte{0})
 	return r
 }
 

@@ -8,6 +8,9 @@ const (
 	ColumnsFlag = "--columns"
 	DatumFlag   = "--datum"
 	OrderFlag   = "--order"
+
+	AttributesFlag = "--attributes"
+	WhereFlag      = "--where"
 )
 
 // ErrControlCharacter completes a sentence that starts with a value.
@@ -25,3 +28,6 @@ func Count(count int64, noun string) message.Message {
 	}
 	return message.New("places:count", "%d %s", count, noun)
 }
+
+// MeansNone reports whether a cell is how databases and spreadsheets write that there is no value.
+func MeansNone(cell string) bool { return cell == `\N` || cell == "NULL" || cell == "#N/A" }

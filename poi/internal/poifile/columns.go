@@ -46,6 +46,18 @@ func (l *layout) columnNamed(name string) (int, error) {
 	return 0, message.New("places:same_heading", "columns %d and %d are both called %q; give the number", matches[0]+1, matches[1]+1, name)
 }
 
+// findAskedColumns finds the columns of the attributes and of the filter. It may be called again.
+func (l *layout) findAskedColumns() error { return cmp.Or(l.findKeptColumns(), l.findFilterColumns()) }
+
+// columnIfKnown is columnNamed, but returns absent for a key that a later feature may still have.
+func (l *layout) columnIfKnown(name string) (int, error) {
+	column, err := l.columnNamed(name)
+	if err != nil && l.mayGrow && message.Of(err).Code == "places:unknown_column" {
+		return absent, nil
+	}
+	return column, err
+}
+
 // findCoordinates prefers two named columns to one with both, and that to two without names.
 func (l *layout) findCoordinates() error {
 	if l.basis = coord.Named; l.column[heading.Pair] != absent {
@@ -112,7 +124,7 @@ func (l *layout) candidates(role heading.Role) []int {
 		return []int{l.column[role]}
 	}
 	fitting := l.columnsWhere(func(column int) bool {
-		return l.chosen[role] == "" && !slices.Contains(l.column[:], column) && l.fits(role, column)
+		return l.chosen[role] == "" && !slices.Contains(l.column[:], column) && !l.isExportedAttribute(column) && l.fits(role, column)
 	})
 	fitting = keepBest(fitting, func(column int) int { return -min(1, len(l.values(column))) })
 	if role == heading.Lat || role == heading.Lng {

@@ -17,7 +17,7 @@ import (
 
 const (
 	maxFeatureBytes = 16 << 20
-	// Beyond freeKeys, a key gets a column only if its name has a role.
+	// Beyond freeKeys, a key gets a column only if its name has a role or is asked for.
 	freeKeys = 200
 	maxKeys  = 16_384
 
@@ -29,6 +29,8 @@ type features struct {
 	reader   *geojson.Reader
 	headings []string
 	columns  map[string]int
+	asksFor  func(key string) bool
+	ended    bool
 	cells    [][]byte
 	lines    []int // on which the sample's features start
 	lastLine int
@@ -37,7 +39,7 @@ type features struct {
 func (r *Reader) startFeatures() error {
 	r.features = &features{
 		reader:   geojson.NewReader(r.file.Text(), maxFeatureBytes),
-		headings: []string{"geometry", heading.FeatureID}, columns: map[string]int{},
+		headings: []string{"geometry", heading.FeatureID}, columns: map[string]int{}, asksFor: r.asksFor,
 	}
 	if path := r.features.reader.Unwrap(isPlace); path != "" {
 		r.warn("places:inner_list", "read the list %s, and left out what stands around it", table.Quote([]byte(path)))
@@ -50,6 +52,7 @@ func (r *Reader) startFeatures() error {
 		return message.New("places:no_features", "the file has no features, so nothing was imported; add one for each point")
 	}
 	r.setHeadings(r.features.headings)
+	r.mayGrow = !r.features.ended
 	if len(r.values(geometryColumn)) > 0 && r.chosen[heading.Lat]+r.chosen[heading.Lng]+r.chosen[heading.Pair] == "" {
 		r.chosen[heading.Pair] = "1"
 	}
@@ -95,18 +98,20 @@ func (r *Reader) checkCRS() error {
 // followFeatures handles keys and a crs that first appear after the sample.
 func (r *Reader) followFeatures(err error) error {
 	if errors.Is(err, io.EOF) {
-		return cmp.Or(r.checkCRS(), err)
+		r.mayGrow = false
+		return cmp.Or(r.checkCRS(), r.findAskedColumns(), err)
 	}
 	if err != nil || len(r.features.headings) == len(r.headings) {
 		return err
 	}
 	r.setHeadings(r.features.headings)
-	return r.findTextColumns()
+	return cmp.Or(r.findAskedColumns(), r.findTextColumns())
 }
 
 func (f *features) next() (table.Row, error) {
 	feature, err := f.reader.Next()
 	if err != nil {
+		f.ended = true
 		return table.Row{}, err
 	}
 	if f.lastLine = feature.Line; len(f.lines) < maxSampleRows {
@@ -133,7 +138,7 @@ func (f *features) set(member geojson.Member) {
 			return
 		}
 		key := string(member.Key)
-		if column = absent; len(f.headings) < freeKeys || heading.Read(key).Rank != [heading.Roles]int{} {
+		if column = absent; len(f.headings) < freeKeys || heading.Read(key).Rank != [heading.Roles]int{} || f.asksFor(key) {
 			column, f.headings, f.cells = len(f.headings), append(f.headings, key), append(f.cells, nil)
 		}
 		f.columns[key] = column

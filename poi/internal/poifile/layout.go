@@ -36,6 +36,9 @@ type layout struct {
 	isOwnExport  bool
 	shiftColumn  int  // see findShiftColumn
 	fixedColumns bool // a workbook or JSON, where no separator can shift cells
+	mayGrow      bool // JSON that goes on after the sample, where new keys may appear
+	kept         []keptColumn
+	filter       filter
 
 	dialect           coord.Dialect
 	basis             coord.Basis // of coordinates in two columns
@@ -61,7 +64,7 @@ func (l *layout) warn(code message.Code, format string, args ...any) {
 
 // detect decides from the sample how all rows are read.
 func (l *layout) detect() error {
-	for _, step := range []func() error{l.takeChosen, l.findCoordinates, l.findTextColumns, l.detectDatum, l.detectHemispheres, l.detectOrder, l.findShiftColumn} {
+	for _, step := range []func() error{l.findAskedColumns, l.takeChosen, l.findCoordinates, l.findTextColumns, l.detectDatum, l.detectHemispheres, l.detectOrder, l.findShiftColumn} {
 		if err := step(); err != nil {
 			return err
 		}

@@ -1,6 +1,8 @@
 package poifile
 
 import (
+	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -23,6 +25,10 @@ type Options struct {
 	Columns string // as in "id=A,lat=3"
 	Order   string // "lat,lng" or "lng,lat"
 	Datum   *geo.Datum
+
+	Attributes    string   // as in "address,hours=7"
+	SetAttributes []string // those of the stored set, which are kept if Attributes is empty
+	Where         []string // each as in "city=Paris"
 }
 
 func (l *layout) readOptions() error {
@@ -49,7 +55,7 @@ func (l *layout) readOptions() error {
 	if lat != "" && lat == lng {
 		l.chosen[heading.Pair], l.chosen[heading.Lat], l.chosen[heading.Lng] = lat, "", ""
 	}
-	return nil
+	return cmp.Or(l.readAttributes(), l.readFilter())
 }
 
 func roleNamed(word string) (heading.Role, bool) {
@@ -72,4 +78,10 @@ func number(name string) int {
 
 func sameName(a, b string) bool {
 	return a == b || table.Normalize(a) != "" && table.Normalize(a) == table.Normalize(b)
+}
+
+// asksFor reports whether an attribute or the filter names a heading.
+func (l *layout) asksFor(text string) bool {
+	return slices.ContainsFunc(l.kept, func(k keptColumn) bool { return sameName(k.source, text) }) ||
+		slices.ContainsFunc(l.filter.conditions, func(c condition) bool { return sameName(c.source, text) })
 }

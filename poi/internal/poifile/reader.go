@@ -4,6 +4,7 @@
 package poifile
 
 import (
+	"errors"
 	"io"
 	"slices"
 
@@ -14,14 +15,19 @@ import (
 
 const leftOutShown = 20
 
-// ExportHeader returns the columns of our own export. In a file that starts with them,
-// the apostrophes that guard against formulas are removed.
+// ExportHeader returns the columns of our own export, which the attributes follow. In a
+// file that starts with them, the apostrophes that guard against formulas are removed.
 func ExportHeader() []string { return []string{"id", "name", "lat", "lng", "district"} }
+
+func startsLikeExport(headings []string) bool {
+	return len(headings) >= len(ExportHeader()) && slices.Equal(headings[:len(ExportHeader())], ExportHeader())
+}
 
 // Row is a POI as its file gives it. The bytes last until the next one is read.
 type Row struct {
 	Line               int64 // in JSON, the feature's number
 	ID, Name, District []byte
+	Attributes         []byte     // packed
 	Point              geo.Point  // in Datum
 	Datum              *geo.Datum // nil if neither the file nor the options state it
 	MadeID             bool       // the file gave no id
@@ -47,6 +53,7 @@ type Reader struct {
 	totals   totals
 	systems  map[string]*geo.Datum
 	leftOut  int64
+	packed   []byte
 }
 
 // Open tells the file's form. The Reader must be started, and closed.
@@ -77,7 +84,7 @@ func (r *Reader) Start() error {
 		return message.New("places:empty_file", "the file is empty; it needs a header such as id,name,lat,lng and a row for each point")
 	}
 	r.findHeader()
-	r.isOwnExport = len(r.headings) >= len(ExportHeader()) && slices.Equal(r.headings[:len(ExportHeader())], ExportHeader())
+	r.isOwnExport = startsLikeExport(r.headings)
 	r.fixedColumns = r.file.Form().Format == "xlsx"
 	return r.detect()
 }
@@ -89,17 +96,25 @@ func (r *Reader) Next() (Row, error) {
 		if err != nil {
 			return Row{}, err
 		}
-		row, err := r.parse(cells)
-		if err == nil && !r.totals.match(row, cells) {
-			return row, nil
+		row, fault := r.parse(cells)
+		if fault == nil && r.totals.match(row, cells) {
+			r.leaveOut(cells, totalsRow)
+			continue
 		}
-		kind := totalsRow
-		if err != nil {
-			if kind, err = r.classify(cells, err); err != nil {
+		if fault != nil {
+			kind, err := r.classify(cells, fault)
+			if err == nil {
+				r.leaveOut(cells, kind)
+				continue
+			}
+			// The filter can judge neither a second header nor a row whose cells have shifted.
+			if !errors.Is(err, fault) || r.checkWidth(cells) != nil {
 				return Row{}, err
 			}
 		}
-		r.leaveOut(cells, kind)
+		if r.passes(cells) {
+			return row, fault
+		}
 	}
 }
 
@@ -141,7 +156,7 @@ func (r *Reader) Form() table.Form { return r.file.Form() }
 
 // Warnings say what was inferred or left out so far.
 func (r *Reader) Warnings() []message.Message {
-	warnings := slices.Concat(r.file.Warnings(), r.warnings)
+	warnings := slices.Concat(r.file.Warnings(), r.warnings, r.unmetConditions())
 	if more := r.leftOut - leftOutShown; more > 0 {
 		warnings = append(warnings, message.New("places:more_left_out", "left out %d more titles, headers, totals and notes", more))
 	}

@@ -49,6 +49,9 @@ func (r *Reader) parse(cells table.Row) (row Row, err error) {
 	if row.Name, err = r.text(cells, heading.Name, MaxNameBytes); err != nil {
 		return Row{}, err
 	}
+	if row.Attributes, err = r.attributes(cells); err != nil {
+		return Row{}, err
+	}
 	if len(row.ID) == 0 {
 		row.ID, row.MadeID = r.ids.make(row.Name, row.Point), true
 	}
@@ -91,23 +94,33 @@ func (r *Reader) id(cells table.Row, role heading.Role) ([]byte, error) {
 }
 
 func (r *Reader) text(cells table.Row, role heading.Role, maxBytes int) ([]byte, error) {
-	text := cells.Cell(r.column[role])
-	switch string(text) {
-	case `\N`, "NULL", "#N/A": // how databases and spreadsheets write that there is none
+	text, problem := r.cellText(cells.Cell(r.column[role]), maxBytes)
+	if problem != nil {
+		return nil, r.bad(cells, role, problem)
+	}
+	return text, nil
+}
+
+func (r *Reader) cellText(cell []byte, maxBytes int) (text []byte, problem error) {
+	if phrase.MeansNone(string(cell)) {
 		return nil, nil
 	}
-	if r.isOwnExport {
-		text = table.Unguard(text)
-	}
-	if len(text) > maxBytes {
-		return nil, r.bad(cells, role, phrase.TooLong(len(text), maxBytes))
+	if text = r.unguard(cell); len(text) > maxBytes {
+		return nil, phrase.TooLong(len(text), maxBytes)
 	}
 	for _, c := range text {
 		if c < ' ' && c != '\t' && c != '\r' && c != '\n' {
-			return nil, r.bad(cells, role, phrase.ErrControlCharacter)
+			return nil, phrase.ErrControlCharacter
 		}
 	}
 	return text, nil
+}
+
+func (r *Reader) unguard(cell []byte) []byte {
+	if r.isOwnExport {
+		return table.Unguard(cell)
+	}
+	return cell
 }
 
 // bad blames a row's cell. The problem completes a sentence that starts with the cell's value.
@@ -117,8 +130,12 @@ func (r *Reader) bad(cells table.Row, role heading.Role, problem error) error {
 	if role == heading.Pair { // indented JSON would show little but spaces
 		value = bytes.Join(bytes.Fields(value), []byte(" "))
 	}
+	return r.badCell(cells.Line, column, value, problem)
+}
+
+func (r *Reader) badCell(line int64, column int, value []byte, problem error) error {
 	return &BadRow{
-		Line: cells.Line, Column: r.labels[column], Value: string(bytes.ToValidUTF8(value[:min(len(value), MaxNameBytes)], nil)),
+		Line: line, Column: r.labels[column], Value: string(bytes.ToValidUTF8(value[:min(len(value), MaxNameBytes)], nil)),
 		Problem: message.New("places:bad_cell", "%s %s", table.Quote(value), problem),
 	}
 }

@@ -85,6 +85,15 @@ Points afterwards: 导入后点位数
 New points: 新增点位
 Removed points: 移除点位
 Moved points: 移动点位
+Points with changed attributes: 属性有变的点位
+Rows left out by the filter: 被筛除的行
+"New, but without stock until the campaign is published again: %s": 新增，但重新发布活动后才有库存：%s
+Attributes: 属性
+Tick the columns to keep with each point, such as an address or a clue. Players can see them.: 勾选要随点位保存的列，例如地址或线索。玩家可以看到这些内容。
+Take only some rows: 只导入部分行
+Choose a column again to allow another value. If you choose different columns, a row must fit them all. Each check offers more lines.: 多次选择同一列，表示符合其中任一值即可；选择不同的列，则须全部符合。每次检查后可继续添加条件。
+Column: 列
+Has the value: 值为
 Repeats left out: 跳过的重复项
 New districts: 新增区域
 Replaced districts: 替换区域
@@ -109,7 +118,10 @@ No current campaign uses it: 暂无活动使用
 Each circle stands for many points. Zoom in to see them one by one.: 每个圆代表多个点位，放大后可逐个查看。
 ID or name: 编号或名称
 Find points: 查找点位
-Move or remove: 移动或移除
+Change or remove: 修改或移除
+Add an attribute: 添加属性
+Name of the attribute: 属性名称
+Text that players can see: 玩家可见的内容
 Show on the map: 在地图上查看
 No point has that in its ID or name.: 没有编号或名称与之匹配的点位。
 Download this set: 下载此点位集

@@ -23,6 +23,9 @@ type uploadPage struct {
 	Effects  []poi.Effect
 	Columns  []page.Field
 	Sample   []poi.SamplePoint
+
+	Attributes []attributeChoice
+	Conditions []condition
 }
 
 // loadUpload shows the stored settings if f is nil.
@@ -36,13 +39,14 @@ func loadUpload(v *page.Visit, f *page.Form) (p uploadPage, err error) {
 			p.Warnings = append(p.Warnings, v.Say(notice))
 		}
 	}
-	if preview := p.Findings.Preview; preview != nil {
-		for _, bad := range preview.BadRows {
-			p.BadRows = append(p.BadRows, poi.BadRow{Line: bad.Line, Problem: v.Say(bad.Message)})
-		}
-		p.Sample = preview.Sample[:min(len(preview.Sample), sampleRowsListed)]
-		p.Columns = columnFields(v, p.Form, preview.Headers, p.Findings.Columns)
+	preview := cmp.Or(p.Findings.Preview, &poi.Preview{})
+	for _, bad := range preview.BadRows {
+		p.BadRows = append(p.BadRows, poi.BadRow{Line: bad.Line, Problem: v.Say(bad.Message)})
 	}
+	p.Sample = preview.Sample[:min(len(preview.Sample), sampleRowsListed)]
+	p.Columns = columnFields(v, p.Form, preview.Headers, p.Findings.Columns)
+	p.Attributes = attributeChoices(p.Form, preview, p.Findings.Columns)
+	p.Conditions = conditionFields(v, p.Form, preview.Headers)
 	return p, nil
 }
 
@@ -93,27 +97,9 @@ func settingsForm(s uploads.UploadSettings) *page.Form {
 		role, column, _ := strings.Cut(pair, "=")
 		values.Set("column-"+strings.TrimSpace(role), strings.TrimSpace(column))
 	}
+	setAttributes(values, s.Attributes)
+	setConditions(values, s.Where)
 	return page.NewForm(values)
-}
-
-// columnFields offers the file's columns by number, since headings may be blank or repeat.
-func columnFields(v *page.Visit, f *page.Form, headers []string, taken map[string]string) (fields []page.Field) {
-	if len(headers) == 0 {
-		return nil
-	}
-	labels := []string{v.T("Point ID"), v.T("Name"), v.T("Latitude"), v.T("Longitude"), v.T("Both coordinates in one"), v.T("District ID")}
-	for i, role := range columnRoles() {
-		choice, automatic := f.Field("column-"+role, labels[i]), v.T("Automatic")
-		if choice.Value == "" && taken != nil {
-			automatic = v.T("Automatic: %s", cmp.Or(taken[role], v.T("no column")))
-		}
-		options := page.OptionsOf("", automatic, "-", v.T("no column"))
-		for column, header := range headers {
-			options = append(options, page.NewOption(strconv.Itoa(column+1), strings.TrimSpace(v.T("Column %d", column+1)+" "+header)))
-		}
-		fields = append(fields, choice.From(options).OrAsTyped())
-	}
-	return fields
 }
 
 func effectsOf(found uploads.UploadFindings) []poi.Effect {

@@ -1,15 +1,22 @@
 package places
 
 import (
+	"fmt"
 	"net/url"
 	"strconv"
+	"strings"
 
 	"github.com/redrain/redrain/admin/internal/action"
 	"github.com/redrain/redrain/admin/internal/console/page"
 	"github.com/redrain/redrain/admin/internal/places"
+	"github.com/redrain/redrain/poi"
 )
 
-const pointsListed = 20
+const (
+	pointsListed = 20
+	// attributePrefix and an attribute's name, escaped so that it can be an element's id, name its field.
+	attributePrefix = "attribute-"
+)
 
 type setPage struct {
 	Set places.SetDetail
@@ -30,6 +37,20 @@ func loadSet(v *page.Visit, f *page.Form) (p setPage, err error) {
 	})
 	p.Pager = p.Search.Pager(p.NextCursor)
 	return p, err
+}
+
+// AttributeField is the form's field for one of the set's attributes.
+func (p setPage) AttributeField(name string) page.Field {
+	return p.Form.Field(attributePrefix+url.QueryEscape(name), name).As("textarea")
+}
+
+// EditLink fills the form with a point, for a browser that runs no scripts.
+func (setPage) EditLink(point poi.SamplePoint) string {
+	query := url.Values{"editing": {"on"}, "poi": {point.ID}, "name": {point.Name}, "lat": {fmt.Sprint(point.Lat)}, "lng": {fmt.Sprint(point.Lng)}}
+	for name, value := range point.Attributes.Map() {
+		query.Set(attributePrefix+url.QueryEscape(name), value)
+	}
+	return "?" + query.Encode()
 }
 
 func showSet(v *page.Visit) error {
@@ -57,6 +78,7 @@ func applyPoint(v *page.Visit, f *page.Form) (notice string, err error) {
 	in := places.PointEdit{
 		PointRef: places.PointRef{Ref: v.Ref(), POI: f.Get("poi")},
 		Name:     new(f.Get("name")), Lat: typedDegrees(f.Get("lat")), Lng: typedDegrees(f.Get("lng")), Datum: f.Get("datum"),
+		Attributes: typedAttributes(f),
 	}
 	switch {
 	case f.Get("remove") != "":
@@ -68,6 +90,20 @@ func applyPoint(v *page.Visit, f *page.Form) (notice string, err error) {
 	}
 	_, err = v.Places.AddPoint(v.Ctx, v.Actor, in)
 	return v.T("The point %s is added.", in.POI), err
+}
+
+func typedAttributes(f *page.Form) map[string]string {
+	attributes := map[string]string{}
+	for field := range f.Values {
+		escaped, isAttribute := strings.CutPrefix(field, attributePrefix)
+		if name, err := url.QueryUnescape(escaped); isAttribute && err == nil {
+			attributes[name] = f.Get(field)
+		}
+	}
+	if value := f.Get("new-value"); value != "" {
+		attributes[f.Get("new-attribute")] = value
+	}
+	return attributes
 }
 
 // typedDegrees returns nil for what is no number, which the service refuses by name.

@@ -109,5 +109,6 @@ func uploadSettings(f *page.Form) uploads.UploadSettings {
 		Set: f.Get("set"), Append: f.Get("append") != "", SkipInvalid: f.Get("skip_invalid") != "", AllowShrink: f.Get("allow_shrink") != "",
 		Columns: strings.Join(columns, ","), Order: f.Get("order"), Datum: f.Get("datum"), Sheet: f.Get("sheet"), Encoding: f.Get("encoding"),
 		IDProperty: f.Get("id_property"), NameProperty: f.Get("name_property"), Campaign: campaign, Prize: prize, Column: f.Get("column"),
+		Attributes: tickedAttributes(f), Where: typedConditions(f),
 	}
 }

@@ -1,7 +1,7 @@
 // Keeps a map's contents in step with its view.
 
 /** @typedef {import("./map.js").MapView} MapView */
-/** @typedef {{id: string, name: string, lat: number, lng: number}} Place */
+/** @typedef {{id: string, name: string, lat: number, lng: number, attributes?: Record<string, string>}} Place */
 
 /** @param {string} path Under the admin API. */
 export async function read(path) {

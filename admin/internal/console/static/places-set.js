@@ -74,6 +74,10 @@ class PointForm {
   /** @param {Place} place */
   edit(place) {
     this.#fill({ editing: "on", poi: place.id, name: place.name });
+    const attributes = new Map(Object.entries(place.attributes ?? {}));
+    for (const field of this.#form?.querySelectorAll("[data-attribute]") ?? []) {
+      Object.assign(field.querySelector("textarea") ?? {}, { value: attributes.get(field.getAttribute("data-attribute") ?? "") ?? "" });
+    }
     this.#input("poi")?.setAttribute("readonly", "");
     for (const part of this.#form?.querySelectorAll("[data-when]") ?? []) part.toggleAttribute("hidden", part.getAttribute("data-when") !== "editing");
     this.moveTo(place);

@@ -374,3 +374,50 @@ outlier_check:
   zh: 请确认它不是占位值或笔误。
 outlier_swapped:
   zh: 它的经纬度似乎写反了。
+
+# Attributes and the filter
+in_attributes:
+  en: "“Attributes”: {1}"
+  zh: “属性”：{1}
+bad_attributes:
+  en: "“Attributes”: cannot read {1}. Tick the columns again."
+  zh: “属性”：无法识别 {1}，请重新勾选。
+many_attributes:
+  en: A set can have at most {1} different attributes. Keep fewer.
+  zh: 一个点位集最多只能有 {1} 种属性，请减少一些。
+taken_attribute_name:
+  en: "{1} cannot name an attribute, because every point has that already."
+  zh: "{1} 是每个点位都有的字段，不能用作属性名称。"
+bad_attribute_name:
+  en: "{1} cannot name an attribute. Use a word or a few, of at most {2} bytes and without a comma or =."
+  zh: "{1} 不能用作属性名称。名称须为不超过 {2} 字节的词语，且不含英文逗号或等号。"
+bad_attribute_value:
+  en: The attribute {1} must be at most {2} bytes of text, without control characters.
+  zh: 属性 {1} 须为不超过 {2} 字节的文字，且不含控制字符。
+rename_attribute:
+  en: "{1}: {2} Give the column another heading."
+  zh: "{1}：{2}请修改该列的表头。"
+attribute_twice:
+  zh: 有两个属性都叫 {1}，请只保留一个。
+attribute_goes:
+  en: The set loses its attribute {1}. To keep it, tick a column with that heading under “Attributes”.
+  zh: 点位集将失去属性 {1}。如需保留，请在“属性”中勾选同名的列。
+other_repeats:
+  zh: 有 {1} 个重复项的属性与已有的不同，已忽略。点位会保留最先导入的属性；如需修改，请替换点位集或编辑该点位。
+in_where:
+  en: "“Take only some rows”: {1}"
+  zh: “只导入部分行”：{1}
+bad_where:
+  en: "“Take only some rows”: {1} needs both a column and a value. Choose the column, or clear the value."
+  zh: “只导入部分行”：{1} 须同时有列和值。请选择列，或清空该值。
+many_conditions:
+  en: "“Take only some rows” can have at most {1} lines."
+  zh: “只导入部分行”最多只能有 {1} 个条件。
+filter_takes_nothing:
+  en: "“Take only some rows” leaves out every row: {1}."
+  zh: “只导入部分行”筛除了所有的行：{1}。
+unmet_condition:
+  en: "“Take only some rows”: no row has {1}; {2}."
+  zh: “只导入部分行”：没有值为 {1} 的行；{2}。
+column_values:
+  zh: "{1}中的值有 {2}"
