@@ -9,6 +9,7 @@ import (
 	"github.com/redrain/redrain/config"
 	"github.com/redrain/redrain/internal/dev/apptest"
 	"github.com/redrain/redrain/internal/testrig/browser"
+	"github.com/redrain/redrain/poi"
 )
 
 // otherKeys has those that everyKey lacks.
@@ -44,7 +45,7 @@ tasks:
       - {prize: cash, chance: 1, stock: 2, budget: 4.50}
 `
 
-const cafes = "id,name,lat,lng\n007,Harbour <b>cafe</b>,31.17,121.52\na b,Station,31.18,121.52\nc,Park,31.19,121.52\n"
+const cafes = "id,name,lat,lng,address\n007,Harbour <b>cafe</b>,31.17,121.52,1 Quay\na b,Station,31.18,121.52,2 Rail Road\nc,Park,31.19,121.52,\n"
 
 // openDraft returns the address to which the names of the draft's tabs are added.
 func openDraft(n *apptest.Node, file string) string {
@@ -119,7 +120,8 @@ func TestATaskFormFollowsItsClaim(t *testing.T) {
 func TestAnOperatorLooksAfterSinglePlaces(t *testing.T) {
 	t.Parallel()
 	n, b := operatorInTown(t)
-	n.ImportPOIs("cafes", cafes)
+	_, err := n.Stores().Places.ImportPOIs(t.Context(), strings.NewReader(cafes), poi.ImportOptions{Set: "cafes", Attributes: "address"})
+	apptest.Must(t, err)
 	n.Apply(apptest.Edit(otherKeys, "announce: 2027-01-20 09:00\n", ""))
 	b.Open(n.URL + "/admin/campaigns")
 	b.See("td", "Test campaign")
@@ -135,8 +137,9 @@ func TestAnOperatorLooksAfterSinglePlaces(t *testing.T) {
 	b.See(".task-places .badge", "Paused")
 	b.Survey("campaign-places")
 
-	b.Fill("q", "station")
+	b.Fill("q", "rail")
 	b.Follow("#search")
+	b.See(".task-places", "address: 2 Rail Road")
 	const shownCode = `document.querySelector(".poster-code").textContent`
 	old := b.Text(shownCode)
 	b.Follow("[name=renew]")

@@ -91,7 +91,8 @@ func (t campaignTerms) TaskRules(task config.Task) (rules sentences) {
 	rules.addIf(len(task.Requires) > 0, v.T("A player must hold %s.", t.items(task.Requires)))
 	rules.addIf(len(task.Costs) > 0, v.T("Each try spends %s, whether it wins or not.", t.items(task.Costs)))
 	rules.addIf(task.Tries == 0, v.T("The task does not limit a player’s tries."))
-	rules.addIf(task.Tries > 0 && (len(task.Costs) > 0 || !task.Claim.HasPoints()), v.T("Tries for each player in each round, at each place if it has any: %d.", task.Tries))
+	rules.addIf(task.Tries > 0 && !task.Claim.HasPoints(), v.T("Tries for each player in each round: %d.", task.Tries))
+	rules.addIf(task.Tries > 0 && task.Claim.HasPoints() && len(task.Costs) > 0, v.T("Tries for each player at each place in each round: %d.", task.Tries))
 	rules.addIf(task.WeighByPoints, v.T("Each district’s stock and budget are multiplied by its number of places."))
 	rules.addIf(len(task.Weights) > 0, v.T("Stock and budget are multiplied by weights: %s. All others have 1.", t.weights(task.Weights)))
 	return rules

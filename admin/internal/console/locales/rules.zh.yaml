@@ -20,7 +20,8 @@ Only on %s.: 仅限%s。
 A player must hold %s.: 玩家须持有 %s。
 Each try spends %s, whether it wins or not.: 每次抽奖消耗 %s，无论是否中奖。
 The task does not limit a player’s tries.: 此任务不限制玩家的抽奖次数。
-"Tries for each player in each round, at each place if it has any: %d.": 每位玩家每个场次（如有点位，则每个点位）可抽 %d 次。
+"Tries for each player in each round: %d.": 每位玩家每个场次可抽 %d 次。
+"Tries for each player at each place in each round: %d.": 每位玩家每个场次在每个点位可抽 %d 次。
 Each district’s stock and budget are multiplied by its number of places.: 各区域的库存和预算会乘以该区域的点位数。
 "Stock and budget are multiplied by weights: %s. All others have 1.": 库存和预算会乘以权重：%s。其余均为 1。
 In steps of %s.: 金额为 %s 的整数倍。
