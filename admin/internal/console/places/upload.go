@@ -37,7 +37,7 @@ func loadUploadForm(v *page.Visit, f *page.Form) (p uploadFormPage, err error) {
 		var list campaigns.CodePrizeList
 		list, err = v.Campaigns.CodePrizes(v.Ctx, v.Actor)
 		for _, prize := range list.Prizes {
-			p.Prizes = append(p.Prizes, page.NewOption(prize.Campaign+"/"+prize.Prize, prize.CampaignName+" · "+prize.PrizeName))
+			p.Prizes = append(p.Prizes, page.NewOption(prize.Campaign+"/"+prize.Prize, v.CampaignName(prize.CampaignName, prize.Test)+" · "+prize.PrizeName))
 		}
 	case "districts":
 	default:
@@ -109,5 +109,6 @@ func uploadSettings(f *page.Form) uploads.UploadSettings {
 		Set: f.Get("set"), Append: f.Get("append") != "", SkipInvalid: f.Get("skip_invalid") != "", AllowShrink: f.Get("allow_shrink") != "",
 		Columns: strings.Join(columns, ","), Order: f.Get("order"), Datum: f.Get("datum"), Sheet: f.Get("sheet"), Encoding: f.Get("encoding"),
 		IDProperty: f.Get("id_property"), NameProperty: f.Get("name_property"), Campaign: campaign, Prize: prize, Column: f.Get("column"),
+		Attributes: tickedAttributes(f), Where: typedConditions(f),
 	}
 }
