@@ -1,36 +1,48 @@
 package collector
 
 import (
+	"math"
 	"slices"
 	"sync"
 	"time"
 
 	"github.com/redrain/redrain/config"
 	"github.com/redrain/redrain/geo"
+	"github.com/redrain/redrain/poi"
 )
 
-// Board is the state of all tasks under one snapshot. It is valid until a round
-// opens or closes or a prize expires, and is safe for concurrent use.
+// Board is the state of the tasks that some players may see, under one snapshot. It is valid until
+// a campaign is announced, a round opens or closes or a prize expires, and is safe for concurrent use.
 type Board struct {
-	layout      *Layout
-	snapshot    *snapshot
-	from, until time.Time
-	tasks       []taskState              // by number
-	liveness    []liveness               // likewise
-	liveSets    map[string]func() []bool // by campaign, and under "" for all
+	*state
+	groups   config.Groups
+	liveness []liveness               // by the task's number
+	liveSets map[string]func() []bool // by campaign, and under "" for all
 
 	answers sync.Map // district id → func() Answer
 	list    func() Answer
+}
+
+// state is what the boards of all audiences share.
+type state struct {
+	layout      *Layout
+	snapshot    *snapshot
+	from, until time.Time
+	tasks       []taskState   // by number
+	filters     []*poi.Filter // likewise, or nil if no task has one
+	audiences   audiences
 }
 
 // taskState is one task at the board's time.
 type taskState struct {
 	placedTask
 	counters Counters
+	stock    placeStock // nil without pools for each place
 	round    config.Round
 	open     bool         // and not paused
 	next     config.Round // zero if none is to come
 	ended    bool
+	liveness liveness // for those who may see it
 }
 
 // liveness says where a task is live, so that most searches need not look at its pools.
@@ -40,60 +52,127 @@ const (
 	nowhere liveness = iota
 	everywhere
 	byDistrict
+	// hidden is nowhere, and in no district's answer either.
+	hidden
 )
 
+// newBoard returns the board of a player in no group.
 func newBoard(layout *Layout, counts *snapshot, now time.Time) *Board {
-	b := &Board{layout: layout, snapshot: counts, from: now, until: now.Add(time.Minute), tasks: make([]taskState, len(layout.tasks))}
-	b.list = sync.OnceValue(b.encodeList)
+	s := &state{layout: layout, snapshot: counts, from: now, until: now.Add(time.Minute), tasks: make([]taskState, len(layout.tasks))}
 	for i, task := range layout.tasks {
-		campaign := task.revision.Campaign
-		s := taskState{placedTask: task, counters: counts.campaigns[campaign.ID]}
-		if round, open := campaign.OpenRound(task.Task, now); open {
-			s.round, s.open = round, !b.Paused(campaign.ID, task.ID)
-			b.endBy(round.End)
-		}
-		if next, coming := campaign.NextRound(task.Task, now); coming {
-			s.next = next
-			b.endBy(next.Start)
-		}
-		for _, drop := range task.Drops {
-			if prize, _ := campaign.Prize(drop.Prize); prize.Expires.After(now) {
-				b.endBy(prize.Expires)
-			}
-		}
-		s.ended = s.round.End.IsZero() && s.next.End.IsZero()
-		b.tasks[i] = s
-		b.liveness = append(b.liveness, b.livenessOf(&b.tasks[i]))
+		s.tasks[i] = s.stateOf(task)
+		s.tasks[i].liveness = s.livenessOf(&s.tasks[i])
+		s.addFilter(i)
 	}
+	s.audiences.public = s.boardFor("")
+	return s.audiences.public
+}
+
+func (s *state) boardFor(groups config.Groups) *Board {
+	b := &Board{state: s, groups: groups, liveness: make([]liveness, len(s.tasks))}
+	for i := range s.tasks {
+		if task := &s.tasks[i]; b.Shows(task.revision.Campaign, task.Task) {
+			b.liveness[i] = task.liveness
+		} else {
+			b.liveness[i] = hidden
+		}
+	}
+	b.list = sync.OnceValue(b.encodeList)
 	b.liveSets = map[string]func() []bool{"": sync.OnceValue(func() []bool { return b.findLiveSets("") })}
-	for _, revision := range layout.catalog.All() {
+	for _, revision := range s.layout.catalog.All() {
 		b.liveSets[revision.Campaign.ID] = sync.OnceValue(func() []bool { return b.findLiveSets(revision.Campaign.ID) })
 	}
 	return b
 }
 
-func (b *Board) livenessOf(task *taskState) liveness {
+// stateOf also notes the task's audience, and ends the board when the task changes.
+func (s *state) stateOf(task placedTask) taskState {
+	campaign, now := task.revision.Campaign, s.from
+	t := taskState{placedTask: task, counters: s.snapshot.campaigns[campaign.ID]}
+	if !campaign.AnnouncedAt(now) {
+		s.endBy(campaign.Announce)
+	} else {
+		s.audiences.note(campaign.Audience)
+		s.audiences.note(task.Audience)
+	}
+	if round, open := campaign.OpenRound(task.Task, now); open {
+		t.round, t.open = round, !t.counters.pauses(task.ID)
+		s.endBy(round.End)
+	}
+	if next, coming := campaign.NextRound(task.Task, now); coming {
+		t.next = next
+		s.endBy(next.Start)
+	}
+	for _, drop := range task.Drops {
+		if prize, _ := campaign.Prize(drop.Prize); prize.Expires.After(now) {
+			s.endBy(prize.Expires)
+		}
+	}
+	if task.places != nil {
+		t.stock = s.layout.placeCounts.Load().byTask[task.places].in(task.Pool("", t.round, "").Round)
+	}
+	t.ended = t.round.End.IsZero() && t.next.End.IsZero()
+	return t
+}
+
+func (s *state) livenessOf(task *taskState) liveness {
 	switch {
-	case task.open && (task.PerDistrict || len(task.Districts) > 0):
+	case task.open && (task.PerDistrict || task.PerPOI || len(task.Districts) > 0):
 		return byDistrict
-	case task.open && b.hasStock(task, ""):
+	case task.open && s.hasStock(task, ""):
 		return everywhere
 	}
 	return nowhere
 }
 
-func (b *Board) endBy(edge time.Time) {
-	if edge.Before(b.until) {
-		b.until = edge
+// addFilter takes a task's single places off the map: those that are paused, or have nothing left of their own.
+func (s *state) addFilter(number int) {
+	task, filter := &s.tasks[number], poi.Filter{}
+	for i := range task.stock {
+		if s.mostOf(task, i) > 0 {
+			filter.AnyOf = append(filter.AnyOf, task.stock[i].stocked)
+		}
+	}
+	if !task.PerPOI {
+		filter.Except = task.counters.PausedPoints[task.ID]
+	}
+	if len(filter.AnyOf)+len(filter.Except) == 0 {
+		return
+	}
+	if s.filters == nil {
+		s.filters = make([]*poi.Filter, len(s.tasks))
+	}
+	s.filters[number] = new(filter)
+}
+
+func (s *state) endBy(edge time.Time) {
+	if edge.Before(s.until) {
+		s.until = edge
 	}
 }
 
-func (b *Board) validAt(now time.Time) bool { return !now.Before(b.from) && now.Before(b.until) }
+func (s *state) validAt(now time.Time) bool { return !now.Before(s.from) && now.Before(s.until) }
 
 // Paused reports whether a task or its campaign is paused. With a task of "", only the campaign counts.
 func (b *Board) Paused(campaign, task string) bool {
-	paused := b.snapshot.campaigns[campaign].Paused
-	return paused[""] || paused[task]
+	return b.snapshot.campaigns[campaign].pauses(task)
+}
+
+// Filters returns what a search needs in order to pass over single places that are not live. It must not be changed.
+func (b *Board) Filters() []*poi.Filter { return b.filters }
+
+// LiveAt reports whether a search would find a task at a POI, which lies in these districts.
+func (b *Board) LiveAt(campaign, task, id string, districts geo.DistrictChain) bool {
+	number, ok := b.layout.numbers[taskID{campaign, task}]
+	if !ok || !b.liveIn(number, districts) {
+		return false
+	}
+	t := &b.tasks[number]
+	if !t.PerPOI {
+		return !t.counters.PausedPoints[task][id]
+	}
+	place, ok := t.places.byID[id]
+	return ok && b.filters[number].KeepsSlot(place.slot)
 }
 
 // LiveSets marks the sets that may have a live task, indexed by their numbers in
@@ -123,6 +202,9 @@ func (b *Board) liveAnywhere(number int32) bool {
 	if b.liveness[number] != byDistrict {
 		return b.liveness[number] == everywhere
 	}
+	if task.PerPOI {
+		return b.anyDrop(task, func(drop int) bool { return task.stock[drop].total > 0 })
+	}
 	districts := task.Districts
 	if task.PerDistrict {
 		districts = task.revision.Districts[task.ID]
@@ -140,48 +222,58 @@ func (b *Board) AppendLive(numbers []int32, set int, district, campaign string) 
 	return b.AppendLiveIn(numbers, set, geo.DistrictChain(district), campaign)
 }
 
-// AppendLiveIn appends the numbers of the tasks that are live at those of a
-// set's points that lie in these districts. The set is given by its number in
-// the layout's places. If campaign is not "", only its tasks count.
+// AppendLiveIn appends the numbers of the tasks that are live at those of a set's
+// points that lie in these districts, but for what [Board.Filters] leave out. The set is
+// given by its number in the layout's places. If campaign is not "", only its tasks count.
 func (b *Board) AppendLiveIn(numbers []int32, set int, districts geo.DistrictChain, campaign string) []int32 {
 	if set >= len(b.layout.bySet) {
 		return numbers
 	}
 	for _, number := range b.layout.bySet[set] {
-		if !b.isOf(number, campaign) {
-			continue
-		}
-		if live := b.liveness[number]; live == everywhere || live == byDistrict && b.hasStock(&b.tasks[number], districts) {
+		if b.isOf(number, campaign) && b.liveIn(number, districts) {
 			numbers = append(numbers, number)
 		}
 	}
 	return numbers
 }
 
-func (b *Board) hasStock(task *taskState, districts geo.DistrictChain) bool {
-	district, live := task.revision.DistrictFor(task.Task, districts)
-	if !live {
-		return false
+func (b *Board) liveIn(number int32, districts geo.DistrictChain) bool {
+	live := b.liveness[number]
+	return live == everywhere || live == byDistrict && b.hasStock(&b.tasks[number], districts)
+}
+
+func (s *state) hasStock(task *taskState, districts geo.DistrictChain) bool {
+	if task.PerPOI {
+		chain, ok := task.places.chainNumbers[districts]
+		return ok && s.anyDrop(task, func(drop int) bool { return task.stock[drop].byChain[chain] > 0 })
 	}
-	for i := range task.Drops {
-		if b.remaining(task, &task.Drops[i], district) > 0 {
+	district, live := task.revision.DistrictFor(task.Task, districts)
+	return live && s.anyDrop(task, func(drop int) bool { return task.unissued(drop, district) > 0 })
+}
+
+// anyDrop reports whether some drop can be won now and has stock.
+func (s *state) anyDrop(task *taskState, stocked func(drop int) bool) bool {
+	for drop := range task.Drops {
+		if s.mostOf(task, drop) > 0 && stocked(drop) {
 			return true
 		}
 	}
 	return false
 }
 
-// remaining returns how many of a drop can still be won from some districts' pools in this round.
-func (b *Board) remaining(task *taskState, drop *config.Drop, districts ...string) (left int64) {
-	prize, _ := task.revision.Campaign.Prize(drop.Prize)
-	if !task.open || !prize.Expires.IsZero() && !b.from.Before(prize.Expires) {
+// mostOf returns how many of a drop can be won now, however much its pools hold.
+func (s *state) mostOf(task *taskState, drop int) int64 {
+	switch prize, _ := task.revision.Campaign.Prize(task.Drops[drop].Prize); {
+	case !task.open, !prize.Expires.IsZero() && !s.from.Before(prize.Expires):
 		return 0
+	case prize.ImportedCodes:
+		return max(0, task.counters.CodesLeft[prize.ID])
 	}
-	for _, district := range districts {
-		left += max(0, drop.Stock-task.counters.Issued[task.Pool(drop.Prize, task.round, district)])
-	}
-	if prize.ImportedCodes {
-		left = min(left, task.counters.CodesLeft[prize.ID])
-	}
-	return max(0, left)
+	return math.MaxInt64
+}
+
+// unissued returns what is left in a district's pool of a drop in this round.
+func (t *taskState) unissued(index int, district string) int64 {
+	drop := &t.Drops[index]
+	return max(0, drop.Stock*t.revision.Weight(t.Task, district)-t.counters.Issued[t.Pool(drop.Prize, t.round, district)])
 }

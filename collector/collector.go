@@ -36,7 +36,11 @@ type Counters struct {
 	CodesLeft map[string]int64
 	// Paused holds tasks, and "" for the whole campaign.
 	Paused map[string]bool
+	// PausedPoints holds, by task, the POIs that have a pause of their own.
+	PausedPoints map[string]map[string]bool
 }
+
+func (c Counters) pauses(task string) bool { return c.Paused[""] || c.Paused[task] }
 
 // Options configure a Collector. All fields but Relaxed are required.
 type Options struct {
@@ -123,6 +127,7 @@ func (c *Collector) Refresh(ctx context.Context) error {
 	if err != nil {
 		next.asOf, next.campaigns, next.failed = last.asOf, last.campaigns, true
 	}
+	layout.countPlaces(next)
 	layout.board.Store(newBoard(layout, next, now)) // ready before any request needs it
 	c.snapshot.Store(next)
 	return err
@@ -159,8 +164,8 @@ func (c *Collector) read(ctx context.Context, layout *Layout, now time.Time) (ma
 	return campaigns, group.Wait()
 }
 
-// Board returns the current state of the layout's tasks. It takes no lock, and
-// builds a board only right after a swap, or when a round opens or closes.
+// Board returns the current state of the layout's tasks, as a player in no group sees it.
+// It takes no lock, and builds a board only right after a swap, or when the last is no longer valid.
 func (c *Collector) Board(layout *Layout) *Board {
 	latest, now := c.snapshot.Load(), c.options.Now()
 	board := layout.board.Load()

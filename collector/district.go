@@ -81,10 +81,10 @@ func (b *Board) count(id, name string) districtDetail {
 	detail.Tasks = make([]taskCount, 0, len(district.tasks))
 	for _, here := range district.tasks {
 		task := &b.tasks[here.number]
-		if task.ended {
+		if task.ended || b.liveness[here.number] == hidden {
 			continue
 		}
-		count := b.countTask(task, id, here.pools)
+		count := b.countTask(task, here)
 		detail.Tasks, detail.Remaining = append(detail.Tasks, count), detail.Remaining+count.Remaining
 		if start := task.next.Start; !start.IsZero() && (detail.NextRound == nil || start.Before(detail.NextRound.Start)) {
 			zone := task.revision.Campaign.Zone
@@ -94,12 +94,17 @@ func (b *Board) count(id, name string) districtDetail {
 	return detail
 }
 
-func (b *Board) countTask(task *taskState, district string, pools []string) taskCount {
+func (b *Board) countTask(task *taskState, here districtTask) taskCount {
 	count := taskCount{Campaign: task.revision.Campaign.ID, Task: task.ID, Drops: make([]dropCount, len(task.Drops))}
-	shared := len(pools) > 1 || pools[0] != district
 	for i := range task.Drops {
-		drop := &task.Drops[i]
-		count.Drops[i] = dropCount{drop.Prize, b.remaining(task, drop, pools...), shared}
+		var left int64
+		for _, pool := range here.pools {
+			left += task.unissued(i, pool)
+		}
+		for _, chain := range here.chains {
+			left += task.stock[i].byChain[chain]
+		}
+		count.Drops[i] = dropCount{task.Drops[i].Prize, min(left, b.mostOf(task, i)), here.shared}
 		count.Remaining += count.Drops[i].Remaining
 	}
 	return count

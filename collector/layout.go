@@ -39,17 +39,20 @@ type Layout struct {
 	// A task's number is its index here.
 	tasks       []placedTask
 	ids         packedIDs
-	setOf       map[taskID]string
+	numbers     map[taskID]int32
 	bySet       [][]int32 // by the set's number
 	districts   map[string]*district
 	districtIDs []string // sorted
 
-	board atomic.Pointer[Board]
+	placeCounts atomic.Pointer[placeCounts]
+	board       atomic.Pointer[Board]
 }
 
 type placedTask struct {
 	revision *config.Revision
 	*config.Task
+	set    string      // on which it lies in this generation, or "" for none
+	places *taskPlaces // nil without pools for each place
 }
 
 type taskID struct{ campaign, task string }
@@ -83,65 +86,105 @@ type districtTask struct {
 	// pools names the districts whose pools those points draw from: the district
 	// itself, or larger ones. It is "" alone for a task without pools per district.
 	pools []string
+	// chains take the place of pools for a task with pools for each place. See [taskPlaces].
+	chains []int
+	// shared says that the same stock is counted in another district, whose own it is.
+	shared bool
 }
 
 // NewLayout joins a catalog's tasks to the places, which a *poi.Index gives.
 // A task whose new set is still being built stays on the one that it has in
 // previous, which may be nil.
 func NewLayout(catalog *config.Catalog, places places, previous *Layout) *Layout {
-	l := &Layout{catalog: catalog, setOf: map[taskID]string{}, districts: map[string]*district{}}
+	l := &Layout{catalog: catalog, numbers: map[taskID]int32{}, districts: map[string]*district{}}
 	for _, revision := range catalog.All() {
 		for i := range revision.Campaign.Tasks {
-			task := &revision.Campaign.Tasks[i]
-			set := ""
+			task := placedTask{revision: revision, Task: &revision.Campaign.Tasks[i]}
 			if _, built := places.SetNumber(task.Set); built {
-				set = task.Set
-			} else if previous != nil {
-				set = previous.Set(revision.Campaign.ID, task.ID)
+				task.set = task.Set
+			} else if previous != nil && task.Claim.HasPoints() {
+				task.set = previous.Set(revision.Campaign.ID, task.ID)
 			}
-			l.add(placedTask{revision, task}, set, places)
+			l.add(task, places)
 		}
 	}
 	l.ids = packIDs(l.tasks)
 	l.districtIDs = slices.Sorted(maps.Keys(l.districts))
+	if previous == nil {
+		l.countPlaces(&snapshot{})
+	} else {
+		l.countPlaces(previous.placeCounts.Load().snapshot)
+	}
 	return l
 }
 
-func (l *Layout) add(task placedTask, set string, places places) {
+func (l *Layout) add(task placedTask, places places) {
+	if task.PerPOI {
+		task.places = findPlaces(task, places)
+	}
 	number, id := int32(len(l.tasks)), taskID{task.revision.Campaign.ID, task.ID}
-	l.tasks, l.setOf[id] = append(l.tasks, task), set
-	if i, built := places.SetNumber(set); built {
+	l.tasks, l.numbers[id] = append(l.tasks, task), number
+	if i, built := places.SetNumber(task.set); built {
 		l.bySet = append(l.bySet, make([][]int32, max(0, i+1-len(l.bySet)))...)
 		l.bySet[i] = append(l.bySet[i], number)
 	}
-	for _, chain := range chainsOf(places, set) {
+	if task.PerPOI {
+		l.addPlaces(number, task, places)
+	} else if task.Claim.HasPoints() {
+		l.addPools(number, task, places)
+	}
+}
+
+// addPlaces puts a task in the districts that it lists and in the smallest around
+// each place. Each of them sums all the places that it holds.
+func (l *Layout) addPlaces(number int32, task placedTask, places places) {
+	shown := map[string]bool{}
+	for _, id := range task.Districts {
+		shown[id] = true
+	}
+	for _, chain := range task.places.chains {
+		shown[chain.Smallest()] = true
+	}
+	for i, chain := range task.places.chains {
+		for id := range chain.All() {
+			if shown[id] {
+				here := l.taskIn(id, number, places)
+				here.chains, here.shared = append(here.chains, i), here.shared || id != chain.Smallest()
+			}
+		}
+	}
+}
+
+func (l *Layout) addPools(number int32, task placedTask, places places) {
+	add := func(id, pool string) {
+		if here := l.taskIn(id, number, places); !slices.Contains(here.pools, pool) {
+			here.pools, here.shared = append(here.pools, pool), here.shared || pool != id
+		}
+	}
+	for _, chain := range chainsOf(places, task.set) {
 		listed, live := task.revision.DistrictFor(task.Task, chain)
 		if !live {
 			continue
 		}
 		pool := task.Pool("", config.Round{}, listed).District
-		l.district(chain.Smallest(), places).add(number, pool)
+		add(chain.Smallest(), pool)
 		if listed != "" { // a listed district keeps its answer when finer ones are imported
-			l.district(listed, places).add(number, pool)
+			add(listed, pool)
 		}
 	}
 }
 
-func (l *Layout) district(id string, places places) *district {
+// taskIn returns a district's entry for the task that is being added.
+func (l *Layout) taskIn(id string, number int32, places places) *districtTask {
 	if l.districts[id] == nil {
 		name, _ := places.DistrictName(id)
 		l.districts[id] = &district{name: name}
 	}
-	return l.districts[id]
-}
-
-func (d *district) add(number int32, pool string) {
+	d := l.districts[id]
 	if len(d.tasks) == 0 || d.tasks[len(d.tasks)-1].number != number {
 		d.tasks = append(d.tasks, districtTask{number: number})
 	}
-	if task := &d.tasks[len(d.tasks)-1]; !slices.Contains(task.pools, pool) {
-		task.pools = append(task.pools, pool)
-	}
+	return &d.tasks[len(d.tasks)-1]
 }
 
 // Task returns the ids of the task with a number.
@@ -151,4 +194,9 @@ func (l *Layout) Task(number int32) (campaign, task string) {
 }
 
 // Set returns the set on which a task lies in this generation, or "" for none.
-func (l *Layout) Set(campaign, task string) string { return l.setOf[taskID{campaign, task}] }
+func (l *Layout) Set(campaign, task string) string {
+	if number, ok := l.numbers[taskID{campaign, task}]; ok {
+		return l.tasks[number].set
+	}
+	return ""
+}

@@ -68,7 +68,7 @@ func newRig(t testing.TB, now func() time.Time, files ...string) *rig {
 		revisions = append(revisions, revision)
 	}
 	r := &rig{t: t, layout: NewLayout(config.NewCatalog(revisions...), twoDistricts{}, nil)}
-	r.counters = Counters{map[config.Pool]int64{}, map[string]int64{}, map[string]bool{}}
+	r.counters = Counters{Issued: map[config.Pool]int64{}, CodesLeft: map[string]int64{}, Paused: map[string]bool{}}
 	r.Collector = New(Options{Read: r.read, Layout: func() *Layout { return r.layout }, Now: now, Logger: slog.New(slog.DiscardHandler)})
 	return r
 }
@@ -86,7 +86,7 @@ func start(t *testing.T, files ...string) *rig {
 func (r *rig) read(ctx context.Context, _ string, round int64) (Counters, error) {
 	r.mu.Lock()
 	r.reads++
-	c, trouble := Counters{maps.Clone(r.counters.Issued), maps.Clone(r.counters.CodesLeft), maps.Clone(r.counters.Paused)}, r.trouble
+	c, trouble := Counters{Issued: maps.Clone(r.counters.Issued), CodesLeft: maps.Clone(r.counters.CodesLeft), Paused: maps.Clone(r.counters.Paused)}, r.trouble
 	r.mu.Unlock()
 	maps.DeleteFunc(c.Issued, func(pool config.Pool, _ int64) bool { return pool.Round != 0 && pool.Round != round })
 	if trouble != nil {

@@ -36,6 +36,9 @@ type Query struct {
 	// LiveSets, unless nil, says by number which sets may have a live task.
 	// All others are passed over, also those beyond its end.
 	LiveSets []bool
+	// Filters, unless nil, has an entry for each task's number. Those that
+	// are not nil leave out single POIs, which then do not count towards the limit.
+	Filters []*Filter
 }
 
 // Hit is a task at a POI. ID and Name are mapped, and live as long as the lease.
@@ -254,7 +257,9 @@ func (s *Searcher) searchRun(q *Query, layer *gridLayer, run grid.Run) {
 			}
 			c := candidate{meters: meters, set: layer.sets[group.Member()], offset: run.Offset(first + i)}
 			for _, c.task = range tasks {
-				s.best.offer(c)
+				if q.Filters == nil || q.Filters[c.task] == nil || q.Filters[c.task].keeps(s.index, &c) {
+					s.best.offer(c)
+				}
 			}
 		}
 		first += len(batch)

@@ -56,15 +56,15 @@ type call struct {
 // player's limit, so that one node counts all their draws.
 func (s *server) withPlayer(next func(http.ResponseWriter, call) error) handler {
 	return s.limitAddress(func(w http.ResponseWriter, r *http.Request) error {
-		scheme, text, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-		if !strings.EqualFold(scheme, "Bearer") {
+		text, sent := bearerToken(r)
+		if !sent {
 			return unauthorized("send the player's token as Authorization: Bearer <token>")
 		}
 		backend, err := s.Backend()
 		if err != nil {
 			return err
 		}
-		player, err := backend.Tokens.Verify(strings.TrimSpace(text))
+		player, err := backend.Tokens.Verify(text)
 		if err != nil {
 			return unauthorized(err.Error())
 		}
@@ -82,6 +82,11 @@ func (s *server) withPlayer(next func(http.ResponseWriter, call) error) handler 
 		w.Header().Set("Cache-Control", "no-store")
 		return next(w, call{r, backend, ctx, player, mayHaveDrawn})
 	})
+}
+
+func bearerToken(r *http.Request) (text string, sent bool) {
+	scheme, text, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	return strings.TrimSpace(text), strings.EqualFold(scheme, "Bearer")
 }
 
 // limitAddress adds nothing to a route when addresses have no limit.

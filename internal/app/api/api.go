@@ -32,6 +32,8 @@ type Options struct {
 	Collector *collector.Collector
 	// Backend fails while the database has not been reached.
 	Backend func() (Backend, error)
+	// Tokens returns nil while the app secret is not known. It works without the database if a flag gives the secret.
+	Tokens func() *token.Keyring
 	// Draining reports that the node is about to stop.
 	Draining func() bool
 	// Forward, if set, offers a draw to the player's own node. Without an answer
@@ -81,9 +83,10 @@ func New(options Options) *chi.Mux {
 	read("/openapi.json", func(w http.ResponseWriter, _ *http.Request) error { return writeBody(w, description) })
 
 	read("/v1/nearby", s.limitAddress(s.nearby))
-	read("/v1/districts", s.withView(s.districts))
-	read("/v1/districts/{id}", s.withView(s.districtByID))
-	read("/v1/district", s.withView(s.districtAt))
+	read("/v1/point", s.withView(point))
+	read("/v1/districts", s.withView(districts))
+	read("/v1/districts/{id}", s.withView(districtByID))
+	read("/v1/district", s.withView(districtAt))
 	read("/v1/campaigns", s.withView(s.campaigns))
 
 	post(drawsPath, s.admitDraw(s.withPlayer(s.draw)))

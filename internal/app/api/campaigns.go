@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/redrain/redrain/collector"
@@ -15,10 +16,10 @@ import (
 // maxListedRounds keeps a year-long campaign's answer small.
 const maxListedRounds = 100
 
-// listing is the encoded list of campaigns, which is valid as long as its board.
+// listing keeps the encoded list of campaigns for each audience's board, as long as the public one is valid.
 type listing struct {
-	board *collector.Board
-	json  []byte
+	public *collector.Board
+	json   sync.Map // *collector.Board → []byte
 }
 
 type campaignJSON struct {
@@ -97,13 +98,17 @@ type itemCountJSON struct {
 	Count int64  `json:"count"`
 }
 
-func (s *server) campaigns(_ *http.Request, view *View) (collector.Answer, error) {
-	board, now := s.Collector.Board(view.Layout), s.Now()
-	list := view.listing.Load()
-	if list == nil || list.board != board {
+func (s *server) campaigns(_ *http.Request, view *View, board *collector.Board) (collector.Answer, error) {
+	list, now := view.listing.Load(), s.Now()
+	if public := board.For(""); list == nil || list.public != public {
+		list = &listing{public: public}
+		view.listing.Store(list)
+	}
+	encoded, ok := list.json.Load(board)
+	if !ok {
 		campaigns := []campaignJSON{}
 		for _, revision := range view.Catalog.All() {
-			if now.Before(revision.Campaign.End) {
+			if now.Before(revision.Campaign.End) && board.Shows(revision.Campaign, nil) {
 				campaigns = append(campaigns, describeCampaign(revision.Campaign, board, now))
 			}
 		}
@@ -111,29 +116,29 @@ func (s *server) campaigns(_ *http.Request, view *View) (collector.Answer, error
 		if err != nil {
 			return collector.Answer{}, err
 		}
-		list = &listing{board, text}
-		view.listing.Store(list)
+		encoded, _ = list.json.LoadOrStore(board, text)
 	}
 	const millisecondsRFC3339 = "2006-01-02T15:04:05.000Z07:00"
-	body := fmt.Appendf(nil, `{"campaigns":%s,"server_time":%q}`+"\n", list.json, now.UTC().Format(millisecondsRFC3339))
+	body := fmt.Appendf(nil, `{"campaigns":%s,"server_time":%q}`+"\n", encoded, now.UTC().Format(millisecondsRFC3339))
 	return collector.Answer{Body: body}, nil
 }
 
 func describeCampaign(c *config.Campaign, board *collector.Board, now time.Time) campaignJSON {
 	_, open := c.RoundAt(now)
+	shown := shownOf(c, board)
 	out := campaignJSON{
 		ID: c.ID, Name: c.Name, TimeZone: c.Zone.String(), Start: c.Start.In(c.Zone), End: c.End.In(c.Zone),
 		Live: open && !board.Paused(c.ID, ""), Paused: board.Paused(c.ID, ""), Test: c.Test,
 		Days: describeDays(c.Days), Rounds: describeRounds(c, nil, now),
 		ClaimRadius: c.ClaimRadiusMeters, MaxAccuracy: c.Limits.MaxAccuracyMeters, TriesPerDay: c.Limits.TriesPerDay,
 		Currency: c.Currency.Code, CurrencyDecimals: c.Currency.Decimals, Params: objectOrEmpty(c.Params),
-		Merchants: []merchantJSON{}, Prizes: describePrizes(c),
+		Merchants: []merchantJSON{}, Prizes: describePrizes(shown), Tasks: []taskJSON{},
 	}
-	for _, m := range c.Merchants {
+	for _, m := range shown.merchants {
 		out.Merchants = append(out.Merchants, merchantJSON(m))
 	}
-	for i := range c.Tasks {
-		out.Tasks = append(out.Tasks, describeTask(c, &c.Tasks[i], board, now))
+	for _, task := range shown.tasks {
+		out.Tasks = append(out.Tasks, describeTask(c, task, board, now))
 	}
 	return out
 }
@@ -180,9 +185,9 @@ func describeRounds(c *config.Campaign, task *config.Task, now time.Time) []roun
 	return rounds
 }
 
-func describePrizes(c *config.Campaign) []prizeJSON {
+func describePrizes(shown shownParts) []prizeJSON {
 	odds := map[string][]oddsJSON{}
-	for _, task := range c.Tasks {
+	for _, task := range shown.tasks {
 		rest := config.Certain
 		for _, drop := range task.Drops {
 			rest -= drop.Chance
@@ -194,8 +199,8 @@ func describePrizes(c *config.Campaign) []prizeJSON {
 			odds[drop.Prize] = append(odds[drop.Prize], oddsJSON{task.ID, json.Number(drop.Chance.String()), drop.Fallback})
 		}
 	}
-	prizes := make([]prizeJSON, len(c.Prizes))
-	for i, p := range c.Prizes {
+	prizes := make([]prizeJSON, len(shown.prizes))
+	for i, p := range shown.prizes {
 		prizes[i] = prizeJSON{
 			ID: p.ID, Name: p.Name, Kind: p.Kind, Merchant: p.Merchant, Image: p.Image,
 			Min: p.MinMinor, Max: p.MaxMinor, Step: p.StepMinor, ValidFor: int64(p.ValidFor / time.Second), RedeemAt: p.RedeemAt,

@@ -6,19 +6,19 @@ import (
 	"github.com/redrain/redrain/collector"
 )
 
-func (s *server) districts(_ *http.Request, view *View) (collector.Answer, error) {
-	return s.Collector.Board(view.Layout).Districts(), nil
+func districts(_ *http.Request, _ *View, board *collector.Board) (collector.Answer, error) {
+	return board.Districts(), nil
 }
 
-func (s *server) districtByID(r *http.Request, view *View) (collector.Answer, error) {
+func districtByID(r *http.Request, view *View, board *collector.Board) (collector.Answer, error) {
 	id, err := pathID(r)
 	if err != nil {
 		return collector.Answer{}, err
 	}
-	return s.district(view, id)
+	return district(view, board, id)
 }
 
-func (s *server) districtAt(r *http.Request, view *View) (collector.Answer, error) {
+func districtAt(r *http.Request, view *View, board *collector.Board) (collector.Answer, error) {
 	q := queryOf(r)
 	point, datum := q.position()
 	if q.err != nil {
@@ -28,13 +28,13 @@ func (s *server) districtAt(r *http.Request, view *View) (collector.Answer, erro
 	if !ok {
 		return collector.Answer{}, notFound("this position lies in no district")
 	}
-	return s.district(view, id)
+	return district(view, board, id)
 }
 
-func (s *server) district(view *View, id string) (collector.Answer, error) {
+func district(view *View, board *collector.Board, id string) (collector.Answer, error) {
 	name, ok := view.Places.DistrictName(id)
 	if !ok {
 		return collector.Answer{}, notFound("there is no district %.140q", id)
 	}
-	return s.Collector.Board(view.Layout).District(id, name), nil
+	return board.District(id, name), nil
 }

@@ -47,8 +47,8 @@ func (s *server) nearby(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	err := s.inView(func(view *View) error {
-		search.board = s.Collector.Board(view.Layout)
-		search.query.LiveSets = search.board.LiveSets(search.campaign)
+		search.board = s.boardFor(w, r, view)
+		search.query.LiveSets, search.query.Filters = search.board.LiveSets(search.campaign), search.board.Filters()
 		hits := search.searcher.Nearby(view.Places, search.query)
 		search.body = appendNearby(search.body[:0], hits, view.Layout.Task, search.datum, refreshAfterSeconds[s.Pressure.State().Step])
 		return nil

@@ -64,6 +64,15 @@ func (q *query) text(name string) string {
 	return value
 }
 
+// id reads a parameter that is required.
+func (q *query) id(name string) string {
+	id := q.text(name)
+	if !lottery.ValidID(id) {
+		q.fail(missingID(name))
+	}
+	return id
+}
+
 // number returns nil for a parameter that is absent.
 func (q *query) number(name string) *float64 {
 	text := q.text(name)

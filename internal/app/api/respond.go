@@ -15,6 +15,8 @@ var (
 	jsonType       = []string{"application/json"}
 	problemType    = []string{"application/problem+json"}
 	noCache        = []string{"no-cache"}
+	privateNoCache = []string{"private, no-cache"}
+	byToken        = []string{"Authorization"}
 	oneSecond      = []string{"1"}
 	anyOrigin      = []string{"*"}
 	exposedHeaders = []string{"ETag, Retry-After, X-Request-Id"}
@@ -46,7 +48,6 @@ func describeBody(header http.Header, contentType []string, body []byte) {
 // writeTagged answers 304 to a client that has the answer already.
 func writeTagged(w http.ResponseWriter, r *http.Request, answer collector.Answer) error {
 	header := w.Header()
-	header["Cache-Control"] = noCache
 	if answer.ETag != "" {
 		header["Etag"] = []string{answer.ETag}
 		known := strings.Join(r.Header["If-None-Match"], ",")

@@ -47,12 +47,34 @@ func (s *server) inView(work func(*View) error) error {
 	return cache.Guard(func() error { return work(lease.View()) })
 }
 
+// boardFor returns what a request to a public route may see, and keeps an answer that depends on
+// a token out of shared caches. A token that is bad, or cannot be checked now, counts as none.
+func (s *server) boardFor(w http.ResponseWriter, r *http.Request, view *View) *collector.Board {
+	board, header := s.Collector.Board(view.Layout), w.Header()
+	header["Cache-Control"] = noCache
+	if !board.HasAudience() {
+		return board
+	}
+	header["Vary"] = byToken
+	text, sent := bearerToken(r)
+	if !sent {
+		return board
+	}
+	header["Cache-Control"] = privateNoCache
+	if tokens := s.Tokens(); tokens != nil {
+		if player, err := tokens.Verify(text); err == nil {
+			return board.For(player.Groups)
+		}
+	}
+	return board
+}
+
 // withView serves a public route that needs only the view. It writes after the lease has ended.
-func (s *server) withView(compute func(*http.Request, *View) (collector.Answer, error)) handler {
+func (s *server) withView(compute func(*http.Request, *View, *collector.Board) (collector.Answer, error)) handler {
 	return s.limitAddress(func(w http.ResponseWriter, r *http.Request) error {
 		var answer collector.Answer
 		err := s.inView(func(view *View) (err error) {
-			answer, err = compute(r, view)
+			answer, err = compute(r, view, s.boardFor(w, r, view))
 			return err
 		})
 		if err != nil {

@@ -8,6 +8,7 @@ import (
 	"github.com/redrain/redrain/admin"
 	"github.com/redrain/redrain/collector"
 	"github.com/redrain/redrain/internal/app/api"
+	"github.com/redrain/redrain/internal/app/token"
 	"github.com/redrain/redrain/internal/sqldb"
 	"github.com/redrain/redrain/lottery"
 )
@@ -98,6 +99,20 @@ func (n *Node) backend() (api.Backend, error) {
 		return api.Backend{}, err
 	}
 	return api.Backend{Ledger: stores.Ledger, Tokens: stores.Tokens, WeChat: stores.WeChat}, nil
+}
+
+// tokens returns what gives the keyring. Unless a flag has the secret, there is none before the database is reached.
+func (n *Node) tokens() func() *token.Keyring {
+	var fromFlags *token.Keyring
+	if n.settings.AppSecret != "" {
+		fromFlags = n.settings.keyring(n.settings.AppSecret)
+	}
+	return func() *token.Keyring {
+		if stores := n.stores.Load(); stores != nil {
+			return stores.Tokens
+		}
+		return fromFlags
+	}
 }
 
 func (n *Node) desk() (*admin.Desk, error) {

@@ -127,7 +127,7 @@ func Open(ctx context.Context, settings Settings) (_ *Node, err error) {
 	n.metrics = metrics.Handler()
 	n.guardedMetrics = admin.Guard(adminOptions, n.metrics)
 	options := api.Options{
-		Cache: n.cache, Collector: n.collector, Backend: n.backend, Draining: n.draining.Load, Limits: settings.Limits,
+		Cache: n.cache, Collector: n.collector, Backend: n.backend, Tokens: n.tokens(), Draining: n.draining.Load, Limits: settings.Limits,
 		Pressure: n.pressure, Monitor: metrics, Now: settings.Now, Logger: settings.Logger,
 	}
 	if settings.Cluster.Advertise != "" {
@@ -201,9 +201,13 @@ func (n *Node) campaignsEndingAfter(since time.Time) (campaigns []*config.Campai
 	return campaigns
 }
 
-// images returns the logos and prize images of the campaigns that have not ended.
+// images returns the logos and prize images of the campaigns that are announced and have not ended.
 func (n *Node) images() (urls []string) {
-	for _, campaign := range n.campaignsEndingAfter(n.settings.Now()) {
+	now := n.settings.Now()
+	for _, campaign := range n.campaignsEndingAfter(now) {
+		if !campaign.AnnouncedAt(now) {
+			continue
+		}
 		for _, merchant := range campaign.Merchants {
 			urls = append(urls, merchant.Logo)
 		}

@@ -125,10 +125,14 @@ func (s *Stores) open(ctx context.Context, settings Settings) (err error) {
 			return err
 		}
 	}
-	s.Tokens = token.NewKeyring(s.AppSecret, settings.PreviousAppSecret, settings.Now).WithAudience(settings.TokenAudience)
+	s.Tokens = settings.keyring(s.AppSecret)
 	s.Desk, err = admin.Open(ctx, admin.Options{
 		DB: s.configDB, Campaigns: s.Campaigns, Places: s.Places, Ledger: s.Ledger, Now: settings.Now, Logger: settings.Logger,
 		ScratchDir: filepath.Join(settings.DataDir, "uploads"),
 	})
 	return err
+}
+
+func (s Settings) keyring(secret string) *token.Keyring {
+	return token.NewKeyring(secret, s.PreviousAppSecret, s.Now).WithAudience(s.TokenAudience)
 }

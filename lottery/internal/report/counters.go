@@ -28,6 +28,8 @@ type Counters struct {
 	CodesLeft map[string]int64
 	// Paused holds tasks, and "" for the whole campaign.
 	Paused map[string]bool
+	// PausedPoints holds, by task, the POIs that have a pause of their own.
+	PausedPoints map[string]map[string]bool
 }
 
 // Counters reads the pools that can be drawn from in one round, by its key.
@@ -66,7 +68,7 @@ func (s *Service) shareCounters(ctx context.Context, name, campaign string, roun
 }
 
 func (s *Service) readCounters(ctx context.Context, campaign string, round int64, since rules.Millis) (reading, error) {
-	r := reading{Counters: Counters{map[config.Pool]int64{}, map[string]int64{}, map[string]bool{}}}
+	r := reading{Counters: Counters{Issued: map[config.Pool]int64{}, CodesLeft: map[string]int64{}, Paused: map[string]bool{}}}
 	err := s.db.Read(ctx, func(tx *sqldb.Tx) error {
 		if err := r.readIssued(ctx, tx, campaign, round, since); err != nil {
 			return err
@@ -76,22 +78,54 @@ func (s *Service) readCounters(ctx context.Context, campaign string, round int64
 		if err != nil {
 			return err
 		}
-		return tables.Each(ctx, tx, func(pause tables.Pause) { r.Paused[pause.Task] = true },
-			"SELECT task FROM pauses WHERE campaign = ?", campaign)
+		return tables.Each(ctx, tx, r.notePause, `SELECT task, '' AS poi FROM pauses WHERE campaign = ?
+			UNION ALL SELECT task, poi FROM point_settings WHERE campaign = ? AND paused_at > 0`, campaign, campaign)
 	})
 	return r, err
+}
+
+// notePause takes a point without a POI for all of its task.
+func (r *reading) notePause(point tables.PointKey) {
+	if point.POI == "" {
+		r.Paused[point.Task] = true
+		return
+	}
+	if r.PausedPoints == nil {
+		r.PausedPoints = map[string]map[string]bool{}
+	}
+	if r.PausedPoints[point.Task] == nil {
+		r.PausedPoints[point.Task] = map[string]bool{}
+	}
+	r.PausedPoints[point.Task][point.POI] = true
 }
 
 // readIssued leaves out the pools that have not issued since a time.
 func (r *reading) readIssued(ctx context.Context, tx *sqldb.Tx, campaign string, round int64, since rules.Millis) error {
 	const pools = " FROM pools WHERE campaign = ? AND round IN (0, ?)"
 	var latest rules.Millis
-	err := tx.QueryRowContext(ctx, "SELECT COALESCE(SUM(issued), 0), COALESCE(MAX(issued_at), 0)"+pools, campaign, round).Scan(&r.Total, &latest)
+	var count int
+	err := tx.QueryRowContext(ctx, "SELECT COUNT(*), COALESCE(SUM(issued), 0), COALESCE(MAX(issued_at), 0)"+pools, campaign, round).Scan(&count, &r.Total, &latest)
 	if err != nil || latest < since {
 		return err
 	}
-	return tables.Each(ctx, tx, func(pool tables.Pool) { r.Issued[pool.Pool] = pool.Issued },
-		"SELECT round, task, district, prize, issued"+pools+" AND issued_at >= ?", campaign, round, since)
+	if since == 0 {
+		r.Issued = make(map[config.Pool]int64, count)
+	}
+	// There may be a pool for each of 100,000 places, so this scans without reflection.
+	rows, err := tx.QueryxContext(ctx, "SELECT round, task, district, prize, issued"+pools+" AND issued_at >= ?", campaign, round, since)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	var pool config.Pool
+	var issued int64
+	for rows.Next() {
+		if err := rows.Scan(&pool.Round, &pool.Task, &pool.District, &pool.Prize, &issued); err != nil {
+			return err
+		}
+		r.Issued[pool] = issued
+	}
+	return rows.Err()
 }
 
 // reading is one snapshot of a round's counters, and what Redis keeps a copy of. Its Issued may leave pools out.

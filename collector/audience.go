@@ -1,0 +1,48 @@
+package collector
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/redrain/redrain/config"
+)
+
+// audiences keeps a board for each combination of groups that has asked.
+type audiences struct {
+	// named holds the groups in the audiences of announced campaigns.
+	named  map[string]bool
+	public *Board
+	boards sync.Map // config.Groups → func() *Board
+}
+
+func (a *audiences) note(audience []string) {
+	for _, group := range audience {
+		if a.named == nil {
+			a.named = map[string]bool{}
+		}
+		a.named[group] = true
+	}
+}
+
+// HasAudience reports whether anything is shown only to some groups. If not, all players share one board.
+func (b *Board) HasAudience() bool { return len(b.audiences.named) > 0 }
+
+// For returns the board that a player in some groups sees. Players
+// whose groups differ only in those that no audience names share one.
+func (b *Board) For(groups config.Groups) *Board {
+	a := &b.audiences
+	groups = config.NewGroups(slices.DeleteFunc(groups.Names(), func(group string) bool { return !a.named[group] })...)
+	if groups == "" {
+		return a.public
+	}
+	board, ok := a.boards.Load(groups)
+	if !ok {
+		board, _ = a.boards.LoadOrStore(groups, sync.OnceValue(func() *Board { return b.boardFor(groups) }))
+	}
+	return board.(func() *Board)()
+}
+
+// Shows reports whether the board's players may know of a task. A nil task stands for the whole campaign.
+func (b *Board) Shows(campaign *config.Campaign, task *config.Task) bool {
+	return campaign.AnnouncedAt(b.from) && campaign.Admits(task, b.groups)
+}
