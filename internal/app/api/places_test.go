@@ -108,7 +108,7 @@ func TestAPointShowsItsAttributes(t *testing.T) {
 	n := town(t, "pois: shops", "pois: shops\n    districts: [east]")
 	n.Get(pointA).Want(200, `{"campaign":"spring","task":"rain","poi":"a","name":"Tea","lat":31.1774276,"lng":121.5272106,"live":true,"attributes":{}}`)
 	file := "id,name,lat,lng,clue,owner\na,Tea,31.1774276,121.5272106,<b>二楼</b>,Ann\nc,Toys,31.2,121.45,,Bo\n"
-	_, err := n.Stores().Places.ImportPOIs(t.Context(), strings.NewReader(file), poi.ImportOptions{Set: "shops"})
+	_, err := n.Stores().Places.ImportPOIs(t.Context(), strings.NewReader(file), poi.ImportOptions{Set: "shops", Attributes: "clue"})
 	apptest.Must(t, err)
 	n.Refresh()
 	n.Get(pointA).Want(200, `{"attributes":{"clue":"<b>二楼</b>","owner":null}}`)

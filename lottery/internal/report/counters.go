@@ -150,6 +150,13 @@ type roundReading struct {
 // updatedBy applies recent changes to a whole reading. Counters only grow, so a change that
 // they leave out would show in the total: no clock needs to be trusted.
 func (r reading) updatedBy(changes reading) (issued map[config.Pool]int64, whole bool) {
+	var covered int64
+	for _, count := range changes.Issued {
+		covered += count
+	}
+	if covered == changes.Total { // every pool has issued lately, so there is nothing to merge
+		return changes.Issued, true
+	}
 	total, changed := r.Total, false
 	for pool, count := range changes.Issued {
 		growth := count - r.Issued[pool]
