@@ -32,9 +32,13 @@ func NewClient(t testing.TB, url string) *Client {
 }
 
 // Bearer returns the header of a player whose token outlasts every test's clock.
-func Bearer(player string) string {
+func Bearer(player string, groups ...string) string {
 	const year2100 = 4102444800
-	signed, err := jwt.NewWithClaims(jwt.SigningMethodHS256, jwt.MapClaims{"sub": player, "exp": year2100}).SignedString([]byte(Secret))
+	claims := jwt.MapClaims{"sub": player, "exp": year2100}
+	if groups != nil {
+		claims["groups"] = groups
+	}
+	signed, err := jwt.NewWithClaims(jwt.SigningMethodHS256, claims).SignedString([]byte(Secret))
 	if err != nil {
 		panic(err) // HMAC takes any bytes
 	}
