@@ -97,6 +97,8 @@ func TestAFilterTakesRowsThatFitEachColumn(t *testing.T) {
 	wantSame(t, "the rows", r.rows("s"), "a,Anna,48.85,2.35,\nb,Bert,45.76,4.83,\n")
 	wantSame(t, "filtered and bad", []int64{report.Filtered, report.Skipped}, []int64{3, 0})
 	wantMentions(t, strings.Join(report.Warnings, "\n"), `no row has "Lile"`)
+	report = r.load(strings.Replace(storesCSV, "Paris", "Ｐaris.", 1), ImportOptions{Set: "s", Where: []string{"city=Paris"}})
+	wantMentions(t, strings.Join(report.Warnings, "\n"), `rows with "Ｐaris." in column 5 ("city"), which looks like "Paris"`)
 	wantSame(t, "rows without a street", r.load(storesCSV, ImportOptions{Set: "s", Where: []string{"7="}}).Total, 1)
 
 	wantMentions(t, r.refusal(file, ImportOptions{Set: "s", Where: []string{"city=Lyon", "open=no"}}),

@@ -22,6 +22,9 @@ type condition struct {
 	column int    // absent until it is found
 	value  []byte
 	met    bool // by some row
+
+	letters  string // the value's letters and digits
+	nearMiss []byte // a value that was left out though it has the same, as "Paris." has
 }
 
 // compareColumns tells those that are still to be found by their names.
@@ -49,7 +52,8 @@ func (l *layout) readFilter() error {
 		if source = strings.TrimSpace(source); !ok || source == "" {
 			return message.New("places:bad_where", phrase.WhereFlag+": cannot read %q; write COLUMN=VALUE, with the column's name or its number from 1", text)
 		}
-		l.filter.conditions = append(l.filter.conditions, condition{source: source, column: absent, value: plainValue([]byte(strings.TrimSpace(value)))})
+		plain := plainValue([]byte(strings.TrimSpace(value)))
+		l.filter.conditions = append(l.filter.conditions, condition{source: source, column: absent, value: plain, letters: table.Normalize(string(plain))})
 	}
 	l.filter.seen = map[int][][]byte{}
 	return nil
@@ -83,15 +87,13 @@ func plainValue(cell []byte) []byte {
 func (r *Reader) passes(cells table.Row) bool {
 	f, passes := &r.filter, true
 	for rest := f.conditions; len(rest) > 0; {
-		first, fits := rest[0], false
-		value := plainValue(r.unguard(cells.Cell(first.column)))
-		for ; len(rest) > 0 && compareColumns(rest[0], first) == 0; rest = rest[1:] {
-			if bytes.EqualFold(value, rest[0].value) {
-				rest[0].met, fits = true, true
-			}
+		column, end := rest[0].column, 1
+		for end < len(rest) && compareColumns(rest[0], rest[end]) == 0 {
+			end++
 		}
-		f.note(first.column, value)
-		passes = passes && fits
+		value := plainValue(r.unguard(cells.Cell(column)))
+		f.note(column, value)
+		passes, rest = meetsAny(rest[:end], value) && passes, rest[end:]
 	}
 	if passes {
 		f.taken++
@@ -99,6 +101,24 @@ func (r *Reader) passes(cells table.Row) bool {
 		f.leftOut++
 	}
 	return passes
+}
+
+func meetsAny(conditions []condition, value []byte) (meets bool) {
+	for i := range conditions {
+		if c := &conditions[i]; bytes.EqualFold(value, c.value) {
+			c.met, meets = true, true
+		}
+	}
+	if meets {
+		return true
+	}
+	letters := table.Normalize(string(value))
+	for i := range conditions {
+		if c := &conditions[i]; c.nearMiss == nil && letters != "" && letters == c.letters {
+			c.nearMiss = bytes.Clone(value)
+		}
+	}
+	return false
 }
 
 func (f *filter) note(column int, value []byte) {
@@ -124,10 +144,15 @@ func (r *Reader) CheckFilter() error {
 	return message.New("places:filter_takes_nothing", phrase.WhereFlag+" leaves out every row, so nothing was imported; %s", message.Join("; ", columns...))
 }
 
-// unmetConditions warns of what is likely a typing mistake.
-func (r *Reader) unmetConditions() (warnings []message.Message) {
+// filterWarnings point at likely typing mistakes, in the filter or in the file.
+func (r *Reader) filterWarnings() (warnings []message.Message) {
 	for _, c := range r.filter.conditions {
-		if !c.met && c.column != absent && len(warnings) < valuesShown {
+		switch {
+		case len(warnings) == valuesShown:
+		case c.nearMiss != nil:
+			warnings = append(warnings, message.New("places:near_miss", phrase.WhereFlag+" leaves out the rows with %s in %s, which looks like %s; if they belong, allow that value too",
+				table.Quote(c.nearMiss), r.labels[c.column], table.Quote(c.value)))
+		case !c.met:
 			warnings = append(warnings, message.New("places:unmet_condition", phrase.WhereFlag+": no row has %s; %s", table.Quote(c.value), r.valuesOf(c.column)))
 		}
 	}

@@ -156,7 +156,7 @@ func (r *Reader) Form() table.Form { return r.file.Form() }
 
 // Warnings say what was inferred or left out so far.
 func (r *Reader) Warnings() []message.Message {
-	warnings := slices.Concat(r.file.Warnings(), r.warnings, r.unmetConditions())
+	warnings := slices.Concat(r.file.Warnings(), r.warnings, r.filterWarnings())
 	if more := r.leftOut - leftOutShown; more > 0 {
 		warnings = append(warnings, message.New("places:more_left_out", "left out %d more titles, headers, totals and notes", more))
 	}

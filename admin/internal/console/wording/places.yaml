@@ -421,3 +421,6 @@ unmet_condition:
   zh: “只导入部分行”：没有值为 {1} 的行；{2}。
 column_values:
   zh: "{1}中的值有 {2}"
+near_miss:
+  en: "“Take only some rows” leaves out the rows with {1} in {2}, which looks like {3}. If they belong, allow that value too."
+  zh: “只导入部分行”筛除了{2}中值为 {1} 的行，该值与 {3} 很像。如需导入，请把它也加入条件。
