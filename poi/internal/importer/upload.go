@@ -233,9 +233,9 @@ func (f *sortedFile) refuseEmpty() error {
 }
 
 // sortedRow is a row of a file on its way through the sorter. It packs so that
-// bytes order by id and then by line; ids, districts and names hold no NUL.
+// bytes order by id and then by line; ids hold no NUL.
 //
-//	id | 0 | line: 8 | lat: 4 | lng: 4 | district | 0 | name [ | 0 | attributes ]
+//	id | 0 | line: 8 | lat: 4 | lng: 4 | length of district: 1 | length of name: 2 | district | name | attributes
 type sortedRow struct {
 	chunk.Record
 	line int64
@@ -246,19 +246,16 @@ func (r sortedRow) appendTo(packed []byte) []byte {
 	packed = binary.BigEndian.AppendUint64(packed, uint64(r.line))
 	packed = binary.BigEndian.AppendUint32(packed, uint32(r.Lat))
 	packed = binary.BigEndian.AppendUint32(packed, uint32(r.Lng))
-	packed = append(append(append(packed, r.District...), 0), r.Name...)
-	if len(r.Attributes) > 0 {
-		packed = append(append(packed, 0), r.Attributes...)
-	}
-	return packed
+	packed = binary.BigEndian.AppendUint16(append(packed, byte(len(r.District))), uint16(len(r.Name)))
+	return append(append(append(packed, r.District...), r.Name...), r.Attributes...)
 }
 
 func unpackRow(packed []byte) (r sortedRow) {
 	r.ID, packed, _ = bytes.Cut(packed, []byte{0})
 	r.line = int64(binary.BigEndian.Uint64(packed))
 	r.Lat, r.Lng = int32(binary.BigEndian.Uint32(packed[8:])), int32(binary.BigEndian.Uint32(packed[12:]))
-	r.District, packed, _ = bytes.Cut(packed[16:], []byte{0})
-	r.Name, r.Attributes, _ = bytes.Cut(packed, []byte{0})
+	district, name, text := int(packed[16]), int(binary.BigEndian.Uint16(packed[17:])), packed[19:]
+	r.District, r.Name, r.Attributes = text[:district], text[district:district+name], text[district+name:]
 	return r
 }
 

@@ -112,7 +112,7 @@ func (r *Reader) Next() (Row, error) {
 				return Row{}, err
 			}
 		}
-		if r.passes(cells) {
+		if len(r.filter.conditions) == 0 || r.passes(cells) {
 			return row, fault
 		}
 	}

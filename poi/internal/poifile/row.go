@@ -94,7 +94,11 @@ func (r *Reader) id(cells table.Row, role heading.Role) ([]byte, error) {
 }
 
 func (r *Reader) text(cells table.Row, role heading.Role, maxBytes int) ([]byte, error) {
-	text, problem := r.cellText(cells.Cell(r.column[role]), maxBytes)
+	cell := cells.Cell(r.column[role])
+	if len(cell) == 0 {
+		return nil, nil
+	}
+	text, problem := r.cellText(cell, maxBytes)
 	if problem != nil {
 		return nil, r.bad(cells, role, problem)
 	}

@@ -24,6 +24,13 @@ type NameSet []string
 
 // Add takes the names in packed attributes, and fails once they are too many for one set.
 func (s *NameSet) Add(packed []byte) error {
+	if len(packed) == 0 { // inlined, so that a set without attributes pays for no call
+		return nil
+	}
+	return s.add(packed)
+}
+
+func (s *NameSet) add(packed []byte) error {
 	for name := range attribute.Each(packed) {
 		if !slices.ContainsFunc(*s, func(known string) bool { return known == string(name) }) {
 			*s = append(*s, string(name))
