@@ -26,6 +26,7 @@ tasks: [{id: booths, name: Booth, pois: shops, claim: scan, drops: [{prize: stam
 	code, err := n.Stores().Ledger.PointCodes(t.Context(), "rally", "booths")
 	apptest.Must(t, err)
 	b.stopAnimations()
+	b.ExpectRefusals()
 	poster := n.URL + "/play?campaign=rally&task=booths&poi=a&code=" + code("a")
 
 	b.shareLocation(cdpbrowser.PermissionSettingDenied)

@@ -8,7 +8,9 @@ import (
 	"os"
 	"os/exec"
 	"slices"
+	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -22,8 +24,9 @@ const patience = time.Minute
 
 // Browser is one tab. Its methods take CSS selectors, and end the test when they fail.
 type Browser struct {
-	t   testing.TB
-	ctx context.Context
+	refusalsExpected atomic.Bool
+	t                testing.TB
+	ctx              context.Context
 }
 
 // Start opens a tab that speaks English, at a desktop's size. It shares no cookies or storage with other tests.
@@ -71,12 +74,18 @@ func find() (path string, err error) {
 	return path, err
 }
 
+// ExpectRefusals lets the client API refuse requests, which a browser logs as errors.
+func (b *Browser) ExpectRefusals() { b.refusalsExpected.Store(true) }
+
 // watch reports errors and alerts, and says yes to every question.
 func (b *Browser) watch() *sync.WaitGroup {
 	var watchers sync.WaitGroup
 	messages, dialogs := chromedp.Console(b.ctx), chromedp.Events(b.ctx, page.JavascriptDialogOpening)
 	watchers.Go(func() {
 		for message, err := range messages {
+			if b.refusalsExpected.Load() && err == nil && strings.Contains(message.URL, "/v1/") {
+				continue
+			}
 			if err == nil && (message.Type == "error" || message.Type == chromedp.ConsoleException) {
 				b.t.Errorf("on the console: %s (%s)", message.Text, message.URL)
 			}
