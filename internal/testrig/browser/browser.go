@@ -33,7 +33,7 @@ type Browser struct {
 func Start(t testing.TB) *Browser {
 	t.Helper()
 	ctx, closeTab := chromedp.NewContext(testrig.Server(t, "Chromium", chromium), chromedp.WithNewBrowserContext())
-	b := &Browser{t, ctx}
+	b := &Browser{t: t, ctx: ctx}
 	watchers := b.watch()
 	t.Cleanup(func() {
 		closeTab()
