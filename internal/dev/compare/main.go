@@ -36,6 +36,7 @@ var comparisons = []comparison{
 	{"changes", compareChanges},
 	{"district", compareDistrict},
 	{"overload", compareOverload},
+	{"release", compareRelease},
 }
 
 type options struct {
@@ -43,6 +44,7 @@ type options struct {
 	Rounds   int           `default:"3" help:"How often each figure is measured; the median counts."`
 	Duration time.Duration `default:"3s" help:"How long each side runs in a round, in turns of half a second."`
 	Shrink   int           `default:"1" help:"Divide the numbers of points by this, for a quick trial whose figures mean little."`
+	Release  string        `type:"existingfile" help:"The program of an earlier release, which the comparison release measures this one against."`
 	Huge     bool          `help:"Let import go up to 100 million points, which needs 30 GB of disk."`
 	Dir      string        `type:"existingdir" help:"Where to put the data; the temporary folder by default."`
 	Profiles string        `type:"existingdir" help:"Keep CPU profiles of redrain here, from runs of their own."`
@@ -56,6 +58,9 @@ func (o *options) Validate() error {
 		if !slices.Contains(comparisonNames(), name) {
 			return fmt.Errorf("--only: there is no %q; choose among %s", name, strings.Join(comparisonNames(), ", "))
 		}
+	}
+	if slices.Contains(o.Only, "release") && o.Release == "" {
+		return errors.New("--only release needs --release, the program to compare with")
 	}
 	if o.Rounds < 1 || o.Shrink < 1 || o.Duration <= 0 {
 		return errors.New("--rounds, --duration and --shrink must be above 0")

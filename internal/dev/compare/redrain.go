@@ -21,6 +21,7 @@ const (
 type deployment struct {
 	*server
 	harness *harness
+	program string
 	dir     string
 	flags   []string
 }
@@ -28,11 +29,11 @@ type deployment struct {
 // deploy takes flags that every command gets, such as --db.
 func (h *harness) deploy(flags ...string) (*deployment, error) {
 	dir, err := h.folder()
-	return &deployment{harness: h, dir: dir, flags: append([]string{"--data", dir, "--app-secret", appSecret}, flags...)}, err
+	return &deployment{harness: h, program: h.binary, dir: dir, flags: append([]string{"--data", dir, "--app-secret", appSecret}, flags...)}, err
 }
 
 func (d *deployment) command(args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(d.harness.ctx, d.harness.binary, slices.Concat(d.flags, args)...)
+	cmd := exec.CommandContext(d.harness.ctx, d.program, slices.Concat(d.flags, args)...)
 	// The developer's own REDRAIN_DB must never receive made-up campaigns.
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "REDRAIN_") })
 	return cmd
