@@ -76,9 +76,10 @@ func TestEveryKeyIsPrintedAsItIsStored(t *testing.T) {
 	t.Parallel()
 	same(t, everyKey, string(parse(t, everyKey).YAML()))
 	same(t, otherKeys, string(parse(t, otherKeys).YAML()))
+	const files = everyKey + otherKeys
 	for _, holder := range []string{"campaign", "limits", "merchants", "prizes", "tasks", "drops"} {
 		for _, key := range config.Keys(holder) {
-			if !strings.Contains(everyKey+otherKeys, strings.TrimPrefix(key.Name, "limits.")+":") || key.Label == "" || key.Type == "" {
+			if !strings.Contains(files, strings.TrimPrefix(key.Name, "limits.")+":") || key.Label == "" || key.Type == "" {
 				t.Errorf("%s of %s needs a label, a type and a place in everyKey", key.Name, holder)
 			}
 		}

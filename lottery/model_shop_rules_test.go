@@ -166,7 +166,7 @@ func (m *shopModel) pool(q lottery.Request, round time.Time) []shopRoll {
 		if r.Award == nil || r.Task != q.Task {
 			return false
 		}
-		return q.Place == nil || r.round == round && (q.Task == "rain" && r.POI == q.POI || q.Task == "booth" && r.Place.District == q.Place.District)
+		return q.Place == nil || r.round.Equal(round) && (q.Task == "rain" && r.POI == q.POI || q.Task == "booth" && r.Place.District == q.Place.District)
 	})
 }
 
@@ -208,7 +208,7 @@ func (m *shopModel) predict(q lottery.Request, now time.Time) string {
 		return "too_far"
 	case q.Task == "rain" && hurries(own, q.Fix.Point, now):
 		return "too_fast"
-	case t.tries(q.Task) > 0 && count(func(r shopRoll) bool { return r.Task == q.Task && r.POI == q.POI && r.round == round }) >= t.tries(q.Task):
+	case t.tries(q.Task) > 0 && count(func(r shopRoll) bool { return r.Task == q.Task && r.POI == q.POI && r.round.Equal(round) }) >= t.tries(q.Task):
 		return "already_tried"
 	case m.missing(q) != "":
 		return "missing_items"

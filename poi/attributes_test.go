@@ -38,8 +38,8 @@ func (r storeRig) refusal(file string, options ImportOptions) string {
 	return err.Error()
 }
 
-func (r storeRig) setAttributes(set, id string, attributes Attributes) error {
-	return r.Edit(r.t.Context(), set, id, func(p *SamplePoint) (*SamplePoint, error) {
+func (r storeRig) setAttributes(id string, attributes Attributes) error {
+	return r.Edit(r.t.Context(), "s", id, func(p *SamplePoint) (*SamplePoint, error) {
 		p.Attributes = attributes
 		return p, nil
 	})
@@ -53,7 +53,7 @@ func TestAttributesOutlastAppendsAndEdits(t *testing.T) {
 		report = r.load("id,lat,lng,town,phone\ne,48,2,Sens,1\na,48.85,2.35,Rome,2\n", ImportOptions{Set: "s", Append: true})
 		wantMentions(t, strings.Join(report.Warnings, "\n"), "differing attributes of 1 repeat")
 		clue, err := NewAttributes(map[string]string{"clue": " under the clock ", "town": ""})
-		r.ok(errors.Join(err, r.setAttributes("s", "d", clue)))
+		r.ok(errors.Join(err, r.setAttributes("d", clue)))
 		wantSame(t, "the set", r.attributes("s"), attributesByID{
 			"a": {"Street no.": "1 rue A\nback door", "town": "Paris"}, "b": {"Street no.": "=2 rue B", "town": "Lyon"},
 			"c": {"town": "Paris"}, "d": {"clue": "under the clock"}, "e": {"town": "Sens"},
@@ -133,7 +133,7 @@ func TestAttributesAndFiltersThatAreRefused(t *testing.T) {
 	}
 	full := strings.Join(twelve, ",")
 	for want, options := range map[string]ImportOptions{
-		`--attributes: there is no column "adress" among "id", "name"`: {Attributes: "adress"},
+		`--attributes: there is no column "adres" among "id", "name"`: {Attributes: "adres"},
 		`--where: there is no column "town" among "id", "name"`:        {Where: []string{"town=x"}},
 		"write COLUMN=VALUE":    {Where: []string{"Paris"}},
 		`cannot read "city,"`:   {Attributes: "city,"},
@@ -152,10 +152,10 @@ func TestAttributesAndFiltersThatAreRefused(t *testing.T) {
 	r.load(largest, ImportOptions{Set: "s", Attributes: full})
 	wantMentions(t, r.refusal(storesCSV, ImportOptions{Set: "s", Append: true, DryRun: true, Attributes: "city"}), "at most 12")
 	r.load(storesCSV, ImportOptions{Set: "s", Append: true})
-	if err := r.setAttributes("s", "a", "more\x00text\x00"); !errors.Is(err, ErrTooManyAttributes) {
+	if err := r.setAttributes("a", "more\x00text\x00"); !errors.Is(err, ErrTooManyAttributes) {
 		t.Errorf("a thirteenth attribute gives %v", err)
 	}
-	if err := r.setAttributes("s", "a", "lat\x001\x00"); err == nil {
+	if err := r.setAttributes("a", "lat\x001\x00"); err == nil {
 		t.Error("an unchecked attribute was stored")
 	}
 }
@@ -169,7 +169,7 @@ func TestDetailsAreFoundInEveryChunkAndInTheIndex(t *testing.T) {
 	plainHashes := []string{plain.hash(setSegmentPrefix + "s"), plain.hash(baseSegment), plain.hash(deltaSegment)}
 	wantSame(t, "the segment of no attributes", plain.hash(attributesPrefix+"s"), "")
 
-	r.ok(r.setAttributes("s", "shop-00020000", "clue\x00up\x00"))
+	r.ok(r.setAttributes("shop-00020000", "clue\x00up\x00"))
 	view := places.build()
 	wantSame(t, "what nearby reads", []string{view.hash(setSegmentPrefix + "s"), view.hash(baseSegment), view.hash(deltaSegment)}, plainHashes)
 	for id, want := range map[string]map[string]string{

@@ -96,7 +96,7 @@ func TestCampaignsSayWhatEachTaskNeeds(t *testing.T) {
 
 func TestAllTriesSpanTheRounds(t *testing.T) {
 	t.Parallel()
-	test := func(t *testing.T, n *apptest.Node) {
+	test := func(_ *testing.T, n *apptest.Node) {
 		const tries = "/v1/me/tries?campaign=spring"
 		ann := apptest.Bearer("ann")
 		n.OpenTown("chance: 1", "chance: 0.000001", "prizes:", "limits: {tries_per_day: 9}\nprizes:")

@@ -24,10 +24,10 @@ func TestOnePlaceIsRunThroughTheAPI(t *testing.T) {
 	c.Post(spring+"/places/resume", a).Want(200, `{"changed":true}`)
 
 	code := c.Post(spring+"/places/renew-code", a).Want(200, `{"poi":"a","name":"Tea"}`).Text("code")
-	if file := c.Get(spring + "/posters/file?task=rain"); !strings.Contains(string(file.Body), "a,Tea,"+code+",/play?") {
+	if file := c.Get(spring + "/posters/file?task=rain"); !strings.Contains(file.Body, "a,Tea,"+code+",/play?") {
 		t.Errorf("the posters lack the code %s: %s", code, file.Body)
 	}
-	if strings.Contains(string(list.Body), "code") {
+	if strings.Contains(list.Body, "code") {
 		t.Errorf("a list gives codes out without an audit entry: %s", list.Body)
 	}
 	c.Get(spring+"/posters/file").Refused(400, "invalid_request", "task")

@@ -61,9 +61,10 @@ func hidden(b *browser.Browser, selectors ...string) {
 
 func TestFormsKeepTheRules(t *testing.T) {
 	t.Parallel()
+	const files = everyKey + otherKeys
 	for _, holder := range []string{"campaign", "limits", "merchants", "prizes", "tasks", "drops"} {
 		for _, key := range config.Keys(holder) {
-			if !strings.Contains(everyKey+otherKeys, strings.TrimPrefix(key.Name, "limits.")+":") {
+			if !strings.Contains(files, strings.TrimPrefix(key.Name, "limits.")+":") {
 				t.Errorf("no form is saved with %s of %s; add it to otherKeys", key.Name, holder)
 			}
 		}

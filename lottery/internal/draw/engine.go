@@ -40,8 +40,9 @@ var (
 	// ErrNoOpenID says that the task pays through WeChat, and the player has no id there.
 	ErrNoOpenID = errors.New("this task pays through WeChat, so the player's token needs an openid claim")
 
-	// ErrNoPOI and ErrNoPosition say that the request lacks what its task needs.
-	ErrNoPOI      = errors.New("this task needs the id of a point")
+	// ErrNoPOI says that the task has points, and the request names none.
+	ErrNoPOI = errors.New("this task needs the id of a point")
+	// ErrNoPosition says that the task needs a position, and the request has none.
 	ErrNoPosition = errors.New("this task needs the player's position")
 
 	errClosed = errors.New("the ledger is closed")
