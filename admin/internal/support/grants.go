@@ -140,7 +140,7 @@ func describeAward(a lottery.Award) Award {
 
 // GrantableTask is a task that support can draw for a player.
 type GrantableTask struct {
-	Campaign, Task string
+	Campaign, Task, Name string
 	// Prizes are the names of what it can give.
 	Prizes      []string
 	NeedsOpenID bool
@@ -163,7 +163,7 @@ func (s *Service) GrantableTasks(ctx context.Context, actor action.Actor) (tasks
 }
 
 func describeGrantable(campaign *config.Campaign, task config.Task) GrantableTask {
-	grantable := GrantableTask{Campaign: campaign.ID, Task: task.ID}
+	grantable := GrantableTask{Campaign: campaign.ID, Task: task.ID, Name: task.Name}
 	for _, drop := range task.Drops {
 		prize, _ := campaign.Prize(drop.Prize) // config refuses a dangling one
 		grantable.Prizes = append(grantable.Prizes, prize.Name)

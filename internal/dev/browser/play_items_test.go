@@ -31,7 +31,7 @@ tasks: [{id: booths, name: Booth, pois: shops, claim: scan, drops: [{prize: stam
 
 	b.shareLocation(cdpbrowser.PermissionSettingDenied)
 	b.Open(poster)
-	b.See("#poster-note", "no longer here")
+	b.See("#poster-note", "only for players who are signed in")
 	b.Open(poster + "&lang=zh-Hans#token=" + strings.TrimPrefix(apptest.Bearer("ann", "member"), "Authorization: Bearer "))
 	b.See("#packet-details", playShop)
 	b.inspect("play-poster")

@@ -23,7 +23,7 @@ func loadGrantForm(v *page.Visit, typed *page.Form, names namesByID) (grantForm,
 	form := grantForm{Form: typed, GrantKey: "console-" + rand.Text()}
 	tasks, err := v.Support.GrantableTasks(v.Ctx, v.Actor)
 	for _, task := range tasks {
-		label := strings.Join(task.Prizes, " / ") + " · " + task.Task + " · " + names.Of(task.Campaign)
+		label := strings.Join(task.Prizes, " / ") + " · " + task.Name + " · " + names.Of(task.Campaign)
 		form.Grantable = append(form.Grantable, page.NewOption(task.Campaign+"/"+task.Task, label))
 		form.AsksOpenID = form.AsksOpenID || task.NeedsOpenID
 	}

@@ -94,3 +94,4 @@
 "This one is only for some players, such as members.": "这个红包仅限部分玩家（如会员）参与。"
 "That is not the code of this place. Check it against the poster.": "口令不对，请对照海报再输入一次。"
 "You do not hold what this one takes.": "你持有的道具还不够。"
+"This poster is out of date, or only for players who are signed in.": "这张海报已失效，或仅限已登录的玩家参与。"

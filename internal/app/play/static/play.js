@@ -81,7 +81,8 @@ async function offerPoster() {
   } catch (error) {
     const problem = Problem.of(error);
     if (problem.mayHaveDrawn || problem.waitSeconds) throw problem;
-    write("poster-note", explain(problem, world.now));
+    // Without a token, a point that is only for some groups is not found either.
+    write("poster-note", isSignedIn() ? explain(problem, world.now) : say("poster_needs_token"));
   }
   poster = undefined;
 }
