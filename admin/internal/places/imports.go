@@ -79,12 +79,12 @@ func (s *Service) storePOIs(ctx context.Context, read func() (*poi.Upload, error
 	return s.places.WithUses(usesOfPlaces(revisions, now)).Import(ctx, upload, campaignsOn(upload.Set(), revisions, now))
 }
 
-// usesOfPlaces returns the published tasks that have not ended. A paused one counts, since it may resume.
+// usesOfPlaces returns the published tasks that have a set and have not ended. A paused one counts, since it may resume.
 func usesOfPlaces(revisions []*config.Revision, now time.Time) (uses []poi.Use) {
 	for _, revision := range revisions {
 		for i := range revision.Campaign.Tasks {
 			task := &revision.Campaign.Tasks[i]
-			if !now.Before(revision.Campaign.End) || !now.Before(task.End) {
+			if !task.Claim.HasPoints() || !now.Before(revision.Campaign.End) || !now.Before(task.End) {
 				continue
 			}
 			use := poi.Use{Campaign: revision.Campaign.ID, Task: task.ID, Set: task.Set, Places: revision.Places[task.ID]}
