@@ -285,8 +285,9 @@ func playAreas(ctx context.Context, stores *node.Stores, campaign string) (areas
 		return nil, fmt.Errorf("in the local data, %w; name the server's with --data or --db, or give --around", err)
 	}
 	for i := range revision.Campaign.Tasks {
-		task := &revision.Campaign.Tasks[i]
-		areas = append(areas, playArea{task.Set, func(district string) bool { return revision.Covers(task, district) }})
+		if task := &revision.Campaign.Tasks[i]; task.Claim.HasPoints() {
+			areas = append(areas, playArea{task.Set, func(district string) bool { return revision.Covers(task, district) }})
+		}
 	}
 	return areas, nil
 }

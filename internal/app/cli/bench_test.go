@@ -59,7 +59,8 @@ func TestBenchNeedsOnlyTheURLOfADemo(t *testing.T) {
 func TestBenchReadsTheLocalDataAndMakesNoSecret(t *testing.T) {
 	t.Parallel()
 	testrig.Needs(t, "the program as a process")
-	n, s := apptest.Start(t, node.Settings{}).OpenTown("stock: 3", "stock: 100000"), shell{t: t, dir: t.TempDir()}
+	const withoutPlaces = "tasks:\n  - {id: gift, claim: grant, drops: [{prize: card, chance: 1, stock: 9}]}"
+	n, s := apptest.Start(t, node.Settings{}).OpenTown("stock: 3", "stock: 100000", "tasks:", withoutPlaces), shell{t: t, dir: t.TempDir()}
 	draws := []string{n.URL, "--campaign", "spring", "--mix", "draw=1"}
 	withData := append([]string{"--data", n.Settings.DataDir}, draws...)
 	for want, args := range map[string][]string{
