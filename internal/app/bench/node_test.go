@@ -129,6 +129,14 @@ func TestPlayersPassEveryCheckAndDrawOnlyFromTheNamedCampaign(t *testing.T) {
 	}
 }
 
+func TestPlayersStayWithinATasksOwnReach(t *testing.T) {
+	t.Parallel()
+	_, report := newFront(t, api.Limits{}, "pois: shops", "pois: shops\n    claim_radius: 10").play(t)
+	if got := outcomes(report.Kinds[2]); got != "200 won" {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestWithoutACampaignNothingIsDrawn(t *testing.T) {
 	t.Parallel()
 	f := newFront(t, api.Limits{})

@@ -112,8 +112,9 @@ type campaign struct {
 	ClaimRadiusMeters float64 `json:"claim_radius"`
 	MaxAccuracyMeters float64 `json:"max_accuracy"`
 	Tasks             []struct {
-		ID    string
-		Tries int
+		ID                string
+		Tries             int
+		ClaimRadiusMeters float64 `json:"claim_radius"` // absent on an older server
 	}
 }
 

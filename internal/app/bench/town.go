@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -39,8 +40,9 @@ type block struct{ points []point }
 
 // point is a live point, ready to be drawn at.
 type point struct {
-	at    geo.Point
-	tries int
+	at          geo.Point
+	tries       int
+	reachMeters float64
 	// bodyStart is a draw's JSON, up to the position.
 	bodyStart string
 }
@@ -116,9 +118,9 @@ func within(centre geo.Point, radiusMeters float64, random *rand.Rand) geo.Point
 
 // newTown keeps only the points of the campaign, if there is one, whatever the server has sent.
 func newTown(found []nearbyPoint, c campaign) *town {
-	tries := map[string]int{}
+	byTask := map[string]point{}
 	for _, task := range c.Tasks {
-		tries[task.ID] = task.Tries
+		byTask[task.ID] = point{tries: task.Tries, reachMeters: cmp.Or(task.ClaimRadiusMeters, c.ClaimRadiusMeters)}
 	}
 	accuracy := ""
 	if c.MaxAccuracyMeters > 0 {
@@ -130,7 +132,8 @@ func newTown(found []nearbyPoint, c campaign) *town {
 			continue
 		}
 		known[s] = true
-		p := point{at: geo.Point{Lat: s.Lat, Lng: s.Lng}, tries: tries[s.Task]}
+		p := byTask[s.Task]
+		p.at = geo.Point{Lat: s.Lat, Lng: s.Lng}
 		p.bodyStart = `{"campaign":` + quote(c.ID) + `,"task":` + quote(s.Task) + `,"poi":` + quote(s.POI) + accuracy
 		cell := cellOf(p.at)
 		if blocks[cell] == nil {

@@ -113,7 +113,7 @@ func (w *worker) draw(ctx context.Context, a *attempt, p *player) {
 	}
 	target := p.point()
 	w.draws++
-	w.body = appendDrawBody(w.body[:0], target, within(target.at, min(strayMeters, w.campaign.ClaimRadiusMeters/2), w.random))
+	w.body = appendDrawBody(w.body[:0], target, within(target.at, min(strayMeters, target.reachMeters/2), w.random))
 	w.request = w.site.appendPost(w.request[:0], "/v1/draws", p.bearer, strconv.FormatInt(w.draws, 10), w.body)
 	if r := w.send(ctx, a, w.request); a.outcome.unknown() {
 		w.resendLater(a, w.request, a.sent, r)
