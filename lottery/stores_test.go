@@ -73,6 +73,23 @@ func TestEditsThatWouldBreakAStoresPoolAreRefused(t *testing.T) {
 	})
 }
 
+func TestAWeightedDistrictCanLeaveWithTheLastWeight(t *testing.T) {
+	const weighted = `
+prizes: [{id: card, kind: item}]
+tasks: [{id: rain, pois: stores, per: [district], districts: [north, south], weights: {north: 3}, drops: [{prize: card, chance: 1, stock: 1}]}]`
+	conform(t, weighted, func(_ *testing.T, r *rig) {
+		r.draws("ann", "card", "card")
+		r.must(r.publish(strings.Replace(weighted, "[north, south], weights: {north: 3}", "[south]", 1)))
+		r.draws("ann", "not_live")
+		if faults := r.verify(); len(faults) > 0 {
+			r.Errorf("verify: %+v", faults)
+		}
+		r.refused(r.publish(strings.Replace(weighted, "north: 3", "north: 1", 1)), `below the 2 already issued in district "north"`)
+		r.must(r.publish(weighted))
+		r.draws("ann", "card", "sold_out")
+	})
+}
+
 func TestAnAwardCarriesItsTerms(t *testing.T) {
 	conform(t, `
 test: true

@@ -39,8 +39,10 @@ func (a *auditor) checkCeilings(ctx context.Context) error {
 		if pool.Issued == stock && pool.SpentMinor < budget {
 			a.fault("budget", "%s is empty, but has paid only %d of its budget of %d", a.name(pool.PoolKey), pool.SpentMinor, budget)
 		}
-		if drop, ok := publishedCeilings(a.current[pool.Campaign], pool.Pool); ok {
-			stock, budget = min(stock, drop.Stock), min(budget, drop.BudgetMinor)
+		if current := a.current[pool.Campaign]; current != nil {
+			if drop, ok := rules.Ceilings(current, pool.Pool); ok {
+				stock, budget = min(stock, drop.Stock), min(budget, drop.BudgetMinor)
+			}
 		}
 		if pool.Issued > stock {
 			a.fault("stock", "%s has issued %d, over its stock of %d", a.name(pool.PoolKey), pool.Issued, stock)
@@ -49,18 +51,6 @@ func (a *auditor) checkCeilings(ctx context.Context) error {
 			a.fault("budget", "%s has spent %d, over its budget of %d", a.name(pool.PoolKey), pool.SpentMinor, budget)
 		}
 	})
-}
-
-// publishedCeilings returns a pool's drop, weighted. It is false where an edit has taken away
-// the drop, or a place or a weighted district, since edits then no longer heed what the pool has issued.
-func publishedCeilings(revision *config.Revision, pool config.Pool) (config.Drop, bool) {
-	drop, ok := dropOf(revision, pool.Task, pool.Prize)
-	if !ok {
-		return config.Drop{}, false
-	}
-	task, _ := revision.Campaign.Task(pool.Task)
-	_, kept := slices.BinarySearch(revision.Areas(task), pool.District)
-	return revision.DropIn(task, drop, pool.District), kept || !task.PerPOI && !task.WeighByPoints && task.Weights == nil
 }
 
 // checkCoupons checks awards against the table whose key makes a code unique.
@@ -109,17 +99,6 @@ func (a *auditor) checkBooks(ctx context.Context) error {
 		}
 	}
 	return nil
-}
-
-func dropOf(revision *config.Revision, taskID, prize string) (*config.Drop, bool) {
-	if revision == nil {
-		return nil, false
-	}
-	task, ok := revision.Campaign.Task(taskID)
-	if !ok {
-		return nil, false
-	}
-	return task.Drop(prize)
 }
 
 func (a *auditor) name(pool tables.PoolKey) string {

@@ -14,13 +14,16 @@ import (
 // checkTerms checks an award against the revision under which it was won. It returns
 // nil if that revision had no such drop.
 func (a *auditor) checkTerms(award tables.Award) (*config.Campaign, *config.Prize) {
-	revision := a.revisions[revisionID{award.Campaign, award.Revision}]
-	if _, ok := dropOf(revision, award.Task, award.Prize); !ok {
+	task, offered := a.task(award.Campaign, award.Revision, award.Task)
+	if offered {
+		_, offered = task.Drop(award.Prize)
+	}
+	if !offered {
 		a.fault("terms", "award %s is of %s/%s/%s, which revision %d does not offer", award.ID, award.Campaign, award.Task, award.Prize, award.Revision)
 		return nil, nil
 	}
+	revision := a.revisions[revisionID{award.Campaign, award.Revision}]
 	campaign := revision.Campaign
-	task, _ := campaign.Task(award.Task)
 	prize, _ := campaign.Prize(award.Prize)
 	area, covered := areaOf(revision, task, award)
 	pool := task.Pool(prize.ID, config.Round{Key: award.Round}, area)

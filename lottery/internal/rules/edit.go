@@ -56,9 +56,23 @@ func (e *Edit) Check(pool config.Pool, perPOI bool, stock Stock, kind config.Kin
 		return
 	}
 	e.note(e.checkName(task, pool, perPOI), "edit:task", "task %q", pool.Task)
-	if drop, ok := task.Drop(pool.Prize); ok && e.keepsArea(task, pool) {
-		e.note(e.checkCeilings(task, new(e.revision.DropIn(task, drop, pool.District)), prize, pool, stock), "edit:drop", "task %q, prize %q", pool.Task, pool.Prize)
+	if drop, ok := Ceilings(e.revision, pool); ok {
+		e.note(e.checkCeilings(task, &drop, prize, pool, stock), "edit:drop", "task %q, prize %q", pool.Task, pool.Prize)
 	}
+}
+
+// Ceilings returns a pool's drop, with the stock and the budget that a revision gives the pool. It is
+// false if the revision lacks the drop or the area. Such a pool has no weight, and is checked when it comes back.
+func Ceilings(revision *config.Revision, pool config.Pool) (config.Drop, bool) {
+	task, ok := revision.Campaign.Task(pool.Task)
+	if !ok {
+		return config.Drop{}, false
+	}
+	drop, ok := task.Drop(pool.Prize)
+	if _, kept := slices.BinarySearch(revision.Areas(task), pool.District); !ok || !kept {
+		return config.Drop{}, false
+	}
+	return revision.DropIn(task, drop, pool.District), true
 }
 
 // note keeps the first fault of a subject, which the other arguments name.
@@ -83,13 +97,6 @@ func (e *Edit) checkTest() error {
 		return message.New("edit:other_test", "test must stay %t: prizes have been won, and trial prizes must not mix with real ones; give the campaign another id", e.before.Test)
 	}
 	return nil
-}
-
-// keepsArea is false for the pool of a district or place that a weighted task has lost. It has no
-// weight now, and is checked when it comes back.
-func (e *Edit) keepsArea(task *config.Task, pool config.Pool) bool {
-	_, kept := slices.BinarySearch(e.revision.Areas(task), pool.District)
-	return kept || !task.PerPOI && !task.WeighByPoints && task.Weights == nil
 }
 
 // MovedRound returns the key of the open round if the edit would rename it.
