@@ -6,7 +6,7 @@
 // says which tasks are live, and encodes each district's answer at most once.
 // When the ledger is unreachable, the last counts are served and marked stale.
 //
-// These counts only inform the map. They never grant a prize.
+// These counts only inform the map. They never give a prize.
 package collector
 
 import (

@@ -10,7 +10,7 @@
 //   - an item is spent at most once, with the roll that it pays for;
 //   - no edit restores issued stock or lifts a pause.
 //
-// A draw ends in a [Result], in a [Refusal], which has changed nothing, or in
+// A draw ends in a [Result], in a [Refusal], which at most counts a wrong code, or in
 // another error, after which its outcome is unknown and the caller sends the
 // same key again.
 package lottery

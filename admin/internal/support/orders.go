@@ -185,7 +185,7 @@ func expiryOf(a lottery.Award) *time.Time {
 	return new(a.ExpiresAt.Time())
 }
 
-// decimalsOf reads a currency's decimals from the revision that granted an award, once for each currency.
+// decimalsOf reads a currency's decimals from the revision under which an award was won, once for each currency.
 func (s *Service) decimalsOf(ctx context.Context, award lottery.Award) (int, error) {
 	if known, ok := s.decimals.Load(award.Currency); ok {
 		return known.(int), nil

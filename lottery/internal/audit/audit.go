@@ -1,6 +1,6 @@
 // Package audit proves a ledger from its own rows. It trusts no counter: each
 // is checked against the awards and draws behind it, and each award against the
-// revision that granted it. The database sorts and groups, and rows stream by.
+// revision under which it was won. The database sorts and groups, and rows stream by.
 package audit
 
 import (

@@ -120,7 +120,7 @@ func (s *Batch) PutMiss(draw tables.Draw, try, day tables.TryKey, seen rules.Sig
 
 func tryField(key tables.TryKey) string { return key.Task + ":" + key.POI }
 
-// PutSighting records where a player won.
+// PutSighting records where a player is after a roll that SQL keeps.
 func (s *Batch) PutSighting(player string, seen rules.Sighting, keep time.Duration) {
 	s.Seen[player] = seen
 	s.writes = append(s.writes, write{player, func(ctx context.Context, pipe redis.Pipeliner) redis.Cmder {

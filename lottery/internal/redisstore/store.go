@@ -1,8 +1,8 @@
-// Package redisstore keeps in Redis what is not worth money: misses with their keys
-// and tries, last positions, and a copy of the counters.
+// Package redisstore keeps in Redis what is not worth money: misses that neither spend nor
+// answer a grant, with their keys and tries, last positions, and a copy of the counters.
 //
 // Redis may forget any of it, and may run a command twice. So every write sets
-// whole values, and nothing here can grant a prize: a win and its try are in
+// whole values, and nothing here can give a prize: a win and its try are in
 // SQL alone.
 package redisstore
 

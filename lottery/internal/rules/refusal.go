@@ -45,7 +45,7 @@ const (
 // EditRefused is the answer to a revision that would reset a counter or break a ceiling.
 const EditRefused Code = "edit_refused"
 
-// Refusal is a definite no, which has changed nothing. A draw's comes before the roll.
+// Refusal is a definite no, which has changed nothing but the count of wrong codes. A draw's comes before the roll.
 type Refusal struct {
 	Code   Code
 	Detail string

@@ -29,7 +29,7 @@ type Award struct {
 	ID       string `db:"id,key"`
 	Player   string `db:"player"`
 	Campaign string `db:"campaign"`
-	// Revision is the one whose rules granted it.
+	// Revision is the one under whose rules it was won.
 	Revision int64  `db:"revision"`
 	Round    int64  `db:"round"`
 	Task     string `db:"task"`

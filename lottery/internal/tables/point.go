@@ -19,7 +19,7 @@ type PointKey struct {
 type PointSetting struct {
 	PointKey
 	PausedAt rules.Millis `db:"paused_at"`
-	// Renewals counts how often its code has been replaced.
+	// Renewals goes into its code, and grows by a random step whenever that is replaced.
 	Renewals int64 `db:"renewals"`
 }
 
