@@ -133,8 +133,8 @@ func TestAttributesAndFiltersThatAreRefused(t *testing.T) {
 	}
 	full := strings.Join(twelve, ",")
 	for want, options := range map[string]ImportOptions{
-		`--attributes: there is no column "adres" among "id", "name"`: {Attributes: "adres"},
-		`--where: there is no column "town" among "id", "name"`:       {Where: []string{"town=x"}},
+		`--attributes: there is no column "street" among "id", "name"`: {Attributes: "street"},
+		`--where: there is no column "town" among "id", "name"`:        {Where: []string{"town=x"}},
 		"write COLUMN=VALUE":    {Where: []string{"Paris"}},
 		`cannot read "city,"`:   {Attributes: "city,"},
 		"name it with NAME=2":   {Attributes: "name"},
