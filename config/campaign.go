@@ -168,6 +168,15 @@ func (c *Campaign) Prize(id string) (*Prize, bool) {
 	return prize, ok
 }
 
+// PayoutOf returns who pays a prize's awards, which for a test campaign's cash is nobody.
+// Every way of paying goes by it, and so does a webhook's receiver that knows nothing of tests.
+func (c *Campaign) PayoutOf(prize *Prize) Payout {
+	if c.Test && prize.Kind == Cash {
+		return PayoutNone
+	}
+	return prize.Payout
+}
+
 // Merchant finds a merchant by its id.
 func (c *Campaign) Merchant(id string) (*Merchant, bool) {
 	merchant, ok := c.merchants[id]

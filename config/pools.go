@@ -3,7 +3,6 @@ package config
 import (
 	"maps"
 	"slices"
-	"time"
 
 	"github.com/redrain/redrain/config/internal/document"
 	"github.com/redrain/redrain/config/internal/spelling"
@@ -155,12 +154,7 @@ func (r *Revision) HasPool(pool Pool) bool {
 	if _, ok := task.Drop(pool.Prize); !ok || (task.PerDistrict || task.PerPOI) && !fixed {
 		return false
 	}
-	if pool.Round == 0 {
-		return true
-	}
-	// Not OpenRound: a round that the task's start clips opens later than its key.
-	round, ok := r.Campaign.NextRound(task, time.Unix(pool.Round-1, 0))
-	return ok && round.Key == pool.Round
+	return pool.Round == 0 || r.Campaign.HasRound(task, pool.Round)
 }
 
 // weights binds the word points, or a map from areas to whole numbers.

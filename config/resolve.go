@@ -222,7 +222,7 @@ func (c *Campaign) warnOfTerms(warnings *report, task *Task, at place) {
 	}
 	for _, drop := range task.Drops {
 		prize := c.prizes[drop.Prize]
-		if prize.Payout == PayoutWeChat && !c.Test && prize.MaxMinor > weChatUsualMaxMinor {
+		if c.PayoutOf(prize) == PayoutWeChat && prize.MaxMinor > weChatUsualMaxMinor {
 			warnings.add(at, "campaign:wechat_usual_max", "%s can be more than the %s that WeChat Pay transfers by default; lower its max, or raise the limit there and in the server's max_transfer_fen",
 				quote(prize.ID), c.Currency.Format(weChatUsualMaxMinor))
 		}

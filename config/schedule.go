@@ -33,15 +33,19 @@ type Days [7]bool
 
 func (d Days) has(day time.Weekday) bool { return d[day] || d == Days{} }
 
-// weekdays binds a list of days, which may also be written in full or in Chinese.
+// weekdays binds a list of days.
 func weekdays(days *Days) binding {
+	return flagsOf(weekday, []*bool{&days[1], &days[2], &days[3], &days[4], &days[5], &days[6], &days[0]})
+}
+
+// weekday offers the days from Monday on. They may also be written in full or in Chinese.
+var weekday = func() scalar[string] {
 	var choices []choice[string]
-	var fields []*bool
 	spellings := map[string]string{"周天": "sun", "星期天": "sun"}
 	for i, chinese := range []rune("一二三四五六日") {
 		day := time.Weekday((i + 1) % 7)
 		full := strings.ToLower(day.String())
-		choices, fields = append(choices, choice[string]{full[:3], day.String()}), append(fields, &days[day])
+		choices = append(choices, choice[string]{full[:3], day.String()})
 		for _, spelled := range []string{full[:3], full, "周" + string(chinese), "週" + string(chinese), "星期" + string(chinese)} {
 			spellings[spelled] = full[:3]
 		}
@@ -53,8 +57,8 @@ func weekdays(days *Days) binding {
 		}
 		return "", message.New("campaign:not_weekday", "%s is not a day; write mon, tue, wed, thu, fri, sat or sun, each by itself", quote(text))
 	}
-	return flagsOf(s, fields)
-}
+	return s
+}()
 
 // Round is one dated occurrence of a daily round. Start is inside it and End is not.
 type Round struct {
@@ -126,6 +130,16 @@ func (c *Campaign) StartsRound(key int64) bool {
 		}
 	}
 	return false
+}
+
+// HasRound reports whether key names one of the task's rounds, and so one that begins on its days.
+func (c *Campaign) HasRound(task *Task, key int64) bool {
+	if key == 0 {
+		return len(c.Rounds) == 0
+	}
+	// Not OpenRound: a round that the task's start clips opens later than its key.
+	round, ok := c.NextRound(task, time.Unix(key-1, 0))
+	return ok && round.Key == key
 }
 
 // Day returns the local day that holds t. Start is inside it and end is not.

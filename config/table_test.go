@@ -1,6 +1,7 @@
 package config_test
 
 import (
+	_ "embed"
 	"slices"
 	"strings"
 	"testing"
@@ -40,43 +41,15 @@ tasks:
 `
 
 // otherKeys has those that everyKey lacks, some of which exclude its own.
-const otherKeys = `id: rally
-name: Rally
-time_zone: Europe/Berlin
-start: 2027-02-01 00:00
-end: 2027-02-08 00:00
-rounds: ["00:00-24:00"]
-days: [mon, sun]
-announce: 2027-01-20 09:00
-audience: [local, 会员]
-test: true
-currency: EUR
-claim_radius: 100
-limits: {max_speed: 300, tries_per_day: 30}
-prizes:
-  - {id: stamp, kind: item}
-  - {id: cash, kind: cash, min: 1.00, max: 5.00, payout: manual, collect_within: 168h, step: 0.50}
-  - {id: latte, kind: coupon, valid_for: 168h, redeem_at: cafes}
-tasks:
-  - id: wheel
-    claim: [near, scan]
-    pois: cafes
-    claim_radius: 30
-    days: [sun]
-    audience: [staff]
-    requires: {stamp: 3}
-    costs: {stamp: 1}
-    per: [poi]
-    weights: {"007": 2, "a b": 0}
-    drops:
-      - {prize: cash, chance: 1, stock: 2, budget: 4.50}
-`
+//
+//go:embed testdata/other-keys.yaml
+var otherKeys string
 
 func TestEveryKeyIsPrintedAsItIsStored(t *testing.T) {
 	t.Parallel()
 	same(t, everyKey, string(parse(t, everyKey).YAML()))
 	same(t, otherKeys, string(parse(t, otherKeys).YAML()))
-	const files = everyKey + otherKeys
+	files := everyKey + otherKeys
 	for _, holder := range []string{"campaign", "limits", "merchants", "prizes", "tasks", "drops"} {
 		for _, key := range config.Keys(holder) {
 			if !strings.Contains(files, strings.TrimPrefix(key.Name, "limits.")+":") || key.Label == "" || key.Type == "" {

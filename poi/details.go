@@ -52,6 +52,15 @@ func (s *Store) Details(ctx context.Context, set, id string) (details Details, f
 	return details, found, err
 }
 
+// Name returns a POI's name, or false if the set has none with that id. Unlike
+// [Store.Details] it reads no boundary, so a till can ask for each coupon.
+func (s *Store) Name(ctx context.Context, set, id string) (name string, found bool, err error) {
+	err = s.stored.Read(ctx, set, func(version int64) error {
+		return s.stored.Find(ctx, version, []byte(id), func(r chunk.Record) { name, found = string(r.Name), true })
+	})
+	return name, found, err
+}
+
 // All yields the POIs of one version of a set in the order of their ids, in
 // memory that does not grow with the set. An error, such as [ErrNoSet], comes last.
 func (s *Store) All(ctx context.Context, set string) iter.Seq2[Details, error] {

@@ -5,12 +5,12 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"strings"
 	"time"
 
 	"github.com/redrain/redrain/admin/internal/action"
 	"github.com/redrain/redrain/admin/internal/audit"
 	"github.com/redrain/redrain/config"
+	"github.com/redrain/redrain/internal/idempotency"
 	"github.com/redrain/redrain/lottery"
 )
 
@@ -71,17 +71,15 @@ type grantState struct {
 
 // Grant draws a task with claim: grant for a player, or repeats the answer that the key already has.
 func (s *Service) Grant(ctx context.Context, actor action.Actor, in GrantRequest) (answer Draw, err error) {
-	if len(in.Key) >= 2 && in.Key[0] == '"' && in.Key[len(in.Key)-1] == '"' { // the header's standard quotes it
-		in.Key = in.Key[1 : len(in.Key)-1]
-	}
-	if err := cmp.Or(grant.Check(actor), in.check(actor)); err != nil {
+	key, keyErr := parseKey(in.Key)
+	if err := cmp.Or(grant.Check(actor), keyErr, in.check(actor)); err != nil {
 		return Draw{}, err
 	}
 	// A shop's server grants at the pace of its sales. The ledger records those,
 	// and an entry would add two commits to each.
 	routine := actor.Role == action.Granter && in.Reason == ""
 	err = s.audit.RecordUnless(ctx, routine, actor, grant, in.User, func() (audit.Effect, error) {
-		result, replayed, err := s.ledger.Grant(ctx, lottery.Request{Player: in.User, Key: in.Key, Campaign: in.Campaign, Task: in.Task, OpenID: in.OpenID})
+		result, replayed, err := s.ledger.Grant(ctx, lottery.Request{Player: in.User, Key: key, Campaign: in.Campaign, Task: in.Task, OpenID: in.OpenID})
 		if err != nil {
 			return audit.Effect{}, grantRefusal(err)
 		}
@@ -95,10 +93,15 @@ func (s *Service) Grant(ctx context.Context, actor action.Actor, in GrantRequest
 	return answer, err
 }
 
-func (in GrantRequest) check(actor action.Actor) error {
-	if !lottery.ValidID(in.Key) || strings.ContainsFunc(in.Key, func(r rune) bool { return r <= ' ' || r > '~' }) {
-		return action.Invalid("Idempotency-Key", "admin:bad_key", "must be 1 to 128 visible ASCII characters")
+func parseKey(text string) (string, error) {
+	key, ok := idempotency.ParseKey(text)
+	if !ok {
+		return "", action.Invalid("Idempotency-Key", "admin:bad_key", "must be 1 to 128 visible ASCII characters")
 	}
+	return key, nil
+}
+
+func (in GrantRequest) check(actor action.Actor) error {
 	checkID := func(field, id string) error {
 		if !lottery.ValidID(id) {
 			return action.Invalid(field, "admin:bad_grant_id", "must be text of 1 to 128 bytes")
@@ -167,7 +170,7 @@ func describeGrantable(campaign *config.Campaign, task config.Task) GrantableTas
 	for _, drop := range task.Drops {
 		prize, _ := campaign.Prize(drop.Prize) // config refuses a dangling one
 		grantable.Prizes = append(grantable.Prizes, prize.Name)
-		grantable.NeedsOpenID = grantable.NeedsOpenID || prize.Payout == config.PayoutWeChat && !campaign.Test
+		grantable.NeedsOpenID = grantable.NeedsOpenID || campaign.PayoutOf(prize) == config.PayoutWeChat
 	}
 	return grantable
 }

@@ -31,17 +31,17 @@ func TestAHiddenCampaignChangesNoAnswer(t *testing.T) {
 			n.SetTime("2027-02-01T11:30:20+08:00")
 			return apptest.Bearer("ann")
 		},
-		"audience: [member, staff]": func(n *apptest.Node) string { return inGroups(t, n, "other", "staff") },
+		"audience: [member, staff]": func(*apptest.Node) string { return apptest.Bearer("ann", "other", "staff") },
 	} {
 		n := openWith(apptest.Start(t, node.Settings{}))
-		askers := [][]string{nil, {"Authorization: Bearer bad"}, {inGroups(t, n, "other")}}
+		askers := [][]string{nil, {"Authorization: Bearer bad"}, {apptest.Bearer("ann", "other")}}
 		var before []string
 		for _, headers := range askers {
 			before = append(before, everyRoute(n, headers...))
 		}
 		n.Apply(apptest.Edit(apptest.Campaign, "prizes:", key+"\nprizes:"))
 		n.Refresh()
-		everyRoute(n, inGroups(t, n, "member")) // which must leave nothing behind for others
+		everyRoute(n, apptest.Bearer("ann", "member")) // which must leave nothing behind for others
 		for i, headers := range askers {
 			if after := everyRoute(n, headers...); after != before[i] {
 				t.Errorf("with %s, %v sees\n%s\ninstead of\n%s", key, headers, after, before[i])
@@ -64,7 +64,7 @@ var withMembersTask = apptest.Edit(apptest.Campaign,
 func TestATasksAudienceHidesAllThatOnlyItNames(t *testing.T) {
 	t.Parallel()
 	n := openWith(apptest.Start(t, node.Settings{}), withMembersTask)
-	member := inGroups(t, n, "member")
+	member := apptest.Bearer("ann", "member")
 	n.Get("/v1/campaigns", member).Want(200, `{"campaigns":[{"merchants":[{},{}],"prizes":[{"id":"ring"},{"odds":[{},{}]}],"tasks":[{},{}]}]}`)
 	n.Get("/v1/campaigns").Want(200, `{"campaigns":[{"merchants":[{"id":"sponsor"}],"prizes":[{"id":"card","odds":[{"task":"rain"}]}],"tasks":[{"id":"rain"}]}]}`)
 	n.Get(nearby+"&limit=2", member).Want(200, `{"points":[{"task":"vip"},{"task":"rain"}]}`)
@@ -104,6 +104,6 @@ func TestMembersKeepTheirMapWhileTheDatabaseIsAway(t *testing.T) {
 	line.Cut()
 	n.Settings.DatabaseURL = line.URL
 	n = apptest.Start(t, n.Settings)
-	n.Get("/v1/districts/east", inGroups(t, n, "member")).Want(200, `{"remaining":33,"stale":true}`)
+	n.Get("/v1/districts/east", apptest.Bearer("ann", "member")).Want(200, `{"remaining":33,"stale":true}`)
 	n.Get("/v1/districts/east").Want(200, `{"remaining":3}`)
 }

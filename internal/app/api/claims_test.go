@@ -4,11 +4,8 @@ import (
 	"net/http"
 	"strings"
 	"testing"
-	"time"
 
-	"github.com/redrain/redrain/config"
 	"github.com/redrain/redrain/internal/app/node"
-	"github.com/redrain/redrain/internal/app/token"
 	"github.com/redrain/redrain/internal/dev/apptest"
 	"github.com/redrain/redrain/internal/testrig"
 )
@@ -45,13 +42,6 @@ func openWith(n *apptest.Node, campaigns ...string) *apptest.Node {
 	return n
 }
 
-// inGroups returns the header of Ann as a member of some groups.
-func inGroups(t testing.TB, n *apptest.Node, groups ...string) string {
-	signed, err := token.NewKeyring(apptest.Secret, "", n.Now).Sign(token.Player{ID: "ann", Groups: config.NewGroups(groups...)}, 72*time.Hour)
-	apptest.Must(t, err)
-	return "Authorization: Bearer " + signed
-}
-
 func TestStampsAreScannedAndSwapped(t *testing.T) {
 	t.Parallel()
 	n, ann := openWith(apptest.Start(t, node.Settings{}), rally), apptest.Bearer("ann")
@@ -81,7 +71,7 @@ func TestADrawNeedsATokenThatMeetsTheAudience(t *testing.T) {
 	t.Parallel()
 	n := town(t, "pois: shops", "pois: shops\n    audience: [member, staff]")
 	n.Draw("ann", "k", apptest.DrawA).Refused(403, "not_eligible", "groups")
-	n.Do(http.MethodPost, "/v1/draws", apptest.DrawA, inGroups(t, n, "guest", "staff"), "Idempotency-Key: k").Want(200, won)
+	n.Do(http.MethodPost, "/v1/draws", apptest.DrawA, apptest.Bearer("ann", "guest", "staff"), "Idempotency-Key: k").Want(200, won)
 }
 
 func TestCampaignsSayWhatEachTaskNeeds(t *testing.T) {

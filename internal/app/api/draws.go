@@ -7,10 +7,10 @@ import (
 	"io"
 	"net/http"
 	"reflect"
-	"strings"
 	"time"
 	"unicode/utf8"
 
+	"github.com/redrain/redrain/internal/idempotency"
 	"github.com/redrain/redrain/lottery"
 )
 
@@ -176,12 +176,9 @@ func idempotencyKey(header http.Header) (string, error) {
 	return parseKey(name, keys[0])
 }
 
-// parseKey takes a draw's key with or without quotes.
-func parseKey(field, key string) (string, error) {
-	if len(key) >= 2 && key[0] == '"' && key[len(key)-1] == '"' {
-		key = key[1 : len(key)-1]
-	}
-	if !lottery.ValidID(key) || strings.ContainsFunc(key, func(r rune) bool { return r <= ' ' || r > '~' }) {
+func parseKey(field, text string) (string, error) {
+	key, ok := idempotency.ParseKey(text)
+	if !ok {
 		return "", invalid(field, "must be 1 to 128 visible ASCII characters")
 	}
 	return key, nil

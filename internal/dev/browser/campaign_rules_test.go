@@ -2,6 +2,7 @@ package browser
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 
@@ -12,38 +13,12 @@ import (
 	"github.com/redrain/redrain/poi"
 )
 
-// otherKeys has those that everyKey lacks.
-const otherKeys = `id: rally
-name: Rally
-time_zone: Europe/Berlin
-start: 2027-02-01 00:00
-end: 2027-02-08 00:00
-rounds: ["00:00-24:00"]
-days: [mon, sun]
-announce: 2027-01-20 09:00
-audience: [local, 会员]
-test: true
-currency: EUR
-claim_radius: 100
-limits: {max_speed: 300, tries_per_day: 30}
-prizes:
-  - {id: stamp, kind: item}
-  - {id: cash, kind: cash, min: 1.00, max: 5.00, payout: manual, collect_within: 168h, step: 0.50}
-  - {id: latte, kind: coupon, valid_for: 168h, redeem_at: cafes}
-tasks:
-  - id: wheel
-    claim: [near, scan]
-    pois: cafes
-    claim_radius: 30
-    days: [sun]
-    audience: [staff]
-    requires: {stamp: 3}
-    costs: {stamp: 1}
-    per: [poi]
-    weights: {"007": 2, "a b": 0}
-    drops:
-      - {prize: cash, chance: 1, stock: 2, budget: 4.50}
-`
+// otherKeys returns the campaign with those that everyKey lacks.
+func otherKeys(t *testing.T) string {
+	file, err := os.ReadFile("../../../config/testdata/other-keys.yaml")
+	apptest.Must(t, err)
+	return string(file)
+}
 
 const cafes = "id,name,lat,lng,address\n007,Harbour <b>cafe</b>,31.17,121.52,1 Quay\na b,Station,31.18,121.52,2 Rail Road\nc,Park,31.19,121.52,\n"
 
@@ -61,17 +36,17 @@ func hidden(b *browser.Browser, selectors ...string) {
 
 func TestFormsKeepTheRules(t *testing.T) {
 	t.Parallel()
-	const files = everyKey + otherKeys
+	files := everyKey + otherKeys(t)
 	for _, holder := range []string{"campaign", "limits", "merchants", "prizes", "tasks", "drops"} {
 		for _, key := range config.Keys(holder) {
 			if !strings.Contains(files, strings.TrimPrefix(key.Name, "limits.")+":") {
-				t.Errorf("no form is saved with %s of %s; add it to otherKeys", key.Name, holder)
+				t.Errorf("no form is saved with %s of %s; add it to other-keys.yaml", key.Name, holder)
 			}
 		}
 	}
 	n, b := operatorInTown(t)
 	n.ImportPOIs("cafes", cafes)
-	file := apptest.Edit(otherKeys, "[mon, sun]", "[Monday, 周日]", "[staff]", `["staff, all"]`)
+	file := apptest.Edit(otherKeys(t), "[mon, sun]", "[Monday, 周日]", "[staff]", `["staff, all"]`)
 	draft := openDraft(n, file)
 	for _, form := range []string{"basics", "prizes/0", "prizes/1", "prizes/2", "tasks/0"} {
 		b.Open(draft + form)
@@ -123,7 +98,7 @@ func TestAnOperatorLooksAfterSinglePlaces(t *testing.T) {
 	n, b := operatorInTown(t)
 	_, err := n.Stores().Places.ImportPOIs(t.Context(), strings.NewReader(cafes), poi.ImportOptions{Set: "cafes", Attributes: "address"})
 	apptest.Must(t, err)
-	n.Apply(apptest.Edit(otherKeys, "announce: 2027-01-20 09:00\n", ""))
+	n.Apply(apptest.Edit(otherKeys(t), "announce: 2027-01-20 09:00\n", ""))
 	b.Open(n.URL + "/admin/campaigns")
 	b.See("td", "Test campaign")
 	b.Follow(`td [href$="rally"]`)

@@ -3,7 +3,6 @@ package audit
 import (
 	"cmp"
 	"slices"
-	"time"
 
 	"github.com/redrain/redrain/config"
 	"github.com/redrain/redrain/geo"
@@ -27,7 +26,7 @@ func (a *auditor) checkTerms(award tables.Award) (*config.Campaign, *config.Priz
 	prize, _ := campaign.Prize(award.Prize)
 	area, covered := areaOf(revision, task, award)
 	pool := task.Pool(prize.ID, config.Round{Key: award.Round}, area)
-	if award.Kind != prize.Kind || !covered || !hasRound(campaign, task, award.Round) ||
+	if award.Kind != prize.Kind || !covered || !campaign.HasRound(task, award.Round) ||
 		pool.Round != award.PoolRound || pool.District != award.PoolDistrict {
 		a.fault("terms", "award %s has a kind, place, district or round that revision %d does not offer", award.ID, award.Revision)
 	}
@@ -64,16 +63,6 @@ func areaOf(revision *config.Revision, task *config.Task, award tables.Award) (a
 		return revision.DistrictFor(task, geo.NewDistrictChain(award.District, award.PoolDistrict))
 	}
 	return "", true
-}
-
-// hasRound reports whether a round is one of the task's, and so begins on one of its days.
-func hasRound(campaign *config.Campaign, task *config.Task, key int64) bool {
-	if key == 0 {
-		return len(campaign.Rounds) == 0
-	}
-	// Not OpenRound: a round that the task's start clips opens later than its key.
-	round, ok := campaign.NextRound(task, time.Unix(key-1, 0))
-	return ok && round.Key == key
 }
 
 func validUntil(prize *config.Prize, wonAt rules.Millis) rules.Millis {

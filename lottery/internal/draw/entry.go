@@ -84,9 +84,9 @@ func (a *entry) checkInput(campaign *config.Campaign, task *config.Task) error {
 }
 
 func paysThroughWeChat(campaign *config.Campaign, task *config.Task) bool {
-	return !campaign.Test && slices.ContainsFunc(task.Drops, func(drop config.Drop) bool {
+	return slices.ContainsFunc(task.Drops, func(drop config.Drop) bool {
 		prize, _ := campaign.Prize(drop.Prize)
-		return prize.Payout == config.PayoutWeChat
+		return campaign.PayoutOf(prize) == config.PayoutWeChat
 	})
 }
 

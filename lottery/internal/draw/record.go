@@ -100,9 +100,8 @@ func newAward(id string, a *entry, win *rules.Win) *tables.Award {
 	switch {
 	case prize.Kind == config.Cash:
 		award.AmountMinor, award.Currency = win.AmountMinor, a.draw.Revision.Campaign.Currency.Code
-		award.Payout, award.OpenID = prize.Payout, a.OpenID
-		if award.Test { // every way of paying goes by the payout, and so does a receiver that knows nothing of tests
-			award.Payout, award.OpenID = config.PayoutNone, ""
+		if award.Payout = a.draw.Revision.Campaign.PayoutOf(prize); !award.Test {
+			award.OpenID = a.OpenID
 		}
 		award.CollectWithinMillis = prize.CollectWithin.Milliseconds()
 	case prize.Kind == config.Coupon && !prize.ImportedCodes:
