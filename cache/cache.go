@@ -62,7 +62,7 @@ type Cache[V any] struct {
 
 	closing context.Context
 	stop    context.CancelFunc
-	working sync.RWMutex // shared by Run and Refresh, and taken by Close
+	working sync.RWMutex // shared by every job at work, and taken by Close
 	closed  bool
 }
 

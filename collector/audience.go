@@ -2,7 +2,6 @@ package collector
 
 import (
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/redrain/redrain/config"
@@ -13,7 +12,7 @@ type audiences struct {
 	// named holds the groups in the audiences of announced campaigns.
 	named  map[string]bool
 	public *Board
-	boards sync.Map // config.Groups → func() *Board
+	boards memo[config.Groups, *Board]
 }
 
 func (a *audiences) note(audience []string) {
@@ -61,11 +60,7 @@ func (b *Board) For(groups config.Groups) *Board {
 	if groups == "" {
 		return a.public
 	}
-	board, ok := a.boards.Load(groups)
-	if !ok {
-		board, _ = a.boards.LoadOrStore(groups, sync.OnceValue(func() *Board { return b.boardFor(groups) }))
-	}
-	return board.(func() *Board)()
+	return a.boards.get(groups, func() *Board { return b.boardFor(groups) })
 }
 
 // Shows reports whether the board's players may know of a task. A nil task stands for the whole campaign.

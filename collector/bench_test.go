@@ -52,7 +52,7 @@ func BenchmarkDistrictAnswer(b *testing.B) {
 		for i := 0; b.Loop(); i++ {
 			board := c.Board(layout)
 			id := districts[i*7%len(districts)]
-			encode(board.countIn(layout.districts[id], id, "", "").open(), board.snapshot.dating)
+			encode(board.countIn(layout.districts[id], id, "", "").open(), board.snapshot.freshness)
 		}
 	})
 }

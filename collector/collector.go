@@ -23,8 +23,8 @@ import (
 const (
 	refreshInterval = time.Second
 	refreshTimeout  = 3 * time.Second
-	// patience is how long the counts that have come wait for those of a slow campaign.
-	patience = 500 * time.Millisecond
+	// slowReadWait is how long the counts that have come wait for those of a slow campaign.
+	slowReadWait = 500 * time.Millisecond
 	// relaxedTicks is how many intervals a snapshot lasts under pressure.
 	relaxedTicks = 5
 )
@@ -71,7 +71,7 @@ func New(options Options) *Collector {
 		options.ReadMany = oneByOne(options.Read)
 	}
 	c := &Collector{options: options}
-	c.snapshot.Store(&snapshot{dating: dating{asOf: options.Now(), stale: true}})
+	c.snapshot.Store(&snapshot{freshness: freshness{asOf: options.Now(), stale: true}})
 	return c
 }
 

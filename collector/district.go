@@ -58,7 +58,7 @@ func (b *Board) District(id, name string) Answer { return b.DistrictOf("", id, n
 func (b *Board) DistrictOf(campaign, id, name string) Answer {
 	campaign = b.knownCampaign(campaign)
 	return b.answers.get(districtQuery{id, campaign}, func() Answer {
-		return encode(b.countIn(b.layout.districts[id], id, name, campaign).open(), b.snapshot.datingOf(campaign))
+		return encode(b.countIn(b.layout.districts[id], id, name, campaign).open(), b.snapshot.freshnessOf(campaign))
 	})
 }
 
@@ -107,7 +107,7 @@ func (b *Board) countTask(task *taskState, here districtTask) taskCount {
 
 // encode completes an object that lacks its closing brace with stale and as_of.
 // The ETag covers all but as_of.
-func encode(open []byte, source dating) Answer {
+func encode(open []byte, source freshness) Answer {
 	body := strconv.AppendBool(append(open, `,"stale":`...), source.stale)
 	tag := `W/"` + strconv.FormatUint(xxhash.Sum64(body), 16) + `"`
 	body = source.asOf.UTC().AppendFormat(append(body, `,"as_of":"`...), time.RFC3339)

@@ -132,7 +132,11 @@ func NewLayout(catalog *config.Catalog, places places, previous *Layout) *Layout
 			} else if previous != nil && task.Claim.HasPoints() {
 				task.set = previous.Set(revision.Campaign.ID, task.ID)
 			}
-			task.chains, task.subset = chainsOf(places, task.set), previous.subsetFor(task)
+			before := previous.counterpartOf(task)
+			task.chains, task.subset = chainsOf(places, task.set), before.subset
+			if task.PerPOI {
+				task.places = findPlaces(task, places, before.places)
+			}
 			l.add(task, places)
 		}
 	}
@@ -146,20 +150,17 @@ func NewLayout(catalog *config.Catalog, places places, previous *Layout) *Layout
 	return l
 }
 
-// subsetFor returns where a task of the next layout keeps its subset. The layout may be nil.
-func (l *Layout) subsetFor(task placedTask) *atomic.Pointer[poi.Subset] {
+// counterpartOf returns what a task of the next layout can take over. The layout may be nil.
+func (l *Layout) counterpartOf(task placedTask) placedTask {
 	if l != nil {
 		if number, ok := l.numbers[taskID{task.revision.Campaign.ID, task.ID}]; ok {
-			return l.tasks[number].subset
+			return l.tasks[number]
 		}
 	}
-	return new(atomic.Pointer[poi.Subset])
+	return placedTask{subset: new(atomic.Pointer[poi.Subset])}
 }
 
 func (l *Layout) add(task placedTask, places places) {
-	if task.PerPOI {
-		task.places = findPlaces(task, places)
-	}
 	number, id := int32(len(l.tasks)), taskID{task.revision.Campaign.ID, task.ID}
 	l.tasks, l.numbers[id] = append(l.tasks, task), number
 	if i, built := places.SetNumber(task.set); built {

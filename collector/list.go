@@ -24,10 +24,10 @@ type ListQuery struct {
 
 type listedDistrict struct {
 	districtSummary
-	*whereabouts // nil if the places do not know where districts lie
+	*location // nil if the places do not know where districts lie
 }
 
-type whereabouts struct {
+type location struct {
 	Lat    float64 `json:"lat"`
 	Lng    float64 `json:"lng"`
 	Parent *string `json:"parent"`
@@ -42,7 +42,7 @@ func (b *Board) List(q ListQuery) Answer {
 	return b.lists.get(q, func() Answer {
 		answer := encode(openObject(struct {
 			Districts []listedDistrict `json:"districts"`
-		}{b.list(q)}), b.snapshot.datingOf(q.Campaign))
+		}{b.list(q)}), b.snapshot.freshnessOf(q.Campaign))
 		answer.Gzipped = sync.OnceValue(func() []byte { return gzipbody.Compress(answer.Body) })
 		return answer
 	})
@@ -73,7 +73,7 @@ func (b *Board) list(q ListQuery) []listedDistrict {
 		entry := listedDistrict{districtSummary: b.countIn(district, id, district.name, q.Campaign).districtSummary}
 		if spot := cmp.Or(boundary.Spot, listed[id]); spot != nil {
 			at := q.Datum.FromWGS84(*spot)
-			entry.whereabouts = &whereabouts{Lat: roundDegrees(at.Lat), Lng: roundDegrees(at.Lng)}
+			entry.location = &location{Lat: roundDegrees(at.Lat), Lng: roundDegrees(at.Lng)}
 			if boundary.Parent != "" {
 				entry.Parent = &boundary.Parent
 			}

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/redrain/redrain/config"
 	"github.com/redrain/redrain/geo"
 	"github.com/redrain/redrain/internal/bitset"
 	"github.com/redrain/redrain/poi"
@@ -15,10 +16,15 @@ import (
 // slottedPlaces can list a set's POIs. A *poi.Index can.
 type slottedPlaces interface {
 	Slots(set string) iter.Seq[poi.Slot]
+	SetDigest(set string) string
 }
 
 // taskPlaces are those of a task's places that have pools and are in its set.
 type taskPlaces struct {
+	// They hold for as long as these two stay the same.
+	revision  *config.Revision
+	setDigest string
+
 	byID map[string]place
 	// Places are summed by their chain of districts, whose number is its index here.
 	chains       []geo.DistrictChain
@@ -44,13 +50,18 @@ type dropStock struct {
 }
 
 // findPlaces joins the places that apply has fixed with the set as it is now. Both are sorted by id.
-func findPlaces(task placedTask, source places) *taskPlaces {
-	fixed := task.revision.Areas(task.Task)
-	p := &taskPlaces{byID: make(map[string]place, len(fixed)), chainNumbers: map[geo.DistrictChain]int{}, full: make(placeStock, len(task.Drops))}
+// That may read the whole set, so it returns those of the previous layout, which may be nil, if they still hold.
+func findPlaces(task placedTask, source places, previous *taskPlaces) *taskPlaces {
+	p := &taskPlaces{revision: task.revision, chainNumbers: map[geo.DistrictChain]int{}, full: make(placeStock, len(task.Drops))}
 	slotted, ok := source.(slottedPlaces)
 	if !ok {
 		return p
 	}
+	if p.setDigest = slotted.SetDigest(task.set); previous != nil && previous.revision == p.revision && previous.setDigest == p.setDigest {
+		return previous
+	}
+	fixed := task.revision.Areas(task.Task)
+	p.byID = make(map[string]place, len(fixed))
 	for slot := range slotted.Slots(task.set) {
 		for len(fixed) > 0 && fixed[0] < string(slot.ID) {
 			fixed = fixed[1:]
@@ -140,7 +151,7 @@ func (l *Layout) countPlaces(source *snapshot) {
 			byCampaign[campaign.ID] = map[string]*placedTask{}
 		}
 		byCampaign[campaign.ID][task.ID] = task
-		round, _ := campaign.RoundAt(source.datingOf(campaign.ID).asOf)
+		round, _ := campaign.RoundAt(source.freshnessOf(campaign.ID).asOf)
 		untouched := task.stockWithout(source.campaigns[campaign.ID].PausedPoints[task.ID])
 		counts.byTask[task.places] = taskStock{task.Pool("", round, "").Round, untouched.clone(), untouched}
 	}

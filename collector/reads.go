@@ -82,7 +82,7 @@ func (c *Collector) startReads(ctx context.Context, running []*config.Revision, 
 
 // await waits for the first read, and only briefly for the others, unless all are wanted.
 func await(reads []*read, all bool) {
-	impatient, cancel := context.WithTimeout(context.Background(), patience)
+	impatient, cancel := context.WithTimeout(context.Background(), slowReadWait)
 	defer cancel()
 	for i, r := range reads {
 		if all || i == 0 {

@@ -62,10 +62,10 @@ func TestASlowOrDamagedCampaignHoldsUpNoOther(t *testing.T) {
 				}
 				collector := New(Options{ReadMany: read, Layout: func() *Layout { return layout }, Now: time.Now, Logger: slog.New(slog.DiscardHandler)})
 				go collector.Run(t.Context())
-				time.Sleep(patience)
+				time.Sleep(slowReadWait)
 				for range 100 {
 					time.Sleep(99 * time.Millisecond)
-					if got := collector.snapshot.Load().datingOf("c8"); got.stale || time.Since(got.asOf) >= 2*time.Second {
+					if got := collector.snapshot.Load().freshnessOf("c8"); got.stale || time.Since(got.asOf) >= 2*time.Second {
 						t.Fatalf("at %s a sound campaign's counts are %+v", time.Now().UTC(), got)
 					}
 				}

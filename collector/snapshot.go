@@ -10,42 +10,42 @@ import (
 // snapshot is never changed once it is published.
 type snapshot struct {
 	number uint64
-	// dating is that of the oldest counts, and is stale if any are, or before the first read.
-	dating
+	// freshness is that of the oldest counts, and is stale if any are, or before the first read.
+	freshness
 	campaigns map[string]datedCounters
 }
 
-// dating says when counts were read, and whether a later read has failed.
-type dating struct {
+// freshness says when counts were read, and whether a later read has failed.
+type freshness struct {
 	asOf  time.Time
 	stale bool
 }
 
 type datedCounters struct {
 	Counters
-	dating
+	freshness
 }
 
-// datingOf takes "" for all campaigns.
-func (s *snapshot) datingOf(campaign string) dating {
+// freshnessOf takes "" for all campaigns.
+func (s *snapshot) freshnessOf(campaign string) freshness {
 	if counts, ok := s.campaigns[campaign]; ok {
-		return counts.dating
+		return counts.freshness
 	}
-	return s.dating
+	return s.freshness
 }
 
 // after returns the next snapshot, of the running campaigns, and what has failed. The reads come oldest first.
 func (s *snapshot) after(running []*config.Revision, reads []*read, now time.Time) (next *snapshot, err error) {
-	next = &snapshot{number: s.number + 1, dating: dating{asOf: now}, campaigns: make(map[string]datedCounters, len(running))}
+	next = &snapshot{number: s.number + 1, freshness: freshness{asOf: now}, campaigns: make(map[string]datedCounters, len(running))}
 	for _, revision := range running {
 		id := revision.Campaign.ID
 		counts, known := s.campaigns[id]
 		if !known {
-			counts.dating = dating{asOf: s.asOf, stale: true}
+			counts.freshness = freshness{asOf: s.asOf, stale: true}
 		}
 		for _, r := range reads {
 			if counters, ok := r.counters[id]; ok {
-				counts = datedCounters{counters, dating{asOf: r.began}}
+				counts = datedCounters{counters, freshness{asOf: r.began}}
 			} else if _, asked := r.rounds[id]; asked {
 				counts.stale = true
 			}

@@ -121,8 +121,8 @@ func (g Groups) Names() []string {
 	return strings.Split(string(g), groupSeparator)
 }
 
-// Meet reports whether any of the groups is in a sorted audience. An empty audience is everyone.
-func (g Groups) Meet(audience []string) bool {
+// meet reports whether any of the groups is in a sorted audience. An empty audience is everyone.
+func (g Groups) meet(audience []string) bool {
 	if len(audience) == 0 {
 		return true
 	}
@@ -137,7 +137,7 @@ func (g Groups) Meet(audience []string) bool {
 // Admits reports whether a player fits both the campaign's audience and the task's.
 // A nil task stands for the whole campaign.
 func (c *Campaign) Admits(task *Task, groups Groups) bool {
-	return groups.Meet(c.Audience) && (task == nil || groups.Meet(task.Audience))
+	return groups.meet(c.Audience) && (task == nil || groups.meet(task.Audience))
 }
 
 // AnnouncedAt reports whether players may know of the campaign at a time.
@@ -155,7 +155,7 @@ func parseGroupName(text string) (string, error) {
 }
 
 func (c *Campaign) checkAnnounce(o object) {
-	c.announcePlace = o.get("announce").place
+	c.announcePosition = o.get("announce").position
 	if o.has("announce") && !c.End.IsZero() && !c.Announce.Before(c.End) {
 		o.get("announce").refuse("campaign:announce_after_end", "is not before the end, %s, so nobody would see the campaign; move it earlier", c.formatTime(c.End))
 	}

@@ -113,13 +113,13 @@ func entries[T any](field *[]T, tableOf func(*T) table, check func(list value, i
 	}
 }
 
-// sortedList binds distinct texts, and notes in places where each was written.
-func sortedList(field *[]string, s scalar[string], places *map[string]place) binding {
+// sortedList binds distinct texts, and notes in positions where each was written.
+func sortedList(field *[]string, s scalar[string], positions *map[string]position) binding {
 	return binding{
 		typ: typeList, items: value.list,
 		read: func(v value) {
-			*places = readDistinct(v.list(), s.parse)
-			*field = slices.Sorted(maps.Keys(*places))
+			*positions = readDistinct(v.list(), s.parse)
+			*field = slices.Sorted(maps.Keys(*positions))
 		},
 		print: func() string { return flow("[]", *field, s.format) },
 	}
@@ -154,17 +154,17 @@ func flagsOf(s scalar[string], fields []*bool) binding {
 	}
 }
 
-func readDistinct(items []value, parse func(string) (string, error)) map[string]place {
-	places := make(map[string]place, len(items))
+func readDistinct(items []value, parse func(string) (string, error)) map[string]position {
+	positions := make(map[string]position, len(items))
 	for _, item := range items {
 		word, ok := read(item, parse)
-		if _, repeated := places[word]; ok && repeated {
+		if _, repeated := positions[word]; ok && repeated {
 			item.refuse("campaign:listed_twice", "%s is listed twice; remove one", quote(word))
 		} else if ok {
-			places[word] = item.place
+			positions[word] = item.position
 		}
 	}
-	return places
+	return positions
 }
 
 func windowList(field *[]Window) binding {

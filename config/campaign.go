@@ -36,21 +36,21 @@ type Campaign struct {
 	Prizes    []Prize
 	Tasks     []Task
 
-	merchants       map[string]*Merchant
-	prizes          map[string]*Prize
-	tasks           map[string]*Task
-	schedule        []datedRound
-	schedulesByDays map[Days][]datedRound
-	places          []taskPlaces // one for each task
-	redeemPlaces    []place      // one for each coupon
-	announcePlace   place
-	warnings        report // about how values were written, which Resolve passes on
+	merchants        map[string]*Merchant
+	prizes           map[string]*Prize
+	tasks            map[string]*Task
+	schedule         []datedRound
+	schedulesByDays  map[Days][]datedRound
+	positions        []taskPositions // one for each task
+	redeemPositions  []position      // one for each coupon
+	announcePosition position
+	warnings         report // about how values were written, which Resolve passes on
 }
 
-// taskPlaces remembers where a task was written, for the checks that come after Parse.
-type taskPlaces struct {
-	task, set, weights place
-	districts          map[string]place
+// taskPositions remembers where a task was written, for the checks that come after Parse.
+type taskPositions struct {
+	task, set, weights position
+	districts          map[string]position
 }
 
 // Limits apply to each player across a campaign. Zero is no limit.

@@ -173,8 +173,7 @@ func (p *catalogPart) reuse(build *cache.Build, numbers map[string]int64) (lines
 	return lines, missing
 }
 
-// read needs no snapshot, because revisions never change. What it has read stays known even if it fails,
-// so polls that run out of time still get on.
+// read remembers each line even if it then fails, so that polls which time out still make progress.
 func (p *catalogPart) read(ctx context.Context, numbers map[string]int64, visit func(campaign string, line []byte)) error {
 	missing, err := p.store.eachEncoded(ctx, numbers, func(row revisionRow) {
 		row.Encoded = append(row.Encoded, '\n')

@@ -30,13 +30,13 @@ func (c *Campaign) dayLeftOut(end time.Time) message.Message {
 
 func (c *Campaign) warnOfEnd(o object, end time.Time) {
 	if isDateAlone(o, "end") {
-		c.warnings.add(o.get("end").place, "campaign:end_is_date", "%v", c.dayLeftOut(end))
+		c.warnings.add(o.get("end").position, "campaign:end_is_date", "%v", c.dayLeftOut(end))
 	}
 }
 
 func (c *Campaign) warnOfExpiry(o object, p *Prize) {
 	if isDateAlone(o, "expires") {
-		c.warnings.add(o.get("expires").place, "campaign:expiry_is_date", "for %s, %v", p.named(), c.dayLeftOut(p.Expires))
+		c.warnings.add(o.get("expires").position, "campaign:expiry_is_date", "for %s, %v", p.named(), c.dayLeftOut(p.Expires))
 	}
 }
 
@@ -58,7 +58,7 @@ var usuallyMeant = map[string]string{
 }
 
 func (c *Campaign) warnOfZone(o object) {
-	at, name := o.get("time_zone").place, c.Zone.String()
+	at, name := o.get("time_zone").position, c.Zone.String()
 	offset := time.Date(lastYear, 1, 1, 0, 0, 0, 0, c.Zone).Format("-07:00") // none of these zones changes its clocks
 	switch {
 	case strings.HasPrefix(name, "Etc/GMT") && offset != "+00:00":

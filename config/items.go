@@ -90,7 +90,7 @@ func (s *resolver) warnOfUnaffordable(r *Revision) {
 	}
 	for _, i := range waiting {
 		need, _ := lacking(i)
-		s.warnings.add(c.places[i].task, "campaign:unaffordable", "nobody can ever afford this task: it needs %d of %s, and a player can win at most %d; drop more of it, raise its limits, or ask for less",
+		s.warnings.add(c.positions[i].task, "campaign:unaffordable", "nobody can ever afford this task: it needs %d of %s, and a player can win at most %d; drop more of it, raise its limits, or ask for less",
 			need.Count, c.prizes[need.Prize].named(), most[need.Prize])
 	}
 }

@@ -27,7 +27,7 @@ func (c *Campaign) table() table {
 			required: "Asia/Shanghai", value: withDefault(&c.Zone, timeZone, time.UTC), check: c.warnOfZone},
 		{Name: "start", Label: "Starts", Section: "dates",
 			required: "2027-02-01 00:00", value: bind(&c.Start, c.localTime())},
-		{Name: "end", Label: "Ends", Section: "dates",
+		{Name: "end", Label: "Ends", Section: "dates", Hint: "To include the last day, choose 00:00 on the day after it.",
 			required: "2027-02-06 00:00", value: bind(&c.End, c.localTime()), check: func(o object) { c.warnOfEnd(o, c.End) }},
 		{Name: "rounds", Label: "Daily rounds", Section: "dates", Example: "11:00-12:00, 19:00-21:00",
 			Hint:  "The hours in which prizes fall each day, with commas between. Leave it empty to be open from start to end.",
@@ -113,11 +113,11 @@ func (c *Campaign) prizeTable(p *Prize) table {
 			value: withDefault(&p.Payout, payout, PayoutManual), check: func(o object) { c.checkAmounts(o, p) }},
 		{Name: "collect_within", Label: "Time to collect", Only: Cash, Example: "7d", Hint: durationHint,
 			value: withDefault(&p.CollectWithin, durationFrom(time.Second), 7*day)},
-		{Name: "expires", Label: "Valid until", Only: Coupon, Hint: "Leave it empty for no end.",
+		{Name: "expires", Label: "Valid until", Only: Coupon, Hint: "Leave it empty for no end. To include the last day, choose 00:00 on the day after it.",
 			value: bind(&p.Expires, quoted(c.localTime())), check: func(o object) { c.checkExpiry(o, p) }},
 		{Name: "valid_for", Label: "Valid after the win for", Only: Coupon, Section: "rules", Hint: durationHint, value: bind(&p.ValidFor, durationFrom(time.Second))},
 		{Name: "redeem_at", Label: "Redeemed only at", Only: Coupon, Section: "rules", Hint: "A set of stores. Leave it empty for any till of the merchant.",
-			value: bind(&p.RedeemAt, identifier.as(typeSet)), check: func(o object) { c.redeemPlaces = append(c.redeemPlaces, o.get("redeem_at").place) }},
+			value: bind(&p.RedeemAt, identifier.as(typeSet)), check: func(o object) { c.redeemPositions = append(c.redeemPositions, o.get("redeem_at").position) }},
 		{Name: "codes", Label: "Coupon codes", Only: Coupon, value: bind(&p.ImportedCodes, codes)},
 		{Name: "endpoint", Label: "Webhook name", Section: "more", Hint: "Leave it empty for the server's usual one.",
 			value: bind(&p.Endpoint, identifier)},
@@ -128,7 +128,7 @@ func (c *Campaign) prizeTable(p *Prize) table {
 }
 
 func (c *Campaign) taskTable(t *Task) table {
-	var districts map[string]place
+	var districts map[string]position
 	claims := []choice[Claim]{
 		{"near", "By coming near"}, {ClaimScan, "By scanning a poster"}, {ClaimNearScan, "By coming near and scanning"},
 		{ClaimAnywhere, "From anywhere"}, {ClaimGrant, "Given by your server or staff"},
@@ -151,7 +151,7 @@ func (c *Campaign) taskTable(t *Task) table {
 			ifEmpty: message.New("campaign:add_district", "name a district, or remove the key to use the whole set"),
 			value:   sortedList(&t.Districts, districtID, &districts),
 			check: func(o object) {
-				c.places = append(c.places, taskPlaces{o.place, o.get("pois").place, o.get("weights").place, districts})
+				c.positions = append(c.positions, taskPositions{o.position, o.get("pois").position, o.get("weights").position, districts})
 			}},
 		{Name: "per", Label: "Separate stock for", Section: "drops", Hint: "Each then gets the whole stock and budget below, which multiplies the cost.",
 			value: flags([]choice[string]{{"district", "Each district"}, {"poi", "Each place"}, {"round", "Each round"}}, &t.PerDistrict, &t.PerPOI, &t.PerRound),
@@ -198,7 +198,7 @@ func audienceKey(groups *[]string) Key {
 	return Key{Name: "audience", Label: "Only for these groups", Section: "rules", Example: "member, staff",
 		Hint:    "As your app names them when it signs a player in. Leave it empty for everyone.",
 		ifEmpty: message.New("campaign:add_group", "name a group, or remove the key to admit everyone"),
-		value:   sortedList(groups, groupName, new(map[string]place))}
+		value:   sortedList(groups, groupName, new(map[string]position))}
 }
 
 func paramsKey(value binding) Key {

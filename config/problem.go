@@ -46,8 +46,8 @@ func (p Problems) Error() string {
 	return strings.Join(lines, "\n")
 }
 
-// place is where a value stands in a file.
-type place struct {
+// position is where a value stands in a file.
+type position struct {
 	line int
 	path string
 }
@@ -60,11 +60,11 @@ type report struct {
 	count  int
 }
 
-func (r *report) add(at place, code message.Code, format string, args ...any) {
+func (r *report) add(at position, code message.Code, format string, args ...any) {
 	r.addError(at, message.New(code, format, args...))
 }
 
-func (r *report) addError(at place, cause error) {
+func (r *report) addError(at position, cause error) {
 	if r.count++; r.count <= maxProblems {
 		r.listed = append(r.listed, Problem{max(1, at.line), at.path, cause.Error(), cause})
 	}

@@ -24,7 +24,7 @@ func (c *Campaign) ResolveKeeping(facts Facts, current *Revision) (r *Revision, 
 	s := resolver{facts: facts, warnings: report{slices.Clone(c.warnings.listed), c.warnings.count}}
 	r = &Revision{Campaign: c, Districts: map[string][]string{}}
 	for i := range c.Tasks {
-		task, at := &c.Tasks[i], c.places[i]
+		task, at := &c.Tasks[i], c.positions[i]
 		if task.Claim.HasPoints() {
 			s.fixAreas(r, task, current, at)
 		}
@@ -38,13 +38,13 @@ func (c *Campaign) ResolveKeeping(facts Facts, current *Revision) (r *Revision, 
 	}
 	s.warnOfUnaffordable(r)
 	if c.Announce.After(c.Start) {
-		s.warnings.add(c.announcePlace, "campaign:announce_late", "is after the start, so nobody can see or play the campaign until %s", c.formatTime(c.Announce))
+		s.warnings.add(c.announcePosition, "campaign:announce_late", "is after the start, so nobody can see or play the campaign until %s", c.formatTime(c.Announce))
 	}
 	return r, s.warnings.sorted(), nil
 }
 
 // fixAreas puts into r the districts or places that get the task's pools, and their weights.
-func (s *resolver) fixAreas(r *Revision, task *Task, current *Revision, at taskPlaces) {
+func (s *resolver) fixAreas(r *Revision, task *Task, current *Revision, at taskPositions) {
 	before := s.problems.count
 	if districts := s.districtsOf(task, current.unlistedDistricts(task), at); task.PerDistrict {
 		r.Districts[task.ID] = districts
@@ -85,7 +85,7 @@ func put[T any](m *map[string]T, key string, value T) {
 const maxPlaceBytes = 6 << 20
 
 // placesOf returns, sorted, the POIs that get pools of their own.
-func (s *resolver) placesOf(task *Task, kept []string, at taskPlaces) []string {
+func (s *resolver) placesOf(task *Task, kept []string, at taskPositions) []string {
 	places := kept
 	if kept == nil {
 		places = slices.Sorted(slices.Values(s.facts.Places[task.ID]))
@@ -109,25 +109,29 @@ func (s *resolver) placesOf(task *Task, kept []string, at taskPlaces) []string {
 
 // checkStores requires the sets at which coupons are redeemed.
 func (s *resolver) checkStores(c *Campaign) {
-	places := c.redeemPlaces
+	positions := c.redeemPositions
 	for _, prize := range c.Prizes {
 		if prize.Kind != Coupon {
 			continue
 		}
 		if _, ok := s.facts.Sets[prize.RedeemAt]; !ok && prize.RedeemAt != "" {
-			s.refuseSet(prize.RedeemAt, places[0])
+			s.refuseSet(prize.RedeemAt, positions[0])
 		}
-		places = places[1:]
+		positions = positions[1:]
 	}
 }
 
-func (s *resolver) refuseSet(id string, at place) {
-	advice := suggest(&s.problems, id, s.facts.Sets, "import it first: redrain import pois FILE --set "+id)
+// refuseSet keeps its advice beside a suggestion, since real sets may differ by one letter: hunan, henan.
+func (s *resolver) refuseSet(id string, at position) {
+	advice := "import it first: redrain import pois FILE --set " + id
+	if question := suggest(&s.problems, id, s.facts.Sets, ""); question != "" {
+		advice = question + " If not, " + advice
+	}
 	s.problems.add(at, "campaign:unknown_set", "there is no set %s; %s", quote(id), advice)
 }
 
 // refuseDistrict allows for no slip, since real districts differ by one letter: Shanxi, Shaanxi.
-func (s *resolver) refuseDistrict(id string, set SetFacts, at place) {
+func (s *resolver) refuseDistrict(id string, set SetFacts, at position) {
 	meant := cmp.Or(s.problems.meant(spelling.Respelled, id, maps.Keys(set.Districts)), s.problems.meant(spelling.Respelled, id, maps.Keys(s.facts.Districts)))
 	s.problems.add(at, "campaign:unknown_district", "there is no district %s; %s", quote(id), askOr(meant, "import its boundary first: redrain import districts FILE"))
 }
@@ -157,7 +161,7 @@ func (s *resolver) district(id string) message.Message {
 func (p *Prize) named() message.Message { return message.Named(p.ID, p.Name) }
 
 // districtsOf checks the task's set and districts, and returns those that would get pools.
-func (s *resolver) districtsOf(task *Task, kept []string, at taskPlaces) []string {
+func (s *resolver) districtsOf(task *Task, kept []string, at taskPositions) []string {
 	set, ok := s.facts.Sets[task.Set]
 	switch {
 	case !ok:
@@ -180,7 +184,7 @@ func (s *resolver) districtsOf(task *Task, kept []string, at taskPlaces) []strin
 }
 
 // checkListed also accepts a district without a boundary, if the set's own column names it.
-func (s *resolver) checkListed(task *Task, set SetFacts, at taskPlaces) {
+func (s *resolver) checkListed(task *Task, set SetFacts, at taskPositions) {
 	counted, holding := pointsByListed(set, task.Districts), map[string]bool{}
 	for chain, points := range set.ByChain() {
 		for id := range chain.All() {
@@ -220,7 +224,7 @@ func (s *resolver) warnOfLeftOut(c *Campaign) {
 			listed = append(listed, c.Tasks[i].Districts...)
 		}
 		slices.Sort(listed)
-		set, at := s.facts.Sets[id], c.places[tasks[0]].set
+		set, at := s.facts.Sets[id], c.positions[tasks[0]].set
 		switch leftOut := set.Points - sum(pointsByListed(set, listed)); {
 		case leftOut > 0 && len(tasks) == 1:
 			s.warnings.add(at, "campaign:outside_districts", "%d of the %d points of %s lie outside the task's districts and are left out", leftOut, set.Points, quote(id))
@@ -249,7 +253,7 @@ func sum(counts map[string]int64) (total int64) {
 	return total
 }
 
-func (s *resolver) districtsWithPoints(task *Task, set SetFacts, at taskPlaces) []string {
+func (s *resolver) districtsWithPoints(task *Task, set SetFacts, at taskPositions) []string {
 	districts := slices.DeleteFunc(slices.Sorted(maps.Keys(set.Districts)), func(id string) bool {
 		return id == "" || set.Districts[id] == 0
 	})
@@ -261,13 +265,13 @@ func (s *resolver) districtsWithPoints(task *Task, set SetFacts, at taskPlaces) 
 	return districts
 }
 
-func (s *resolver) warnOfNoDistrict(task *Task, set SetFacts, at taskPlaces) {
+func (s *resolver) warnOfNoDistrict(task *Task, set SetFacts, at taskPositions) {
 	if leftOut := set.Districts[""]; leftOut > 0 {
 		s.warnings.add(at.set, "campaign:in_no_district", "%d of the %d points of %s lie in no district and are left out; import districts that cover them, and apply again", leftOut, set.Points, quote(task.Set))
 	}
 }
 
-func (c *Campaign) warnOfTerms(warnings *report, task *Task, at place) {
+func (c *Campaign) warnOfTerms(warnings *report, task *Task, at position) {
 	if task.Start.Before(c.Start) || task.End.After(c.End) {
 		warnings.add(at, "campaign:task_outside", "the task reaches outside the campaign, and is open only inside it; move the dates of one of them")
 	}

@@ -98,7 +98,7 @@ func (e encodedRevision) decode() (r *Revision, err error) {
 	return r, r.check()
 }
 
-// check verifies what Covers and Pools rely on.
+// check verifies that each task has its sorted areas and weights, and that the totals fit.
 func (r *Revision) check() error {
 	for i := range r.Campaign.Tasks {
 		task := &r.Campaign.Tasks[i]

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/width"
 
 	"github.com/redrain/redrain/config/internal/document"
+	"github.com/redrain/redrain/internal/ident"
 	"github.com/redrain/redrain/internal/message"
 	"github.com/redrain/redrain/internal/spelling"
 )
@@ -122,11 +123,9 @@ func parseBool(text string) (bool, error) {
 	return value, nil
 }
 
-var idPattern = regexp.MustCompile(`^[A-Za-z0-9_-]{1,64}$`)
-
 func parseID(text string) (string, error) {
 	id := strings.TrimSpace(width.Fold.String(text))
-	if !idPattern.MatchString(id) {
+	if !ident.Valid(id) {
 		return "", message.New("campaign:not_id", "%s is not an id; use 1 to 64 of A-Z, a-z, 0-9, _ and -", quote(text))
 	}
 	return id, nil

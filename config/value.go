@@ -12,10 +12,10 @@ import (
 	"github.com/redrain/redrain/internal/spelling"
 )
 
-// value is a place in the file and what is written there, if anything.
+// value is a position in the file and what is written there, if anything.
 // Reading a bad value reports it and yields zero, so that checking goes on.
 type value struct {
-	place
+	position
 	node   *document.Node
 	report *report
 }
@@ -24,12 +24,12 @@ type value struct {
 func readRoot(text []byte, r *report) (value, bool) {
 	root, problems := document.Read(text)
 	for _, problem := range problems {
-		r.addError(place{line: problem.Line}, problem.Message)
+		r.addError(position{line: problem.Line}, problem.Message)
 	}
 	if root == nil {
 		return value{}, false
 	}
-	return value{place{line: root.Line}, root, r}, true
+	return value{position{line: root.Line}, root, r}, true
 }
 
 // given takes null for a key that was left out.
@@ -43,7 +43,7 @@ func (v value) isEmptyList() bool {
 }
 
 func (v value) refuse(code message.Code, format string, args ...any) {
-	v.report.add(v.place, code, format, args...)
+	v.report.add(v.position, code, format, args...)
 }
 
 // read parses a scalar, and reports whether there was a good one.
@@ -59,7 +59,7 @@ func read[T any](v value, parse func(string) (T, error)) (result T, ok bool) {
 		if err == nil {
 			return parsed, true
 		}
-		v.report.addError(v.place, err)
+		v.report.addError(v.position, err)
 	}
 	return result, false
 }
@@ -81,7 +81,7 @@ func (v value) list() []value {
 	}
 	items := make([]value, 0, len(v.node.Items))
 	for i, node := range v.node.Items {
-		if item := (value{place{node.Line, fmt.Sprintf("%s[%d]", v.path, i)}, node, v.report}); item.filled() {
+		if item := (value{position{node.Line, fmt.Sprintf("%s[%d]", v.path, i)}, node, v.report}); item.filled() {
 			items = append(items, item)
 		} else {
 			item.refuse("campaign:empty_item", "is empty; fill it in, or remove it")
@@ -98,7 +98,7 @@ func (v value) fields(example string) iter.Seq2[string, value] {
 		}
 		for i := 0; v.given() && i < len(v.node.Fields); i++ {
 			field := v.node.Fields[i]
-			inner := value{place{field.Line, v.path}, field.Value, v.report}
+			inner := value{position{field.Line, v.path}, field.Value, v.report}
 			if !inner.given() {
 				inner.refuse("campaign:no_value", "has no value; write one, or remove it")
 			} else if !yield(field.Key, inner) {
@@ -119,7 +119,7 @@ func (v value) json() json.RawMessage {
 	}
 	encoded, problem := v.node.JSON()
 	if problem != nil {
-		v.report.addError(place{problem.Line, v.path}, problem.Message)
+		v.report.addError(position{problem.Line, v.path}, problem.Message)
 	}
 	return encoded
 }
@@ -148,7 +148,7 @@ func (v value) object(keys []Key) object {
 		if slices.Contains(names, field.Key) {
 			continue
 		}
-		at, key, meant := place{field.Line, v.path}, quote(field.Key), v.report.meant(spelling.Misspelled, field.Key, slices.Values(names))
+		at, key, meant := position{field.Line, v.path}, quote(field.Key), v.report.meant(spelling.Misspelled, field.Key, slices.Values(names))
 		switch o.excused = append(o.excused, meant); {
 		case strings.IndexAny(field.Key, "0123456789") == 0 && field.Value.Kind != document.Scalar:
 			v.report.add(at, "campaign:comma_in_value", "unknown key %s; between { and } a comma ends the value, so write numbers like 1500 or 0.5, and put other text with commas in quotes", key)
@@ -162,7 +162,7 @@ func (v value) object(keys []Key) object {
 }
 
 func (o object) get(key string) value {
-	v := value{place: place{o.line, strings.TrimPrefix(o.path+"."+key, ".")}, report: o.report}
+	v := value{position: position{o.line, strings.TrimPrefix(o.path+"."+key, ".")}, report: o.report}
 	if o.given() {
 		if i := slices.IndexFunc(o.node.Fields, func(f document.Field) bool { return f.Key == key }); i >= 0 {
 			v.line, v.node = o.node.Fields[i].Line, o.node.Fields[i].Value

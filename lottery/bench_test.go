@@ -14,15 +14,15 @@ import (
 
 // BenchmarkDraw shows what group commit gives: durable wins from one hot pool.
 func BenchmarkDraw(b *testing.B) {
-	for _, engine := range engines {
+	testrig.BenchmarkEngines(b, func(b *testing.B, newDatabase testrig.Engine) {
 		for _, players := range []int{1, 32, 256} {
-			b.Run(fmt.Sprintf("%s/waiting=%d", engine.name, players), func(b *testing.B) {
-				r := newRig(b, engine.make(b), cards(1e9))
+			b.Run(fmt.Sprintf("waiting=%d", players), func(b *testing.B) {
+				r := newRig(b, newDatabase(b), cards(1e9))
 				b.ResetTimer()
 				r.winMany(b.N, players, r.stranger)
 			})
 		}
-	}
+	})
 }
 
 // BenchmarkDrawsMostlyMissed compares the ledgers of a cluster, at a chance of one in ten.
@@ -35,11 +35,6 @@ func BenchmarkDrawsMostlyMissed(b *testing.B) {
 		})
 	}
 }
-
-var engines = []struct {
-	name string
-	make func(testing.TB) testrig.Opener
-}{{"sqlite", testrig.SQLite}, {"mysql", testrig.MySQL}}
 
 // stranger makes a request with a random player and key, which land all over an index as real ones do.
 func (r *rig) stranger(int) lottery.Request {

@@ -175,13 +175,14 @@ func TestAPartnersCodeIsFoundInOtherCapitalsUnlessItHasATwin(t *testing.T) {
 		}
 		for typed, want := range map[string]string{
 			"save-ab12": "SAVE-AB12", "Save-Ab1": "SAVE-AB1", "SAVE-AB13": "save-ab13", "mixed9": "MiXed9", "été-СКИДКА": "ÉTÉ-Скидка",
-			"save–ab12\u200b": "SAVE-AB12", "ｓａｖｅーａｂ１２": "SAVE-AB12", "abc": "abc", "ABC\u200b": "ABC", "ABCD-EFGH-JKMN": "ABCD-EFGH-JKMN",
+			"save–ab12\u200b": "SAVE-AB12", "ｓａｖｅーａｂ１２": "SAVE-AB12", "SAVEßAB12\ufe0f": "SAVE-AB12", "abc": "abc", "ABC\u200b": "ABC", "ABCD-EFGH-JKMN": "ABCD-EFGH-JKMN",
 			"Abc": "", "abcd-efgh-jkmn": "", "Abcd-efgh-jkmn": "", "unwon": "", "save-ab": "", "saveab12": "", "save-ab1%": "", "zzz": "",
 		} {
 			if got, err := r.node().Coupon(t.Context(), lottery.Till{Code: typed}); got.Code != want || (codeOf(err) == "not_found") != (want == "") {
 				t.Errorf("%q leads to %q (%v), want %q", typed, got.Code, err, want)
 			}
 		}
+		r.refused(errorOf(r.node().Coupon(t.Context(), lottery.Till{Code: "Abc"})), "only by their capitals")
 		r.must(errorOf(r.node().Redeem(t.Context(), lottery.Till{Code: "save-ab12", Actor: "kim"})))
 		r.refused(errorOf(r.node().Redeem(t.Context(), lottery.Till{Code: "SAVE-AB12", Actor: "kim"})), "was redeemed by kim")
 	})

@@ -248,6 +248,7 @@ func TestErasingMovesSpendsAndOwesNoTestCash(t *testing.T) {
 			if err != nil || !done.Known {
 				t.Fatalf("erasing %s: %+v (%v)", player, done, err)
 			}
+			r.refused(errorOf(r.erase(done.Alias)), "erased already")
 			rows := r.dump()
 			if strings.Contains(rows, "["+player+" ") || strings.Contains(rows, " "+player+" ") || len(done.Awards) == 0 && strings.Contains(rows, done.Alias) {
 				t.Errorf("%s is left in:\n%s", player, rows)

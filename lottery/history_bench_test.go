@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/redrain/redrain/internal/testrig"
 	"github.com/redrain/redrain/lottery"
 )
 
@@ -15,10 +16,10 @@ func BenchmarkDrawWithHistory(b *testing.B) {
 limits: {wins: 100000000, wins_per_day: 100000000}
 prizes: [{id: card, name: Card, kind: item, per_user: 100000000}]
 tasks: [{id: rain, pois: stores, drops: [{prize: card, chance: 1, stock: 1000000000}]}]`
-	for _, engine := range engines {
+	testrig.BenchmarkEngines(b, func(b *testing.B, newDatabase testrig.Engine) {
 		for _, awards := range []int{100_000, 1_000_000} {
-			b.Run(fmt.Sprintf("%s/awards=%d", engine.name, awards), func(b *testing.B) {
-				r := newRig(b, engine.make(b), campaign)
+			b.Run(fmt.Sprintf("awards=%d", awards), func(b *testing.B) {
+				r := newRig(b, newDatabase(b), campaign)
 				r.fillHistory(awards)
 				b.Run("newcomer", func(b *testing.B) { r.winMany(b.N, 1, r.crowd) })
 				b.Run("veteran", func(b *testing.B) { r.winMany(b.N, 1, r.only("veteran")) })
@@ -37,7 +38,7 @@ tasks: [{id: rain, pois: stores, drops: [{prize: card, chance: 1, stock: 1000000
 				})
 			})
 		}
-	}
+	})
 }
 
 func TestABulkHistoryIsASoundLedger(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/redrain/redrain/config"
+	"github.com/redrain/redrain/internal/testrig"
 	"github.com/redrain/redrain/lottery"
 )
 
@@ -22,38 +23,36 @@ tasks: [{id: rain, pois: stores, per: [poi, round], drops: [{prize: cash, chance
 	for i := range places {
 		places[i] = fmt.Sprint("p", 1_000_000+i)
 	}
-	for _, engine := range engines {
-		b.Run(engine.name, func(b *testing.B) {
-			r := newRig(b, engine.make(b), cards(1))
-			stock := 1000
-			publish := func(more int) {
-				stock += more
-				revision := r.draft(fmt.Sprintf(terms, stock, 3*stock))
-				revision.Places["rain"] = places
-				r.must(r.nodes[1].Publish(b.Context(), revision))
-				r.revision = revision
-			}
-			publish(0)
-			r.setClock("2027-02-04T21:01:00+08:00") // so soon after a round's end, an edit looks at two
-			r.fillPools(32)
-			for _, edit := range []struct {
-				name string
-				run  func()
-			}{
-				{"none", func() { time.Sleep(time.Second) }},
-				{"top-up", func() { publish(10) }},
-				{"lowering", func() { publish(-10) }},
-			} {
-				b.Run(edit.name, func(b *testing.B) {
-					stop := r.keepDrawing(places)
-					for b.Loop() {
-						edit.run()
-					}
-					b.ReportMetric(float64(stop().Microseconds())/1000, "longest-draw-ms")
-				})
-			}
-		})
-	}
+	testrig.BenchmarkEngines(b, func(b *testing.B, newDatabase testrig.Engine) {
+		r := newRig(b, newDatabase(b), cards(1))
+		stock := 1000
+		publish := func(more int) {
+			stock += more
+			revision := r.draft(fmt.Sprintf(terms, stock, 3*stock))
+			revision.Places["rain"] = places
+			r.must(r.nodes[1].Publish(b.Context(), revision))
+			r.revision = revision
+		}
+		publish(0)
+		r.setClock("2027-02-04T21:01:00+08:00") // so soon after a round's end, an edit looks at two
+		r.fillPools(32)
+		for _, edit := range []struct {
+			name string
+			run  func()
+		}{
+			{"none", func() { time.Sleep(time.Second) }},
+			{"top-up", func() { publish(10) }},
+			{"lowering", func() { publish(-10) }},
+		} {
+			b.Run(edit.name, func(b *testing.B) {
+				stop := r.keepDrawing(places)
+				for b.Loop() {
+					edit.run()
+				}
+				b.ReportMetric(float64(stop().Microseconds())/1000, "longest-draw-ms")
+			})
+		}
+	})
 }
 
 // fillPools gives each place one win of 3.00 in each of the first rounds, but writes no awards.

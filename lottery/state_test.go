@@ -2,7 +2,6 @@ package lottery_test
 
 import (
 	"io/fs"
-	"strings"
 	"testing"
 	"time"
 
@@ -48,11 +47,9 @@ func TestAWinnerWhoseRowWasPrunedKeepsTheirQuota(t *testing.T) {
 		if faults := r.verify(); len(faults) != 1 || faults[0].Check != "player" {
 			t.Errorf("verify found %+v", faults)
 		}
-		script, err := fs.ReadFile(lottery.Schema().Files, "migrations/00020_every_player.sql")
+		script, err := fs.ReadFile(lottery.Schema().Files, "migrations/00019_players_with_draws.sql")
 		r.must(err)
-		for statement := range strings.SplitSeq(strings.TrimSpace(string(script)), ";\n") {
-			r.exec(statement)
-		}
+		r.exec(string(script))
 		if r.draws("ann", "limit_reached"); r.expect(first, "card").ID != won.ID {
 			t.Error("the key has a second answer")
 		}

@@ -11,6 +11,7 @@ import (
 
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
+	"github.com/redrain/redrain/internal/testrig"
 	"github.com/redrain/redrain/lottery"
 )
 
@@ -19,13 +20,13 @@ import (
 // order to paying. The heap is that of sender and receiver together.
 func BenchmarkWebhookBacklog(b *testing.B) {
 	const backlog = 100_000
-	for _, engine := range engines {
+	testrig.BenchmarkEngines(b, func(b *testing.B, newDatabase testrig.Engine) {
 		for _, kind := range []string{"items", "payments"} {
-			b.Run(engine.name+"/"+kind, func(b *testing.B) {
+			b.Run(kind, func(b *testing.B) {
 				var peakBytes uint64
 				for range b.N {
 					b.StopTimer()
-					r := newRig(b, engine.make(b), cards(backlog))
+					r := newRig(b, newDatabase(b), cards(backlog))
 					r.fillHistory(backlog)
 					r.exec("UPDATE events SET delivery = 'pending', sends = 0, due_at = happened_at")
 					if kind == "payments" {
@@ -40,7 +41,7 @@ func BenchmarkWebhookBacklog(b *testing.B) {
 				b.ReportMetric(float64(peakBytes)/(1<<20), "peak-heap-MiB")
 			})
 		}
-	}
+	})
 }
 
 func (r *rig) drainWebhooks(backlog int64) (peakBytes uint64) {

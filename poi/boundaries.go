@@ -1,6 +1,8 @@
 package poi
 
 import (
+	"errors"
+
 	"github.com/redrain/redrain/cache"
 	"github.com/redrain/redrain/geo"
 	"github.com/redrain/redrain/poi/internal/tables"
@@ -34,7 +36,10 @@ func (ix *Index) openBoundaries(g *cache.Generation, previous *Index) error {
 	if ix.boundaries = nil; ix.districts == nil {
 		return nil
 	}
-	segment, _ := g.Segment(nestingSegment)
+	segment, ok := g.Segment(nestingSegment)
+	if !ok {
+		return errors.New("the generation does not say how its districts nest")
+	}
 	nesting, err := tables.ReadNesting(segment, ix.districts)
 	if err != nil {
 		return err

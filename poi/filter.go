@@ -33,6 +33,14 @@ func (ix *Index) Slots(set string) iter.Seq[Slot] {
 	}
 }
 
+// SetDigest changes with a set's [Index.Slots]. It is "" for a set that has not been built.
+func (ix *Index) SetDigest(set string) string {
+	if table, ok := ix.setsByID[set]; ok {
+		return table.Segment.Hash()
+	}
+	return ""
+}
+
 // Filter narrows a task to some of the POIs where it is otherwise live.
 type Filter struct {
 	// AnyOf, unless it is empty, keeps only the POIs whose [Slot] number is in one of its sets.

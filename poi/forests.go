@@ -10,8 +10,7 @@ import (
 	"github.com/redrain/redrain/poi/internal/tables"
 )
 
-// The segments behind tiles and the national map lie outside placesPrefix, and have a version
-// of their own. A generation without them serves all but tiles.
+// The segments behind tiles and the national map lie outside placesPrefix, and have a version of their own.
 const (
 	mapLayout      = "map/v1/"
 	baseForest     = mapLayout + "base"

@@ -1,6 +1,7 @@
 package poi
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -41,8 +42,8 @@ type indexedSet struct {
 	// These repeat the table's. With thousands of sets, going through the table would be a cache miss for each.
 	records tables.Records
 	chains  []geo.DistrictChain
-	trees   quadtree.Trees // nil in a generation without tiles
-	grid    *grid.Grid     // the one that holds the set as it is now
+	trees   quadtree.Trees
+	grid    *grid.Grid // the one that holds the set as it is now
 }
 
 type gridLayer struct {
@@ -86,10 +87,9 @@ func OpenIndex(g *cache.Generation, previous *Index) (*Index, error) {
 			return nil, fmt.Errorf("open %s: %w", name, err)
 		}
 	}
-	if err := ix.joinLayersToSets(); err != nil {
+	if err := cmp.Or(ix.joinLayersToSets(), ix.joinForestsToSets()); err != nil {
 		return nil, err
 	}
-	ix.joinForestsToSets()
 	if err := ix.openBoundaries(g, previous); err != nil {
 		return nil, err
 	}
@@ -246,7 +246,7 @@ func (ix *Index) openForest(name string, segment *cache.Segment, previous *Index
 	return err
 }
 
-func (ix *Index) joinForestsToSets() {
+func (ix *Index) joinForestsToSets() error {
 	for _, forest := range ix.forests {
 		for i := range ix.sets {
 			if trees, ok := forest.Trees[ix.sets[i].table.Segment.Hash()]; ok {
@@ -254,6 +254,10 @@ func (ix *Index) joinForestsToSets() {
 			}
 		}
 	}
+	if i := slices.IndexFunc(ix.sets, func(set indexedSet) bool { return set.trees == nil }); i >= 0 {
+		return fmt.Errorf("set %s has no trees for its tiles", ix.sets[i].id)
+	}
+	return nil
 }
 
 // joinLayersToSets checks that each set, as it is now, lies in exactly one grid.

@@ -2,18 +2,14 @@ package poi
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 
 	"github.com/redrain/redrain/geo"
 	"github.com/redrain/redrain/poi/internal/quadtree"
 )
 
-// maxTileSteps is about a millisecond of counting. Nine sets always stay below it.
+// maxTileSteps is about a millisecond of counting: some nine dense sets, or fewer where a cell holds many chains.
 const maxTileSteps = 200_000
-
-// ErrNoTiles means that the segments are from a release without tiles, and have not been built again yet.
-var ErrNoTiles = errors.New("the map's tiles are still being built")
 
 // TileQuery asks for the task points in a web map tile.
 type TileQuery struct {
@@ -36,10 +32,7 @@ type Cluster struct {
 //
 // A tile holds its western and northern edges. The last column also holds 180° east,
 // and the first and last rows all that lies beyond 85.05°, where a web map ends.
-func (ix *Index) Tile(plan *TilePlan, q TileQuery) ([]Hit, []Cluster, error) {
-	if plan.lacksTrees {
-		return nil, nil, ErrNoTiles
-	}
+func (ix *Index) Tile(plan *TilePlan, q TileQuery) ([]Hit, []Cluster) {
 	tile, cells := quadtree.NewSquare(uint(q.Z), q.X, q.Y), new(quadtree.Cells)
 	// Each set costs by the number of cells. So where very many are live, the clusters get coarser instead of slower.
 	for _, depth := range []uint{quadtree.MaxDepth, 3, 2, 0} {
@@ -51,16 +44,16 @@ func (ix *Index) Tile(plan *TilePlan, q TileQuery) ([]Hit, []Cluster, error) {
 		ix.countSubsets(cells, &plan.sets[i], tile, q.Datum)
 	}
 	if cells.Points == 0 {
-		return nil, nil, nil
+		return nil, nil
 	}
 	if cells.Points <= int64(q.Limit) {
-		return ix.listTile(plan, tile, q.Datum), nil, nil
+		return ix.listTile(plan, tile, q.Datum), nil
 	}
 	var clusters []Cluster
 	for mean, count := range cells.All() {
 		clusters = append(clusters, Cluster{mean.Point(), count})
 	}
-	return nil, clusters, nil
+	return nil, clusters
 }
 
 // countTrees reports false if it gave up.

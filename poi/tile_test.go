@@ -1,8 +1,6 @@
 package poi
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -10,7 +8,6 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/redrain/redrain/cache"
 	"github.com/redrain/redrain/geo"
 )
 
@@ -82,7 +79,7 @@ func checkTiles(t *testing.T, ix *Index, plan *TilePlan, live []livePoint, datum
 		}
 		for at, names := range want {
 			q := TileQuery{Z: z, X: at[0], Y: at[1], Datum: datum, Limit: 200}
-			hits, clusters, err := ix.Tile(plan, q)
+			hits, clusters := ix.Tile(plan, q)
 			var listed []string
 			var counted int64
 			for _, hit := range hits {
@@ -96,8 +93,8 @@ func checkTiles(t *testing.T, ix *Index, plan *TilePlan, live []livePoint, datum
 			slices.Sort(names)
 			slices.Sort(listed)
 			asClusters := len(hits) == 0 && len(clusters) <= 256 && counted == int64(len(names))
-			if few := len(names) <= q.Limit; err != nil || few && (counted > 0 || !slices.Equal(listed, names)) || !few && !asClusters {
-				t.Fatalf("%+v lists %d and counts %d of %d points: %v", q, len(hits), counted, len(names), err)
+			if few := len(names) <= q.Limit; few && (counted > 0 || !slices.Equal(listed, names)) || !few && !asClusters {
+				t.Fatalf("%+v lists %d and counts %d of %d points", q, len(hits), counted, len(names))
 			}
 		}
 	}
@@ -144,9 +141,9 @@ func TestAClusterLiesAtTheMeanOfItsLivePoints(t *testing.T) {
 	random, live := rand.New(rand.NewPCG(1, 1)), geo.Point{Lat: 45.75, Lng: 5.5}
 	r.importSet("shops", scatterPOIs(random, 2000, 100, live, geo.Point{Lat: 45.75, Lng: 4.5}))
 	ix := r.build().index
-	_, clusters, err := ix.Tile(ix.PlanTiles([]TileTask{{Set: "shops", Chains: []bool{false, true}}}), TileQuery{Limit: 200})
-	if err != nil || len(clusters) != 1 || geo.Distance(clusters[0].Point, live) > 20 {
-		t.Errorf("the clusters are %v: %v", clusters, err)
+	_, clusters := ix.Tile(ix.PlanTiles([]TileTask{{Set: "shops", Chains: []bool{false, true}}}), TileQuery{Limit: 200})
+	if len(clusters) != 1 || geo.Distance(clusters[0].Point, live) > 20 {
+		t.Errorf("the clusters are %v", clusters)
 	}
 }
 
@@ -157,45 +154,14 @@ func TestVeryManySetsGiveCoarserClustersAndTheSameCount(t *testing.T) {
 	r.importSet("shops", pois)
 	ix := r.build().index
 	plan := ix.PlanTiles([]TileTask{{Set: "shops"}})
-	_, fine, _ := ix.Tile(plan, TileQuery{})
+	_, fine := ix.Tile(plan, TileQuery{})
 	plan.sets = slices.Repeat(plan.sets, 1000)
-	_, coarse, _ := ix.Tile(plan, TileQuery{})
+	_, coarse := ix.Tile(plan, TileQuery{})
 	var counted int64
 	for _, cluster := range coarse {
 		counted += cluster.Count
 	}
 	if counted != 1000*5000 || len(coarse) >= len(fine) {
 		t.Errorf("%d clusters count %d points, and one set has %d", len(coarse), counted, len(fine))
-	}
-}
-
-// partWithoutTiles builds what the release before tiles did.
-type partWithoutTiles struct{ placesPart }
-
-func (p partWithoutTiles) Build(ctx context.Context, build *cache.Build) (string, error) {
-	state, err := p.store.State(ctx)
-	b := &placesBuild{store: p.store, build: build, state: state}
-	return fmt.Sprint("v2:", state.Revision), errors.Join(err, b.readSources(), b.buildDistricts(ctx), b.buildSets(ctx), b.buildGrids(ctx), b.writeSources())
-}
-
-func TestSegmentsWithoutTilesServeAndGainThem(t *testing.T) {
-	t.Parallel()
-	r := newPlacesRig(t)
-	r.importBox("town", 4, 45, 5, 46)
-	r.importSet("shops", scatterPOIs(rand.New(rand.NewPCG(1, 1)), 100, 500, geo.Point{Lat: 45.75, Lng: 4.85}))
-	r.start(partWithoutTiles{placesPart{r.store.stored}})
-	old := r.build()
-	base, tasks := old.hash(baseSegment), []TileTask{{Set: "shops"}}
-	if _, _, err := old.index.Tile(old.index.PlanTiles(tasks), TileQuery{}); !errors.Is(err, ErrNoTiles) {
-		t.Errorf("without trees, a tile gives %v", err)
-	}
-	wantSame(t, "the boundary", old.index.Boundaries()["town"], Boundary{Name: "Name of town", Spot: &geo.Point{Lat: 45.5, Lng: 4.5}})
-
-	execSQL(t, r.db, "DELETE FROM poi_chunks") // so that reading the set again would fail
-	r.start(r.store.Part())
-	view := r.build()
-	r.checkGrids(view, base, true, false)
-	if hits, _, err := view.index.Tile(view.index.PlanTiles(tasks), TileQuery{Limit: 200}); err != nil || len(hits) != 100 {
-		t.Errorf("the tile has %d points: %v", len(hits), err)
 	}
 }

@@ -32,9 +32,8 @@ func (t *TileTask) liveIn(chain uint32) bool { return t.Chains == nil || t.Chain
 type TilePlan struct {
 	// Digest is the same for two plans whose tiles are the same because they have the same tasks
 	// on the same points, also if they are of different generations.
-	Digest     uint64
-	sets       []plannedSet
-	lacksTrees bool
+	Digest uint64
+	sets   []plannedSet
 }
 
 type plannedSet struct {
@@ -59,7 +58,6 @@ func (ix *Index) PlanTiles(tasks []TileTask) *TilePlan {
 			plan.sets = append(plan.sets, plannedSet{number: number})
 		}
 		plan.sets[len(plan.sets)-1].add(task)
-		plan.lacksTrees = plan.lacksTrees || ix.sets[number].trees == nil
 		text = task.appendTo(append(text[:0], ix.sets[number].table.Segment.Hash()...))
 		_, _ = digest.Write(text) // it cannot fail
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/redrain/redrain/internal/limit"
 	"github.com/redrain/redrain/internal/sqldb"
 )
 
@@ -149,10 +150,8 @@ func (r *restorer) clear(ctx context.Context) error {
 
 // watch fails if a running server writes to a transient table within that time.
 func (r *restorer) watch(ctx context.Context, length time.Duration) error {
-	select {
-	case <-time.After(length):
-	case <-ctx.Done():
-		return ctx.Err()
+	if err := limit.Sleep(ctx, length); err != nil {
+		return err
 	}
 	return r.store.inspect(ctx, func(db *sqldb.DB, _ sqldb.Schema, present sqldb.Present) error {
 		for _, table := range present.Transient {

@@ -17,6 +17,8 @@ import (
 
 	"golang.org/x/crypto/acme"
 	"golang.org/x/crypto/acme/autocert"
+
+	"github.com/redrain/redrain/internal/limit"
 )
 
 // firstTryWait is how long a handshake waits for the first try, which at most starts only reads a file.
@@ -80,10 +82,8 @@ func (a *Automatic) Run(ctx context.Context) {
 		}
 		a.options.Logger.Error("there is no TLS certificate yet, so nobody can connect; restart to try again sooner",
 			"host", a.options.Host, "retry_in", delay, "error", err)
-		select {
-		case <-ctx.Done():
+		if limit.Sleep(ctx, delay) != nil {
 			return
-		case <-time.After(delay):
 		}
 	}
 }

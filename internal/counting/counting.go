@@ -16,7 +16,7 @@ const (
 	// A count that takes slowCount or longer may be shared for restFactor times as long as it took.
 	slowCount  = 500 * time.Millisecond
 	restFactor = 20
-	// keptTime frees the counts that nobody asks for any more.
+	// After keptTime without a new count, all are freed.
 	keptTime = time.Hour
 )
 
@@ -77,7 +77,7 @@ func Exact(ctx context.Context, rest time.Duration) Tolerance {
 // callers give up, so that a later call finds it done. Values are shared, and must not be changed.
 type Cache[K comparable, V any] struct {
 	limits  Limits
-	turns   chan struct{}
+	slots   chan struct{}
 	ctx     context.Context
 	cancel  context.CancelFunc
 	workers sync.WaitGroup
@@ -105,7 +105,7 @@ type run[K comparable, V any] struct {
 func New[K comparable, V any](limits Limits) *Cache[K, V] {
 	ctx, cancel := context.WithCancel(context.Background())
 	return &Cache[K, V]{
-		limits: limits, turns: make(chan struct{}, limits.AtOnce), ctx: ctx, cancel: cancel,
+		limits: limits, slots: make(chan struct{}, limits.AtOnce), ctx: ctx, cancel: cancel,
 		running: map[K]*run[K, V]{}, outdated: map[K]time.Time{},
 	}
 }
@@ -217,8 +217,8 @@ func (c *Cache[K, V]) find(key K, asked time.Time, t Tolerance, count func(conte
 
 // complete leaves a failed run the value that it was to build on.
 func (c *Cache[K, V]) complete(r *run[K, V], count func(context.Context, V) (V, error)) {
-	c.turns <- struct{}{}
-	defer func() { <-c.turns }()
+	c.slots <- struct{}{}
+	defer func() { <-c.slots }()
 	ctx, cancel := context.WithTimeout(c.ctx, c.limits.Timeout)
 	defer cancel()
 	r.began = time.Now()

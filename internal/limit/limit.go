@@ -1,5 +1,6 @@
 // Package limit bounds what clients can take: their rate of requests, the work
 // that waits, and open connections. Its counts are one process's own.
+// It also throttles log lines, and sleeps under a context.
 package limit
 
 import (

@@ -104,7 +104,8 @@ func primaryClient(options redis.Options, refusal error) *redis.Client {
 func (db *DB) clusterClient(seed *redis.Options) *redis.ClusterClient {
 	cluster := &redis.ClusterOptions{
 		Username: seed.Username, Password: seed.Password, TLSConfig: seed.TLSConfig, PoolSize: seed.PoolSize,
-		DialTimeout: timeout, ReadTimeout: timeout, WriteTimeout: timeout, ContextTimeoutEnabled: true, DialerRetries: 1,
+		Protocol: seed.Protocol, ClientName: seed.ClientName, MaxRetries: seed.MaxRetries,
+		DialTimeout: seed.DialTimeout, ReadTimeout: seed.ReadTimeout, WriteTimeout: seed.WriteTimeout, ContextTimeoutEnabled: true, DialerRetries: 1,
 		ClusterStateReloadInterval: routeLifetime, MaintNotificationsConfig: seed.MaintNotificationsConfig,
 	}
 	for _, seed := range db.seeds {

@@ -1,6 +1,7 @@
 package redisdb
 
 import (
+	"cmp"
 	"crypto/x509"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"net/url"
 	"os"
 	"strings"
+	"time"
 
 	"github.com/redis/go-redis/v9"
 	"github.com/redis/go-redis/v9/maintnotifications"
@@ -112,7 +114,10 @@ func blameParameter(query url.Values) string {
 
 // insist sets what the store relies on, and the authority to trust, if there is one.
 func insist(options *redis.Options, authorityFile string) error {
-	options.DialTimeout, options.ReadTimeout, options.WriteTimeout, options.ContextTimeoutEnabled = timeout, timeout, timeout, true
+	for _, chosen := range []*time.Duration{&options.DialTimeout, &options.ReadTimeout, &options.WriteTimeout} {
+		*chosen = cmp.Or(*chosen, timeout)
+	}
+	options.ContextTimeoutEnabled = true
 	options.DialerRetries, options.MaintNotificationsConfig = 1, &maintnotifications.Config{Mode: maintnotifications.ModeDisabled}
 	if options.TLSConfig != nil {
 		options.TLSConfig.ServerName = "" // each server is checked against the host that is dialled

@@ -44,8 +44,10 @@ func newPool(engine string, connector driver.Connector, wrappers []Wrapper) *sql
 // Close closes all connections.
 func (db *DB) Close() error { return errors.Join(db.dialect.close(), db.DB.Close()) }
 
-// Doubts names the server's settings under which a commit may not survive a power cut.
-func (db *DB) Doubts(ctx context.Context) ([]string, error) { return db.dialect.doubts(ctx, db.DB) }
+// DurabilityWarnings names the server's settings under which a commit may not survive a power cut.
+func (db *DB) DurabilityWarnings(ctx context.Context) ([]string, error) {
+	return db.dialect.durabilityWarnings(ctx, db.DB)
+}
 
 // dialect is all that differs between the two engines.
 type dialect interface {
@@ -57,7 +59,7 @@ type dialect interface {
 	snapshot() *sql.TxOptions
 	// finish commits or rolls back through end.
 	finish(ctx context.Context, end func() error) error
-	doubts(ctx context.Context, db *sqlx.DB) ([]string, error)
+	durabilityWarnings(ctx context.Context, db *sqlx.DB) ([]string, error)
 	// lostRace reports whether err came from another writer getting there first.
 	lostRace(err error) bool
 	forUpdate() string

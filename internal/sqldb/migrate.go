@@ -81,11 +81,15 @@ func upgrade(ctx context.Context, provider *goose.Provider, s Schema, format int
 	return cmp.Or(err, s.Accept(stored))
 }
 
+// readMigrations returns a step for each format, which is empty if it has a file for the other engine only.
 func (db *DB) readMigrations(s Schema) ([]*goose.Migration, error) {
-	names := s.migrations()
-	steps := make([]*goose.Migration, len(names))
-	for i, name := range names {
-		version, err := goose.NumericComponent(name)
+	otherEngine := sqliteOnly
+	if db.dialect.goose() == goose.DialectSQLite3 {
+		otherEngine = mysqlOnly
+	}
+	scripts := make([]string, s.Newest())
+	for _, name := range s.migrations() {
+		format, err := goose.NumericComponent(name)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
@@ -93,11 +97,14 @@ func (db *DB) readMigrations(s Schema) ([]*goose.Migration, error) {
 		if err != nil {
 			return nil, err
 		}
-		if isSQLite := db.dialect.goose() == goose.DialectSQLite3; strings.HasSuffix(name, sqliteOnly) && !isSQLite || strings.HasSuffix(name, mysqlOnly) && isSQLite {
-			script = nil
+		if !strings.HasSuffix(name, otherEngine) {
+			scripts[format-1] += string(script)
 		}
-		up := func(ctx context.Context, tx *sql.Tx) error { return db.runScript(ctx, tx, string(script)) }
-		steps[i] = goose.NewGoMigration(version, &goose.GoFunc{RunTx: up}, nil)
+	}
+	steps := make([]*goose.Migration, len(scripts))
+	for i, script := range scripts {
+		up := func(ctx context.Context, tx *sql.Tx) error { return db.runScript(ctx, tx, script) }
+		steps[i] = goose.NewGoMigration(int64(i+1), &goose.GoFunc{RunTx: up}, nil)
 	}
 	return steps, nil
 }

@@ -16,10 +16,10 @@ import (
 )
 
 const (
-	mysqlConnections  = 24
-	scriptConnections = 16
-	briskConnections  = 4
-	briskPatience     = 5 * time.Second
+	mysqlConnections      = 24
+	scriptConnections     = 16
+	shortWriteConnections = 4
+	shortWriteTimeout     = 5 * time.Second
 )
 
 // Error numbers of the MySQL server.
@@ -48,24 +48,24 @@ func OpenMySQL(address string, wrappers ...Wrapper) (*DB, error) {
 		return nil, err
 	}
 	cluster := newCluster(settings)
-	d := mysqlDialect{cluster, newScriptPool(cluster, wrappers), cluster.newPool(briskConnections, wrappers, func(s *mysql.Config) {
-		s.Params["wait_timeout"] = strconv.Itoa(int(briskPatience.Seconds()))
+	d := mysqlDialect{cluster, newScriptPool(cluster, wrappers), cluster.newPool(shortWriteConnections, wrappers, func(s *mysql.Config) {
+		s.Params["wait_timeout"] = strconv.Itoa(int(shortWriteTimeout.Seconds()))
 	})}
-	d.briskPool.SetConnMaxIdleTime(briskPatience / 2)
+	d.shortWritePool.SetConnMaxIdleTime(shortWriteTimeout / 2)
 	return &DB{cluster.newPool(mysqlConnections, wrappers, nil), d}, nil
 }
 
 type mysqlDialect struct {
-	cluster   *cluster
-	scripts   scriptPool
-	briskPool *sqlx.DB
+	cluster        *cluster
+	scripts        scriptPool
+	shortWritePool *sqlx.DB
 }
 
-// Brisk returns the database for short transactions that lock what all nodes wait for. If
+// ForShortWrites returns the database for short transactions that lock what all nodes wait for. If
 // the process freezes in one, the server ends it within 5 s. The result is not to be closed.
-func (db *DB) Brisk() *DB {
+func (db *DB) ForShortWrites() *DB {
 	if d, ok := db.dialect.(mysqlDialect); ok {
-		return &DB{d.briskPool, d}
+		return &DB{d.shortWritePool, d}
 	}
 	return db
 }
@@ -88,18 +88,18 @@ func (mysqlDialect) finish(ctx context.Context, end func() error) error {
 	}
 }
 
-// doubts names the settings under which a commit may not survive a power cut.
-func (mysqlDialect) doubts(ctx context.Context, db *sqlx.DB) (doubts []string, err error) {
+// durabilityWarnings names the settings under which a commit may not survive a power cut.
+func (mysqlDialect) durabilityWarnings(ctx context.Context, db *sqlx.DB) (warnings []string, err error) {
 	var flush, syncBinlog int
 	var binlog bool
 	err = db.QueryRowContext(ctx, "SELECT @@innodb_flush_log_at_trx_commit, @@log_bin, @@sync_binlog").Scan(&flush, &binlog, &syncBinlog)
 	if err == nil && flush != 1 && flush != 3 {
-		doubts = append(doubts, "innodb_flush_log_at_trx_commit is not 1")
+		warnings = append(warnings, "innodb_flush_log_at_trx_commit is not 1")
 	}
 	if binlog && syncBinlog != 1 {
-		doubts = append(doubts, "sync_binlog is not 1")
+		warnings = append(warnings, "sync_binlog is not 1")
 	}
-	return doubts, err
+	return warnings, err
 }
 
 // snapshot does without READ ONLY, which TiDB refuses.
@@ -144,7 +144,7 @@ func (d mysqlDialect) deletion(table string, keys []string, most int) (string, i
 }
 
 func (d mysqlDialect) close() error {
-	return errors.Join(d.scripts.Close(), d.briskPool.Close(), d.cluster.close())
+	return errors.Join(d.scripts.Close(), d.shortWritePool.Close(), d.cluster.close())
 }
 
 func (mysqlDialect) goose() goose.Dialect { return goose.DialectMySQL }

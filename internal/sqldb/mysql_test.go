@@ -129,7 +129,7 @@ func TestAskingForTLSNeverFallsBack(t *testing.T) {
 	if err := openMySQL(t, address+"?tls=true").PingContext(t.Context()); err == nil {
 		t.Error("a server without a trusted certificate was accepted")
 	}
-	for option, cause := range map[string]string{"tls-ca=mysql_test.go": "PEM", "charset=gbk": "utf8mb4", "strict=true": "always strict"} {
+	for option, cause := range map[string]string{"tls-ca=mysql_test.go": "PEM", "charset=gbk": "utf8mb4", "strict=true": "always strict", "autocommit=0": "never be committed"} {
 		if _, err := sqldb.OpenMySQL(address + "?" + option); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("%s: got %v", option, err)
 		}

@@ -91,6 +91,9 @@ func parseMember(u *url.URL) (*mysql.Config, error) {
 	if options.Has("strict") { // the driver would panic
 		return nil, errors.New("the database URL may not set strict: redrain is always strict")
 	}
+	if slices.Contains([]string{"0", "off", "false"}, strings.ToLower(options.Get("autocommit"))) {
+		return nil, errors.New("the database URL may not turn autocommit off: some writes would never be committed")
+	}
 	authority := options.Get("tls-ca")
 	options.Del("tls-ca")
 	settings, err := mysql.ParseDSN("tcp(" + net.JoinHostPort(u.Hostname(), cmp.Or(u.Port(), "3306")) + ")/?" + options.Encode())

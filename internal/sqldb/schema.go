@@ -25,7 +25,8 @@ type Schema struct {
 	// Files holds migrations/NNNNN_name.sql: statements that end in ";\n", written
 	// for MySQL with VARBINARY(n) for ids. A table that ends in WITHOUT ROWID is
 	// clustered by its key on SQLite too. MySQL passes over a file named
-	// *.sqlite.sql, and SQLite over a *.mysql.sql. Both engines must be left with the same names and columns to read and insert.
+	// *.sqlite.sql, and SQLite over a *.mysql.sql, which may have the same number. Each number
+	// must leave both engines with the same names and columns, since a backup can have any format.
 	//
 	// A released file never changes: old backups are loaded into the tables that it made.
 	Files fs.FS

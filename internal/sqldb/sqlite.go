@@ -63,7 +63,9 @@ func (*sqliteDialect) snapshot() *sql.TxOptions { return &sql.TxOptions{ReadOnly
 
 func (*sqliteDialect) finish(_ context.Context, end func() error) error { return end() }
 
-func (*sqliteDialect) doubts(context.Context, *sqlx.DB) ([]string, error) { return nil, nil }
+func (*sqliteDialect) durabilityWarnings(context.Context, *sqlx.DB) ([]string, error) {
+	return nil, nil
+}
 
 func (*sqliteDialect) lostRace(err error) bool { return IsDuplicate(err) }
 

@@ -8,11 +8,14 @@ import (
 	"time"
 
 	"github.com/jmoiron/sqlx"
+
+	"github.com/redrain/redrain/internal/limit"
 )
 
 const (
 	maxAttempts = 20
-	backOffStep = 2 * time.Millisecond
+	// The wait doubles, since across a cluster's members the same writer can win many times in a row.
+	firstBackOff, longestBackOff = 2 * time.Millisecond, 250 * time.Millisecond
 )
 
 // Tx is a transaction. On MySQL a writing one reads committed rows, and only
@@ -55,10 +58,8 @@ func (db *DB) Write(ctx context.Context, work func(*Tx) error) error {
 		if !again || attempt == maxAttempts {
 			return err
 		}
-		select {
-		case <-time.After(rand.N(time.Duration(attempt) * backOffStep)):
-		case <-ctx.Done():
-			return errors.Join(err, ctx.Err())
+		if ended := limit.Sleep(ctx, rand.N(min(firstBackOff<<(attempt-1), longestBackOff))); ended != nil {
+			return errors.Join(err, ended)
 		}
 	}
 }

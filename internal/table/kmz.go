@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/klauspost/compress/zip"
@@ -19,6 +20,7 @@ type kmz struct {
 	archive *zipfile.Archive
 	unread  []*zip.File
 	names   map[string]bool // of all its KML files, without their folders
+	others  []string        // the names of its files that may hold places too
 	part    io.ReadCloser   // the one being read
 }
 
@@ -31,6 +33,8 @@ func findKMZ(archive *zipfile.Archive) *kmz {
 			return nil
 		case path.Ext(name) == ".kml" && !strings.HasPrefix(name, "._"): // macOS adds such a twin to each file
 			k.unread, k.names[name] = append(k.unread, part), true
+		case slices.Contains([]string{".kmz", ".gpx", ".csv", ".xlsx", ".geojson", ".shp"}, path.Ext(name)) && !strings.HasPrefix(name, "._"):
+			k.others = append(k.others, part.Name)
 		}
 	}
 	if len(k.unread) == 0 {
@@ -50,6 +54,10 @@ func (f *File) openKMZ() error {
 	if count := len(f.kmz.unread); count > 1 {
 		f.warnings = append(f.warnings, message.New("file:several_kml", "the archive holds %d KML files, and all of them were read", count))
 	}
+	if others := f.kmz.others; len(others) > 0 {
+		f.warnings = append(f.warnings, message.New("file:other_parts", "only the archive's KML was read, and other files were left out, %d in all, such as %s; unpack it, and import those too",
+			len(others), Quote([]byte(others[0]))))
+	}
 	_, err := f.NextText()
 	return err
 }
@@ -60,8 +68,8 @@ func (f *File) NextText() (found bool, err error) {
 	if k == nil || len(k.unread) == 0 {
 		return false, nil
 	}
-	if k.part != nil { // keep the warnings so far, and do not repeat the one about the sheet
-		f.warnings, f.options.Sheet = f.Warnings(), ""
+	if k.part != nil {
+		f.warnings = f.Warnings()
 		k.part.Close()
 	}
 	if k.part, err = k.unread[0].Open(); err != nil {

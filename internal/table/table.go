@@ -9,7 +9,6 @@ package table
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"errors"
 	"io"
 	"regexp"
@@ -175,7 +174,11 @@ func (f *File) Warnings() []message.Message {
 	if f.sheet != nil && f.sheet.hidden > 0 {
 		warnings = append(warnings, message.New("file:hidden_rows", "hidden or filtered rows were read too, %d in all; delete those that are not wanted", f.sheet.hidden))
 	}
-	return warnings
+	seen := map[message.Code]bool{} // a KMZ file may have thousands of parts
+	return slices.DeleteFunc(warnings, func(m message.Message) (repeats bool) {
+		repeats, seen[m.Code] = seen[m.Code], true
+		return repeats
+	})
 }
 
 // Close removes scratch files. It leaves the underlying reader open.
@@ -207,8 +210,9 @@ func (f *File) openArchive(content io.Reader) error {
 }
 
 func (f *File) openText(content *bufio.Reader) (err error) {
-	f.decoder, err = charset.NewReader(content, cmp.Or(f.options.Encoding, declaredEncoding(content)), func(text []byte) bool {
-		return findSeparator(text, f.options.IsHeader).headerWidth > 0
+	f.decoder, err = charset.NewReader(content, f.options.Encoding, charset.Hints{
+		Declared:  declaredEncoding(content),
+		HasHeader: func(text []byte) bool { return findSeparator(text, f.options.IsHeader).headerWidth > 0 },
 	})
 	if errors.Is(err, charset.ErrBinary) {
 		return message.Errorf("file:binary", "%w: it is binary, or holds NUL bytes; save it as .xlsx or CSV", ErrNotText)

@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"encoding/xml"
 	"io"
-	"strings"
 )
 
 // xmlStart returns the root element and the declared encoding of a text that starts like XML.
@@ -30,14 +29,11 @@ func xmlStart(start []byte) (root, encoding string) {
 	}
 }
 
-// declaredEncoding returns the encoding that XML names for itself, or "". Unicode does not count:
-// it shows in the bytes, and editors leave its name standing when they save in another encoding.
+// declaredEncoding returns the encoding that XML names for itself, or "".
 func declaredEncoding(content *bufio.Reader) string {
 	start, _ := content.Peek(sampleBytes) // a read error shows again when the text is read
-	if _, name := xmlStart(start); !strings.HasPrefix(strings.ToLower(name), "utf") {
-		return name
-	}
-	return ""
+	_, name := xmlStart(start)
+	return name
 }
 
 // mapFormat returns "kml" or "gpx" for the start of such a text, and otherwise "".

@@ -29,6 +29,16 @@ func EachEngine(t *testing.T, test func(t *testing.T, open Opener)) {
 	t.Run("mysql", func(t *testing.T) { test(t, MySQL(t)) })
 }
 
+// Engine is [SQLite] or [MySQL].
+type Engine func(testing.TB) Opener
+
+// BenchmarkEngines runs a benchmark on each engine, where it makes as many databases as it needs.
+func BenchmarkEngines(b *testing.B, benchmark func(b *testing.B, newDatabase Engine)) {
+	b.Helper()
+	b.Run("sqlite", func(b *testing.B) { benchmark(b, SQLite) })
+	b.Run("mysql", func(b *testing.B) { benchmark(b, MySQL) })
+}
+
 // SQLite makes a database in a temporary folder. It has the tables that were given to [Main], and no others.
 func SQLite(t testing.TB) Opener {
 	t.Helper()

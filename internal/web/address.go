@@ -3,6 +3,7 @@ package web
 import (
 	"errors"
 	"net/http"
+	"net/netip"
 	"net/url"
 	"regexp"
 	"slices"
@@ -73,4 +74,11 @@ func (p PublicURL) CrossOriginProtection() *http.CrossOriginProtection {
 		_ = protection.AddTrustedOrigin(p.Origin()) // UnmarshalText has checked it
 	}
 	return protection
+}
+
+// IsLoopback reports whether the address leads every device to itself.
+func (p PublicURL) IsLoopback() bool {
+	host := p.URL().Hostname()
+	ip, _ := netip.ParseAddr(host) // a name gives the zero address, which is neither
+	return ip.IsLoopback() || ip.IsUnspecified() || strings.HasSuffix("."+strings.TrimSuffix(host, "."), ".localhost")
 }

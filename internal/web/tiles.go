@@ -41,9 +41,18 @@ func (t Tiles) Check() error {
 
 // Origins returns the host that a page must be allowed to load them from, if any.
 func (t Tiles) Origins() []string {
-	u, err := url.Parse(t.URL)
-	if err != nil || !plainOrigin.MatchString(u.Scheme+"://"+u.Host) {
-		return nil
+	if origin, ok := OriginOf(t.URL); ok {
+		return []string{origin}
 	}
-	return []string{u.Scheme + "://" + u.Host}
+	return nil
+}
+
+// OriginOf returns a link's scheme and host, if a content security policy can name them.
+func OriginOf(link string) (origin string, ok bool) {
+	u, err := url.Parse(link)
+	if err != nil {
+		return "", false
+	}
+	origin = u.Scheme + "://" + u.Host
+	return origin, plainOrigin.MatchString(origin)
 }

@@ -3,7 +3,6 @@ package web
 import (
 	"context"
 	"net/http"
-	"net/netip"
 	"strings"
 )
 
@@ -30,11 +29,4 @@ func VisitedURL(r *http.Request) (address PublicURL) {
 		return ""
 	}
 	return address
-}
-
-// IsLoopback reports whether the address leads every device to itself.
-func (p PublicURL) IsLoopback() bool {
-	host := p.URL().Hostname()
-	ip, _ := netip.ParseAddr(host) // a name gives the zero address, which is neither
-	return ip.IsLoopback() || ip.IsUnspecified() || strings.HasSuffix("."+strings.TrimSuffix(host, "."), ".localhost")
 }

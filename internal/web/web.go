@@ -1,5 +1,5 @@
-// Package web is what the console and the players' page share: languages,
-// headers that keep users' text from running, and the style and map files.
+// Package web is what the console and the players' page share: the server's public address,
+// languages, headers that keep users' text from running, and the style and map files.
 package web
 
 import (

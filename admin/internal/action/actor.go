@@ -29,7 +29,7 @@ type Role string
 const (
 	// Owner may do everything.
 	Owner Role = "owner"
-	// Operator may do everything but see or change who has access.
+	// Operator may do everything but manage access and set the rule on approval.
 	Operator Role = "operator"
 	// Viewer may read campaigns, orders and records, but not the codes of orders.
 	Viewer Role = "viewer"
@@ -55,7 +55,7 @@ type Permission struct {
 	roles []Role
 }
 
-// The permissions, which are the whole access policy.
+// The permissions, and the roles that have each.
 var (
 	AnyRole       = Permission{"ask about itself and the API", Roles}
 	View          = Permission{"view campaigns, orders and records", []Role{Owner, Operator, Viewer, Drafter, Finance}}

@@ -27,9 +27,6 @@ type Download = rest.File
 // MaxSheetRows is what a sheet of Excel holds under its header.
 const MaxSheetRows = 1<<20 - 1
 
-// IDPattern matches the id of a set, a merchant or a token.
-var IDPattern = regexp.MustCompile(`^[A-Za-z0-9_-]{1,64}$`)
-
 // CheckChoice refuses a value that is neither empty nor one of the choices.
 func CheckChoice[Choice ~string](field, value string, choices ...Choice) error {
 	if value != "" && !slices.Contains(choices, Choice(value)) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/redrain/redrain/internal/ident"
 	"github.com/redrain/redrain/lottery"
 	"github.com/redrain/redrain/poi"
 )
@@ -13,7 +14,7 @@ import (
 // refuses one that does not exist, as a fault of the field "store".
 func FindStore(ctx context.Context, places *poi.Store, store string) (name string, err error) {
 	set, id, _ := strings.Cut(store, "/")
-	if !IDPattern.MatchString(set) || !lottery.ValidID(id) {
+	if !ident.Valid(set) || !lottery.ValidID(id) {
 		return "", Invalid("store", "admin:bad_store", "must be a set's id, a slash and a point's id, such as cafes/102")
 	}
 	name, found, err := places.Name(ctx, set, id)

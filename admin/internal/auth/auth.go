@@ -11,6 +11,7 @@ import (
 	"github.com/redrain/redrain/admin/internal/action"
 	"github.com/redrain/redrain/admin/internal/audit"
 	"github.com/redrain/redrain/admin/internal/merchants"
+	"github.com/redrain/redrain/internal/ident"
 	"github.com/redrain/redrain/internal/limit"
 	"github.com/redrain/redrain/internal/sqldb"
 	"github.com/redrain/redrain/poi"
@@ -74,7 +75,7 @@ func (s *Service) checkRole(ctx context.Context, g Grant) error {
 	switch {
 	case !slices.Contains(action.Roles, g.Role):
 		return action.Invalid("role", "admin:bad_role", "must be one of %v", action.Roles)
-	case g.Role == action.Clerk && !action.IDPattern.MatchString(g.Merchant):
+	case g.Role == action.Clerk && !ident.Valid(g.Merchant):
 		return action.Invalid("merchant", "admin:clerk_without_merchant", "must be the id of the merchant for whom the clerk redeems")
 	case g.Role != action.Clerk && g.Merchant != "":
 		return action.Invalid("merchant", "admin:merchant_without_clerk", "limits only a clerk; leave it out")

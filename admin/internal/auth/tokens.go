@@ -9,6 +9,7 @@ import (
 
 	"github.com/redrain/redrain/admin/internal/action"
 	"github.com/redrain/redrain/admin/internal/audit"
+	"github.com/redrain/redrain/internal/ident"
 	"github.com/redrain/redrain/internal/sqldb"
 )
 
@@ -108,7 +109,7 @@ func (s *Service) RevokeToken(ctx context.Context, actor action.Actor, token act
 }
 
 func checkTokenName(name string) error {
-	if !action.IDPattern.MatchString(name) || strings.HasPrefix(name, TokenPrefix) {
+	if !ident.Valid(name) || strings.HasPrefix(name, TokenPrefix) {
 		return action.Invalid("name", "admin:bad_token_name", "must be 1 to 64 letters, digits, - or _, and not start with %s", TokenPrefix)
 	}
 	return nil

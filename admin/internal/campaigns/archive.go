@@ -42,7 +42,7 @@ func (s *Service) archiveTestCopy(ctx context.Context, actor action.Actor, id st
 
 func (s *Service) setArchived(ctx context.Context, actor action.Actor, what action.Audited, campaign string, archived bool) (outcome action.Outcome, err error) {
 	err = s.audit.Record(ctx, actor, what, campaign, func() (audit.Effect, error) {
-		if _, err = s.published.Get(ctx, campaign); err == nil {
+		if _, err = s.published.Get(ctx, campaign); !action.IsRefusal(err) { // a damaged campaign can be archived too
 			outcome.Changed, err = s.ledger.SetArchived(ctx, campaign, archived)
 		}
 		return audit.Switched(outcome.Changed, "archived", archived), err

@@ -114,14 +114,15 @@ func NamePaused(directory *names.Directory, paused PausedPlaces) string {
 
 // CampaignList holds published campaigns, by id.
 type CampaignList struct {
-	Campaigns []CampaignSummary `json:"campaigns"`
+	Campaigns  []CampaignSummary `json:"campaigns"`
+	Unreadable int               `json:"unreadable,omitempty" doc:"How many are left out because they are damaged. The status names them."`
 }
 
 var listCampaigns = action.Route("GET /campaigns", action.View, "List the published campaigns")
 
 // CampaignFilter says what a list does with archived campaigns.
 type CampaignFilter struct {
-	Archived string `query:"archived" doc:"include or only. By default they are left out."`
+	Archived string `query:"archived" choices:"include only" doc:"include or only. By default they are left out."`
 }
 
 // The filters that take archived campaigns.
@@ -130,12 +131,8 @@ var (
 	OnlyArchived = CampaignFilter{"only"}
 )
 
-// Campaigns lists the published campaigns that are not archived, past and future too.
-func (s *Service) Campaigns(ctx context.Context, actor action.Actor) (CampaignList, error) {
-	return s.ListCampaigns(ctx, actor, CampaignFilter{})
-}
-
-// ListCampaigns is [Service.Campaigns] with a filter.
+// ListCampaigns lists the published campaigns, past and future too. By default it leaves out archived ones.
+// One that is damaged does not keep anyone from the others.
 func (s *Service) ListCampaigns(ctx context.Context, actor action.Actor, filter CampaignFilter) (CampaignList, error) {
 	if err := cmp.Or(listCampaigns.Check(actor), action.CheckChoice("archived", filter.Archived, WithArchived.Archived, OnlyArchived.Archived)); err != nil {
 		return CampaignList{}, err
@@ -144,12 +141,13 @@ func (s *Service) ListCampaigns(ctx context.Context, actor action.Actor, filter 
 	if filter.Archived != "" {
 		published = published.WithArchived()
 	}
-	revisions, err := published.All(ctx)
+	revisions, unreadable, err := published.Readable(ctx)
 	if err != nil {
 		return CampaignList{}, err
 	}
 	list, err := published.SummarizeAll(ctx, revisions)
-	return CampaignList{slices.DeleteFunc(list, func(c CampaignSummary) bool { return filter == OnlyArchived && !c.Archived })}, err
+	list = slices.DeleteFunc(list, func(c CampaignSummary) bool { return filter == OnlyArchived && !c.Archived })
+	return CampaignList{Campaigns: list, Unreadable: len(unreadable)}, err
 }
 
 // PublishedCampaign is the revision in force.

@@ -30,7 +30,7 @@ func (s *Service) CodePrizes(ctx context.Context, actor action.Actor) (CodePrize
 	if err := listCodePrizes.Check(actor); err != nil {
 		return CodePrizeList{}, err
 	}
-	revisions, err := s.published.All(ctx)
+	revisions, _, err := s.published.Readable(ctx)
 	prizes := []CodePrize{}
 	for _, revision := range revisions {
 		campaign := revision.Campaign

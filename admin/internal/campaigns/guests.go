@@ -11,6 +11,9 @@ import (
 // warnOfGuests says what follows from one person being able to be many guests.
 func warnOfGuests(plan *Plan) {
 	c := plan.Revision.Campaign
+	if c.Guests && len(c.Audience) > 0 {
+		plan.warn("guests", message.New("guests:outside_audience", "no guest can play, since the campaign has an audience and a guest is in no group; remove one of the two"))
+	}
 	for i := range c.Tasks {
 		task := &c.Tasks[i]
 		if !c.Guests || len(c.Audience)+len(task.Audience) > 0 || task.Claim == config.ClaimGrant { // a guest is in no group

@@ -39,11 +39,7 @@ func NeedsOf(revision *config.Revision, now time.Time) (n Needs) {
 // newNeeds are those of a plan that the revision in force does not protect already.
 func (p *Plan) newNeeds(now time.Time) Needs {
 	n, protected := NeedsOf(p.Revision, now), NeedsOf(p.Current, now)
-	return Needs{exceptSorted(n.Sets, protected.Sets), exceptSorted(n.Districts, protected.Districts)}
-}
-
-func exceptSorted(ids, sorted []string) []string {
-	return slices.DeleteFunc(ids, func(id string) bool { _, found := slices.BinarySearch(sorted, id); return found })
+	return Needs{without(n.Sets, protected.Sets), without(n.Districts, protected.Districts)}
 }
 
 // putInForce publishes a stored revision, unless places that it needs have been deleted since its plan was made.

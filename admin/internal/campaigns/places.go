@@ -66,7 +66,7 @@ type PlaceQuery struct {
 	action.Ref
 	Task string `query:"task,required"`
 	Text string `query:"q" doc:"Part of an id, a name or an attribute, in any case."`
-	Only string `query:"only" doc:"paused or sold_out."`
+	Only string `query:"only" choices:"paused sold_out" doc:"paused or sold_out."`
 	action.Page
 }
 

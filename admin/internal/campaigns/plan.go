@@ -96,13 +96,22 @@ func (s *Service) PlanRollback(ctx context.Context, actor action.Actor, campaign
 	return s.complete(ctx, plan)
 }
 
-// revisionState is a campaign in the audit log. It holds only the settings that changed.
-type revisionState struct {
+// RevisionState is a campaign in the audit log. It holds only the settings that changed.
+type RevisionState struct {
 	Revision int64             `json:"revision"`
 	Settings map[string]string `json:"settings,omitempty"`
 
 	RequestedBy string `json:"requested_by,omitempty"`
 	ApprovedBy  string `json:"approved_by,omitempty"`
+}
+
+// StatesOf returns a campaign before and after a publication.
+func StatesOf(base, revision int64, changes []Difference) (before, after RevisionState) {
+	before, after = RevisionState{Revision: base, Settings: map[string]string{}}, RevisionState{Revision: revision, Settings: map[string]string{}}
+	for _, change := range changes {
+		before.Settings[change.Path], after.Settings[change.Path] = change.Before, change.After
+	}
+	return before, after
 }
 
 // Publish stores a plan's revision, and then puts it in force in the ledger. A
@@ -125,11 +134,8 @@ func (s *Service) Publish(ctx context.Context, actor action.Actor, plan *Plan) e
 		if err == nil {
 			err = s.putInForce(ctx, plan)
 		}
-		before := revisionState{Revision: revision.Base, Settings: map[string]string{}}
-		after := revisionState{Revision: revision.Number, Settings: map[string]string{}, RequestedBy: plan.requestedBy, ApprovedBy: plan.approvedBy}
-		for _, change := range plan.Changes {
-			before.Settings[change.Path], after.Settings[change.Path] = change.Before, change.After
-		}
+		before, after := StatesOf(revision.Base, revision.Number, plan.differences)
+		after.RequestedBy, after.ApprovedBy = plan.requestedBy, plan.approvedBy
 		return audit.Changed(before, after), asRefusedEdit(err)
 	})
 	if err == nil && !plan.Unchanged() && plan.endsTrial {
@@ -241,7 +247,7 @@ func (s *Service) compareCost(ctx context.Context, plan *Plan, usage map[string]
 // samePools reports whether two revisions surely have the same pools, whatever their ceilings.
 func samePools(a, b *config.Revision) bool {
 	return slices.EqualFunc(a.Campaign.Tasks, b.Campaign.Tasks, func(x, y config.Task) bool {
-		return x.ID == y.ID && slices.Equal(a.Areas(&x), b.Areas(&y)) &&
+		return x.ID == y.ID && x.PerRound == y.PerRound && slices.Equal(a.Areas(&x), b.Areas(&y)) &&
 			slices.EqualFunc(x.Drops, y.Drops, func(d, e config.Drop) bool { return d.Prize == e.Prize }) &&
 			slices.EqualFunc(a.Campaign.RoundsOf(&x), b.Campaign.RoundsOf(&y), func(q, r config.Round) bool { return q.Key == r.Key })
 	})

@@ -48,12 +48,12 @@ func (s *Service) OrAt(address web.PublicURL) *Service {
 type PosterRequest struct {
 	action.Ref
 	Task     string `query:"task,required"`
-	Format   string `query:"format" doc:"csv, which is the default, xlsx, json, or html for sheets to print, which needs --public-url."`
+	Format   string `query:"format" choices:"csv xlsx json html" doc:"csv, which is the default, xlsx, json, or html for sheets to print, which needs --public-url."`
 	POI      string `query:"poi" doc:"Only this place."`
 	From     int    `query:"from" doc:"The first poster, counting from 1 in the order of the places' ids."`
 	Limit    int    `query:"limit" doc:"At most so many; all by default."`
-	Language string `query:"language" doc:"For html: en or zh. By default that of the campaign's name and introduction."`
-	Layout   string `query:"layout" doc:"For html: sheet, which is the default, or cards, four to a page."`
+	Language string `query:"language" choices:"en zh zh-Hans" doc:"For html: en or zh. By default that of the campaign's name and introduction."`
+	Layout   string `query:"layout" choices:"sheet cards" doc:"For html: sheet, which is the default, or cards, four to a page."`
 }
 
 func (in PosterRequest) check() error {

@@ -86,7 +86,7 @@ func (p *Published) All(ctx context.Context) ([]*config.Revision, error) {
 	return revisions, errors.Join(append(unreadable, err)...)
 }
 
-// Readable is [Published.All] for callers that only warn, and so must go on when
+// Readable is [Published.All] for callers that only list or warn, and so must go on when
 // a revision is damaged. It returns an error for each such revision.
 func (p *Published) Readable(ctx context.Context) (revisions []*config.Revision, unreadable []error, err error) {
 	return p.read(ctx, nil)

@@ -53,7 +53,7 @@ func (t Template) Takes(answer string) bool { return slices.Contains(t.Asks, ans
 
 // TemplateQuery picks the language of the list.
 type TemplateQuery struct {
-	Language string `query:"language" doc:"en, which is the default, or zh."`
+	Language string `query:"language" choices:"en zh zh-Hans" doc:"en, which is the default, or zh."`
 }
 
 // TemplateList holds all templates.
@@ -165,6 +165,9 @@ func (f *filling) checkAnswers(t Template) error {
 		if answer.given && !t.Takes(answer.name) {
 			return action.Invalid(answer.name, "template:not_asked", "is not asked by this template")
 		}
+	}
+	if f.CashEach != "" && f.Cash == "" {
+		return action.Invalid("cash", "template:cash_missing", "is needed for an amount in each packet; give the sum of all cash, or leave both empty")
 	}
 	err := cmp.Or(checkLanguage(f.Language), action.RequireRemark("name", f.Name), checkLine("name", f.Name), checkLine("organiser", f.Organiser),
 		action.RequireRemark("set", f.Set), action.RequireRemark("reward", f.Reward), checkLine("reward", f.Reward))

@@ -169,14 +169,7 @@ func olderVersion(entry loggedEntry, r campaigns.HistoryEntry) bool {
 
 // entryFor stands in for the entry of a revision that has none, or none that was finished.
 func entryFor(campaign string, r campaigns.HistoryEntry) audit.AuditEntry {
-	type revisionState struct {
-		Revision int64             `json:"revision"`
-		Settings map[string]string `json:"settings"`
-	}
-	before, after := revisionState{r.Base, map[string]string{}}, revisionState{r.Revision, map[string]string{}}
-	for _, change := range r.Changes {
-		before.Settings[change.Path], after.Settings[change.Path] = change.Before, change.After
-	}
+	before, after := campaigns.StatesOf(r.Base, r.Revision, r.Changes)
 	entry := audit.AuditEntry{At: r.At, By: r.Author, Action: publish, Subject: campaign, Outcome: "done"}
 	entry.Before, _ = json.Marshal(before) // numbers and texts always encode
 	entry.After, _ = json.Marshal(after)

@@ -14,7 +14,7 @@ import (
 type Version struct {
 	Revision int64 `json:"revision"`
 	Restored int64 `json:"restored,omitempty" doc:"Of a rollback: the revision whose terms it brought back."`
-	// TopUp is worked out from the changes, since the log has always recorded a top-up as any other publication.
+	// TopUp is worked out from the changes, since the log records a top-up as any other publication.
 	TopUp *TopUp `json:"top_up,omitempty" doc:"Set if nothing changed but one drop's stock or budget, and neither fell."`
 }
 

@@ -10,12 +10,14 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/redrain/redrain/admin/internal/action"
 	"github.com/redrain/redrain/admin/internal/campaigns"
 	"github.com/redrain/redrain/config"
+	"github.com/redrain/redrain/internal/ident"
 )
 
 // versionsKept is more than there are drafts.
@@ -34,6 +36,8 @@ type version struct {
 	published *config.Campaign
 	draft     string
 	number    int64
+	// savedAt tells apart two drafts that had the same id, one after the other.
+	savedAt time.Time
 }
 
 // New returns the service.
@@ -114,7 +118,7 @@ func (s *Service) versions(ctx context.Context, actor action.Actor) (versions []
 	}
 	list, err := s.drafts.List(ctx, actor)
 	for _, draft := range list.Drafts {
-		versions = append(versions, version{draft: draft.ID, number: draft.Version})
+		versions = append(versions, version{draft: draft.ID, number: draft.Version, savedAt: draft.SavedAt})
 	}
 	return versions, err
 }
@@ -132,20 +136,20 @@ func (s *Service) merchantsOf(ctx context.Context, actor action.Actor, v version
 	if err != nil {
 		return nil
 	}
-	found = describe(sketch(file))
+	found = describe(readDraft(file))
 	s.read.Add(v, found)
 	return found
 }
 
-// sketch reads what [describe] needs from a draft, which may have any fault.
-func sketch(file []byte) *config.Campaign {
+// readDraft reads what [describe] needs from a draft, which may have any fault.
+func readDraft(file []byte) *config.Campaign {
 	outline, err := config.ReadOutline(file)
 	if err != nil {
 		return &config.Campaign{}
 	}
 	c := &config.Campaign{ID: outline.Get("id"), Name: outline.Get("name")}
 	for _, m := range outline.Entries["merchants"] {
-		if action.IDPattern.MatchString(m.Get("id")) {
+		if ident.Valid(m.Get("id")) {
 			c.Merchants = append(c.Merchants, config.Merchant{ID: m.Get("id"), Name: m.Get("name")})
 		}
 	}

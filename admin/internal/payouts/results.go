@@ -35,7 +35,7 @@ type PaymentsReport struct {
 	DryRun    bool            `json:"dry_run"`
 	Paid      int64           `json:"paid" doc:"How many orders it marks paid."`
 	Failed    int64           `json:"failed"`
-	Unchanged int64           `json:"unchanged" doc:"Rows that say what is on record already."`
+	Unchanged int64           `json:"unchanged" doc:"Rows that say what is on record already, or repeat an earlier row."`
 	Open      int64           `json:"open" doc:"Rows without a result, whose orders stay as they are."`
 	Totals    []PaymentsTotal `json:"totals" doc:"By currency."`
 	Runs      []string        `json:"runs" doc:"Those whose orders it names."`

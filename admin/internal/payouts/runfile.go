@@ -31,9 +31,9 @@ var chinese = map[string]string{
 // RunFileRequest names a run, and the form of its file.
 type RunFileRequest struct {
 	action.Ref
-	Format   string `query:"format" doc:"csv, which is the default, xlsx or json."`
+	Format   string `query:"format" choices:"csv xlsx json" doc:"csv, which is the default, xlsx or json."`
 	All      bool   `query:"all" doc:"Also the orders that have a result. Without it, the file holds only what is still to be paid."`
-	Language string `query:"language" doc:"en or zh: a sheet for people, without the column in minor units."`
+	Language string `query:"language" choices:"en zh" doc:"en or zh: a sheet for people, without the column in minor units."`
 }
 
 var downloadRun = action.Route("GET /payouts/runs/{id}/file", action.View, "Download a payout run, to pay it and fill in the results")

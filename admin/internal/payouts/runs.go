@@ -26,7 +26,6 @@ type WaitingCash struct {
 	Decimals    int       `json:"currency_decimals"`
 	Payable     OrderSum  `json:"payable" doc:"What runs would take, 10,000 orders at a time."`
 	Blocked     OrderSum  `json:"blocked" doc:"Left out, since its players are blocked."`
-	Erased      OrderSum  `json:"erased" doc:"Left out, since its players were erased."`
 	Overdue     OrderSum  `json:"overdue" doc:"Left out, since its time to collect is over."`
 	FirstExpiry time.Time `json:"first_expiry,omitzero" doc:"The earliest deadline among the payable."`
 	Partial     bool      `json:"partial,omitempty" doc:"Only the oldest 100,000 waiting orders were counted."`
@@ -290,7 +289,7 @@ func describeRun(r lottery.PayoutRun) PayoutRun {
 func describeWaiting(w lottery.WaitingCash) WaitingCash {
 	return WaitingCash{
 		Campaign: w.Campaign, Currency: w.Currency.Code, Decimals: w.Currency.Decimals,
-		Payable: OrderSum(w.Payable), Blocked: OrderSum(w.Blocked), Erased: OrderSum(w.Erased), Overdue: OrderSum(w.Overdue),
+		Payable: OrderSum(w.Payable), Blocked: OrderSum(w.Blocked), Overdue: OrderSum(w.Overdue),
 		FirstExpiry: w.FirstExpiry, Partial: w.Partial, Held: w.Held,
 	}
 }

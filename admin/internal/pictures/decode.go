@@ -63,7 +63,11 @@ var (
 	svgTag           = regexp.MustCompile(`(?i)^[\s\x{feff}]*(<[?!][^>]*>\s*)*<svg[\s>]`)
 	heifBrand        = regexp.MustCompile(`(?s)^.{4}ftyp(hei[cxms]|hev[cx]|m[is]f1|avi[fs])`)
 	progressiveFrame = []byte{0xff, 0xc2, 0x00, 0x11, 0x08} // of three channels
+	startOfPass      = []byte{0xff, 0xda, 0x00}
 )
+
+// maxPasses bounds a progressive JPEG, each pass of which costs a walk over all pixels. Encoders write about ten.
+const maxPasses = 100
 
 // examine reads only a file's header, and refuses what cannot or must not be decoded.
 func examine(file []byte) (source, error) {
@@ -77,6 +81,9 @@ func examine(file []byte) (source, error) {
 	}
 	if f.name == "WebP" && bytes.Contains(file[:min(len(file), 4096)], []byte("ANIM\x06\x00\x00\x00")) {
 		return source{}, action.Refuse(action.CodeInvalid, "picture:animated", "an animated WebP cannot be used; save one frame as PNG, and upload that")
+	}
+	if f.name == "JPEG" && bytes.Count(file, startOfPass) > maxPasses {
+		return source{}, f.refuseDamaged()
 	}
 	megapixels := maxMegapixels
 	if f.name == "JPEG" && config.ColorModel == color.YCbCrModel && !bytes.Contains(file, progressiveFrame) {

@@ -138,17 +138,18 @@ func (endless) Read(p []byte) (int, error) { return len(p), nil }
 func TestRefusalsNameTheCause(t *testing.T) {
 	s, operator := New(action.Stores{}, nil), action.Actor{Role: action.Operator}
 	for cause, file := range map[string]io.Reader{
-		"is empty":                 strings.NewReader(""),
-		"not a JPEG":               strings.NewReader("%PDF-1.7"),
-		"export it as PNG":         strings.NewReader("\ufeff<?xml version=\"1.0\"?>\n<!-- logo -->\n<svg xmlns=\"\"/>"),
-		"save a copy as JPEG":      strings.NewReader("\x00\x00\x00\x18ftypheic\x00\x00\x00\x00mif1heic"),
-		"animated WebP":            bytes.NewReader(sample(t, "animated.webp")),
-		"PNG file is damaged":      bytes.NewReader(sample(t, "transparent.png")[:60]),
-		"JPEG file is damaged":     bytes.NewReader(sample(t, "progressive.jpg")[:20]),
-		"65535 × 65535 pixels":     strings.NewReader("GIF89a\xff\xff\xff\xff\x00\x00\x00"),
-		"file may have 52 million": bytes.NewReader(claiming(sample(t, "sideways.jpg"), 0xc0, 9000, 6000)),
-		"file may have 25 million": bytes.NewReader(claiming(sample(t, "progressive.jpg"), 0xc2, 6000, 5000)),
-		"over 25 MB":               endless{},
+		"is empty":                  strings.NewReader(""),
+		"not a JPEG":                strings.NewReader("%PDF-1.7"),
+		"export it as PNG":          strings.NewReader("\ufeff<?xml version=\"1.0\"?>\n<!-- logo -->\n<svg xmlns=\"\"/>"),
+		"save a copy as JPEG":       strings.NewReader("\x00\x00\x00\x18ftypheic\x00\x00\x00\x00mif1heic"),
+		"animated WebP":             bytes.NewReader(sample(t, "animated.webp")),
+		"PNG file is damaged":       bytes.NewReader(sample(t, "transparent.png")[:60]),
+		"JPEG file is damaged":      bytes.NewReader(sample(t, "progressive.jpg")[:20]),
+		"cut off or of a rare kind": bytes.NewReader(append(sample(t, "progressive.jpg"), bytes.Repeat(startOfPass, maxPasses)...)),
+		"65535 × 65535 pixels":      strings.NewReader("GIF89a\xff\xff\xff\xff\x00\x00\x00"),
+		"file may have 52 million":  bytes.NewReader(claiming(sample(t, "sideways.jpg"), 0xc0, 9000, 6000)),
+		"file may have 25 million":  bytes.NewReader(claiming(sample(t, "progressive.jpg"), 0xc2, 6000, 5000)),
+		"over 25 MB":                endless{},
 	} {
 		_, err := s.AddPicture(t.Context(), operator, NewPicture{File: file})
 		if !action.IsRefusal(err, action.CodeInvalid) || !strings.Contains(err.Error(), cause) {

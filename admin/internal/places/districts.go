@@ -77,7 +77,7 @@ func (s *Service) FindDistricts(ctx context.Context, actor action.Actor, filter 
 	if err != nil {
 		return nil, err
 	}
-	revisions, err := s.published.WithArchived().All(ctx)
+	revisions, _, err := s.published.WithArchived().Readable(ctx)
 	if err != nil {
 		return nil, err
 	}

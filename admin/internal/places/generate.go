@@ -15,8 +15,8 @@ const districtsLogged = 50
 var generatePOIs = action.NoRoute(action.Operate).Audited("pois.generate", "Scattered points",
 	"Scattered points[ over {districts}] as the set {set}[, which now has {points}]")
 
-// generation is what the audit log keeps of a generated set.
-type generation struct {
+// generatedState is what the audit log keeps of a generated set.
+type generatedState struct {
 	Points        int64    `json:"points"`
 	Districts     []string `json:"districts"`
 	MoreDistricts int      `json:"more_districts,omitempty"`
@@ -41,7 +41,7 @@ func (s *Service) GeneratePOIs(ctx context.Context, actor action.Actor, o poi.Ge
 			return audit.Effect{}, action.RefuseFor(action.CodeInvalid, fault.Option, fault)
 		}
 		logged := o.Districts[:min(len(o.Districts), districtsLogged)]
-		after := generation{report.Total, logged, len(o.Districts) - len(logged), o.SpacingMeters, o.Seed, o.Name}
+		after := generatedState{report.Total, logged, len(o.Districts) - len(logged), o.SpacingMeters, o.Seed, o.Name}
 		return audit.Changed(map[string]int64{"points": before.Points}, after), err
 	})
 	return report, err

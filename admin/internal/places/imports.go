@@ -130,6 +130,7 @@ func (s *Service) campaignsOn(ctx context.Context, set string) (ids []string, er
 }
 
 // mayBeRedeemed reports whether a coupon of the prize can still be valid. That may be long after its campaign.
+// Those of a test do not count.
 func mayBeRedeemed(campaign *config.Campaign, prize config.Prize, now time.Time) bool {
-	return (prize.Expires.IsZero() || now.Before(prize.Expires)) && (prize.ValidFor == 0 || now.Before(campaign.End.Add(prize.ValidFor)))
+	return !campaign.Test && (prize.Expires.IsZero() || now.Before(prize.Expires)) && (prize.ValidFor == 0 || now.Before(campaign.End.Add(prize.ValidFor)))
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/redrain/redrain/admin/internal/auth"
 	"github.com/redrain/redrain/admin/internal/campaigns"
 	"github.com/redrain/redrain/geo"
+	"github.com/redrain/redrain/internal/ident"
 	"github.com/redrain/redrain/internal/message"
 	"github.com/redrain/redrain/lottery"
 	"github.com/redrain/redrain/poi"
@@ -119,7 +120,7 @@ func (s *Service) CheckNewSet(ctx context.Context, actor action.Actor, ref actio
 	if err := addPoint.Check(actor); err != nil {
 		return err
 	}
-	if !action.IDPattern.MatchString(ref.ID) {
+	if !ident.Valid(ref.ID) {
 		return ErrBadSetName
 	}
 	set, err := s.findSet(ctx, ref.ID)
@@ -132,7 +133,7 @@ func (s *Service) CheckNewSet(ctx context.Context, actor action.Actor, ref actio
 // setExport asks for a set as a file.
 type setExport struct {
 	action.Ref
-	Format string `query:"format" doc:"csv, which is the default, or xlsx."`
+	Format string `query:"format" choices:"csv xlsx" doc:"csv, which is the default, or xlsx."`
 	Datum  string `query:"datum" doc:"wgs84, which is the default, gcj02 or bd09."`
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/redrain/redrain/admin/internal/action"
 	"github.com/redrain/redrain/admin/internal/audit"
 	"github.com/redrain/redrain/geo"
+	"github.com/redrain/redrain/internal/ident"
 	"github.com/redrain/redrain/internal/message"
 	"github.com/redrain/redrain/poi"
 )
@@ -89,7 +90,7 @@ func (s *Service) AddPoint(ctx context.Context, actor action.Actor, in PointEdit
 
 // PlacePoint is AddPoint for a form. It starts the set if need be, and does nothing if the very same point is there.
 func (s *Service) PlacePoint(ctx context.Context, actor action.Actor, in PointEdit) (PointChange, error) {
-	if !action.IDPattern.MatchString(in.ID) {
+	if !ident.Valid(in.ID) {
 		return PointChange{}, cmp.Or(addPoint.Check(actor), ErrBadSetName)
 	}
 	made, err := s.editPoint(ctx, actor, s.places.EditOrStart, addPoint, in.PointRef, func(old *poi.SamplePoint) (*poi.SamplePoint, error) {

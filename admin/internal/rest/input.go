@@ -182,5 +182,8 @@ func findField(fields []field, name string) (field, error) {
 	for i, f := range fields {
 		names[i] = f.name
 	}
+	if len(names) == 0 {
+		return field{}, invalid(name, "is unknown; this route takes none there")
+	}
 	return field{}, invalid(name, "is unknown; this route takes %v there", names)
 }

@@ -209,7 +209,10 @@ func (all *schemas) ofField(t reflect.Type, f field, d direction) schema {
 	s, ok := all.ofEnum(t.String()+"."+f.name, d)
 	switch {
 	case !ok:
-		return all.of(f.Type, d)
+		s = all.of(f.Type, d)
+		if choices, listed := f.Tag.Lookup("choices"); listed { // of one parameter, and so without a name
+			s.Enum = strings.Fields(choices)
+		}
 	case f.Type.Kind() == reflect.Slice:
 		return schema{Type: types{"array"}, Items: &s}
 	}

@@ -15,7 +15,7 @@ import (
 // FileRequest asks for the selected rows as a file.
 type FileRequest struct {
 	Selection
-	Format string `query:"format" doc:"csv, which is the default, or xlsx, both in major units; or json, in minor units."`
+	Format string `query:"format" choices:"csv xlsx json" doc:"csv, which is the default, or xlsx, both in major units; or json, in minor units."`
 }
 
 // Wording holds what a file says in place of the names of its columns, and under "" the name of the row without an id.

@@ -113,7 +113,7 @@ type Selection struct {
 	Task     string `query:"task" doc:"Count only this task."`
 	District string `query:"district" doc:"Only this district, or its places."`
 	Text     string `query:"q" doc:"Part of a name or an id, in any case."`
-	Only     string `query:"only" doc:"idle, for rows in which nothing has happened, or active for the others."`
+	Only     string `query:"only" choices:"idle active" doc:"idle, for rows in which nothing has happened, or active for the others."`
 }
 
 // check comes before the count, which may be long.

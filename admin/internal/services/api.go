@@ -107,8 +107,8 @@ func (a *API) addRemedy(w http.ResponseWriter, p *rest.Problem, refusal *lottery
 const (
 	// guardTimeout leaves a scrape most of its time when the database hangs.
 	guardTimeout = 2 * time.Second
-	// guardMemory is longer than a scraper's interval. It also bounds how long a
-	// token that was revoked while unused can pass during an outage.
+	// guardMemory is longer than a scraper's interval. A token that was revoked
+	// within this time of its last use passes until the database is back.
 	guardMemory = 10 * time.Minute
 )
 

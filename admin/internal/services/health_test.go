@@ -12,6 +12,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/redrain/redrain/admin/internal/action"
+	"github.com/redrain/redrain/admin/internal/campaigns"
 	"github.com/redrain/redrain/admin/internal/payouts"
 	"github.com/redrain/redrain/admin/internal/status"
 	"github.com/redrain/redrain/internal/sqldb"
@@ -107,6 +109,12 @@ func TestTheVerdictFollowsMoneyAndPutsTheWorstFirst(t *testing.T) {
 		same(r, "warning payouts_held payout_stuck", r.verdict())
 		r.alter("UPDATE campaign_revisions SET encoded = 'x'")
 		same(r, "critical damaged_campaign payouts_held", r.verdict())
+
+		// The pages from which one deals with the damage still open.
+		list, err := r.Campaigns.ListCampaigns(t.Context(), ann, campaigns.CampaignFilter{})
+		r.must(err)
+		same(r, 1, list.Unreadable)
+		r.must(second(r.Campaigns.Archive(t.Context(), ann, action.Ref{ID: "spring"})))
 	})
 }
 

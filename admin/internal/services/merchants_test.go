@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/redrain/redrain/admin/internal/action"
 	"github.com/redrain/redrain/admin/internal/auth"
@@ -51,6 +52,23 @@ func TestAClerksMerchantIsChecked(t *testing.T) {
 			if !strings.HasPrefix(warning, want) || want == "" && warning != "" {
 				t.Errorf("%s: got the warning %q, want %q", id, warning, want)
 			}
+		}
+	})
+}
+
+func TestADiscardedDraftsMerchantsAreForgotten(t *testing.T) {
+	eachDatabase(t, func(t *testing.T, r *rig) {
+		r.apply()
+		for _, merchant := range []string{"tea", "bakery"} {
+			r.now = r.now.Add(time.Minute)
+			draft, err := r.Drafts.Add(t.Context(), ann, campaigns.NewDraft{From: "spring", Resume: true})
+			r.must(err)
+			draft, err = r.Drafts.Save(t.Context(), ann, campaigns.DraftEdit{DraftVersion: campaigns.DraftVersion{Ref: action.Ref{ID: draft.ID}, Version: draft.Version}, File: "id: spring\nmerchants: [{id: " + merchant + "}]"})
+			r.must(err)
+			list, err := r.Merchants.List(t.Context(), ann)
+			r.must(err)
+			same(r, merchant, list.Merchants[0].ID)
+			r.must(second(r.Drafts.Discard(t.Context(), ann, campaigns.DraftVersion{Ref: action.Ref{ID: draft.ID}, Version: draft.Version})))
 		}
 	})
 }

@@ -17,16 +17,13 @@ import (
 
 // BenchmarkLargeCampaign views the pages of one large campaign. See [site.measure] for its figures.
 func BenchmarkLargeCampaign(b *testing.B) {
-	for _, engine := range []struct {
-		name string
-		make func(testing.TB) testrig.Opener
-	}{{"sqlite", testrig.SQLite}, {"mysql", testrig.MySQL}} {
+	testrig.BenchmarkEngines(b, func(b *testing.B, newDatabase testrig.Engine) {
 		for _, size := range []struct {
 			name string
 			fill func(*site)
 		}{{"awards", func(s *site) { s.fillAwards(1_001_600) }}, {"pools", func(s *site) { s.fillPools(100_000, 1) }}} {
-			b.Run(engine.name+"/"+size.name, func(b *testing.B) {
-				db := engine.make(b)()
+			b.Run(size.name, func(b *testing.B) {
+				db := newDatabase(b)()
 				size.fill(openSite(b, db))
 				for _, path := range []string{"books", "dashboard", "status", "campaigns/spring"} {
 					b.Run(strings.TrimSuffix(path, "s/spring"), func(b *testing.B) { openSite(b, db).measure(b, path) })
@@ -34,7 +31,7 @@ func BenchmarkLargeCampaign(b *testing.B) {
 				b.Run("twelve", func(b *testing.B) { viewBooksTogether(b, db) })
 			})
 		}
-	}
+	})
 }
 
 // BenchmarkManyCampaigns has 2,000 campaigns, half of them ended, on a MariaDB that is 5 ms away.

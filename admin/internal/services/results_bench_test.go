@@ -20,37 +20,32 @@ import (
 // BenchmarkResults has 100,000 places in 3,000 districts, and a million awards: coupons, one in five
 // redeemed at a store. "count" is what runs behind the page, and the others are what the page then costs.
 func BenchmarkResults(b *testing.B) {
-	for _, engine := range []struct {
-		name string
-		make func(testing.TB) testrig.Opener
-	}{{"sqlite", testrig.SQLite}, {"mysql", testrig.MySQL}} {
-		b.Run(engine.name, func(b *testing.B) {
-			all, campaign := wellVisited(b, engine.make(b)), results.Selection{Ref: springRef}
-			b.Run("count", func(b *testing.B) {
-				for b.Loop() {
-					if err := all.Results.ExportResults(b.Context(), ann, io.Discard, results.FileRequest{Selection: campaign}); err != nil {
-						b.Fatal(err)
-					}
+	testrig.BenchmarkEngines(b, func(b *testing.B, newDatabase testrig.Engine) {
+		all, campaign := wellVisited(b, newDatabase(b)), results.Selection{Ref: springRef}
+		b.Run("count", func(b *testing.B) {
+			for b.Loop() {
+				if err := all.Results.ExportResults(b.Context(), ann, io.Discard, results.FileRequest{Selection: campaign}); err != nil {
+					b.Fatal(err)
 				}
-			})
-			read := func(b *testing.B, query results.ResultQuery, matches int) {
-				if page, err := all.Results.Results(counting.For(b.Context(), &counting.Reader{Patience: time.Hour}), ann, query); err != nil || page.Matches != matches || page.Total.Redeemed != page.Total.RedeemedHere {
-					b.Fatalf("got %d rows with %+v: %v", page.Matches, page.Total, err)
-				}
-			}
-			read(b, results.ResultQuery{Selection: campaign}, 100_000)
-			for _, c := range []struct {
-				name, by, text, sort string
-				matches              int
-			}{{"sorted", "", "", "-redeemed", 100_000}, {"by name", "", "", "name", 100_000}, {"searched", "", "store 4242", "", 11}, {"districts", "district", "", "wins", 3000}} {
-				b.Run(c.name, func(b *testing.B) {
-					for b.Loop() {
-						read(b, results.ResultQuery{Selection: results.Selection{Ref: springRef, By: c.by, Text: c.text}, Sort: c.sort, Page: action.Page{Limit: 25}}, c.matches)
-					}
-				})
 			}
 		})
-	}
+		read := func(b *testing.B, query results.ResultQuery, matches int) {
+			if page, err := all.Results.Results(counting.For(b.Context(), &counting.Reader{Patience: time.Hour}), ann, query); err != nil || page.Matches != matches || page.Total.Redeemed != page.Total.RedeemedHere {
+				b.Fatalf("got %d rows with %+v: %v", page.Matches, page.Total, err)
+			}
+		}
+		read(b, results.ResultQuery{Selection: campaign}, 100_000)
+		for _, c := range []struct {
+			name, by, text, sort string
+			matches              int
+		}{{"sorted", "", "", "-redeemed", 100_000}, {"by name", "", "", "name", 100_000}, {"searched", "", "store 4242", "", 11}, {"districts", "district", "", "wins", 3000}} {
+			b.Run(c.name, func(b *testing.B) {
+				for b.Loop() {
+					read(b, results.ResultQuery{Selection: results.Selection{Ref: springRef, By: c.by, Text: c.text}, Sort: c.sort, Page: action.Page{Limit: 25}}, c.matches)
+				}
+			})
+		}
+	})
 }
 
 // wellVisited writes the rows directly, since a million draws would take minutes.

@@ -9,7 +9,7 @@ import (
 // schemaNames holds the names of the API's schemas that are not those of their
 // Go types. Generators name classes by them, so a released one never changes.
 var schemaNames = map[string]string{
-	// These types were renamed after a release.
+	// These keep their released names.
 	"campaigns.Difference":        "Change",
 	"campaigns.DraftConfirmation": "DraftApproval",
 	"codes.Report":                "CodeReport",
@@ -31,7 +31,6 @@ var schemaNames = map[string]string{
 	"sqldb.MemberState":       "DatabaseMember",
 	"store.Reading":           "FileSettings",
 	"support.Draw":            "DrawResult",
-	"table.Sample":            "EncodingSample",
 }
 
 // enums lists the API's kinds and statuses, each with the types and fields that hold it.
@@ -78,8 +77,14 @@ var enums = []rest.Enum{
 	enum("Datum",
 		"wgs84 gcj02 bd09",
 		"geo.Datum places.PointEdit.datum places.positionQuery.datum places.setExport.datum store.Reading.datum uploads.UploadSettings.datum"),
-	enum("UploadKind", "pois districts codes rain", "uploads.Upload.kind uploads.NewUpload.kind"),
+	enum("UploadKind", "pois districts codes rain", "uploads.Upload.kind"),
+	enum("UploadedFileKind", "pois districts codes", "uploads.NewUpload.kind"),
+	enum("ImportFormat", "csv xlsx json kml kmz gpx generated", "importer.ImportReport.format"),
+	enum("BadRowUnit", "line feature", "importer.BadRow.unit"),
 	enum("UploadStage", "checking refused ready importing cancelling done cancelled failed", "uploads.Upload.stage"),
+	enum("CoordinateOrder", "lat,lng lng,lat", "uploads.UploadSettings.order store.Reading.order"),
+	enum("TileDatum", "wgs84 gcj02", "maptiles.TileChoice.datum"),
+	enum("AreaKind", "poi district", "results.Selection.by status.Shortage.per simulation.RunOut.per"),
 	enum("TileSource", "default none openstreetmap custom", "maptiles.TileChoice.source"),
 
 	enum("CampaignState", "upcoming live between_rounds ended", "status.Dashboard.state"),

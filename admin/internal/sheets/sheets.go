@@ -20,8 +20,8 @@ var languages = sync.OnceValue(func() *web.Languages { return web.MustReadLangua
 
 // Form says how a file is written.
 type Form struct {
-	Format   string `query:"format" doc:"csv, which is the default, or xlsx."`
-	Language string `query:"language" doc:"en or zh: write for people, in the console's words, with names beside ids and, in xlsx, real dates. Without it, the columns are fixed and meant for programs."`
+	Format   string `query:"format" choices:"csv xlsx" doc:"csv, which is the default, or xlsx."`
+	Language string `query:"language" choices:"en zh" doc:"en or zh: write for people, in the console's words, with names beside ids and, in xlsx, real dates. Without it, the columns are fixed and meant for programs."`
 }
 
 // Check refuses an unknown language, and a format that is neither csv, xlsx nor one of the further ones.

@@ -15,10 +15,10 @@ import (
 // DashboardQuery names a campaign, and the period that its chart covers.
 type DashboardQuery struct {
 	action.Ref
-	Range string `query:"range" doc:"1h, which is the default, 6h, 24h, 7d or all. It ends now, or with the campaign."`
+	Range string `query:"range" choices:"1h 6h 24h 7d all" doc:"1h, which is the default, 6h, 24h, 7d or all. It ends now, or with the campaign."`
 }
 
-// Dashboard is how a campaign is going. Its totals are exact, and at most a second old.
+// Dashboard is how a campaign is going. Its totals are exact, and at most a second old, but a page may get earlier ones while they are counted.
 type Dashboard struct {
 	campaigns.CampaignSummary
 	AsOf     time.Time `json:"as_of"`
@@ -69,12 +69,12 @@ func (s *Service) Dashboard(ctx context.Context, actor action.Actor, in Dashboar
 	b.AsOf, b.Decimals = stock.AsOf.UTC(), campaign.Currency.Decimals
 	b.State, b.Until = stateAt(campaign, stock.AsOf)
 	b.Redeemed = stock.Redeemed
-	supplies := suppliesOf(stock)
-	for _, supply := range supplies {
-		b.addSupply(supply, stock)
+	tasksLeft := taskStocksOf(stock)
+	for _, left := range tasksLeft {
+		b.addTaskStock(left, stock)
 	}
 	if b.State == "live" && !b.Paused {
-		if b.Obstacle, err = s.obstacle(ctx, actor, stock, supplies, b.PausedTasks); err != nil {
+		if b.Obstacle, err = s.obstacle(ctx, actor, stock, tasksLeft, b.PausedTasks); err != nil {
 			return b, err
 		}
 	}
@@ -94,12 +94,12 @@ func (b *Dashboard) addPrize(p campaigns.PrizeStock) {
 	}
 }
 
-func (b *Dashboard) addSupply(supply supply, stock lottery.Stock) {
-	task := supply.task
+func (b *Dashboard) addTaskStock(left taskStock, stock lottery.Stock) {
+	task := left.task
 	if task.PerPOI {
-		b.Places = append(b.Places, PlaceCount{task.ID, task.Name, len(stock.Revision.Areas(task)), supply.soldOutAreas})
+		b.Places = append(b.Places, PlaceCount{task.ID, task.Name, len(stock.Revision.Areas(task)), left.soldOutAreas})
 	}
-	b.Shortages = append(b.Shortages, supply.shortages...)
+	b.Shortages = append(b.Shortages, left.shortages...)
 }
 
 func stateAt(campaign *config.Campaign, now time.Time) (state string, until time.Time) {

@@ -36,7 +36,7 @@ const (
 )
 
 // obstacle is for a campaign that is in a round, and not paused. What stops all draws comes before what stops some.
-func (s *Service) obstacle(ctx context.Context, actor action.Actor, stock lottery.Stock, supplies []supply, pausedTasks []string) (Obstacle, error) {
+func (s *Service) obstacle(ctx context.Context, actor action.Actor, stock lottery.Stock, tasksLeft []taskStock, pausedTasks []string) (Obstacle, error) {
 	forced, err := s.Overload(ctx, actor)
 	if err != nil {
 		return "", err
@@ -49,7 +49,7 @@ func (s *Service) obstacle(ctx context.Context, actor action.Actor, stock lotter
 	if ofServers != "" && ofServers != Overloaded {
 		return ofServers, nil
 	}
-	ofCampaign, err := s.campaignObstacle(ctx, actor, stock, supplies, pausedTasks)
+	ofCampaign, err := s.campaignObstacle(ctx, actor, stock, tasksLeft, pausedTasks)
 	return cmp.Or(ofCampaign, ofServers), err
 }
 
@@ -89,29 +89,29 @@ func serverObstacle(forced Overload, nodes []NodeStatus) Obstacle {
 }
 
 // campaignObstacle is none if players can win in any task. Otherwise it is that of the task nearest to being open.
-func (s *Service) campaignObstacle(ctx context.Context, actor action.Actor, stock lottery.Stock, supplies []supply, pausedTasks []string) (Obstacle, error) {
+func (s *Service) campaignObstacle(ctx context.Context, actor action.Actor, stock lottery.Stock, tasksLeft []taskStock, pausedTasks []string) (Obstacle, error) {
 	pauses, err := s.ledger.PausedPoints(ctx, stock.Revision.Campaign.ID)
 	if err != nil {
 		return "", err
 	}
 	// A task that only the operator's server draws keeps no campaign open to players.
-	if played := slices.DeleteFunc(slices.Clone(supplies), func(s supply) bool { return s.task.Claim == config.ClaimGrant }); len(played) > 0 {
-		supplies = played
+	if played := slices.DeleteFunc(slices.Clone(tasksLeft), func(s taskStock) bool { return s.task.Claim == config.ClaimGrant }); len(played) > 0 {
+		tasksLeft = played
 	}
 	met := map[Obstacle]bool{}
-	for _, supply := range supplies {
-		task := supply.task
+	for _, left := range tasksLeft {
+		task := left.task
 		switch _, open := stock.Revision.Campaign.OpenRound(task, stock.AsOf); {
 		case !open:
 			met[TasksClosed] = true
 		case slices.Contains(pausedTasks, task.ID):
 			met[TasksPaused] = true
-		case len(supply.stocked) == 0:
+		case len(left.stocked) == 0:
 			met[SoldOut] = true
 		case !task.Claim.HasPoints():
 			return "", nil
 		default:
-			if census, known, err := s.places.QuickCensus(ctx, actor, task.Set); !known || supply.hasLivePlace(stock.Revision, census, pauses) {
+			if census, known, err := s.places.QuickCensus(ctx, actor, task.Set); !known || left.hasLivePlace(stock.Revision, census, pauses) {
 				return "", err
 			}
 			met[NoPlaces] = true
@@ -127,7 +127,7 @@ func (s *Service) campaignObstacle(ctx context.Context, actor action.Actor, stoc
 
 // hasLivePlace reports whether any place with stock is in the task's set and districts, and not paused. It counts
 // places and reads none, so it errs towards yes.
-func (s supply) hasLivePlace(revision *config.Revision, census map[geo.DistrictChain]int64, pauses []lottery.Point) bool {
+func (s taskStock) hasLivePlace(revision *config.Revision, census map[geo.DistrictChain]int64, pauses []lottery.Point) bool {
 	var covered, stocked, paused, pausedWithStock int64
 	hasStock := func(area string) bool {
 		_, found := slices.BinarySearch(s.stocked, area)

@@ -62,7 +62,7 @@ func (s *Service) Coupon(ctx context.Context, actor action.Actor, in Code) (Coup
 	if err := lookUpCoupon.Check(actor); err != nil {
 		return Coupon{}, err
 	}
-	till, coupon, err := s.present(ctx, actor, in)
+	till, coupon, err := s.lookUpAtTill(ctx, actor, in)
 	if isTill := till.Merchant != "" || till.Store != ""; err == nil && isTill {
 		err = s.checkStore(ctx, coupon, till.Store)
 	}
@@ -103,7 +103,7 @@ func (s *Service) moveCoupon(ctx context.Context, actor action.Actor, in Redempt
 	if err := cmp.Or(what.Check(actor), action.CheckRemark("note", in.Note)); err != nil {
 		return Coupon{}, err
 	}
-	till, coupon, err := s.present(ctx, actor, Code{in.Code, in.Store})
+	till, coupon, err := s.lookUpAtTill(ctx, actor, Code{in.Code, in.Store})
 	if err != nil {
 		return Coupon{}, err
 	}
@@ -115,8 +115,8 @@ func (s *Service) moveCoupon(ctx context.Context, actor action.Actor, in Redempt
 	return s.describeCoupon(ctx, coupon), err
 }
 
-// present settles at which store the actor stands, and reads the coupon there.
-func (s *Service) present(ctx context.Context, actor action.Actor, in Code) (till lottery.Till, coupon lottery.Coupon, err error) {
+// lookUpAtTill works out at which store the actor stands, and reads the coupon there.
+func (s *Service) lookUpAtTill(ctx context.Context, actor action.Actor, in Code) (till lottery.Till, coupon lottery.Coupon, err error) {
 	till = lottery.Till{Code: in.Code, Actor: actor.Name, Merchant: actor.Merchant, Store: cmp.Or(actor.Store, in.Store)}
 	switch {
 	case in.Store == "" || in.Store == actor.Store:

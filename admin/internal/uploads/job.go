@@ -3,7 +3,9 @@ package uploads
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
+	"runtime/debug"
 	"strings"
 	"sync/atomic"
 
@@ -45,7 +47,12 @@ func (w *worker) startJob(ctx context.Context, u state) *job {
 	return j
 }
 
-func (j *job) run(ctx context.Context) error {
+func (j *job) run(ctx context.Context) (err error) {
+	defer func() { // no file may end the server, and net/http does not watch this goroutine
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("reading the file: %v\n%s", cause, debug.Stack())
+		}
+	}()
 	select {
 	case j.service.workers.jobs <- struct{}{}:
 		defer func() { <-j.service.workers.jobs }()

@@ -7,6 +7,7 @@ import (
 	"github.com/redrain/redrain/admin/internal/action"
 	"github.com/redrain/redrain/admin/internal/places"
 	"github.com/redrain/redrain/geo"
+	"github.com/redrain/redrain/internal/ident"
 )
 
 // UploadSettings say where a file goes and how to read it. Those left empty are detected from the file.
@@ -55,7 +56,7 @@ func (s UploadSettings) check(kind string) error {
 		return action.Invalid("kind", "admin:bad_kind", "must be pois, districts or codes")
 	case s.misplaced(kind) != "":
 		return action.Invalid(s.misplaced(kind), "admin:misplaced_setting", "is no setting of %s", kind)
-	case (kind == kindPOIs || kind == kindRain) && !action.IDPattern.MatchString(s.Set):
+	case (kind == kindPOIs || kind == kindRain) && !ident.Valid(s.Set):
 		return places.ErrBadSetName
 	case s.Order != "" && s.Order != "lat,lng" && s.Order != "lng,lat":
 		return action.Invalid("order", "admin:bad_order", "must be lat,lng or lng,lat")

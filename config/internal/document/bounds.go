@@ -108,7 +108,7 @@ func tooDeep(line int) *Problem {
 }
 
 func tooManyKeys(line int) *Problem {
-	return problemAt(line, "campaign:too_many_keys", "one map has more than %d keys; use a list", maxKeys)
+	return problemAt(line, "campaign:too_many_keys", "one map has more than %d keys; use fewer", maxKeys)
 }
 
 func keyTooLong(line int) *Problem {

@@ -76,7 +76,9 @@ func (s *server) withPlayer(next func(http.ResponseWriter, call) error) handler 
 				return errForwarded
 			}
 		}
-		if err := s.take(s.players, player.ID, "player"); err != nil {
+		if err := s.take(s.players, player.ID, "player"); err != nil && mayHaveDrawn { // a 429 would promise that the key is unused
+			return errOwnerSilent
+		} else if err != nil {
 			return err
 		}
 		ctx, cancel := context.WithTimeout(r.Context(), ledgerTimeout)

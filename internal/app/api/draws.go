@@ -4,13 +4,16 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 	"reflect"
 	"time"
 	"unicode/utf8"
 
+	"github.com/redrain/redrain/internal/app/token"
 	"github.com/redrain/redrain/internal/idempotency"
+	"github.com/redrain/redrain/internal/limit"
 	"github.com/redrain/redrain/lottery"
 )
 
@@ -65,6 +68,14 @@ func (s *server) draw(w http.ResponseWriter, c call) error {
 	return writeJSON(w, describeDraw(result))
 }
 
+// payableOpenID leaves out an openid that no transfer could reach, so that its player wins no such cash.
+func (s *server) payableOpenID(player token.Player) (openID, app string) {
+	if player.OpenID == "" || player.App != "" && !s.SignIn.CanPay(player.App) {
+		return "", ""
+	}
+	return player.OpenID, player.App
+}
+
 // drawWhenCaughtUp waits a moment if the generation is behind the ledger, so
 // that a draw right after an apply does not fail.
 func (s *server) drawWhenCaughtUp(c call, request lottery.Request) (lottery.Result, error) {
@@ -87,12 +98,10 @@ func (s *server) pause(ctx context.Context) error {
 		return lottery.ErrOverloaded
 	}
 	defer s.gates.catchingUp.Leave()
-	select {
-	case <-time.After(catchUpPause):
-		return nil
-	case <-ctx.Done():
+	if limit.Sleep(ctx, catchUpPause) != nil {
 		return lottery.ErrBehind
 	}
+	return nil
 }
 
 // locate fills in what the generation knows of a point. It refuses nothing,
@@ -189,14 +198,22 @@ func parseKey(field, text string) (string, error) {
 	return key, nil
 }
 
-// readBody names in the answer what is not among fields.
-func readBody[Body any](w http.ResponseWriter, r *http.Request, fields []string) (body Body, err error) {
-	text, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBodyBytes))
+func readAtMost(w http.ResponseWriter, r *http.Request, maxBytes int64) ([]byte, error) {
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBytes))
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return body, &problem{Status: http.StatusRequestEntityTooLarge, Code: "too_large", Detail: "the body holds at most 8 KiB"}
+		return nil, &problem{Status: http.StatusRequestEntityTooLarge, Code: "too_large", Detail: fmt.Sprintf("the body holds at most %d KiB", maxBytes>>10)}
 	}
 	if err != nil {
-		return body, invalid("body", "was cut short, or came too slowly")
+		return nil, invalid("body", "was cut short, or came too slowly")
+	}
+	return body, nil
+}
+
+// readBody names in the answer what is not among fields.
+func readBody[Body any](w http.ResponseWriter, r *http.Request, fields []string) (body Body, err error) {
+	text, err := readAtMost(w, r, maxBodyBytes)
+	if err != nil {
+		return body, err
 	}
 	if !utf8.Valid(text) { // encoding/json would quietly put U+FFFD into an id
 		return body, invalid("body", "is not UTF-8")

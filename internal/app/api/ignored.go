@@ -146,6 +146,9 @@ type ignoredLog struct {
 type ignoredAt struct{ route, name string }
 
 func (l *ignoredLog) note(logger *slog.Logger, now time.Time, route, header string) {
+	if !strings.HasPrefix(route, "/v1/") { // probes and scrapers add parameters of their own
+		return
+	}
 	for name := range strings.SplitSeq(header, ", ") {
 		if mistypedName.MatchString(name) && l.due(now, ignoredAt{route, name}) {
 			logger.Warn("a request had a parameter or a field that its route does not know, which was ignored", "route", route, "name", name)

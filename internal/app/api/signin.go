@@ -92,7 +92,11 @@ func (s *server) finishSignIn(w http.ResponseWriter, r *http.Request) error {
 			return "", err
 		}
 		signed, err := s.sign(player, p.Lifetime)
-		return s.pageAddress(campaign, "token="+signed+"&signin="+p.ID), err
+		if err != nil {
+			return "", err
+		}
+		p.Confirm(w, signed)
+		return s.pageAddress(campaign, "token="+signed+"&signin="+p.ID), nil
 	})
 }
 
@@ -109,6 +113,8 @@ func (s *server) redirect(w http.ResponseWriter, r *http.Request, pattern, campa
 		reason := signin.Unavailable
 		if failure, ok := errors.AsType[*signin.Failure](err); ok {
 			reason = failure.Reason
+		} else {
+			_ = s.problemOf(w, r, err) // it logs what is unexpected
 		}
 		s.Monitor.Route(pattern).Refused(string(reason))
 		address = s.pageAddress(campaign, "signin_error="+string(reason))
@@ -220,12 +226,4 @@ func (s *server) pageSignature(w http.ResponseWriter, r *http.Request) error {
 	}
 	w.Header().Set("Cache-Control", "no-store")
 	return writeJSON(w, map[string]*signin.PageSignature{"config": signature})
-}
-
-// payableOpenID leaves out an openid that no transfer could reach, so that its player wins no such cash.
-func (s *server) payableOpenID(player token.Player) (openID, app string) {
-	if player.OpenID == "" || player.App != "" && !s.SignIn.CanPay(player.App) {
-		return "", ""
-	}
-	return player.OpenID, player.App
 }

@@ -1,7 +1,6 @@
 package api
 
 import (
-	"errors"
 	"net/http"
 	"slices"
 	"strconv"
@@ -39,17 +38,12 @@ func (s *server) tile(format *tileFormat) handler {
 			plan := board.TilePlan(view.Places, campaign)
 			until = board.Until()
 			answer, err = s.tiles.get(tileKey{plan.Digest, address, format}, func() ([]byte, error) {
-				hits, clusters, err := view.Places.Tile(plan, address)
-				if err != nil {
-					return nil, err
-				}
+				hits, clusters := view.Places.Tile(plan, address)
 				return format.encode(tileContent{address, hits, clusters, view.Layout.Task})
 			})
 			return err
 		})
-		if errors.Is(err, poi.ErrNoTiles) {
-			return unavailable(err.Error())
-		} else if err != nil {
+		if err != nil {
 			return err
 		}
 		if header := w.Header(); !isPrivate(header) {

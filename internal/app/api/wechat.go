@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io"
 	"net/http"
 	"time"
 
@@ -55,12 +54,9 @@ func (s *server) weChatCallback(w http.ResponseWriter, r *http.Request) error {
 	if backend.WeChat == nil {
 		return notFound(noWeChat)
 	}
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxCallbackBytes))
-	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
-		return &problem{Status: http.StatusRequestEntityTooLarge, Code: "too_large", Detail: "the body is over 64 KiB"}
-	}
+	body, err := readAtMost(w, r, maxCallbackBytes)
 	if err != nil {
-		return invalid("body", "was cut short")
+		return err
 	}
 	ctx, cancel := context.WithTimeout(r.Context(), callbackTimeout)
 	defer cancel()

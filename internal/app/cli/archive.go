@@ -45,7 +45,7 @@ func (c *archiveCommand) Run(e *env, stores *node.Stores) error {
 		} else {
 			t.line("%s was archived already.", c.ID)
 		}
-		t.line("To bring it back: redrain unarchive %s%s", c.ID, e.storeFlag())
+		t.line("To bring it back: redrain unarchive %s%s", c.ID, e.dataFlag())
 	})
 }
 
@@ -77,7 +77,7 @@ func (c *unarchiveCommand) Run(e *env, stores *node.Stores) error {
 	}
 	return e.print(archiving{c.ID, outcome.Changed, false}, func(t *text) {
 		if outcome.Changed {
-			t.line("Brought %s back. It stays paused until: redrain resume %s%s", c.ID, c.ID, e.storeFlag())
+			t.line("Brought %s back. It stays paused until: redrain resume %s%s", c.ID, c.ID, e.dataFlag())
 		} else {
 			t.line("%s was not archived.", c.ID)
 		}

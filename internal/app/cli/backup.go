@@ -152,10 +152,10 @@ func (c *afterRestoreCommand) Run(e *env) error {
 
 // describeStandstill names the store in each command, which would otherwise succeed on the old store.
 func (e *env) describeStandstill(t *text, s lottery.Standstill) {
-	store := e.storeFlag()
+	store := e.dataFlag()
 	t.line("Every campaign is paused, and payouts are held. What was won, paid or redeemed since the backup is not in the ledger.")
 	if s.InDoubt > 0 {
-		t.line("A server will ask WeChat Pay about %s; `redrain payouts status` shows how many are left.", count(s.InDoubt, "order"))
+		t.line("A server will ask WeChat Pay about %s; `redrain payouts status%s` shows how many are left.", count(s.InDoubt, "order"), store)
 	}
 	if len(s.WithPosters) > 0 {
 		t.line("The posters of %s still work. A code that was renewed since the backup is the old one again: renew it, and print its poster anew.", strings.Join(s.WithPosters, ", "))
@@ -170,14 +170,14 @@ func (e *env) describeStandstill(t *text, s lottery.Standstill) {
 		}
 	}
 	if s.HeldBefore {
-		t.line("  # payouts were held already; `redrain payouts status` says why")
+		t.line("  # payouts were held already; `redrain payouts status%s` says why", store)
 	} else {
 		t.line("  redrain payouts release%s", store)
 	}
 }
 
-// storeFlag leaves out the database's address, which may hold a password.
-func (e *env) storeFlag() string {
+// dataFlag leaves out the database's address, which may hold a password.
+func (e *env) dataFlag() string {
 	switch {
 	case e.DB != "":
 		return " --db THE_SAME_URL"

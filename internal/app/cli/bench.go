@@ -15,6 +15,7 @@ import (
 	"github.com/redrain/redrain/geo"
 	"github.com/redrain/redrain/internal/app/bench"
 	"github.com/redrain/redrain/internal/app/node"
+	"github.com/redrain/redrain/internal/limit"
 )
 
 // countdown is the time that a person gets to cancel before real draws start.
@@ -95,10 +96,7 @@ func (c *benchCommand) announce(e *env, r *bench.Rehearsal) {
 	e.note("The ids of the made-up players start with %q.", r.Prefix)
 	if isTerminal(e.stderr) {
 		e.note("Starting in %s; Ctrl-C stops.", countdown)
-		select {
-		case <-time.After(countdown):
-		case <-e.ctx.Done():
-		}
+		_ = limit.Sleep(e.ctx, countdown) // the run sees an interruption
 	}
 }
 

@@ -66,7 +66,7 @@ type commands struct {
 	Export   struct {
 		Awards   exportAwardsCommand   `cmd:"" help:"Write a campaign's awards as CSV, XLSX or JSON."`
 		POIs     exportPOIsCommand     `cmd:"" name:"pois" help:"Write a set of POIs as CSV, XLSX or JSON."`
-		Posters  exportPostersCommand  `cmd:"" help:"Write the code and the link of each place of a task as CSV, XLSX or JSON."`
+		Posters  exportPostersCommand  `cmd:"" help:"Write a task's posters as HTML to print, or their codes and links as CSV, XLSX or JSON."`
 		Campaign exportCampaignCommand `cmd:"" help:"Write the published campaign as the YAML that apply takes."`
 	} `cmd:"" help:"Write data to standard output."`
 	Unarchive    unarchiveCommand    `cmd:"" help:"Bring an archived campaign back, still paused."`

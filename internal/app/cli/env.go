@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"os"
 	"os/user"
+	"path/filepath"
 	"time"
 
 	"github.com/redrain/redrain/admin"
@@ -128,16 +129,31 @@ func (e *env) openExisting() (*node.Stores, error) {
 }
 
 // openOrWarn is for commands that may be the first to use a store, but whose result is useless in the wrong one.
+// The first run in a wrong folder leaves a store there, so later runs warn too.
 func (e *env) openOrWarn() (*node.Stores, error) {
-	existed, err := e.hasData()
-	if err != nil {
-		return nil, err
-	}
 	stores, err := e.open()
-	if err == nil && !existed {
-		e.warn("there was no redrain data here, so this store is new; for that of a running server, name its --data or --db")
+	if err == nil && e.isUnused(stores) {
+		e.warn("this comes from " + e.storeName() + ", which has no campaign and has not been served; " +
+			"a server on other data will not accept it, so name your server's --data or --db")
 	}
 	return stores, err
+}
+
+// isUnused says no where it cannot tell, since the command's result is good with or without a warning.
+func (e *env) isUnused(stores *node.Stores) bool {
+	if published, err := stores.Ledger.Published(e.ctx); err != nil || len(published) > 0 {
+		return false
+	}
+	servers, err := stores.Ledger.Members(e.ctx)
+	return err == nil && len(servers) == 0
+}
+
+func (e *env) storeName() string {
+	if e.DB != "" {
+		return "the database of --db"
+	}
+	dir, _ := filepath.Abs(e.settings().DataDir) // it has just been opened
+	return "the store in " + dir
 }
 
 // withScratchStores runs on empty stores, which are deleted afterwards.

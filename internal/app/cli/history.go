@@ -20,10 +20,10 @@ func (c *historyCommand) Run(e *env, stores *node.Stores) error {
 	if err != nil {
 		return err
 	}
-	doubts := map[string]string{"error": " (this ended in an error, and may not have been done)", "unknown": " (this did not finish, and may not have been done)"}
+	caveats := map[string]string{"error": " (this ended in an error, and may not have been done)", "unknown": " (this did not finish, and may not have been done)"}
 	return e.print(timeline, func(t *text) {
 		for _, event := range timeline.Events {
-			t.line("%s  %s  %s%s", moment(event.At), event.By, event.Text, doubts[event.Outcome])
+			t.line("%s  %s  %s%s", moment(event.At), event.By, event.Text, caveats[event.Outcome])
 			for i := 0; c.Changes && i < len(event.Changes); i++ {
 				change := event.Changes[i]
 				t.line("    %s: %s -> %s", change.Path, cmp.Or(change.Before, "(none)"), cmp.Or(change.After, "(none)"))

@@ -13,7 +13,7 @@ import (
 type target struct {
 	Target string `arg:"" name:"id[/task]" help:"A campaign, or one of its tasks."`
 	// POI is a pointer, so that a script's empty variable does not pause the whole task.
-	POI *string `name:"poi" placeholder:"POI" help:"Only the task's place with this id."`
+	POI *string `name:"poi" env:"REDRAIN_PAUSE_POI" placeholder:"POI" help:"Only the task's place with this id."`
 }
 
 type pauseCommand struct{ target }

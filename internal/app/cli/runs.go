@@ -31,7 +31,7 @@ func (*payoutsWaitingCommand) Run(e *env) error {
 			if w.Held {
 				payable += " (on hold)"
 			}
-			t.line("%s\t%s\t%s blocked, %s erased, %s overdue", w.Campaign, payable, number(w.Blocked.Orders), number(w.Erased.Orders), number(w.Overdue.Orders))
+			t.line("%s\t%s\t%s blocked, %s overdue", w.Campaign, payable, number(w.Blocked.Orders), number(w.Overdue.Orders))
 		}
 	})
 }
@@ -93,7 +93,6 @@ func (c *payoutsStartCommand) describe(t *text, started admin.StartedRun) {
 		}
 	}
 	leftOut(left.Blocked, "Left out, of blocked players: %s.")
-	leftOut(left.Erased, "Left out, of erased players: %s.")
 	leftOut(left.Overdue, "Left out, past their time to collect: %s.")
 	leftOut(left.Payable, "Still waiting, for another run: %s.")
 	if run == nil {
@@ -222,7 +221,7 @@ func (c *importPaymentsCommand) Run(e *env) error {
 	}
 	e.warn(report.Warnings...)
 	return e.print(report, func(t *text) {
-		t.line("%s %s paid and %s failed; %s on record already, %s without a result.",
+		t.line("%s %s paid and %s failed; %s on record already or repeated, %s without a result.",
 			c.verb(), number(report.Paid), number(report.Failed), number(report.Unchanged), number(report.Open))
 		for _, total := range report.Totals {
 			currency := config.Currency{Code: total.Currency, Decimals: total.Decimals}

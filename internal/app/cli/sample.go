@@ -75,12 +75,15 @@ func (c *webhooksTestCommand) chosen() ([]lottery.Endpoint, error) {
 	if err != nil {
 		return nil, err
 	}
+	if c.WebhookURL == "" && len(file.Webhooks) > 0 {
+		c.WebhookSecret = "" // a receiver on the same machine may have it in the environment
+	}
 	endpoints, err := c.endpoints(file)
 	switch {
 	case err != nil:
 		return nil, err
 	case len(endpoints) == 0:
-		return nil, errors.New("no endpoint is given, and the database holds none; add the server's --webhook-url and --webhook-secret, or its --settings")
+		return nil, errors.New("no endpoint is given; add the server's --webhook-url and --webhook-secret, or its --settings")
 	case c.Endpoint == "":
 		return endpoints, nil
 	}

@@ -3,11 +3,9 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"path/filepath"
 	"time"
 
 	"github.com/redrain/redrain/config"
-	"github.com/redrain/redrain/internal/app/node"
 	"github.com/redrain/redrain/internal/app/signin"
 	"github.com/redrain/redrain/internal/app/token"
 )
@@ -73,31 +71,9 @@ func (e *env) appSecret() (string, error) {
 	if e.AppSecret != "" {
 		return e.AppSecret, nil
 	}
-	stores, err := e.open()
+	stores, err := e.openOrWarn()
 	if err != nil {
 		return "", err
 	}
-	// The first run in a wrong folder leaves a store there, so later runs must warn too.
-	if e.isUnused(stores) {
-		e.warn("this comes from " + e.storeName() + ", which has no campaign and has not been served; " +
-			"a server on other data will not accept it, so name your server's --data, --db or --app-secret")
-	}
 	return stores.AppSecret, nil
-}
-
-// isUnused says no where it cannot tell, since the secret is good with or without a warning.
-func (e *env) isUnused(stores *node.Stores) bool {
-	if published, err := stores.Ledger.Published(e.ctx); err != nil || len(published) > 0 {
-		return false
-	}
-	servers, err := stores.Ledger.Members(e.ctx)
-	return err == nil && len(servers) == 0
-}
-
-func (e *env) storeName() string {
-	if e.DB != "" {
-		return "the database of --db"
-	}
-	dir, _ := filepath.Abs(e.settings().DataDir) // it has just been opened
-	return "the store in " + dir
 }

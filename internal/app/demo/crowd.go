@@ -16,6 +16,7 @@ import (
 	"github.com/redrain/redrain/geo"
 	"github.com/redrain/redrain/internal/app/node"
 	"github.com/redrain/redrain/internal/app/token"
+	"github.com/redrain/redrain/internal/limit"
 )
 
 const (
@@ -84,10 +85,7 @@ func (c *Crowd) Run(ctx context.Context, logger *slog.Logger) {
 		if visits >= rushVisits {
 			pause = time.Duration(2 * c.random.Float64() * float64(visitPause))
 		}
-		select {
-		case <-ctx.Done():
-		case <-time.After(pause):
-		}
+		_ = limit.Sleep(ctx, pause) // the loop sees an end of ctx
 	}
 }
 

@@ -3,10 +3,12 @@
 package demo
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"embed"
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -18,7 +20,6 @@ import (
 	"github.com/redrain/redrain/internal/app/play"
 	"github.com/redrain/redrain/internal/app/token"
 	"github.com/redrain/redrain/internal/web"
-	"github.com/redrain/redrain/poi"
 )
 
 const days = 7
@@ -42,7 +43,7 @@ func Install(ctx context.Context, n *node.Node, o Options) (Tour, error) {
 	if err != nil {
 		return Tour{}, err
 	}
-	if err := checkUnused(ctx, stores.Places, language); err != nil {
+	if err := checkUnused(ctx, stores, language); err != nil {
 		return Tour{}, err
 	}
 	land := newIsland(language)
@@ -75,7 +76,7 @@ func Install(ctx context.Context, n *node.Node, o Options) (Tour, error) {
 	}
 	start := land.capital.central()
 	tour.addSteps(player, start)
-	n.HostDemo(play.Demo{Start: geo.Move(start.point, -30, 30), Campaign: festivalID, Guest: newPlayer, Tile: land.tile})
+	n.HostDemo(play.Demo{Start: geo.Move(start.point, -30, 30), Campaign: festivalID, NewPlayer: newPlayer, Tile: land.tile})
 	return tour, n.Refresh(ctx)
 }
 
@@ -95,24 +96,24 @@ func consoleKey(ctx context.Context, desk *admin.Desk) (string, error) {
 	return desk.LinkKey(ctx, host(), admin.Ref{ID: name})
 }
 
-// checkUnused keeps the demo out of an operator's database, where its districts
-// would take over real points and its cash would be owed.
-func checkUnused(ctx context.Context, places *poi.Store, language *web.Language) error {
-	ids, err := places.DistrictIDs(ctx)
-	if err != nil {
-		return err
-	}
-	sets, err := places.Sets(ctx)
-	if err != nil {
+// checkUnused keeps the demo out of an operator's database, where its districts would take
+// over real points, its cash would be owed, and anyone could get a token for real campaigns.
+func checkUnused(ctx context.Context, stores *node.Stores, language *web.Language) error {
+	ids, districtsErr := stores.Places.DistrictIDs(ctx)
+	sets, setsErr := stores.Places.Sets(ctx)
+	published, err := stores.Ledger.Published(ctx)
+	if err := cmp.Or(districtsErr, setsErr, err); err != nil {
 		return err
 	}
 	for _, set := range sets {
 		ids = append(ids, set.ID)
 	}
-	for _, id := range ids {
-		if !strings.HasPrefix(id, "demo-") {
-			return errors.New(language.T("the database is in use (it holds %q), and the demo would add to it; run the demo without --data and --db, and without REDRAIN_DATA and REDRAIN_DB", id))
-		}
+	foreign := slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return strings.HasPrefix(id, "demo-") })
+	if len(ids) == 0 { // an earlier demo would have left places, and a campaign needs none
+		foreign = slices.Sorted(maps.Keys(published))
+	}
+	if len(foreign) > 0 {
+		return errors.New(language.T("the database is in use (it holds %q), and the demo would add to it; run the demo without --data and --db, and without REDRAIN_DATA and REDRAIN_DB", foreign[0]))
 	}
 	return nil
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/redrain/redrain/collector"
 	"github.com/redrain/redrain/internal/app/api"
 	"github.com/redrain/redrain/internal/app/token"
+	"github.com/redrain/redrain/internal/limit"
 	"github.com/redrain/redrain/internal/sqldb"
 	"github.com/redrain/redrain/lottery"
 )
@@ -56,7 +57,7 @@ func (n *Node) openStores(ctx context.Context) (err error) {
 		return errors.Join(err, stores.Close())
 	}
 	stores.ledgerDB.LogMembers(n.settings.Logger)
-	warnings, _ := stores.ledgerDB.Doubts(ctx) // it fails on an engine that has other settings for durability
+	warnings, _ := stores.ledgerDB.DurabilityWarnings(ctx) // it fails on an engine that has other settings for durability
 	for _, warning := range warnings {
 		n.settings.Logger.Warn("a power cut at the database could lose wins that players were told of", "because", warning)
 	}
@@ -93,7 +94,7 @@ func (n *Node) keepConnecting(ctx context.Context) error {
 		if !warned {
 			n.settings.Logger.Warn("cannot open the stores; serving the last generation and trying again", "error", err)
 		}
-		sleep(ctx, reconnectInterval)
+		_ = limit.Sleep(ctx, reconnectInterval) // the loop sees an end of ctx
 	}
 	return nil
 }

@@ -88,7 +88,7 @@ func (n *Node) afterDrainDelay(ctx context.Context) (context.Context, context.Ca
 		n.draining.Store(true)
 		if delay := n.settings.DrainDelay; delay > 0 {
 			n.settings.Logger.Info("draining; a second signal ends the process at once", "delay", delay)
-			sleep(running, delay)
+			_ = limit.Sleep(running, delay) // a failure of the server ends the wait
 		}
 	})
 	return running, func() { unwatch(); stop() }

@@ -1,6 +1,7 @@
 package node_test
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -171,6 +172,36 @@ func TestAnUpgradeOfFilesIsKilledAtEveryStatement(t *testing.T) {
 			t.Logf("%s passes through %d states", name, len(images))
 		}
 	})
+}
+
+// A backup that is taken after a killed upgrade has a format between two releases, and must fit either engine.
+func TestEveryFormatHasTheSameColumnsOnBothEngines(t *testing.T) {
+	t.Parallel()
+	sqlite, err := sqldb.OpenSQLite(t.Context(), filepath.Join(t.TempDir(), "all.db"))
+	apptest.Must(t, err)
+	defer sqlite.Close()
+	mysql := testrig.MySQL(t)()
+	columnsAt := func(db *sqldb.DB, schema sqldb.Schema, format int64) map[string][]string {
+		apptest.Must(t, db.MigrateTo(t.Context(), schema, format))
+		present, err := db.Inspect(t.Context(), db, schema)
+		apptest.Must(t, err)
+		columns := map[string][]string{}
+		for _, table := range present.Kept {
+			rows, err := db.Query("SELECT * FROM " + table)
+			apptest.Must(t, err)
+			columns[table], err = rows.Columns()
+			apptest.Must(t, errors.Join(err, rows.Err(), rows.Close()))
+			slices.Sort(columns[table])
+		}
+		return columns
+	}
+	for _, schema := range slices.Concat(configSchemas, ledgerSchemas) {
+		for format := int64(1); format <= schema.Newest(); format++ {
+			if diff := cmp.Diff(columnsAt(sqlite, schema, format), columnsAt(mysql, schema, format)); diff != "" {
+				t.Errorf("format %d of the %s tables differs (-SQLite +MySQL):\n%s", format, schema.Owner, diff)
+			}
+		}
+	}
 }
 
 func TestNothingIsMigratedUnderANodeOfTheFirstRelease(t *testing.T) {

@@ -13,17 +13,17 @@ const maxZoom = 20
 
 // Demo is a made-up country in which anyone may play.
 type Demo struct {
-	// Start is where a guest stands at first.
+	// Start is where a player stands at first.
 	Start geo.Point
 	// Campaign is the one that /play shows unless its address names another.
 	Campaign string
-	// Guest returns the token of a new player, who may win cash as a real guest may not.
-	Guest func() (string, error)
+	// NewPlayer returns the token of a new player, who is no guest and so may win cash.
+	NewPlayer func() (string, error)
 	// Tile draws the map as SVG.
 	Tile func(zoom, column, row int) []byte
 }
 
-// HostDemo makes the page hand out guests' tokens, and lets them walk by clicking.
+// HostDemo makes the page give anyone a full player's token, and lets players walk by clicking.
 func (s *Site) HostDemo(demo Demo) { s.demo.Store(&demo) }
 
 func (s *Site) inDemo(next func(http.ResponseWriter, *http.Request, *Demo)) http.HandlerFunc {
@@ -38,8 +38,8 @@ func (s *Site) inDemo(next func(http.ResponseWriter, *http.Request, *Demo)) http
 	}
 }
 
-func (s *Site) guest(w http.ResponseWriter, _ *http.Request, demo *Demo) {
-	token, err := demo.Guest()
+func (s *Site) newPlayer(w http.ResponseWriter, _ *http.Request, demo *Demo) {
+	token, err := demo.NewPlayer()
 	var body []byte
 	if err == nil {
 		body, err = json.Marshal(map[string]string{"token": token})

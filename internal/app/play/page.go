@@ -123,9 +123,18 @@ func (s *Site) originsOf(campaigns []*config.Campaign) []string {
 	return known.origins
 }
 
+// imageOrigins gives only the scheme for a host that a policy cannot name, such as
+// bücher.example, and for a campaign with an audience, whose partners are not public.
 func imageOrigins(campaigns ...*config.Campaign) (origins []string) {
-	add := func(link string) { origins = append(origins, web.Tiles{URL: link}.Origins()...) }
 	for _, campaign := range campaigns {
+		isPublic := len(campaign.Audience) == 0 && !slices.ContainsFunc(campaign.Tasks, func(task config.Task) bool { return len(task.Audience) > 0 })
+		add := func(link string) {
+			if origin, ok := web.OriginOf(link); ok && isPublic {
+				origins = append(origins, origin)
+			} else if address, err := url.Parse(link); err == nil && address.IsAbs() {
+				origins = append(origins, address.Scheme+":") // config lets in only http and https
+			}
+		}
 		add(campaign.Page.Logo)
 		add(campaign.Page.Picture)
 		for _, merchant := range campaign.Merchants {

@@ -65,7 +65,7 @@ func New(options Options) (*Site, error) {
 	routes.HandleFunc("GET /play/{$}", s.page)
 	routes.Handle("GET /play/static/{file}", web.Static(files))
 	routes.HandleFunc("GET /play/static/{version}/{file}", s.assets.serve)
-	routes.HandleFunc("POST /play/demo/guest", s.inDemo(s.guest))
+	routes.HandleFunc("POST /play/demo/guest", s.inDemo(s.newPlayer))
 	routes.HandleFunc("GET /play/demo/tiles/{z}/{x}/{y}", s.inDemo(tile))
 	s.routes = gzhttp.GzipHandler(routes)
 	return s, nil

@@ -167,3 +167,18 @@ func TestALinkPreviewShowsOnlyWhatAnyoneMaySee(t *testing.T) {
 		}
 	}
 }
+
+func TestThePolicyLetsInEveryPictureAndNamesOnlyPublicHosts(t *testing.T) {
+	t.Parallel()
+	for settings, want := range map[string]string{
+		"page: {logo: https://partner.example/a.png}":                    "https://partner.example",
+		"page: {logo: https://bücher.example/a.png}":                     "https:",
+		"page: {logo: https://partner.example/a.png}\naudience: [staff]": "https:",
+	} {
+		n := apptest.Start(t, node.Settings{}).OpenTown("name: 春节", "name: Spring\n"+settings)
+		policy := ask(t, "GET", n.URL+"/play").Header.Get("Content-Security-Policy")
+		if got := matches(t, `img-src[^;]* (https:[^ ;]*)`, policy); got[0] != want || want == "https:" && strings.Contains(policy, "partner") {
+			t.Errorf("with %s the policy is %s", settings, policy)
+		}
+	}
+}

@@ -72,9 +72,9 @@ func (p *Provider) Begin(w http.ResponseWriter, r *http.Request, campaign string
 	}
 	open := slices.DeleteFunc(r.Cookies(), func(c *http.Cookie) bool { return !strings.HasPrefix(c.Name, cookiePrefix) })
 	if len(open) >= maxAttempts {
-		p.setCookie(w, open[0].Name, "", -1) // browsers send the oldest first
+		http.SetCookie(w, p.cookie(open[0].Name, "", -1)) // browsers send the oldest first
 	}
-	p.setCookie(w, cookiePrefix+a.id(), a.secret, int(attemptLifetime.Seconds()))
+	http.SetCookie(w, p.cookie(cookiePrefix+a.id(), a.secret, int(attemptLifetime.Seconds())))
 	return address, nil
 }
 
@@ -86,19 +86,28 @@ func (p *Provider) Finish(w http.ResponseWriter, r *http.Request) (token.Player,
 	if err != nil || (attempt{p.ID, campaign, cookie.Value}).id() != id {
 		return token.Player{}, p.report(r.Context(), fail(Expired, "the browser has no cookie for this state: it is old or used, or the sign-in began at another address than --public-url"))
 	}
-	p.setCookie(w, cookie.Name, "", -1)
+	http.SetCookie(w, p.cookie(cookie.Name, "", -1))
 	player, err := p.identify(r.Context(), answer, attempt{p.ID, campaign, cookie.Value})
 	return player, p.report(r.Context(), err)
+}
+
+// Confirm lets the players' page tell this browser's own token from one in a stranger's link. It
+// sets a short-lived cookie, which the page's script reads, with the end of the token's signature.
+func (p *Provider) Confirm(w http.ResponseWriter, signed string) {
+	const seconds, endBytes = 300, 16
+	cookie := p.cookie("redrain_signed_in", signed[len(signed)-endBytes:], seconds)
+	cookie.Path, cookie.HttpOnly = p.options.PublicURL.Path()+"/play", false
+	http.SetCookie(w, cookie)
 }
 
 func (p *Provider) path() string        { return "/v1/signin/" + p.ID }
 func (p *Provider) callbackURL() string { return p.options.PublicURL.Link(p.path() + "/callback") }
 
-// setCookie uses Lax, since the provider's redirect comes from another site.
-func (p *Provider) setCookie(w http.ResponseWriter, name, value string, seconds int) {
+// cookie uses Lax, since the provider's redirect comes from another site.
+func (p *Provider) cookie(name, value string, seconds int) *http.Cookie {
 	public := p.options.PublicURL
-	http.SetCookie(w, &http.Cookie{
+	return &http.Cookie{
 		Name: name, Value: value, MaxAge: seconds, Path: public.Path() + p.path(),
 		HttpOnly: true, Secure: strings.HasPrefix(string(public), "https:"), SameSite: http.SameSiteLaxMode,
-	})
+	}
 }

@@ -248,7 +248,7 @@ func TestOnlyACampaignWithGuestsIsWarnedOfThem(t *testing.T) {
 	o := newOrganiser(t, apptest.Start(t, node.Settings{}))
 	for keys, want := range map[string]string{
 		"":                                  "",
-		"guests: true, audience: [member],": "",
+		"guests: true, audience: [member],": "no guest can play",
 		"guests: true,":                     `quotas for each player are weak.*guests cannot draw task \\"cash`,
 	} {
 		review := o.api.Post("/admin/api/campaigns", fmt.Sprintf(`{"dry_run":true,"file":%q}`, apptest.Edit(nextMonth, "name: May,", "name: May, "+keys)))

@@ -1,6 +1,7 @@
 package apptest
 
 import (
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/getkin/kin-openapi/openapi3"
 
+	"github.com/redrain/redrain/admin"
 	"github.com/redrain/redrain/internal/app/node"
 )
 
@@ -68,13 +70,17 @@ func valuesInTheCode(t *testing.T) (client, admin map[string][]string) {
 		"Payout":         typed("config/*.go", "Payout"),
 		"PrizeKind":      typed("config/*.go", "Kind"),
 		"ProviderKind":   except(typed("internal/app/signin/*.go", "Kind"), "wechat-mini-program"), // no browser can use it
-		"ProblemCode": slices.Concat(in(api, `Code: +"\w+"`),
+		"ProblemCode": slices.Concat(in(api, `Code: +"\w+"`), []string{"in_progress"}, // which is reserved
 			except(refusals, "already_paid", "already_redeemed", "not_redeemable", "not_redeemed", "wrong_store", "edit_refused")), // only operators meet these
 	}
 	admin = map[string][]string{
 		"ApprovalKind":        prefixed(services+"campaigns/requests.go", "Kind"),
 		"ApprovalStatus":      typed(services+"campaigns/*.go", "RequestStatus"),
+		"AreaKind":            prefixed(services+"results/*.go", "By"),
+		"CoordinateOrder":     {"lat,lng", "lng,lat"},
+		"TileDatum":           except(datums, "bd09"),
 		"AuditOutcome":        prefixed(services+"audit/*.go", "outcome"),
+		"BadRowUnit":          in("poi/internal/poifile/reader.go", `return "(feature|line)"`),
 		"BillFlag":            typed(tables, "BillFlag"),
 		"BillState":           typed(tables, "BillState"),
 		"CampaignEventKind":   in(services+"history/timeline.go", `\b(kind :?= |f\.classify\(.*\), )"\w+"|: "[a-z]+",`),
@@ -99,11 +105,13 @@ func valuesInTheCode(t *testing.T) (client, admin map[string][]string) {
 		"Role":                typed(services+"action/*.go", "Role"),
 		"RunOrderStatus":      in("lottery/internal/orders/runlists.go", `"\w+": &run\.`),
 		"Severity":            typed(services+"status/*.go", "Severity"),
-		"ShortageCause":       group(services+"status/supply.go", "OutOfStock"),
+		"ShortageCause":       group(services+"status/stock.go", "OutOfStock"),
 		"TileSource":          group(services+"maptiles/maptiles.go", "Default"),
 		"UploadKind":          prefixed(services+"uploads/*.go", "kind"),
 		"UploadStage":         prefixed(services+"uploads/*.go", "stage"),
+		"UploadedFileKind":    except(prefixed(services+"uploads/*.go", "kind"), "rain"), // which has no file
 		"Via":                 typed(services+"action/*.go", "Via"),
+		"ImportFormat":        slices.Concat(in("internal/table/*.go", `\.Format[^=\n]* = [^"\n]*"\w+"|case "kml".*`), in("poi/internal/importer/*.go", `Format: "\w+"`)),
 		"OrderStage": slices.Concat(in(services+"support/progress.go", `return "\w+"\n`), typed(tables, "BillFlag"),
 			except(client["AwardStatus"], "won", "paying", "expired"),
 			[]string{"cash_expired", "coupon_expired", "awaits_manual", "awaits_webhook"}), // stageOf joins these from two words
@@ -138,7 +146,7 @@ func TestEnumsListWhatTheCodeHas(t *testing.T) {
 
 func TestEveryKindAndStatusListsItsValues(t *testing.T) {
 	t.Parallel()
-	choices := []string{"kind", "status", "state", "stage", "type", "result", "outcome", "cause", "severity", "payout", "role"}
+	choices := []string{"kind", "status", "state", "stage", "type", "result", "outcome", "cause", "severity", "payout", "role", "format", "unit", "per", "datum"}
 	client, admin := descriptionsOf(Start(t, node.Settings{}))
 	for _, spec := range []*openapi3.T{client, admin} {
 		for name, schema := range spec.Components.Schemas {
@@ -172,4 +180,33 @@ func descriptionsOf(n *Node) (client, admin *openapi3.T) {
 	ofAdmin, err := n.adminDescription()
 	Must(n.t, err)
 	return ofClient.spec, ofAdmin.spec
+}
+
+func TestAParametersChoicesAreThoseThatItsRouteTakes(t *testing.T) {
+	t.Parallel()
+	n := Start(t, node.Settings{}).OpenTown()
+	_, spec := descriptionsOf(n)
+	owner, checked := n.Admin(admin.Grant{Name: "own", Role: admin.Owner}), 0
+	for path, item := range spec.Paths.Map() {
+		if item.Get == nil {
+			continue
+		}
+		address := "/admin/api" + strings.NewReplacer("sets/{id}", "sets/shops", "{id}", "spring", "{task}", "rain").Replace(strings.TrimPrefix(path, "/admin/api"))
+		for _, parameter := range item.Get.Parameters {
+			name, schema := parameter.Value.Name, parameter.Value.Schema
+			if schema.Ref != "" || schema.Value.Enum == nil {
+				continue
+			}
+			refuses := func(value any) bool {
+				answer := owner.Get(fmt.Sprintf("%s?%s=%s", address, name, value))
+				return answer.Status == 400 && strings.Contains(answer.Body, name+" must")
+			}
+			if checked++; slices.ContainsFunc(schema.Value.Enum, refuses) || !refuses("other") {
+				t.Errorf("%s does not take just %v as its %s", path, schema.Value.Enum, name)
+			}
+		}
+	}
+	if checked == 0 {
+		t.Error("no parameter lists its choices")
+	}
 }

@@ -27,22 +27,30 @@ func TestAnEncodingIsChosenByItsSample(t *testing.T) {
 	b.Open(n.SignInLink(admin.Grant{Name: "mei", Role: admin.Owner}))
 	b.Open(n.URL + "/admin/places/upload?set=seoul")
 	sendFile(t, b, "seoul.csv", savedAs(t, korean.EUCKR, "id,name,lat,lng\n1,강남점,37.50,127.00\n2,명동점,37.51,127.01\n3,서울역,north,127\n"))
-	b.See("#problem", `guessed as GB18030. Check that these words look right: "碍巢痢"`)
+	b.See("#problem", `read as GB18030. Check that these words look right: "碍巢痢"`)
 	b.See(`#encodings [value="euc-kr"]`, "강남점 · 명동점")
 	b.Survey("encodings-refused")
 	b.Click("#skip_invalid")
 	b.Follow("#recheck")
 	awaitUpload(b)
-	b.See(".warnings", "guessed as GB18030")
+	b.See(".warnings", "read as GB18030")
 	b.Follow(`#encodings [value="euc-kr"]`)
 	awaitUpload(b)
 	b.See("#encodings [aria-current]", "Korean")
 	b.See("td.long:not(.mono)", "north") // the other settings have stayed
-	b.Until(`!document.querySelector("main").textContent.includes("guessed")`)
+	b.Until(`!document.querySelector("main").textContent.includes("not Unicode")`)
 	b.Survey("encodings-chosen")
 	confirmUpload(b)
 	b.Follow("#next .primary")
 	b.See("#found", "강남점")
+
+	// The set remembers its encoding, but not for a file in Unicode.
+	const next = "id,name,lat,lng\n1,역삼점,37.50,127.00\n"
+	for _, file := range []string{savedAs(t, korean.EUCKR, next), next} {
+		b.Open(n.URL + "/admin/places/upload?set=seoul")
+		sendFile(t, b, "next.csv", file)
+		b.Until(`document.querySelector("#confirm") && /역삼점/.test(document.querySelector("main table").textContent) && !/not Unicode|looks like UTF-8/.test(document.body.textContent)`)
+	}
 
 	// The results of payments are kept in the page, and not by the node.
 	n.OpenTown("prizes:", "currency: CNY\nprizes:\n  - {id: cash, name: Cash, kind: cash, min: 8.80, max: 8.80}",

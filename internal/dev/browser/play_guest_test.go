@@ -240,6 +240,16 @@ func TestALinkDisplacesNobodyUnasked(t *testing.T) {
 	}
 }
 
+func TestAStrangersLinkDoesNotPassForASignIn(t *testing.T) {
+	t.Parallel()
+	n, b := apptest.Start(t, node.Settings{}), startPhone(t)
+	openRally(t, n)
+	b.Open(strings.Replace(annsLink(n), "spring", "rally", 1) + "&signin=wechat")
+	if player, kept := b.player(), b.Text(`localStorage.account ?? ""`); player != "ann" || kept != "" {
+		t.Errorf("the tab plays as %s, and the browser keeps the account %q", player, kept)
+	}
+}
+
 func TestACodeCanBeTypedOnAPinyinKeyboard(t *testing.T) {
 	t.Parallel()
 	n, b := apptest.Start(t, node.Settings{}), startPhone(t)

@@ -3,6 +3,7 @@ package campaigns
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	mathrand "math/rand/v2"
 	"slices"
 
@@ -20,17 +21,25 @@ import (
 // SetPointPaused stops a task at one POI, or lets it go on there. As with Pause,
 // no later draw gets through on any node, and no edit lifts the pause.
 func (s *Service) SetPointPaused(ctx context.Context, point tables.PointKey, paused bool) (changed bool, err error) {
-	err = s.changePoint(ctx, point, func(task *config.Task, setting *tables.PointSetting) error {
-		switch changed = paused != (setting.PausedAt != 0); {
-		case paused && !task.Claim.HasPoints():
-			return rules.RefuseWith(rules.Invalid, message.New("ledger:no_points", "task %q has no places; pause the whole task", task.ID))
-		case !paused:
+	task, err := s.currentTask(ctx, point.Campaign, point.Task)
+	// A pause outlasts its task, and can still be lifted.
+	missing, _ := errors.AsType[*rules.Refusal](err)
+	if err != nil && (paused || missing == nil) {
+		return false, err
+	}
+	if paused && !task.Claim.HasPoints() {
+		return false, rules.RefuseWith(rules.Invalid, message.New("ledger:no_points", "task %q has no places; pause the whole task", task.ID))
+	}
+	err = s.changePoint(ctx, point, func(setting *tables.PointSetting) {
+		if changed = paused != (setting.PausedAt != 0); !paused {
 			setting.PausedAt = 0
-		case changed:
+		} else if changed {
 			setting.PausedAt = rules.MillisOf(s.now())
 		}
-		return nil
 	})
+	if err == nil && !changed && missing != nil {
+		return false, missing
+	}
 	return changed, err
 }
 
@@ -41,11 +50,7 @@ func (s *Service) PausedPoints(ctx context.Context, campaign string) ([]tables.P
 
 // PointCodes returns what gives the present code of each of a task's POIs.
 func (s *Service) PointCodes(ctx context.Context, campaign, task string) (code func(poi string) string, err error) {
-	found, err := s.currentTask(ctx, campaign, task)
-	if err != nil {
-		return nil, err
-	}
-	if err := checkTakesCodes(found); err != nil {
+	if err := s.checkTakesCodes(ctx, campaign, task); err != nil {
 		return nil, err
 	}
 	err = s.db.Read(ctx, func(tx *sqldb.Tx) error {
@@ -58,37 +63,33 @@ func (s *Service) PointCodes(ctx context.Context, campaign, task string) (code f
 
 // RenewPointCode gives a point another code. The old one is wrong for every later draw.
 func (s *Service) RenewPointCode(ctx context.Context, point tables.PointKey) error {
-	return s.changePoint(ctx, point, func(task *config.Task, setting *tables.PointSetting) error {
-		// A random step keeps a restored backup from giving a leaked code out again.
-		setting.Renewals += 1 + mathrand.Int64N(1<<32)
-		return checkTakesCodes(task)
-	})
+	if err := s.checkTakesCodes(ctx, point.Campaign, point.Task); err != nil {
+		return err
+	}
+	// A random step keeps a restored backup from giving a leaked code out again.
+	return s.changePoint(ctx, point, func(setting *tables.PointSetting) { setting.Renewals += 1 + mathrand.Int64N(1<<32) })
 }
 
-func checkTakesCodes(task *config.Task) error {
-	if !task.Claim.NeedsCode() {
+func (s *Service) checkTakesCodes(ctx context.Context, campaign, id string) error {
+	task, err := s.currentTask(ctx, campaign, id)
+	if err == nil && !task.Claim.NeedsCode() {
 		return rules.RefuseWith(rules.Invalid, message.New("ledger:no_codes", "task %q takes no codes; give it claim: scan, and apply the campaign first", task.ID))
 	}
-	return nil
+	return err
 }
 
-func (s *Service) changePoint(ctx context.Context, point tables.PointKey, change func(*config.Task, *tables.PointSetting) error) error {
+// changePoint needs no lock on the task, since settings outlast edits, as pauses do.
+func (s *Service) changePoint(ctx context.Context, point tables.PointKey, change func(*tables.PointSetting)) error {
 	if !ids.Valid(point.POI) {
 		return rules.RefuseWith(rules.Invalid, message.New("ledger:bad_poi", "a POI's id is text of 1 to 128 bytes"))
 	}
-	task, err := s.currentTask(ctx, point.Campaign, point.Task) // settings outlast edits, as pauses do
-	if err != nil {
-		return err
-	}
 	return tables.WithConfigLock(ctx, s.db, func(tx *sqldb.Tx) error {
 		setting, _, err := tables.First(tables.PointSettings.Find(ctx, tx, tables.PointSetting{PointKey: point}))
-		if setting.PointKey = point; err == nil {
-			err = change(task, &setting)
-		}
-		switch {
-		case err != nil:
+		if err != nil {
 			return err
-		case setting == tables.PointSetting{PointKey: point}:
+		}
+		setting.PointKey = point
+		if change(&setting); setting == (tables.PointSetting{PointKey: point}) {
 			return tables.PointSettings.Delete(ctx, tx, setting)
 		}
 		return tables.PointSettings.Upsert(ctx, tx, setting)

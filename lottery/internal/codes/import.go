@@ -133,7 +133,7 @@ func checkTakesCodes(ctx context.Context, tx *sqldb.Tx, options Options) error {
 func (s *Service) addCodes(ctx context.Context, options Options, entries []Entry, report *Report) error {
 	var counter tables.PrizeCounter
 	var owners map[string]tables.PrizeKey
-	err := s.db.Brisk().Write(ctx, func(tx *sqldb.Tx) (err error) {
+	err := s.db.ForShortWrites().Write(ctx, func(tx *sqldb.Tx) (err error) {
 		var rows []tables.Code
 		key := tables.PrizeKey{Campaign: options.Campaign, Prize: options.Prize}
 		counter, err = tables.Update(ctx, tx, tables.PrizeCounters, tables.PrizeCounter{PrizeKey: key}, func(counter *tables.PrizeCounter) (err error) {

@@ -23,21 +23,21 @@ const (
 // attempt is what a batch starts from.
 type attempt struct {
 	calls []*call
-	// stripe is the row of the config lock that no other batch uses.
+	// stripe is the batch's row of the config lock. Sharing one with another node only costs waiting.
 	stripe int
 	known  quarantine
-	holds  holds
+	locks  rowLocks
 }
 
-// holds are the rows that an attempt locks as it reads them, and so keeps for one round trip.
+// rowLocks are the rows that an attempt locks as it reads them, and so keeps for one round trip.
 // A first attempt has none. A later one has what the one before it wanted to change, so that it need not lose again.
-type holds struct {
+type rowLocks struct {
 	prizes  []tables.PrizeKey
 	players []string
 	pools   []tables.PoolKey
 }
 
-func (h holds) any() bool { return len(h.prizes)+len(h.players)+len(h.pools) > 0 }
+func (l rowLocks) any() bool { return len(l.prizes)+len(l.players)+len(l.pools) > 0 }
 
 func (e *Engine) commit(ctx context.Context, lane int, calls []*call) {
 	ctx, cancel := context.WithTimeout(ctx, batchTimeout)
@@ -98,12 +98,12 @@ func (e *Engine) commitUntilWon(ctx context.Context, a attempt) (*batch, error) 
 		b, err := e.run(ctx, a)
 		switch {
 		case errors.Is(err, errConfigChanged):
-		case errors.Is(err, errKnocked):
+		case errors.Is(err, errYield):
 			_ = limit.Sleep(ctx, e.config.quietFor(0)) // an end of ctx is seen below
-		case errors.Is(err, errNotHeld):
-			a.holds.prizes = append(a.holds.prizes, b.prizeCounters.changedKeys()...)
+		case errors.Is(err, errNotLocked):
+			a.locks.prizes = append(a.locks.prizes, b.prizeCounters.changedKeys()...)
 		case errors.Is(err, sqldb.ErrRace):
-			a.holds.players, a.holds.pools = b.players.changedKeys(), b.pools.changedKeys()
+			a.locks.players, a.locks.pools = b.players.changedKeys(), b.pools.changedKeys()
 		case errors.Is(err, sqldb.ErrConflict), errors.Is(err, errOvertaken): // no lock reaches another member, or Redis
 		default:
 			return b, err
@@ -117,9 +117,9 @@ func (e *Engine) commitUntilWon(ctx context.Context, a attempt) (*batch, error) 
 
 // run lets one batch of a node at a time hold rows. If the node freezes, others then wait for one connection's time-out only.
 func (e *Engine) run(ctx context.Context, a attempt) (b *batch, err error) {
-	if a.holds.any() {
-		e.holding.Lock()
-		defer e.holding.Unlock()
+	if a.locks.any() {
+		e.lockingBatch.Lock()
+		defer e.lockingBatch.Unlock()
 	}
 	err = e.DB.Session(ctx, func(session *sqldb.Session) error {
 		b = newBatch(e, session, a)

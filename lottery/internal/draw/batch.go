@@ -1,7 +1,6 @@
 package draw
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -15,8 +14,8 @@ import (
 var (
 	// errConfigChanged says that an operator has changed something since the node last read it.
 	errConfigChanged = errors.New("the campaigns have changed")
-	// errKnocked says that an operator's change is waiting for a gap between commits.
-	errKnocked = errors.New("an operator waits for the config lock")
+	// errYield says that an operator's change is waiting for a gap between commits.
+	errYield = errors.New("an operator waits for the config lock")
 )
 
 // batch is one attempt at many draws. It reads all that they need in one round trip and without
@@ -27,8 +26,8 @@ type batch struct {
 	attempt
 	now     time.Time
 	entries []entry
-	// config and knock are the batch's stripe of the config lock, and the one for knocks, as they were read.
-	config, knock tables.ConfigStripe
+	// config and yieldRequest are the batch's stripe of the config lock, and the one for requests to yield, as they were read.
+	config, yieldRequest tables.ConfigStripe
 
 	players       *rowCache[string, tables.Player]
 	draws         *rowCache[tables.DrawKey, tables.Draw]
@@ -75,7 +74,7 @@ func (b *batch) run(ctx context.Context) error {
 	for _, step := range [...]func(context.Context) error{
 		b.resolve, b.readRedis, b.readSQL, b.checkConfig, b.readUnexpected, b.readReplayedAwards,
 		b.decide,
-		b.checkHolds, b.saveRedis, b.commit,
+		b.checkLocks, b.saveRedis, b.commit,
 	} {
 		if err := step(ctx); err != nil {
 			return err
@@ -97,10 +96,13 @@ func (b *batch) answer(a *entry) (Result, error) {
 		a.replayed = true
 		return b.replay(&a.Request, first)
 	}
-	if err := cmp.Or(a.obstacle, b.redis.Faults[a.Player]); err != nil {
-		return Result{}, err
+	if a.obstacle != nil {
+		return Result{}, a.obstacle
 	}
-	roll, refusal := rules.Decide(a.draw, b.state(a), a.luck.dice(b.engine.Source))
+	if fault := b.redis.Faults[a.Player]; fault != nil {
+		return Result{}, b.damaged(a.Campaign, fault)
+	}
+	roll, refusal := rules.Decide(a.draw, b.state(a), a.random.dice(b.engine.Source))
 	if refusal != nil {
 		if refusal.Code == rules.WrongCode && a.Code != "" {
 			b.recordGuess(a)
@@ -132,9 +134,15 @@ func (b *batch) replay(r *Request, first tables.Draw) (Result, error) {
 	}
 	award := b.awards[first.ID]
 	if first.Won && award == nil {
-		return Result{}, missingAward(first.ID)
+		return Result{}, b.damaged(r.Campaign, missingAward(first.ID))
 	}
 	return Result{ID: first.ID, Award: award}, nil
+}
+
+// damaged lets the status show a fault that fails one draw, but not its batch.
+func (b *batch) damaged(campaign string, fault error) error {
+	b.engine.noteFailure(true, campaign)
+	return fault
 }
 
 func (b *batch) state(a *entry) rules.State {

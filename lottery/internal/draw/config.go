@@ -20,8 +20,8 @@ const (
 	maxCatalogLag = 30 * time.Second
 	// recentRevisions is more than a campaign gets in that time.
 	recentRevisions = 32
-	// quietAfterKnock is longer than an operator's change usually takes.
-	quietAfterKnock = 500 * time.Millisecond
+	// yieldTime is longer than an operator's change usually takes.
+	yieldTime = 500 * time.Millisecond
 )
 
 // configCache is this process's copy of what operators change, for the campaigns that are
@@ -34,9 +34,9 @@ type configCache struct {
 	// version is the config lock's, as a batch last saw it.
 	version   int64
 	campaigns map[string]*publication
-	// knock is the last that was seen, at knockedAt.
-	knock     int64
-	knockedAt time.Time
+	// yieldRequest is the last that was seen, at yieldingSince.
+	yieldRequest  int64
+	yieldingSince time.Time
 }
 
 // publication is a campaign as it stood at one version of the config lock. It does not change once it is read.
@@ -56,15 +56,15 @@ func (c *configCache) sawVersion(version int64) {
 	c.version = version
 }
 
-// quietFor returns how much longer batches are held back, after noting a knock unless that is 0.
-// One knock counts once, since whoever made it may have died.
-func (c *configCache) quietFor(knock int64) time.Duration {
+// quietFor returns how much longer batches are held back, after noting a request to yield unless that is 0.
+// One request counts once, since whoever made it may have died.
+func (c *configCache) quietFor(yieldRequest int64) time.Duration {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if knock != 0 && knock != c.knock {
-		c.knock, c.knockedAt = knock, time.Now()
+	if yieldRequest != 0 && yieldRequest != c.yieldRequest {
+		c.yieldRequest, c.yieldingSince = yieldRequest, time.Now()
 	}
-	return quietAfterKnock - time.Since(c.knockedAt)
+	return yieldTime - time.Since(c.yieldingSince)
 }
 
 // get returns those of the campaigns that were ever published. The caller must check their version.

@@ -7,21 +7,21 @@ import (
 	"sync"
 )
 
-// luck is one draw's randomness. It gives the same numbers when the draw's batch runs again.
+// keptSource is one draw's randomness. It gives the same numbers when the draw's batch runs again.
 // Wins meet more races than misses do, so rolling anew would lower the odds.
-type luck struct {
+type keptSource struct {
 	source rand.Source
 	drawn  []uint64
 	used   int
 }
 
 // dice starts from the first number.
-func (l *luck) dice(source rand.Source) *rand.Rand {
+func (l *keptSource) dice(source rand.Source) *rand.Rand {
 	l.source, l.used = source, 0
 	return rand.New(l)
 }
 
-func (l *luck) Uint64() uint64 {
+func (l *keptSource) Uint64() uint64 {
 	if l.used++; l.used > len(l.drawn) {
 		l.drawn = append(l.drawn, l.source.Uint64())
 	}

@@ -116,8 +116,8 @@ type Engine struct {
 
 	config configCache
 	damage damage
-	// holding is locked by the one batch that may hold rows over a round trip.
-	holding sync.Mutex
+	// lockingBatch is locked by the one batch that may hold rows over a round trip.
+	lockingBatch sync.Mutex
 
 	mu       sync.Mutex
 	ids      ids.Sequence
@@ -135,8 +135,8 @@ type call struct {
 	answer outcome
 
 	// Only the draw's batch uses these.
-	luck luck
-	done bool
+	random keptSource
+	done   bool
 }
 
 // outcome is what becomes of a draw.

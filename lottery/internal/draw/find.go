@@ -39,5 +39,5 @@ func (e *Engine) readDraw(ctx context.Context, key tables.DrawKey) (tables.Draw,
 }
 
 func missingAward(id string) error {
-	return fmt.Errorf("award %s is missing from the ledger; run `redrain verify`", id)
+	return fmt.Errorf("award %s is missing: %w", id, tables.ErrDamaged)
 }

@@ -65,7 +65,7 @@ func (b *batch) readRedis(ctx context.Context) (err error) {
 // expects reports whether to read all of a player's rows at once. Otherwise their row in players
 // comes first, since one who lacks it has no others. That saves most of the reading, or costs a round trip.
 func (b *batch) expects(player string) bool {
-	return !b.session.Alone() && (b.engine.Redis == nil || b.holds.any() || b.redis.HasRow(player))
+	return !b.session.Alone() && (b.engine.Redis == nil || b.locks.any() || b.redis.HasRow(player))
 }
 
 // readSQL reads no snapshot, so the order matters. A player's version comes before the rows that it guards.
@@ -77,14 +77,14 @@ func (b *batch) readSQL(ctx context.Context) error {
 			b.wantOwn(a)
 		}
 	}
-	script, own, knock := b.session.Script(), tables.ConfigStripe{Stripe: b.stripe}, tables.ConfigStripe{Stripe: tables.KnockStripe}
-	if b.holds.any() {
+	script, own, yieldRequest := b.session.Script(), tables.ConfigStripe{Stripe: b.stripe}, tables.ConfigStripe{Stripe: tables.YieldStripe}
+	if b.locks.any() {
 		tables.ConfigLocks.Locking(script, b.noteStripe, own)
-		b.prizeCounters.hold(b.holds.prizes...)
-		b.players.hold(b.holds.players...)
-		b.pools.hold(b.holds.pools...)
+		b.prizeCounters.lock(b.locks.prizes...)
+		b.players.lock(b.locks.players...)
+		b.pools.lock(b.locks.pools...)
 	}
-	tables.ConfigLocks.Finding(script, b.noteStripe, own, knock)
+	tables.ConfigLocks.Finding(script, b.noteStripe, own, yieldRequest)
 	b.prizeCounters.reading(script)
 	b.players.reading(script)
 	b.pools.reading(script)
@@ -98,8 +98,8 @@ func (b *batch) readSQL(ctx context.Context) error {
 }
 
 func (b *batch) noteStripe(row tables.ConfigStripe) {
-	if row.Stripe == tables.KnockStripe {
-		b.knock = row
+	if row.Stripe == tables.YieldStripe {
+		b.yieldRequest = row
 	} else {
 		b.config = row
 	}
@@ -116,8 +116,8 @@ func (b *batch) checkConfig(context.Context) error {
 			return errConfigChanged
 		}
 	}
-	if b.knock.Passes != 0 && b.engine.config.quietFor(b.knock.Passes) > 0 {
-		return errKnocked
+	if b.yieldRequest.Passes != 0 && b.engine.config.quietFor(b.yieldRequest.Passes) > 0 {
+		return errYield
 	}
 	return nil
 }
@@ -192,10 +192,10 @@ func (b *batch) wantShared(a *entry) {
 // hasCounter spares other prizes a row that all their pools would share.
 func hasCounter(prize *config.Prize) bool { return prize.ImportedCodes || prize.Rate.Count > 0 }
 
-// readingCodes leaves out the prizes whose counters are not held, since their wins cannot be committed.
+// readingCodes leaves out the prizes whose counters are not locked, since their wins cannot be committed.
 func (b *batch) readingCodes(script *sqldb.Script) {
 	for prize, count := range b.codesWanted {
-		if b.session.Alone() || b.prizeCounters.want(prize).held {
+		if b.session.Alone() || b.prizeCounters.want(prize).locked {
 			tables.Codes.Selecting(script, func(row tables.Code) { b.codes[tables.Code{PrizeKey: prize, Position: row.Position}] = row.Code },
 				tables.Codes.Select()+` WHERE campaign = ? AND prize = ? AND position > (SELECT codes_taken FROM supplies WHERE campaign = ? AND prize = ?)
 				ORDER BY position LIMIT ?`, prize.Campaign, prize.Prize, prize.Campaign, prize.Prize, count)

@@ -21,8 +21,8 @@ type rowCache[Key comparable, Row any] struct {
 
 // slot is one row, as it was read and as the batch leaves it.
 type slot[Row any] struct {
-	before, row           Row
-	stored, held, changed bool
+	before, row             Row
+	stored, locked, changed bool
 }
 
 // newRowCache makes room for size rows.
@@ -41,11 +41,11 @@ func (c *rowCache[Key, Row]) want(key Key) *slot[Row] {
 	return &c.slots[index]
 }
 
-// hold makes the reading of those keys that are wanted also lock their rows.
-func (c *rowCache[Key, Row]) hold(keys ...Key) {
+// lock makes the reading of those keys that are wanted also lock their rows.
+func (c *rowCache[Key, Row]) lock(keys ...Key) {
 	for _, key := range keys {
 		if index, ok := c.indexes[key]; ok {
-			c.slots[index].held = true
+			c.slots[index].locked = true
 		}
 	}
 }
@@ -53,8 +53,8 @@ func (c *rowCache[Key, Row]) hold(keys ...Key) {
 // reading adds to a script the rows that were wanted since it was last called.
 func (c *rowCache[Key, Row]) reading(script *sqldb.Script) {
 	wanted := c.slots[c.asked:]
-	c.table.Locking(script, c.fill, rowsOf(wanted, func(s *slot[Row]) bool { return s.held })...)
-	c.table.Finding(script, c.fill, rowsOf(wanted, func(s *slot[Row]) bool { return !s.held })...)
+	c.table.Locking(script, c.fill, rowsOf(wanted, func(s *slot[Row]) bool { return s.locked })...)
+	c.table.Finding(script, c.fill, rowsOf(wanted, func(s *slot[Row]) bool { return !s.locked })...)
 	c.asked = len(c.slots)
 }
 

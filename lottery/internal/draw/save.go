@@ -16,8 +16,8 @@ import (
 // This file saves a decided batch: first in Redis, then in SQL.
 
 var (
-	// errNotHeld says that a draw has won a prize whose counter the batch does not hold.
-	errNotHeld = errors.New("a prize's counter must be locked")
+	// errNotLocked says that a draw has won a prize whose counter the batch has not locked.
+	errNotLocked = errors.New("a prize's counter must be locked")
 	// errOvertaken says that Redis has taken another roll of a player first.
 	errOvertaken = errors.New("another node has drawn for the player first")
 )
@@ -31,11 +31,11 @@ var (
 	stillMissing    = sqldb.Merge{Guard: "FALSE"}
 )
 
-// checkHolds keeps a batch from writing a prize's counter that it has not locked. Every win of
+// checkLocks keeps a batch from writing a prize's counter that it has not locked. Every win of
 // the prize, in any pool, takes the next code or token from there, so a guard would nearly always fail.
-func (b *batch) checkHolds(context.Context) error {
-	if !b.session.Alone() && len(b.prizeCounters.rows(func(s *slot[tables.PrizeCounter]) bool { return s.changed && !s.held })) > 0 {
-		return errNotHeld
+func (b *batch) checkLocks(context.Context) error {
+	if !b.session.Alone() && len(b.prizeCounters.rows(func(s *slot[tables.PrizeCounter]) bool { return s.changed && !s.locked })) > 0 {
+		return errNotLocked
 	}
 	return nil
 }
@@ -56,7 +56,7 @@ func (b *batch) saveRedis(ctx context.Context) error {
 		case fault == nil:
 			err = errOvertaken
 		default:
-			if b.engine.answer(a.call, outcome{err: fault}); !a.inRedis {
+			if b.engine.answer(a.call, outcome{err: b.damaged(a.Campaign, fault)}); !a.inRedis {
 				err = errOvertaken
 			}
 		}

@@ -88,7 +88,7 @@ func (r *Registry) Join(ctx context.Context, name, url string) (urls []string, e
 		return nil, err
 	}
 	self, agreed := addressRow{presence{name, rules.MillisOf(r.now())}, url}, false
-	err = r.db.Brisk().Write(ctx, func(tx *sqldb.Tx) error {
+	err = r.db.ForShortWrites().Write(ctx, func(tx *sqldb.Tx) error {
 		state, err := tables.LockState(ctx, tx)
 		if agreed = state.Redis == identity; err != nil || !agreed {
 			return err

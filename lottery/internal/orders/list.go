@@ -176,7 +176,7 @@ type indexRange struct {
 	// condition leaves the campaigns to the span.
 	condition
 	span span
-	// kind and status name the shelf that it reads, if it reads one.
+	// kind and status are those that it reads through awards_by_shelf, if it does.
 	kind   config.Kind
 	status tables.Status
 }
@@ -244,9 +244,9 @@ func (f Filter) ranges(ctx context.Context, tx *sqldb.Tx, terms *Terms, now time
 	if err != nil {
 		return nil, err
 	}
-	var waiting []shelved
+	var waiting []campaignWithOrders
 	if f.Campaign != "" && f.Status == string(tables.Won) {
-		waiting, err = onShelf(ctx, tx, config.Cash, tables.Won, f.Campaign)
+		waiting, err = campaignsWith(ctx, tx, config.Cash, tables.Won, f.Campaign)
 	}
 	for _, span := range spans {
 		ranges = append(ranges, f.indexRanges(span, len(waiting) > 0 && waiting[0].Test, now)...)
@@ -314,14 +314,14 @@ func (f Filter) mergeRanges(ctx context.Context, tx *sqldb.Tx, terms *Terms, now
 	return newestFirst(awards), err
 }
 
-// runsOf splits ranges by campaign, since only within one is a shelf in the order of ids. It leaves out those with nothing on it.
+// runsOf splits ranges by campaign, since only within one is that index in the order of ids. It leaves out those with no such orders.
 func (f Filter) runsOf(ctx context.Context, tx *sqldb.Tx, ranges []indexRange) (runs []condition, _ error) {
 	for _, r := range ranges {
 		if r.kind == "" || len(r.span.campaigns) == 1 {
 			runs = append(runs, r.inSpan())
 			continue
 		}
-		campaigns, err := onShelf(ctx, tx, r.kind, r.status, "")
+		campaigns, err := campaignsWith(ctx, tx, r.kind, r.status, "")
 		if err != nil {
 			return nil, err
 		}

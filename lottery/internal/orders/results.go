@@ -136,8 +136,8 @@ func judge(ctx context.Context, tx *sqldb.Tx, results []PaymentResult, awards []
 	return findings, orders, nil
 }
 
-// judgeOne is stricter than marking one order, since a file may be old: it
-// never lets the word on one attempt settle another.
+// judgeOne is stricter than marking one order, since a file may be old: a row that names
+// an earlier attempt changes nothing, and after a retry a failure must name its attempt.
 func judgeOne(o *Order, r PaymentResult) (changes bool, fault error) {
 	switch {
 	case o.Kind != config.Cash:

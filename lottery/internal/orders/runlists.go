@@ -26,9 +26,7 @@ const (
 	ofRun     = " FROM payout_run_entries e JOIN awards a ON a.id = e.award WHERE e.run = ?"
 	isBlocked = "EXISTS (SELECT 1 FROM players p WHERE p.player = a.player AND p.blocked_at > 0)"
 	// obstacle says what keeps waiting cash out of a run, or is empty. It takes the result of overdueFrom.
-	obstacle = "CASE WHEN a.expires_at <= ? THEN 'overdue' WHEN " + isBlocked + " THEN 'blocked' WHEN " + isErased + " THEN 'erased' ELSE '' END"
-	// An erasure is refused while cash waits, so this only guards against a ledger that was edited.
-	isErased = "(a.player LIKE 'erased-%' AND LENGTH(a.player) >= 33)"
+	obstacle = "CASE WHEN a.expires_at <= ? THEN 'overdue' WHEN " + isBlocked + " THEN 'blocked' ELSE '' END"
 	// Without an undo, an order leaves an attempt that was in a run only by failing.
 	outcome = `CASE WHEN e.undone THEN 'undone' WHEN a.attempt > e.attempt THEN 'failed'
 		WHEN a.status = 'paying' THEN 'paying' WHEN a.status = 'paid' THEN 'paid' ELSE 'failed' END`
@@ -65,7 +63,7 @@ type WaitingCash struct {
 	Campaign string
 	Currency config.Currency
 	// Payable is what runs would take. The others are left out.
-	Payable, Blocked, Erased, Overdue Sum
+	Payable, Blocked, Overdue Sum
 	// FirstExpiry is the earliest deadline among the payable.
 	FirstExpiry time.Time
 	// Partial says that so much waits that only the oldest was counted.
@@ -80,7 +78,7 @@ func (s *Service) WaitingCash(ctx context.Context, campaign string) (all []Waiti
 		if err != nil {
 			return err
 		}
-		terms, err := s.terms.OnShelf(ctx, tx, config.Cash, tables.Won, campaign)
+		terms, err := s.terms.OfCampaignsWith(ctx, tx, config.Cash, tables.Won, campaign)
 		if err != nil {
 			return err
 		}
@@ -90,7 +88,7 @@ func (s *Service) WaitingCash(ctx context.Context, campaign string) (all []Waiti
 		groups, err := SumOldest[waitingGroup](ctx, tx, slices.Collect(maps.Keys(terms)), maxWaitingCounted, `
 			SELECT campaign, class, late, COUNT(*) AS orders, SUM(amount) AS amount, MIN(expires_at) AS first_expiry FROM (
 				SELECT campaign, CASE WHEN payout = ? THEN `+obstacle+` ELSE 'other' END AS class, expires_at <= ? AS late, amount, expires_at
-				FROM awards a`+ByShelf+`WHERE kind = ? AND status = ? AND %s
+				FROM awards a`+UseStatusIndex+`WHERE kind = ? AND status = ? AND %s
 			) oldest GROUP BY campaign, class, late`, config.PayoutManual, 0, rules.MillisOf(now), config.Cash, tables.Won)
 		byCampaign := map[string][]waitingGroup{}
 		for _, group := range groups {
@@ -98,6 +96,9 @@ func (s *Service) WaitingCash(ctx context.Context, campaign string) (all []Waiti
 		}
 		for _, id := range slices.Sorted(maps.Keys(byCampaign)) {
 			waiting, found := sumWaiting(terms[id].Current, byCampaign[id], holds.DefersExpiry(id, now))
+			if !waiting.FirstExpiry.IsZero() {
+				waiting.FirstExpiry = holds.ExpiryOf(id, waiting.FirstExpiry)
+			}
 			if waiting.Held = holds.Held(id); found {
 				all = append(all, waiting)
 			}
@@ -118,7 +119,7 @@ type waitingGroup struct {
 
 func sumWaiting(c *config.Campaign, groups []waitingGroup, deferred bool) (w WaitingCash, found bool) {
 	w = WaitingCash{Campaign: c.ID, Currency: c.Currency}
-	sums, counted := map[string]*Sum{"": &w.Payable, "blocked": &w.Blocked, "erased": &w.Erased, "overdue": &w.Overdue}, int64(0)
+	sums, counted := map[string]*Sum{"": &w.Payable, "blocked": &w.Blocked, "overdue": &w.Overdue}, int64(0)
 	for _, g := range groups {
 		if counted += g.Orders; g.Class == "other" {
 			continue

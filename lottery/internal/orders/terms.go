@@ -45,9 +45,9 @@ const decodedAtOnce = 200
 // so each is read once in an epoch. Its zero value is ready, and it is safe for concurrent use.
 type Terms struct{ byCampaign sync.Map }
 
-// OnShelf returns the terms of the campaigns that have orders of a kind and status or, given an id, of that one if it has.
-func (t *Terms) OnShelf(ctx context.Context, tx *sqldb.Tx, kind config.Kind, status tables.Status, only string) (map[string]CampaignTerms, error) {
-	campaigns, err := onShelf(ctx, tx, kind, status, only)
+// OfCampaignsWith returns the terms of the campaigns that have orders of a kind and status or, given an id, of that one if it has.
+func (t *Terms) OfCampaignsWith(ctx context.Context, tx *sqldb.Tx, kind config.Kind, status tables.Status, only string) (map[string]CampaignTerms, error) {
+	campaigns, err := campaignsWith(ctx, tx, kind, status, only)
 	if err != nil {
 		return nil, err
 	}

@@ -10,15 +10,16 @@ import (
 
 	"github.com/redrain/redrain/internal/sqldb"
 	"github.com/redrain/redrain/lottery/internal/ids"
+	"github.com/redrain/redrain/lottery/internal/rules"
 	"github.com/redrain/redrain/lottery/internal/tables"
 )
 
 // This file leads from what is typed at a till to the code that is meant.
 
-// visible drops what comes along unseen when a code is copied. No code holds such a character.
+// visible drops what comes along unseen when a code is copied.
 func visible(typed string) string {
 	return strings.TrimSpace(strings.Map(func(r rune) rune {
-		if !unicode.IsGraphic(r) {
+		if !unicode.IsGraphic(r) || unicode.Is(unicode.Variation_Selector, r) {
 			return -1
 		}
 		return r
@@ -32,8 +33,11 @@ func findHeld(ctx context.Context, tx *sqldb.Tx, typed string) (held tables.Coup
 		return held, found, err
 	}
 	search := codeSearch{tx: tx}
-	if err := search.walk(ctx, "", []rune(typed)); err != nil || search.inDoubt() {
+	if err := search.walk(ctx, "", []rune(typed)); err != nil || search.seeks >= maxSeeks {
 		return held, false, err
+	}
+	if len(search.found) > 1 {
+		return held, false, rules.Refuse(rules.NotFound, "several codes differ from %.60q only by their capitals; type it exactly", typed)
 	}
 	meant := search.found
 	if len(meant) == 0 {
@@ -64,10 +68,10 @@ type codeSearch struct {
 	found []string
 }
 
-func (s *codeSearch) inDoubt() bool { return len(s.found) > 1 || s.seeks >= maxSeeks }
+func (s *codeSearch) isAmbiguous() bool { return len(s.found) > 1 || s.seeks >= maxSeeks }
 
 func (s *codeSearch) walk(ctx context.Context, beginning string, rest []rune) error {
-	if s.inDoubt() {
+	if s.isAmbiguous() {
 		return nil
 	}
 	if s.next < beginning {
@@ -92,10 +96,10 @@ func (s *codeSearch) walk(ctx context.Context, beginning string, rest []rune) er
 	return nil
 }
 
-// spellingsOf returns, in order, a character in each case, and likewise the plain one that a phone has turned into it.
+// spellingsOf returns, in order, a character in each case, and likewise the plain one that a phone or a scanner has turned into it.
 func spellingsOf(typed rune) (spellings []rune) {
 	plain := []rune(width.Fold.String(string(typed)))[0]
-	if plain == 'ー' || plain == '−' || unicode.Is(unicode.Pd, plain) {
+	if plain == 'ー' || plain == '−' || plain == 'ß' || unicode.Is(unicode.Pd, plain) {
 		plain = '-'
 	}
 	for _, r := range [...]rune{typed, plain} {

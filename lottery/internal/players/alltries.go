@@ -24,7 +24,7 @@ func (s *Service) AllTries(ctx context.Context, player string, campaign *config.
 				begun = append(begun, tables.TryKey{Player: player, Campaign: campaign.ID, Round: round.Key})
 			}
 		}
-		misses, err = s.redis.TriesInRounds(ctx, begun[max(0, len(begun)-maxRoundsInRedis):])
+		misses, err = s.redis.Tries(ctx, begun[max(0, len(begun)-maxRoundsInRedis):]...)
 	}
 	if err != nil {
 		return nil, err

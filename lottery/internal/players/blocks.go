@@ -24,7 +24,7 @@ func (s *Service) SetBlocked(ctx context.Context, player string, blocked bool) (
 	if !ids.Valid(player) {
 		return false, errors.New("a player's id is text of 1 to 128 bytes")
 	}
-	err = s.db.Brisk().Write(ctx, func(tx *sqldb.Tx) error {
+	err = s.db.ForShortWrites().Write(ctx, func(tx *sqldb.Tx) error {
 		_, err := tables.Update(ctx, tx, tables.Players, tables.Player{Player: player}, func(row *tables.Player) error {
 			if changed = blocked != (row.BlockedAt != 0); !changed {
 				return nil

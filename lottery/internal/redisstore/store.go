@@ -79,13 +79,18 @@ func (s *Store) RenewIdentity(ctx context.Context, identity string) error {
 	return s.pipeline(ctx, func(pipe redis.Pipeliner) { pipe.Set(ctx, s.identityKey(), identity, identityLifetime) })
 }
 
-// Tries lists a player's misses in a round, which round names without a task or a POI.
-func (s *Store) Tries(ctx context.Context, round tables.TryKey) (tries []tables.Try, err error) {
-	var points *redis.MapStringStringCmd
-	if err := s.pipeline(ctx, func(pipe redis.Pipeliner) { points = pipe.HGetAll(ctx, s.triesKey(round)) }); err != nil {
-		return nil, err
+// Tries lists a player's misses in some rounds, which are named without a task or a POI.
+func (s *Store) Tries(ctx context.Context, rounds ...tables.TryKey) (tries []tables.Try, err error) {
+	points := make([]*redis.MapStringStringCmd, len(rounds))
+	err = s.pipeline(ctx, func(pipe redis.Pipeliner) {
+		for i, round := range rounds {
+			points[i] = pipe.HGetAll(ctx, s.triesKey(round))
+		}
+	})
+	for i := 0; err == nil && i < len(rounds); i++ {
+		tries, err = appendTries(tries, rounds[i], points[i].Val())
 	}
-	return appendTries(nil, round, points.Val())
+	return tries, err
 }
 
 // appendTries decodes the hash of one round.

@@ -113,8 +113,8 @@ func (s *Service) countBooks(ctx context.Context, campaign string) (b Books, err
 	return b, err
 }
 
-// everyShelf leads the database to the index awards_by_shelf, so that no other campaign's awards are read.
-var everyShelf = fmt.Sprintf("kind IN ('%s', '%s', '%s') AND status IN ('%s', '%s', '%s', '%s', '%s', '%s', '%s')", config.Cash, config.Coupon, config.Item,
+// everyKindAndStatus leads the database to the index awards_by_shelf, so that no other campaign's awards are read.
+var everyKindAndStatus = fmt.Sprintf("kind IN ('%s', '%s', '%s') AND status IN ('%s', '%s', '%s', '%s', '%s', '%s', '%s')", config.Cash, config.Coupon, config.Item,
 	tables.Won, tables.Paying, tables.Paid, tables.Redeemed, tables.Failed, tables.Expired, tables.Cancelled)
 
 // ReadBooks draws up the books of the revision in force from tx, which must be a snapshot.
@@ -129,7 +129,7 @@ func ReadBooks(ctx context.Context, tx *sqldb.Tx, revision *config.Revision, now
 		SELECT quarter, merchant, kind, test, status, COUNT(*) AS n, SUM(amount) AS amount FROM (
 			SELECT won_at - won_at % `+quarterHour+` AS quarter, merchant, kind, test, amount,
 				CASE WHEN kind = ? AND status = ? AND expires_at BETWEEN 1 AND ? THEN ? ELSE status END AS status
-			FROM awards WHERE `+everyShelf+` AND campaign = ?
+			FROM awards WHERE `+everyKindAndStatus+` AND campaign = ?
 		) AS won GROUP BY quarter, merchant, kind, test, status`, config.Coupon, tables.Won, rules.MillisOf(now), tables.Expired, campaign.ID)
 	if err != nil {
 		return Books{}, err

@@ -57,7 +57,7 @@ type dueSum struct {
 }
 
 func (s *Service) readExpiring(ctx context.Context, tx *sqldb.Tx, only string) (all []Expiring, _ error) {
-	terms, err := s.terms.OnShelf(ctx, tx, config.Cash, tables.Won, only)
+	terms, err := s.terms.OfCampaignsWith(ctx, tx, config.Cash, tables.Won, only)
 	if err != nil || len(terms) == 0 {
 		return nil, err
 	}
@@ -78,7 +78,7 @@ func (s *Service) readExpiring(ctx context.Context, tx *sqldb.Tx, only string) (
 		tooYoung := ids.Floor(rules.MillisOf(now.Add(orders.ExpiryWarning-timeToPay)) + 1)
 		sums, err := orders.SumOldest[dueSum](ctx, tx, campaigns, maxExpiring, `
 			SELECT campaign, COUNT(*) AS orders, SUM(amount) AS amount, MIN(expires_at) AS soonest FROM (
-				SELECT campaign, amount, expires_at FROM awards`+orders.ByShelf+`WHERE kind = ? AND status = ? AND `+expiring+` AND id < ? AND %s
+				SELECT campaign, amount, expires_at FROM awards`+orders.UseStatusIndex+`WHERE kind = ? AND status = ? AND `+expiring+` AND id < ? AND %s
 			) AS due GROUP BY campaign`, slices.Concat([]any{config.Cash, tables.Won}, args, []any{tooYoung})...)
 		if err != nil {
 			return nil, err

@@ -156,7 +156,7 @@ func (s *Service) EachAward(ctx context.Context, filter orders.Filter, visit fun
 func readTerms(ctx context.Context, tx *sqldb.Tx, only string) (terms map[string]*config.Campaign, err error) {
 	campaigns := []string{only}
 	if only == "" {
-		if campaigns, err = tables.CampaignIDs(ctx, tx, ""); err != nil {
+		if campaigns, err = tables.CampaignIDs(ctx, tx); err != nil {
 			return nil, err
 		}
 	}

@@ -46,5 +46,5 @@ func (s *Service) OldestPaying(ctx context.Context) (map[string]time.Time, error
 	oldest := map[string]time.Time{}
 	return oldest, tables.Each(ctx, s.db, func(r row) { oldest[r.Campaign] = r.WonAt.Time() }, `
 		SELECT campaign, won_at FROM awards
-		JOIN (SELECT MIN(id) AS oldest FROM awards`+orders.ByShelf+`WHERE kind = ? AND status = ? GROUP BY campaign) AS paying ON id = oldest`, config.Cash, tables.Paying)
+		JOIN (SELECT MIN(id) AS oldest FROM awards`+orders.UseStatusIndex+`WHERE kind = ? AND status = ? GROUP BY campaign) AS paying ON id = oldest`, config.Cash, tables.Paying)
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/redrain/redrain/config"
+	"github.com/redrain/redrain/internal/message"
 	"github.com/redrain/redrain/internal/sqldb"
 	"github.com/redrain/redrain/lottery/internal/orders"
 	"github.com/redrain/redrain/lottery/internal/rules"
@@ -93,6 +94,9 @@ func joined(text string, at int) bool {
 
 // planErasure refuses a player who is blocked or is still owed cash. It locks their awards.
 func planErasure(ctx context.Context, tx *sqldb.Tx, player string) (*Erasure, error) {
+	if tables.IsAlias(player) {
+		return nil, rules.RefuseWith(rules.WrongState, message.New("ledger:erased_already", "this id stands for a player who is erased already"))
+	}
 	e := &Erasure{player: player}
 	if len(player) >= minRedactedBytes {
 		e.names = []string{player}

@@ -23,7 +23,7 @@ func prunePlayers(ctx context.Context, db *sqldb.DB, cursor *string, before time
 		*last = window[len(window)-1].Player
 		cleared, idle, err := sortPlayers(ctx, db, window, before)
 		if old := slices.Concat(cleared, idle); err == nil && len(old) > 0 {
-			err = db.Brisk().Write(ctx, func(tx *sqldb.Tx) error { return deletePositions(ctx, tx, old, before) })
+			err = db.ForShortWrites().Write(ctx, func(tx *sqldb.Tx) error { return deletePositions(ctx, tx, old, before) })
 		}
 		return len(window), err
 	})

@@ -76,7 +76,7 @@ func (s *Service) Prune(ctx context.Context) error {
 
 // pruneMinutes goes campaign by campaign, since the table's key starts with that, and so reads no hourly count.
 func (s *Service) pruneMinutes(ctx context.Context) error {
-	campaigns, err := tables.CampaignIDs(ctx, s.db, "")
+	campaigns, err := tables.CampaignIDs(ctx, s.db)
 	for i := 0; err == nil && i < len(campaigns); i++ {
 		err = inSteps(ctx, func() (int, error) { return activity.DeleteMinutes(ctx, s.db, campaigns[i], s.now(), rowsAtOnce) })
 	}
@@ -158,7 +158,7 @@ func pruneDraws(ctx context.Context, db *sqldb.DB, cursor *tables.DrawKey, due m
 			}
 		}
 		if err == nil && len(misses) > 0 {
-			err = db.Brisk().Write(ctx, func(tx *sqldb.Tx) error { return deleteIfDue(ctx, tx, misses, due) })
+			err = db.ForShortWrites().Write(ctx, func(tx *sqldb.Tx) error { return deleteIfDue(ctx, tx, misses, due) })
 		}
 		return len(window), err
 	})
@@ -176,7 +176,7 @@ func prunePeriods(ctx context.Context, db *sqldb.DB, cursor *tables.TryKey, due 
 			}
 		}
 		if err == nil && len(counts) > 0 {
-			err = db.Brisk().Write(ctx, func(tx *sqldb.Tx) error {
+			err = db.ForShortWrites().Write(ctx, func(tx *sqldb.Tx) error {
 				if err := beginIfDue(ctx, tx, due); err != nil {
 					return err
 				}

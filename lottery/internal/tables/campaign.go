@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/jmoiron/sqlx"
@@ -57,9 +56,9 @@ func CurrentNumber(ctx context.Context, q sqlx.QueryerContext, campaign string) 
 	return number, err
 }
 
-// CampaignIDs lists the published campaigns in order or, given an id, that one if it is published.
-func CampaignIDs(ctx context.Context, q sqlx.QueryerContext, only string) ([]string, error) {
-	return Select[string](ctx, q, "SELECT DISTINCT campaign FROM publications WHERE ? IN ('', campaign) ORDER BY campaign", strings.ToValidUTF8(only, "?"))
+// CampaignIDs lists the published campaigns in order.
+func CampaignIDs(ctx context.Context, q sqlx.QueryerContext) ([]string, error) {
+	return Select[string](ctx, q, "SELECT DISTINCT campaign FROM publications ORDER BY campaign")
 }
 
 // Published returns the number of the revision in force for each campaign.

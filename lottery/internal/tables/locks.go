@@ -18,8 +18,8 @@ import (
 // The payout lock covers holds and blocks, whose own rows may be missing and so cannot
 // be locked. The two are apart so that a payout never waits for a batch.
 const (
-	// KnockStripe is the config lock's row where a writer asks for room. Pruning takes stripe 0.
-	KnockStripe = 1
+	// YieldStripe is the config lock's row where a writer asks batches to yield. Pruning takes stripe 0.
+	YieldStripe = 1
 	// FirstBatchStripe begins the rows that batches take.
 	FirstBatchStripe = 2
 	// BatchStripes gives each of 128 nodes one for each of its batches in flight.
@@ -45,12 +45,12 @@ type LockStripe struct {
 // WithConfigLock runs work while no draw commits on any node. Every draw that commits later has seen what it wrote.
 //
 // No lock reaches a cluster's other members, and every batch that commits there undoes the transaction.
-// So before it runs again it knocks, and each node that sees a new knock holds its draws back for a moment.
+// So before it runs again it asks nodes to yield, and each that sees a new request holds its draws back for a moment.
 func WithConfigLock(ctx context.Context, db *sqldb.DB, work func(*sqldb.Tx) error) error {
 	attempts := 0
-	return db.Brisk().Write(ctx, func(tx *sqldb.Tx) error {
+	return db.ForShortWrites().Write(ctx, func(tx *sqldb.Tx) error {
 		if attempts++; attempts > 1 && !db.HasOneWriter() {
-			if _, err := db.ExecContext(ctx, "UPDATE config_locks SET passes = ? WHERE stripe = ?", 1+rand.Int64N(1<<62), KnockStripe); err != nil {
+			if _, err := db.ExecContext(ctx, "UPDATE config_locks SET passes = ? WHERE stripe = ?", 1+rand.Int64N(1<<62), YieldStripe); err != nil {
 				return err
 			}
 		}

@@ -36,7 +36,7 @@ type Points struct {
 	settings map[PointKey]PointSetting
 }
 
-// ReadPoints reads a campaign's.
+// ReadPoints reads a campaign's point settings and code secret.
 func ReadPoints(ctx context.Context, tx *sqldb.Tx, campaign string) (*Points, error) {
 	secret, _, err := First(CodeSecrets.Find(ctx, tx, CodeSecret{Campaign: campaign}))
 	if err != nil {
@@ -46,7 +46,7 @@ func ReadPoints(ctx context.Context, tx *sqldb.Tx, campaign string) (*Points, er
 	return p, Each(ctx, tx, func(row PointSetting) { p.settings[row.PointKey] = row }, PointSettings.Select()+" WHERE campaign = ?", campaign)
 }
 
-// Reading adds a campaign's to a script, which fills p.
+// Reading adds those reads to a script, which fills p.
 func (p *Points) Reading(script *sqldb.Script, campaign string) {
 	p.settings = map[PointKey]PointSetting{}
 	CodeSecrets.Finding(script, func(row CodeSecret) { p.secret = row.Secret }, CodeSecret{Campaign: campaign})

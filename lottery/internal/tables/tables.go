@@ -1,5 +1,5 @@
 // Package tables holds the SQL ledger's schema and a Go type for each kind of
-// row. The migrations say what the rows mean.
+// row. The types say what the rows mean: a released migration never changes, so its comments may be of an earlier format.
 package tables
 
 import (
@@ -73,21 +73,21 @@ func Open(ctx context.Context, db *sqldb.DB) (State, error) {
 	if err := db.Migrate(ctx, Schema()); err != nil {
 		return State{}, err
 	}
-	if err := Seed(ctx, db, ConfigLocks, FirstBatchStripe+BatchStripes, func(i int) ConfigStripe { return ConfigStripe{Stripe: i, Version: 1} }); err != nil {
+	if err := seed(ctx, db, ConfigLocks, FirstBatchStripe+BatchStripes, func(i int) ConfigStripe { return ConfigStripe{Stripe: i, Version: 1} }); err != nil {
 		return State{}, err
 	}
-	if err := Seed(ctx, db, PayoutLocks, LockStripes, func(i int) LockStripe { return LockStripe{i, 1} }); err != nil {
+	if err := seed(ctx, db, PayoutLocks, LockStripes, func(i int) LockStripe { return LockStripe{i, 1} }); err != nil {
 		return State{}, err
 	}
 	first := State{Name: rand.Text()[:10], Epoch: time.Now().UnixMilli()}
-	if err := Seed(ctx, db, States, 1, func(int) State { return first }); err != nil {
+	if err := seed(ctx, db, States, 1, func(int) State { return first }); err != nil {
 		return State{}, err
 	}
 	return ReadState(ctx, db)
 }
 
-// Seed fills a table at first use.
-func Seed[Row any](ctx context.Context, db *sqldb.DB, table *sqldb.Table[Row], count int, row func(int) Row) error {
+// seed fills a table at first use.
+func seed[Row any](ctx context.Context, db *sqldb.DB, table *sqldb.Table[Row], count int, row func(int) Row) error {
 	return db.Write(ctx, func(tx *sqldb.Tx) error {
 		if found, err := table.Find(ctx, tx, row(0)); err != nil || len(found) > 0 {
 			return err

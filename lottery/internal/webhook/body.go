@@ -58,7 +58,7 @@ type data struct {
 
 func (d delivery) id() string { return d.event.ID() }
 
-// body uses only what never changes, so it is the same at every retry.
+// body is the same at every retry, unless the player is erased meanwhile.
 func (d delivery) body() ([]byte, error) {
 	e, a := d.event, d.award
 	out := data{

@@ -4,10 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"regexp"
 	"strings"
 
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
+
+	"github.com/redrain/redrain/internal/ident"
 )
 
 const (
@@ -22,8 +23,6 @@ const (
 	minSecretChars = 32
 )
 
-var namePattern = regexp.MustCompile(`^[A-Za-z0-9_-]{1,64}$`)
-
 // Endpoint is a receiver of webhooks.
 type Endpoint struct {
 	Name, URL string
@@ -35,7 +34,7 @@ type Endpoint struct {
 
 // Check says what is wrong with an endpoint. It never quotes the URL or a secret.
 func (e Endpoint) Check() error {
-	if !namePattern.MatchString(e.Name) {
+	if !ident.Valid(e.Name) {
 		return errors.New("a webhook endpoint's name must be 1 to 64 letters, digits, _ or -")
 	}
 	_, err := e.signers()

@@ -3,6 +3,7 @@ package webhook
 import (
 	"context"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -59,24 +60,32 @@ func (o *Outbox) Backlog(ctx context.Context) (all []Backlog, _ error) {
 	return all, nil
 }
 
-// addUnserved adds the endpoints that only events name. It skips through the index from one to the next.
+// addUnserved adds the endpoints that only events name.
 func (o *Outbox) addUnserved(ctx context.Context, backlogs map[string]Backlog) error {
 	for _, delivery := range []tables.DeliveryState{tables.Pending, tables.GaveUp} {
-		for name := ""; ; {
-			next, found, err := tables.First(tables.Select[string](ctx, o.db,
-				"SELECT endpoint FROM events WHERE delivery = ? AND endpoint > ? ORDER BY endpoint LIMIT 1", delivery, name))
-			if err != nil {
-				return err
-			}
-			if name = next; !found {
-				break
-			}
+		names, err := o.endpointsWith(ctx, delivery, math.MaxInt)
+		if err != nil {
+			return err
+		}
+		for _, name := range names {
 			if _, known := backlogs[name]; !known {
 				backlogs[name] = Backlog{Endpoint: name}
 			}
 		}
 	}
 	return nil
+}
+
+// endpointsWith lists those that have events in a state. It skips through the index from one to the next, as millions may be waiting.
+func (o *Outbox) endpointsWith(ctx context.Context, delivery tables.DeliveryState, most int) (names []string, _ error) {
+	for after := ""; len(names) < most; after = names[len(names)-1] {
+		next, err := tables.Select[string](ctx, o.db, "SELECT endpoint FROM events WHERE delivery = ? AND endpoint > ? ORDER BY endpoint LIMIT 1", delivery, after)
+		if err != nil || len(next) == 0 {
+			return names, err
+		}
+		names = append(names, next[0])
+	}
+	return names, nil
 }
 
 // counting returns a query that counts those of an endpoint's events that meet a condition.

@@ -15,6 +15,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/redrain/redrain/internal/ident"
 	"github.com/redrain/redrain/internal/sqldb"
 	"github.com/redrain/redrain/lottery/internal/ids"
 	"github.com/redrain/redrain/lottery/internal/orders"
@@ -119,7 +120,7 @@ func (f Filter) check() (key tables.Event, err error) {
 // parseID returns the key and the time of the event with an id.
 func parseID(id string) (key tables.Event, _ error) {
 	_, err := fmt.Sscanf(strings.ReplaceAll(id, "_", " "), "evt %s %d %d", &key.Award, &key.Seq, &key.HappenedAt)
-	if err != nil || !namePattern.MatchString(key.Award) || key.ID() != id {
+	if err != nil || !ident.Valid(key.Award) || key.ID() != id {
 		return key, rules.Refuse(rules.Invalid, "%.60q is no event's id; copy one from `redrain webhooks list` or `orders show`", id)
 	}
 	return key, nil

@@ -80,20 +80,17 @@ func (o *Outbox) watchUnserved(ctx context.Context, served map[string]bool, logg
 	}
 }
 
-// warnOfUnserved hops from name to name in the index, as millions may be waiting.
 func (o *Outbox) warnOfUnserved(ctx context.Context, served map[string]bool, logger *slog.Logger) error {
 	states, err := o.states(ctx)
 	if err != nil {
 		return err
 	}
-	name := ""
-	for range maxUnserved {
-		var next []string
-		err := o.db.SelectContext(ctx, &next, "SELECT endpoint FROM events WHERE delivery = 'pending' AND endpoint > ? ORDER BY endpoint LIMIT 1", name)
-		if err != nil || len(next) == 0 {
-			return err
-		}
-		if name = next[0]; served[name] || states[name].Node != "" {
+	names, err := o.endpointsWith(ctx, tables.Pending, maxUnserved)
+	if err != nil {
+		return err
+	}
+	for _, name := range names {
+		if served[name] || states[name].Node != "" {
 			continue
 		}
 		// Every event is kept for the default endpoint, also where nobody wants webhooks. Only cash needs one.

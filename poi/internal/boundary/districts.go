@@ -78,7 +78,7 @@ func (r *reader) join(pieces map[string][]int) (err error) {
 		}
 	}
 	if len(joined) > 0 {
-		r.file.warn("places:joined_features", "features with the same id and name were joined into one district, %d in all, such as %q; if they are different places, choose other ids with "+idFlag,
+		r.file.warn("places:joined_features", "features with the same id and name were joined into one district, %d in all, such as %q; if they are different places, give each its own name, or choose other ids with "+idFlag,
 			len(joined), joined[0])
 	}
 	return nil

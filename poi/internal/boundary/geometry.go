@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/paulmach/orb"
+	"github.com/paulmach/orb/planar"
 
 	"github.com/redrain/redrain/internal/message"
 	"github.com/redrain/redrain/internal/table"
@@ -88,6 +89,10 @@ func (o *outline) addPolygon(rings geojson.Value) error {
 			o.flat = true
 			return nil
 		}
+	}
+	if len(polygon) > 1 && math.Abs(planar.Area(polygon)) < hairDegrees*hairDegrees { // its holes fill it
+		o.flat = true
+		return nil
 	}
 	o.shape = append(o.shape, polygon)
 	return nil

@@ -1,16 +1,20 @@
 package geoxml
 
 import (
+	"regexp"
 	"strings"
 
 	"golang.org/x/net/html"
 )
 
+// markup does not match plain text such as "a<b" or "<info@example.com>".
+var markup = regexp.MustCompile(`(?i)</[a-z]|<(br|hr|img|p|li)[\s/>]`)
+
 // readHTML returns the words of a description, since players are shown text. It also returns
 // the rows of two cells in its tables, which is where ArcGIS puts a placemark's data.
 func readHTML(description string) (text string, rows fields) {
-	if !strings.ContainsAny(description, "<&") {
-		return description, nil
+	if !markup.MatchString(description) {
+		return html.UnescapeString(description), nil
 	}
 	var words []byte
 	var cells []int // where each cell of the current row starts in words

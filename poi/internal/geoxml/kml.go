@@ -9,14 +9,16 @@ import (
 
 	"github.com/redrain/redrain/internal/message"
 	"github.com/redrain/redrain/internal/table"
+	"github.com/redrain/redrain/poi/internal/geojson"
+	"github.com/redrain/redrain/poi/internal/heading"
 )
 
-// countingID is how ArcGIS numbers placemarks, anew in each layer and each export.
-var countingID = regexp.MustCompile(`^ID_\d{5,}$`)
+// exportersID matches the ids that ArcGIS, GDAL, simplekml and others count anew in each export, and the one that 2bulu gives every pin.
+var exportersID = regexp.MustCompile(`^((ID_|kml_|feat_|.+\.)?\d+|realPoint)$`)
 
 func (r *Reader) placemark(start xml.StartElement) (*feature, error) {
-	f, inDescription := &feature{}, fields{}
-	if id := attribute(start, "id"); !countingID.MatchString(id) {
+	f, inDescription, id := &feature{}, fields{}, attribute(start, "id")
+	if !exportersID.MatchString(id) {
 		f.id = id
 	}
 	err := r.children(func(child xml.StartElement) error {
@@ -30,8 +32,19 @@ func (r *Reader) placemark(start xml.StartElement) (*feature, error) {
 			return err
 		case "ExtendedData":
 			return r.extendedData(f)
+		case "OvCoordType": // Ovital's maps name each placemark's datum
+			text, err := r.text()
+			f.own.add("datum", text)
+			return cmp.Or(err, r.noteDatum(text))
 		}
 		return r.geometry(f, child)
+	})
+	// A name that only repeats the id must not hide the data's. My Maps describes a place by listing
+	// all its data, which players would then see although only the description was chosen.
+	f.own = slices.DeleteFunc(f.own, func(own field) bool {
+		return slices.ContainsFunc(f.data, func(data field) bool {
+			return own.key == "name" && own.text == id && strings.EqualFold(data.key, "name") || own.key == "description" && strings.HasPrefix(own.text, data.key+":")
+		})
 	})
 	f.data = append(f.data, inDescription...)
 	for _, folder := range slices.Backward(r.folders) {
@@ -41,6 +54,19 @@ func (r *Reader) placemark(start xml.StartElement) (*feature, error) {
 		}
 	}
 	return f, err
+}
+
+// noteDatum keeps the one datum of a file's areas. Points have a column for theirs.
+func (r *Reader) noteDatum(name string) error {
+	if r.kind != Areas || name == "" {
+		return nil
+	}
+	datum := heading.DatumOf(name)
+	if datum == nil || r.crs.Name != "" && r.crs.Datum != *datum {
+		return message.New("places:other_area_system", "its coordinate system %s is unknown, or not that of the other areas; export them all in WGS-84", table.Quote([]byte(name)))
+	}
+	r.crs = geojson.CRS{Name: name, Datum: *datum}
+	return nil
 }
 
 func (r *Reader) extendedData(f *feature) error {

@@ -33,6 +33,7 @@ type Reader struct {
 	kind    Kind
 	folders []folder // around the next element, outermost first
 	place   geojson.Place
+	crs     geojson.CRS
 
 	handedOut  int
 	shapes     int    // lines and areas that were left out
@@ -74,8 +75,8 @@ func (r *Reader) Next() (*geojson.Feature, error) {
 	}
 }
 
-// CRS is always empty, since neither format can name one.
-func (r *Reader) CRS() geojson.CRS { return geojson.CRS{} }
+// CRS is empty unless the areas name their datum, which is no part of the standard.
+func (r *Reader) CRS() geojson.CRS { return r.crs }
 
 // Warnings are complete once the file has been read to its end.
 func (r *Reader) Warnings() (warnings []message.Message) {
@@ -144,7 +145,7 @@ func (r *Reader) nextText() error {
 
 func isFeature(element xml.StartElement) bool {
 	switch element.Name.Local {
-	case "Placemark", "wpt", "rte", "trk":
+	case "Placemark", "PhotoOverlay", "wpt", "rte", "trk":
 		return true
 	}
 	return false
@@ -171,7 +172,7 @@ func (r *Reader) enter(element xml.StartElement) (err error) {
 
 func (r *Reader) feature(start xml.StartElement) (*feature, error) {
 	switch start.Name.Local {
-	case "Placemark":
+	case "Placemark", "PhotoOverlay":
 		return r.placemark(start)
 	case "wpt":
 		return r.waypoint(start)

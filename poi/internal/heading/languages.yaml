@@ -174,8 +174,8 @@ Polish:
   lng: długość geo, dł. geo, dług. geo
   width: szerokość
   length: długość
-  id: identyfikator, kod
-  number: numer
+  id: identyfikator
+  number: numer, kod # alone, that is often the postcode
   name: nazwa
   place: miejsca, obiekt, obiektu, punkt, punktu, sklep, sklepu, stacja, stacji, przystanek, przystanku, słupka, placówka, placówki, szkoła,
     szkoły, apteka, apteki

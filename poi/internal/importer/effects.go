@@ -96,11 +96,6 @@ func (u Use) pool(p placement) (district string, live bool) {
 
 func (u Use) hasPools(p placement) bool { return !strings.Contains(p.unpooled, u.mark()) }
 
-// sharing returns the uses of one campaign that lie on the same set as use, which is among them.
-func (im Importer) sharing(use Use) []Use {
-	return slices.DeleteFunc(slices.Clone(im.Uses), func(other Use) bool { return other.Campaign != use.Campaign || other.Set != use.Set })
-}
-
 // add counts a point as left out once, and only if none of the tasks that share its set takes it.
 func (e *Effect) add(use Use, sharing []Use, counts transitions) {
 	before := e.changes()
@@ -137,12 +132,16 @@ func (e *Effect) changes() int64 { return e.Lost + e.Gained + e.Repooled + e.Lef
 
 // effectsOf takes the transitions of the sets that an import changes, and returns the affected campaigns.
 func (im Importer) effectsOf(ctx context.Context, changed map[string]transitions) (effects []Effect, err error) {
-	byCampaign := map[string]*Effect{}
+	type campaignSet struct{ campaign, set string }
+	byCampaign, sharing := map[string]*Effect{}, map[campaignSet][]Use{}
+	for _, use := range im.Uses {
+		sharing[campaignSet{use.Campaign, use.Set}] = append(sharing[campaignSet{use.Campaign, use.Set}], use)
+	}
 	for _, use := range im.Uses {
 		if byCampaign[use.Campaign] == nil {
 			byCampaign[use.Campaign] = &Effect{Campaign: use.Campaign}
 		}
-		byCampaign[use.Campaign].add(use, im.sharing(use), changed[use.Set])
+		byCampaign[use.Campaign].add(use, sharing[campaignSet{use.Campaign, use.Set}], changed[use.Set])
 	}
 	unchanged := map[setCount]transitions{}
 	for _, use := range im.Uses { // the campaign's other sets belong in its totals
@@ -155,7 +154,7 @@ func (im Importer) effectsOf(ctx context.Context, changed map[string]transitions
 				return nil, err
 			}
 		}
-		effect.add(use, im.sharing(use), unchanged[count])
+		effect.add(use, sharing[campaignSet{use.Campaign, use.Set}], unchanged[count])
 	}
 	for _, effect := range byCampaign {
 		if effect.LiveAfter = effect.LiveBefore + effect.Gained - effect.Lost; effect.changes() > 0 {

@@ -11,6 +11,7 @@ import (
 	"github.com/redrain/redrain/internal/table"
 	"github.com/redrain/redrain/poi/internal/chunk"
 	"github.com/redrain/redrain/poi/internal/extsort"
+	"github.com/redrain/redrain/poi/internal/phrase"
 	"github.com/redrain/redrain/poi/internal/poifile"
 	"github.com/redrain/redrain/poi/internal/store"
 )
@@ -185,5 +186,5 @@ func (m *merge) clash(row sortedRow) message.Message {
 	if m.last.line == lineInSet {
 		return message.New("places:id_in_set", "%s is in the set already, %.2f m away; give this point another id, or replace the set to move it", id, meters)
 	}
-	return message.New("places:id_in_file", "%s is also on %s, %.2f m away; give each place an id of its own", id, m.reader.RowName(m.last.line), meters)
+	return message.New("places:id_in_file", "%s is also on %s, %.2f m away; give each place an id of its own, or have ids made with "+phrase.ColumnsFlag+" id=-", id, m.reader.RowName(m.last.line), meters)
 }

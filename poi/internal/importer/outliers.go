@@ -92,6 +92,7 @@ func (s *spread) outliers() (outliers []outlier) {
 		return nil
 	}
 	reachMeters, group := s.reachMeters(), min(leastGroup, s.places/2)
+cells:
 	for _, c := range s.cells {
 		if c.places >= group || s.hasWithin(c.first[0].point, reachMeters, group) {
 			continue
@@ -107,7 +108,7 @@ func (s *spread) outliers() (outliers []outlier) {
 				o.repeats = c.repeats
 			}
 			if outliers = append(outliers, o); len(outliers) == maxOutliers {
-				return outliers
+				break cells
 			}
 		}
 	}

@@ -43,9 +43,10 @@ func byHeading(column string, headings []string) string {
 		return column
 	}
 	heading := headings[n-1]
-	_, notNumber := strconv.Atoi(heading)
+	_, err = strconv.Atoi(heading)
+	isNumber := err == nil
 	repeats := slices.Contains(headings[:n-1], heading) || slices.Contains(headings[n:], heading)
-	if heading == "" || heading == "-" || notNumber == nil || repeats || strings.ContainsAny(heading, ",=\r\n") {
+	if heading == "" || heading == "-" || isNumber || repeats || strings.ContainsAny(heading, ",=\r\n") {
 		return column
 	}
 	return heading

@@ -6,9 +6,9 @@ import (
 	"encoding/binary"
 	"errors"
 	"io"
-	"regexp"
 
 	"github.com/redrain/redrain/geo"
+	"github.com/redrain/redrain/internal/ident"
 	"github.com/redrain/redrain/internal/message"
 	"github.com/redrain/redrain/internal/table"
 	"github.com/redrain/redrain/poi/internal/attribute"
@@ -29,11 +29,9 @@ const (
 	maxSamplePoints     = 512
 )
 
-var setID = regexp.MustCompile(`^[A-Za-z0-9_-]{1,64}$`)
-
 // CheckSetID refuses what cannot be the id of a set.
 func CheckSetID(id string) error {
-	if setID.MatchString(id) {
+	if ident.Valid(id) {
 		return nil
 	}
 	return message.New("places:bad_set_id", "%q cannot be the id of a set; use 1 to 64 ASCII letters, digits, _ or -", id)

@@ -122,7 +122,7 @@ func (t Tree) Visit(tile Square, weights *Weights, visit func(Entry)) {
 			return
 		}
 		if square.Level == lastLevel {
-			t.visitCrowd(ref, square, weights, visit)
+			t.visitLastLevel(ref, square, weights, visit)
 		} else if t.hasWeight(ref, weights) {
 			for quarter := range uint32(4) {
 				walk(t.child(ref, quarter), square.quarter(quarter))
@@ -141,8 +141,8 @@ func (t Tree) hasWeight(node reference, weights *Weights) bool {
 	return false
 }
 
-// visitCrowd takes a node at the last level, and steps over the chains that have no weight.
-func (t Tree) visitCrowd(node reference, square Square, weights *Weights, visit func(Entry)) {
+// visitLastLevel takes a node at the last level, and steps over the chains that have no weight.
+func (t Tree) visitLastLevel(node reference, square Square, weights *Weights, visit func(Entry)) {
 	start, tagBytes := t.child(node, 0).start(), int(t[len(t)-1])
 	for tally := range t.tallies(node) {
 		if weights.of(tally.chain) > 0 {

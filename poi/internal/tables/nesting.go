@@ -14,18 +14,15 @@ const nestingSection = "nesting"
 
 // WriteNesting fills a segment with one section, "nesting": each district's [geo.Nesting] as JSON, in the order of the ids.
 func WriteNesting(out *cache.SegmentWriter, districts *Districts) error {
-	nesting, err := districts.nest()
+	shapes, err := districts.Locator()
 	if err != nil {
 		return err
 	}
-	return json.NewEncoder(out.Section(nestingSection)).Encode(nesting)
+	return json.NewEncoder(out.Section(nestingSection)).Encode(shapes.Nest())
 }
 
-// ReadNesting reads a segment that [WriteNesting] filled. Given nil, it works out the same from the shapes.
+// ReadNesting reads a segment that [WriteNesting] filled.
 func ReadNesting(segment *cache.Segment, districts *Districts) (nesting []geo.Nesting, err error) {
-	if segment == nil {
-		return districts.nest()
-	}
 	if err := json.Unmarshal(segment.Section(nestingSection), &nesting); err != nil {
 		return nil, fmt.Errorf("read how the districts nest: %w", err)
 	}
@@ -33,12 +30,4 @@ func ReadNesting(segment *cache.Segment, districts *Districts) (nesting []geo.Ne
 		return nil, errors.New("the nesting does not match the districts")
 	}
 	return nesting, nil
-}
-
-func (d *Districts) nest() ([]geo.Nesting, error) {
-	shapes, err := d.Locator()
-	if err != nil {
-		return nil, err
-	}
-	return shapes.Nest(), nil
 }

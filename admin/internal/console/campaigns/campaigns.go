@@ -86,14 +86,16 @@ type campaignList struct {
 	Campaigns []campaignHead
 	// Listed counts them before the search.
 	Listed int
-	Query  *page.Form
-	Pager  page.Pager
+	// Unreadable counts those that are left out because they are damaged.
+	Unreadable int
+	Query      *page.Form
+	Pager      page.Pager
 }
 
 func readCampaignList(v *page.Visit, filter campaigns.CampaignFilter) (campaignList, error) {
 	published, err := v.Campaigns.ListCampaigns(v.Ctx, v.Actor, filter)
 	slices.SortStableFunc(published.Campaigns, func(a, b campaigns.CampaignSummary) int { return b.End.Compare(a.End) })
-	list := campaignList{Listed: len(published.Campaigns), Query: v.Query()}
+	list := campaignList{Listed: len(published.Campaigns), Unreadable: published.Unreadable, Query: v.Query()}
 	found, pager := page.Search(list.Query, published.Campaigns, func(c campaigns.CampaignSummary) string { return c.ID + " " + c.Name })
 	list.Campaigns, list.Pager = make([]campaignHead, len(found)), pager
 	for i := 0; err == nil && i < len(found); i++ {

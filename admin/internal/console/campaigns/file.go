@@ -61,12 +61,12 @@ func uploadedCampaign(v *page.Visit) (text []byte, warnings []message.Message, e
 		return nil, nil, noFile
 	}
 	// What package table says is about spreadsheets, and names fields that this form lacks.
-	text, doubts, err := table.ReadText(part, "", config.MaxFileBytes+1)
+	text, ofFile, err := table.ReadText(part, "", config.MaxFileBytes+1)
 	switch {
 	case err != nil:
-		return nil, nil, table.WithEncoding(message.New("campaign:unreadable", "the file cannot be read as text; save the campaign as YAML or JSON in UTF-8, and upload it again"), doubts)
-	case len(doubts) > 0:
-		if guess, guessed := table.GuessedEncoding(doubts); guessed {
+		return nil, nil, table.WithEncoding(message.New("campaign:unreadable", "the file cannot be read as text; save the campaign as YAML or JSON in UTF-8, and upload it again"), ofFile)
+	case len(ofFile) > 0:
+		if guess, guessed := table.GuessedEncoding(ofFile); guessed {
 			warnings = append(warnings, guess)
 		}
 		warnings = append(warnings, message.New("campaign:doubtful_text", "some letters may have been read wrongly, so check the names; if they look wrong, save the file as UTF-8 and upload it again"))

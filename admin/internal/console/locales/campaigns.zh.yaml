@@ -156,7 +156,8 @@ Your staff, by hand: 人工付款
 Your own system: 自有系统付款
 Made automatically: 自动生成
 Uploaded from a partner: 上传合作方的券码
-Leave it empty for no end.: 留空表示长期有效。
+"Leave it empty for no end. To include the last day, choose 00:00 on the day after it.": 留空表示长期有效。要包含最后一天，请选择次日 00:00。
+"To include the last day, choose 00:00 on the day after it.": 要包含最后一天，请选择次日 00:00。
 Limits: 限制
 Over all players, such as 2/s, 30/m or 100/h.: 所有玩家合计，如 2/s、30/m 或 100/h。
 Leave it empty for the server's usual one.: 留空则使用服务器默认的 Webhook。
@@ -238,3 +239,4 @@ Items to spend: 须消耗的道具
 Each try spends these, whether it wins or not.: 每次抽奖都会消耗，无论是否中奖。
 Each place: 每个点位
 Weights: 权重
+"Campaigns that are damaged, and are not listed: %d": 有 %d 个活动的数据已损坏，未在此列出

@@ -137,3 +137,4 @@ This import has changed the points of published campaigns.: 这次导入已改�
 "Put on the map: %s": 出现在地图上：%s
 "Moved to another district's stock: %s": 改用其他区域的库存：%s
 "New, but outside the campaign's districts and left out: %s": 新增但不在活动的区域内，不会参与：%s
+"The settings have changed, so check the file again first.": 设置已更改，请先重新检查。

@@ -54,7 +54,7 @@
 "Servers are overloaded, and tell some players to try again. No prize is lost. If this lasts, ask whoever runs this server for more capacity.": "服务器过载，部分玩家会被要求重试，奖品不会丢失。如果持续如此，请联系服务器管理员扩容。"
 "No server has loaded the places and campaigns yet, so players see nothing. If this lasts, look for a failed build on the Status page.": "还没有服务器加载好点位和活动，玩家看不到任何内容。如果持续如此，请在“状态”页查看是否构建失败。"
 "The servers cannot read the stock, so draws are likely to fail. Ask whoever runs this server to check the database, and Redis if there is one.": "服务器无法读取库存，抽奖很可能失败。请联系服务器管理员检查数据库，如使用了 Redis 也请一并检查。"
-"Players find nothing to win now. Top up a prize, or open another task.": "玩家现在没有奖品可抽。请追加奖品，或开放其他任务。"
+"Players find nothing to win now. Add stock or codes, give an expired coupon a later date, or open another task.": "玩家现在没有奖品可抽。请追加库存或券码、延长已过期优惠券的有效期，或开放其他任务。"
 "There is stock, but no place to win it: the places are paused, or have left the task’s set or districts. Resume them, or upload them again.": "还有库存，但没有可抽奖的点位：点位已暂停，或已不在任务的点位集或区域内。请恢复或重新上传点位。"
 "Every task of this round is paused, so nobody can draw. Resume one on the campaign’s page.": "本场的所有任务都已暂停，玩家无法抽奖。请在活动页面恢复任务。"
 "The campaign is in a round, but no task’s own dates and days include it, so nobody can draw. If that is a mistake, edit the tasks.": "活动正处于场次内，但不在任何任务自己的起止时间和星期范围内，玩家无法抽奖。如非本意，请修改任务。"

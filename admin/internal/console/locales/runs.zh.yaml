@@ -10,7 +10,6 @@ Outside a run, the first expires at: 若不发起批次，最早过期时间为
 Only the oldest orders were counted, so more may wait.: 仅统计了最早的一部分订单，实际可能更多。
 A run takes the oldest %d orders. Start more runs for the rest.: 每个批次最多包含最早的 %d 笔订单，其余请再发起批次。
 "Left out, since their players are blocked: %d": 玩家已封禁，不纳入批次：%d 笔
-"Left out, since their players were erased: %d": 玩家数据已删除，不纳入批次：%d 笔
 "Left out, since their time is over: %d": 已过领取期限，不纳入批次：%d 笔
 No run during the hold: 暂停期间不能发起
 Start a run: 发起批次
@@ -31,7 +30,7 @@ all recorded: 已全部登记
 No runs yet. Orders in a run can neither expire nor be cancelled.: 还没有批次。批次中的订单不会过期，也不能取消。
 No run has started, since nothing of this campaign can be paid now. A colleague may have started one.: 未发起批次：该活动目前没有可打款的订单，可能已有同事发起。
 The run has started.: 批次已发起。
-"Orders of blocked or erased players that were left out: %d.": 有 %d 笔订单因玩家已封禁或数据已删除而未纳入。
+"Orders of blocked players that were left out: %d.": 有 %d 笔订单因玩家已封禁而未纳入。
 "Orders that wait for another run: %d.": 还有 %d 笔订单等待下一个批次。
 
 # One run.

@@ -1,12 +1,15 @@
 package places
 
 import (
+	"bufio"
+	"bytes"
 	"cmp"
 	"strings"
 
 	"github.com/redrain/redrain/admin/internal/action"
 	"github.com/redrain/redrain/admin/internal/console/page"
 	"github.com/redrain/redrain/admin/internal/uploads"
+	"github.com/redrain/redrain/internal/table"
 	"github.com/redrain/redrain/poi"
 )
 
@@ -21,6 +24,15 @@ func readAlike(s uploads.UploadSettings, last poi.Reading) uploads.UploadSetting
 	s.Datum, s.Columns, s.Order, s.Sheet, s.Encoding = cmp.Or(s.Datum, last.Datum), last.Columns, last.Order, last.Sheet, last.Encoding
 	s.Attributes, s.Where = last.Attributes, last.Where
 	return s
+}
+
+// peekedBytes is more than the first block by which an encoding is told.
+const peekedBytes = 128 << 10
+
+// needsNoEncoding reports whether a file starts as Unicode, which the encoding of an earlier one would garble.
+func needsNoEncoding(file *bufio.Reader) bool {
+	start, _ := file.Peek(peekedBytes) // a read error shows again when the file is saved
+	return table.Samples(bytes.NewReader(start), "") == nil
 }
 
 // describeReading lists the settings that the upload form has no field for, under the labels that they have after the check.

@@ -15,6 +15,7 @@ import (
 	"github.com/redrain/redrain/admin/internal/action"
 	"github.com/redrain/redrain/admin/internal/console/page"
 	"github.com/redrain/redrain/admin/internal/places"
+	"github.com/redrain/redrain/internal/ident"
 	"github.com/redrain/redrain/poi"
 )
 
@@ -59,7 +60,7 @@ func loadSet(v *page.Visit, f *page.Form, starting bool) (p setPage, err error) 
 	p = setPage{Form: f, Search: page.NewForm(url.Values{"q": {query.Get("q")}, "cursor": {query.Get("cursor")}}), MadeID: newPointID(v.Now())}
 	p.Set, err = v.Places.Set(v.Ctx, v.Actor, v.Ref())
 	p.Attributes = offeredAttributes(v, p.Set.Attributes)
-	if action.IsRefusal(err, action.CodeNotFound) && starting && v.Actor.MayOperate() && action.IDPattern.MatchString(v.Ref().ID) {
+	if action.IsRefusal(err, action.CodeNotFound) && starting && v.Actor.MayOperate() && ident.Valid(v.Ref().ID) {
 		p.Set.ID = v.Ref().ID
 		return p, nil
 	}

@@ -1,6 +1,7 @@
 package places
 
 import (
+	"bufio"
 	"cmp"
 	"io"
 	"mime/multipart"
@@ -74,7 +75,7 @@ func receiveUpload(v *page.Visit) error {
 	if err != nil {
 		return page.ErrBrokenForm
 	}
-	settings := uploadSettings(f)
+	settings, content := uploadSettings(f), bufio.NewReaderSize(file, peekedBytes)
 	if f.Get("alike") != "" {
 		last, err := lastReading(v, settings.Set)
 		if err != nil {
@@ -83,9 +84,12 @@ func receiveUpload(v *page.Visit) error {
 		if f.Get("opened-for") == settings.Set { // the form has offered that datum, so another was chosen on purpose
 			last.Datum = ""
 		}
+		if needsNoEncoding(content) {
+			last.Encoding = ""
+		}
 		settings = readAlike(settings, last)
 	}
-	upload, refusal := v.Uploads.Add(v.Ctx, v.Actor, uploads.NewUpload{Kind: f.Get("kind"), Name: file.FileName(), UploadSettings: settings, File: file})
+	upload, refusal := v.Uploads.Add(v.Ctx, v.Actor, uploads.NewUpload{Kind: f.Get("kind"), Name: file.FileName(), UploadSettings: settings, File: content})
 	if refusal == nil {
 		return v.Redirect("/places/uploads/"+upload.ID, "")
 	}

@@ -83,8 +83,8 @@ func startRun(v *page.Visit) error {
 		return renderPayouts(v, f)
 	}
 	notice, left := []string{v.T("The run has started.")}, started.Waiting
-	if n := left.Blocked.Orders + left.Erased.Orders; n > 0 {
-		notice = append(notice, v.T("Orders of blocked or erased players that were left out: %d.", n))
+	if n := left.Blocked.Orders; n > 0 {
+		notice = append(notice, v.T("Orders of blocked players that were left out: %d.", n))
 	}
 	if n := left.Payable.Orders; n > 0 {
 		notice = append(notice, v.T("Orders that wait for another run: %d.", n))

@@ -53,6 +53,7 @@ export async function showFindings(holder) {
 export function guardConfirmation(form) {
   form.addEventListener("input", () => {
     document.getElementById("confirm")?.setAttribute("disabled", "");
+    document.getElementById("changed")?.removeAttribute("hidden");
     document.getElementById("recheck")?.classList.add("primary");
   });
 }

@@ -52,7 +52,7 @@ type common struct {
 	Holds        []payouts.Hold
 	FlaggedBills payouts.FlaggedBills
 	Campaigns    page.Options
-	// latest is the campaign that started last, or the first if none has.
+	// latest is the campaign that started last and is no test, or the first if none has.
 	latest string
 	// zones holds the time zone of each campaign.
 	zones map[string]string
@@ -69,7 +69,7 @@ func loadCommon(v *page.Visit, campaign string) (b common, err error) {
 	b.zones = make(map[string]string, len(list.Campaigns))
 	for _, c := range list.Campaigns {
 		b.zones[c.ID], b.latest = c.TimeZone, cmp.Or(b.latest, c.ID)
-		if c.Start.After(latestStart) && !c.Start.After(v.Now()) {
+		if !c.Test && c.Start.After(latestStart) && !c.Start.After(v.Now()) {
 			b.latest, latestStart = c.ID, c.Start
 		}
 	}

@@ -30,7 +30,7 @@ second_document:
 too_deep:
   zh: 嵌套超过了 {1} 层，请减少层级。
 too_many_keys:
-  zh: 一组键值中的键超过了 {1} 个，请改用列表。
+  zh: 一组键值中的键超过了 {1} 个，请减少一些。
 too_many_empty:
   zh: 空值超过了 {1} 个，请删除它们。
 long_key:

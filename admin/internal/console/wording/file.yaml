@@ -78,6 +78,8 @@ many_parts:
 damaged_zip:
   en: The file is a ZIP archive, as workbooks and KMZ files are, but it is damaged or cut short. Copy or export it again.
   zh: 这是 ZIP 压缩包（工作簿和 KMZ 文件都是），但已损坏或不完整。请重新复制或导出。
+other_parts:
+  zh: 只读取了压缩包中的 KML，其他文件已略过，共 {1} 个，例如 {2}。请解压后再分别导入。
 several_kml:
   zh: 压缩包中有 {1} 个 KML 文件，已全部读取。
 
@@ -136,8 +138,8 @@ mixed_encodings:
 joined_encodings:
   zh: "{1} 的编码与其余部分（{2}）不同。如果文件由多个文件合并而成，请分别导入。"
 guessed_encoding:
-  en: "The file is not Unicode, and its encoding was guessed as {1}. Check that these words look right: {2}."
-  zh: 文件不是 Unicode 编码，已按推测的 {1} 编码读取。请确认这些文字没有乱码：{2}。
+  en: "The file is not Unicode, and was read as {1}. Check that these words look right: {2}."
+  zh: 文件不是 Unicode 编码，已按 {1} 编码读取。请确认这些文字没有乱码：{2}。
 with_encoding:
   en: "{1}\n{2}"
   zh: "{1}\n{2}"

@@ -7,3 +7,5 @@ no_cash:
 only_cash:
   en: "guests cannot play this task, since it has only cash. Add a prize of another kind, or have players sign in"
   zh: "此任务只有现金，游客无法参加。请添加其他类型的奖品，或让玩家登录。"
+outside_audience:
+  zh: "活动限定了参与人群，而游客不属于任何人群，因此游客无法参加。请取消其中一项设置。"

@@ -32,3 +32,5 @@ no_codes:
   zh: 任务 {1} 没有海报。请先把领取方式设为扫码，并发布活动。
 bad_poi:
   zh: 点位 ID 应为 1 至 128 字节的文本。
+erased_already:
+  zh: 此 ID 代表的玩家数据已经删除。

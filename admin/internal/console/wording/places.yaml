@@ -282,6 +282,10 @@ large_xml:
   zh: 有一个要素或一段文字超过了 {1} MiB，请简化或删除。
 bad_tuple:
   zh: "{1} 不是坐标。请写成 经度,纬度 的形式，小数点用英文句点，坐标之间用空格分隔。"
+bad_pin:
+  zh: "{1} 的坐标写作 {2}，这不是以度为单位、用英文句点作小数点的经度和纬度。"
+other_area_system:
+  zh: 它的坐标系 {1} 无法识别，或与其他区域不同。请统一以 WGS-84 导出。
 shapes_left_out:
   zh: 线、路线、轨迹和面不是点位，已略过，共 {1} 个，例如 {2}。
 links_left_out:
@@ -387,8 +391,8 @@ repeated_id:
   en: "{1} has the {2} {3}, and so has {4} (feature {5}, line {6}); give each its own, or choose another under “Property with the ID”."
   zh: "{1} 的 {2} 是 {3}，与 {4}（第 {5} 个要素，第 {6} 行）相同。请使用不同的值，或在“编号字段”中另行指定。"
 joined_features:
-  en: Features with the same ID and name were joined into one district, {1} in all, such as {2}. If they are different places, choose other IDs under “Property with the ID”.
-  zh: 编号和名称都相同的要素已合并为一个区域，共 {1} 处，例如 {2}。如果它们是不同的地方，请在“编号字段”中另行指定。
+  en: Features with the same ID and name were joined into one district, {1} in all, such as {2}. If they are different places, give each its own name, or choose other IDs under “Property with the ID”.
+  zh: 编号和名称都相同的要素已合并为一个区域，共 {1} 处，例如 {2}。如果它们是不同的地方，请分别命名，或在“编号字段”中另行指定。
 skipped_feature:
   zh: 第 {1} 个要素（{2}）没有{3}，已跳过。
 area:
@@ -411,8 +415,8 @@ cleanup_failed:
   en: The import is done, but its temporary data could not be removed.
   zh: 导入已完成，但临时数据未能清理。
 made_ids:
-  en: Rows without an ID got one from their name and position, which changes when those do. If the file has IDs, choose their column below.
-  zh: 没有编号的行已按名称和位置生成编号，名称或位置变化时编号也会改变。如果文件中有编号，请在下方选择对应的列。
+  en: Rows without an ID got one from their name and position, which changes when those do, so a renamed or moved place needs a new poster. If the file has IDs, choose their column below.
+  zh: 没有编号的行已按名称和位置生成编号，名称或位置变化时编号也会改变，该地点的海报须重新打印。如果文件中有编号，请在下方选择对应的列。
 skipped:
   en: Bad rows were left out.
   zh: 有问题的行已跳过。
@@ -434,7 +438,8 @@ id_in_set:
   en: The set already has the ID {1}, {2} m away. Give this point another ID, or choose “Replace its points” to move it.
   zh: 点位集中已有编号 {1}，位置相距 {2} 米。请换一个编号；如果要移动它，请选择“替换原有点位”。
 id_in_file:
-  zh: 编号 {1} 在{2}也出现过，位置相距 {3} 米。每个地点须有各自的编号。
+  en: "{1} is also on {2}, {3} m away. Give each place an ID of its own, or set “Point ID” to “no column” under “Columns” to have IDs made."
+  zh: 编号 {1} 在{2}也出现过，位置相距 {3} 米。每个地点须有各自的编号；也可以在“列的对应关系”中把“点位编号”设为“无”，由系统生成编号。
 bad_set_id:
   zh: "{1} 不能作为点位集名称。请使用 1 至 64 个英文字母、数字、_ 或 -。"
 many_rows:

@@ -29,3 +29,5 @@ too_few_places:
 too_little_cash:
   en: "One packet in each district and round takes at least {1} {2}. Raise the sum, or take fewer days."
   zh: "至少需要 {1} {2}，才能让每个区域每场都有一个现金红包。请提高金额，或减少天数。"
+cash_missing:
+  zh: 填写了单个红包金额时，必须填写现金总额；不发现金请将两项都留空。

@@ -45,7 +45,7 @@ function tellOfFailedSignIn(world) {
 
 let isTakingOffer = false;
 
-/** Takes over the guest of another phone's link, if the link is sound and the player agrees. @param {World} world */
+/** Takes over the guest of another phone's link, if the link is sound. It asks only before it displaces an account, or a guest who has won. @param {World} world */
 async function takeOffer(world) {
   const offer = sessionStorage.getItem("offer");
   if (!offer || isTakingOffer) return;

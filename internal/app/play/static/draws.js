@@ -3,7 +3,7 @@
 // A draw is pending from its first send until the player has seen its result. Its
 // key is sent only after a tap, and only in its own round. Otherwise it is looked
 // up, which never rolls.
-import { call, idOf, PATIENCE_MILLIS, pause, Problem } from "./api.js";
+import { BASE, call, idOf, PATIENCE_MILLIS, pause, Problem } from "./api.js";
 import { kept, playerId } from "./session.js";
 
 /** @typedef {import("./api.js").Award} Award */
@@ -23,7 +23,7 @@ const MOST_SENDS = 5;
 const UNDER_WAY_MILLIS = 60_000;
 // How long the pending draws of another player on this phone are kept.
 const KEPT_MILLIS = 7 * 86_400_000;
-const PREFIX = "draw:";
+const PREFIX = `draw${BASE}:`;
 
 /** @param {string} key @returns {Pending | null} */
 function read(key) { return JSON.parse(kept.getItem(PREFIX + key) ?? "null"); }

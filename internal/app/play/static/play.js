@@ -97,7 +97,10 @@ function fetchModules(...names) {
 
 /** @param {Promise<{mount: (world: World) => void}>[]} views */
 function mount(...views) {
-  for (const view of views) view.then((loaded) => loaded.mount(world), (error) => { lacksView ||= error instanceof TypeError; });
+  for (const view of views) view.then((loaded) => loaded.mount(world), (error) => {
+    if (!(error instanceof TypeError)) throw error;
+    lacksView = true; // it could not be fetched
+  });
 }
 
 /** The first four leave two places for the campaign and the packets. */

@@ -8,7 +8,7 @@ import { authorise, BASE, call } from "./api.js";
 // localStorage outlasts the tab, which a phone may close at any time. Some web views lack it.
 export const kept = localStorage ?? sessionStorage;
 // Several servers may share a host, each under its own path.
-const ACCOUNT = `account${BASE}`, GUEST = `guest${BASE}`;
+const APP = `token${BASE}`, ACCOUNT = `account${BASE}`, GUEST = `guest${BASE}`;
 
 // wechat.js has its own, since an import would add a seventh module to the first six.
 const inWeChat = /MicroMessenger/i.test(navigator.userAgent);
@@ -17,7 +17,7 @@ const inWeChat = /MicroMessenger/i.test(navigator.userAgent);
 let knownProviders;
 
 /** An app whose user is signed out may link with an empty token, which counts as none. */
-export function token() { return sessionStorage.getItem("token") || kept.getItem(ACCOUNT) || keptGuest(); }
+export function token() { return sessionStorage.getItem(APP) || kept.getItem(ACCOUNT) || keptGuest(); }
 
 /** Is empty for a token that cannot be read. @param {string} text @returns {Claims} */
 function claimsOf(text) {
@@ -38,7 +38,7 @@ export function isGuest() { return claimsOf(token()).redrain_guest === true; }
 export function hasAccount() { return Boolean(token()) && !isGuest(); }
 
 /** Whether the token came from an app's link, and so can be renewed only there. */
-export function isFromApp() { return Boolean(sessionStorage.getItem("token")); }
+export function isFromApp() { return Boolean(sessionStorage.getItem(APP)); }
 
 export function keptGuest() { return kept.getItem(GUEST) ?? ""; }
 
@@ -55,9 +55,9 @@ export function takeLink() {
   history.replaceState(history.state, "", location.pathname + location.search);
   if (given === null) sessionStorage.setItem("signin_error", failure ?? "");
   else if (claimsOf(given).redrain_guest) sessionStorage.setItem("offer", given);
-  // A stranger's link must not displace the browser's own player for good.
-  else if (link.has("signin") && (sessionStorage.getItem("signin") || !token())) keep(ACCOUNT, given);
-  else sessionStorage.setItem("token", given);
+  // Only a sign-in in this browser sets the cookie, so a stranger's link cannot become its player for good.
+  else if (document.cookie.split("; ").includes(`redrain_signed_in=${given.slice(-16)}`)) keep(ACCOUNT, given);
+  else sessionStorage.setItem(APP, given);
   return true;
 }
 
@@ -72,7 +72,7 @@ export function becomeGuest(text) { keep(GUEST, text); }
 
 /** The browser's guest, if it has one, plays on. */
 export function signOut() {
-  sessionStorage.removeItem("token");
+  sessionStorage.removeItem(APP);
   kept.removeItem(ACCOUNT);
 }
 
@@ -96,7 +96,7 @@ export function signIn({ id }, campaign) {
 /** Lets in a visitor who has no token, where that takes no question. @param {import("./api.js").Campaign} campaign */
 export async function join(campaign) {
   if (document.body.dataset.demoLat && !campaign.guests && !hasAccount()) {
-    return sessionStorage.setItem("token", (await call("/play/demo/guest", { method: "POST" })).token);
+    return sessionStorage.setItem(APP, (await call("/play/demo/guest", { method: "POST" })).token);
   }
   if (token() || sessionStorage.getItem("offer")) return;
   // WeChat signs in without a word, and gives the openid that cash needs. One try a tab rules out a loop.

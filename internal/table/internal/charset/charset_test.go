@@ -24,7 +24,7 @@ func encode(t testing.TB, name, text string) string {
 
 // read returns the text, and any error followed by the warnings.
 func read(raw, name string) (text, said string) {
-	r, err := NewReader(strings.NewReader(raw), name, nil)
+	r, err := NewReader(strings.NewReader(raw), name, Hints{})
 	if err != nil {
 		return "", err.Error()
 	}

@@ -45,7 +45,10 @@ func (r *Reader) decode(block []byte) ([]byte, error) {
 
 // settle fixes the encoding at the first block that is not all ASCII.
 func (r *Reader) settle(block []byte) error {
-	r.set, r.guessed = guess(block, r.hasHeader), true
+	r.set, r.guessed = guess(block, r.hints.HasHeader), true
+	if declared, _ := lookUp(r.hints.Declared); r.set != utf8Set && declared != nil && declared != utf8Set && !declared.wide {
+		r.set = declared
+	}
 	if taken := cmp.Or(r.set, western); taken != utf8Set {
 		r.guess = message.New("file:guessed_encoding", "the file is not Unicode, and was read as %s: %s; if that looks wrong, %s",
 			taken.name, quoteAll(taken.sample(block)), encodingAdvice)

@@ -26,7 +26,7 @@ var ErrBinary = errors.New("the file is not text")
 // It gives all lines before one that it cannot decode.
 type Reader struct {
 	raw         *bufio.Reader
-	hasHeader   func([]byte) bool
+	hints       Hints
 	set         *charset // nil while all has been ASCII
 	guessed     bool
 	beyondASCII bool
@@ -36,14 +36,21 @@ type Reader struct {
 	warning     message.Message
 }
 
+// Hints help to choose the encoding of text that is not Unicode. Either may be missing.
+type Hints struct {
+	// Declared is the encoding that the file names for itself. Editors leave that name standing when they save in another.
+	Declared string
+	// HasHeader says that a text holds what the caller expects.
+	HasHeader func(text []byte) bool
+}
+
 // NewReader reads a file in the named encoding, or for "" in the one that fits.
-// HasHeader, which may be nil, says that a text holds what the caller expects.
-func NewReader(file io.Reader, name string, hasHeader func(text []byte) bool) (*Reader, error) {
+func NewReader(file io.Reader, name string, hints Hints) (*Reader, error) {
 	named, err := lookUp(name)
 	if err != nil {
 		return nil, err
 	}
-	r := &Reader{raw: bufio.NewReaderSize(file, blockBytes), hasHeader: hasHeader, set: named}
+	r := &Reader{raw: bufio.NewReaderSize(file, blockBytes), hints: hints, set: named}
 	start, err := r.raw.Peek(blockBytes)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, err

@@ -37,7 +37,7 @@ type Sample struct {
 // marked as Unicode, and for UTF-8 unless another encoding is named.
 func Samples(file io.Reader, name string) (samples []Sample) {
 	named, _ := lookUp(name) // a mistyped name is one more reason to choose
-	r, err := NewReader(file, "", nil)
+	r, err := NewReader(file, "", Hints{})
 	if err != nil || r.set != nil {
 		return nil
 	}

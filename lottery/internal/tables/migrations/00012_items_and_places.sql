@@ -1,5 +1,5 @@
 -- What a player has spent of each item. They hold their wins of it less this.
--- The lock on the player's row covers it.
+-- The player's version guards it.
 CREATE TABLE IF NOT EXISTS spent_items (
   player   VARBINARY(128) NOT NULL,
   campaign VARBINARY(64) NOT NULL,
@@ -29,7 +29,7 @@ CREATE TABLE IF NOT EXISTS code_secrets (
   secret   VARBINARY(64) NOT NULL
 ) WITHOUT ROWID;
 
--- What operators have done to single points. It changes under all gates, as pauses do.
+-- What operators have done to single points. It changes only under the config lock, as pauses do.
 CREATE TABLE IF NOT EXISTS point_settings (
   campaign  VARBINARY(64) NOT NULL,
   task      VARBINARY(64) NOT NULL,

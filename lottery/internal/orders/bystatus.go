@@ -10,30 +10,30 @@ import (
 	"github.com/redrain/redrain/lottery/internal/tables"
 )
 
-// A shelf is the orders of one kind and status, which the index awards_by_shelf
-// holds by campaign and id. This file reads one for many campaigns, without a statement for each.
+// The index awards_by_shelf holds the orders of each kind and status by campaign
+// and id. This file reads those of many campaigns, without a statement for each.
 
-// ByShelf follows the table awards in a query, and keeps MySQL from reading all of a status
+// UseStatusIndex follows the table awards in a query, and keeps MySQL from reading all of a status
 // for each campaign. To SQLite, which needs no telling, it is a comment.
-const ByShelf = " /*! FORCE INDEX (awards_by_shelf) */ "
+const UseStatusIndex = " /*! FORCE INDEX (awards_by_shelf) */ "
 
-// shelved is a campaign that has orders on a shelf.
-type shelved struct {
+// campaignWithOrders is a campaign that has orders of a kind and status.
+type campaignWithOrders struct {
 	Campaign string `db:"campaign"`
 	// Revision is the one in force.
 	Revision int64 `db:"revision"`
 	Test     bool  `db:"test"`
 }
 
-// onShelf lists the campaigns that have orders on a shelf or, given an id, that one if it has. It
+// campaignsWith lists the campaigns that have orders of a kind and status or, given an id, that one if it has. It
 // looks at one order of each, and either all of a campaign's are tests or none is.
-func onShelf(ctx context.Context, tx *sqldb.Tx, kind config.Kind, status tables.Status, only string) ([]shelved, error) {
+func campaignsWith(ctx context.Context, tx *sqldb.Tx, kind config.Kind, status tables.Status, only string) ([]campaignWithOrders, error) {
 	where, args := "", []any{kind, status}
 	if only != "" {
 		where, args = "WHERE campaign = ?", append(args, strings.ToValidUTF8(only, "?"))
 	}
-	return tables.Select[shelved](ctx, tx, `SELECT campaign, revision, test FROM (
-		SELECT campaign, revision, (SELECT test FROM awards`+ByShelf+`WHERE kind = ? AND status = ? AND campaign = published.campaign LIMIT 1) AS test
+	return tables.Select[campaignWithOrders](ctx, tx, `SELECT campaign, revision, test FROM (
+		SELECT campaign, revision, (SELECT test FROM awards`+UseStatusIndex+`WHERE kind = ? AND status = ? AND campaign = published.campaign LIMIT 1) AS test
 		FROM (SELECT campaign, MAX(revision) AS revision FROM publications `+where+` GROUP BY campaign) AS published
 	) AS probed WHERE test IS NOT NULL`, args...)
 }
@@ -46,7 +46,7 @@ type Part struct {
 
 func (p Part) part() Part { return p }
 
-// SumOldest runs a query that sums orders of one shelf, for up to the oldest most of each campaign, and returns
+// SumOldest runs a query that sums orders of one kind and status, for up to the oldest most of each campaign, and returns
 // its rows by campaign. The query ends its condition with %s, after all its arguments. Each statement reads at
 // most that many orders in all, so small campaigns share one, and a large one gets its own.
 func SumOldest[Row interface{ part() Part }](ctx context.Context, tx *sqldb.Tx, campaigns []string, most int64, query string, args ...any) (all []Row, _ error) {

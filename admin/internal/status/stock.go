@@ -28,8 +28,8 @@ type Shortage struct {
 	Restocked bool   `json:"restocked" doc:"The task's next round brings more."`
 }
 
-// supply is what one task has left, in the round that began last.
-type supply struct {
+// taskStock is what one task has left, in the round that began last.
+type taskStock struct {
 	task      *config.Task
 	shortages []Shortage
 	// soldOutAreas counts those whose pools are all empty, and stocked holds those where a prize can be won.
@@ -37,17 +37,17 @@ type supply struct {
 	stocked      []string
 }
 
-func suppliesOf(stock lottery.Stock) []supply {
+func taskStocksOf(stock lottery.Stock) []taskStock {
 	tasks := stock.Revision.Campaign.Tasks
-	supplies := make([]supply, len(tasks))
+	tasksLeft := make([]taskStock, len(tasks))
 	for i := range tasks {
-		supplies[i] = supplyOf(stock, &tasks[i])
+		tasksLeft[i] = taskStockOf(stock, &tasks[i])
 	}
-	return supplies
+	return tasksLeft
 }
 
-func supplyOf(stock lottery.Stock, task *config.Task) supply {
-	campaign, s := stock.Revision.Campaign, supply{task: task}
+func taskStockOf(stock lottery.Stock, task *config.Task) taskStock {
+	campaign, s := stock.Revision.Campaign, taskStock{task: task}
 	_, open := campaign.OpenRound(task, stock.AsOf)
 	_, reopens := campaign.NextRound(task, stock.AsOf)
 	for _, drop := range task.Drops {
@@ -66,7 +66,7 @@ func supplyOf(stock lottery.Stock, task *config.Task) supply {
 }
 
 // addArea takes a pool for each of the task's drops, or none.
-func (s *supply) addArea(area string, pools []campaigns.PoolStock) {
+func (s *taskStock) addArea(area string, pools []campaigns.PoolStock) {
 	if campaigns.SoldOut(pools) {
 		s.soldOutAreas++
 	}
