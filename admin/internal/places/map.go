@@ -119,8 +119,8 @@ func (c *outlineCache) current(ctx context.Context, places *poi.Store) (*outline
 
 // positionQuery is a position in any datum.
 type positionQuery struct {
-	Lat   float64 `query:"lat,required"`
-	Lng   float64 `query:"lng,required"`
+	Lat   float64 `query:"lat"`
+	Lng   float64 `query:"lng"`
 	Datum string  `query:"datum" doc:"Of lat and lng: wgs84, which is the default, gcj02 or bd09."`
 }
 

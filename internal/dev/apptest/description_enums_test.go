@@ -1,8 +1,8 @@
 package apptest
 
 import (
-	"fmt"
 	"maps"
+	"net/url"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -198,7 +198,12 @@ func TestAParametersChoicesAreThoseThatItsRouteTakes(t *testing.T) {
 				continue
 			}
 			refuses := func(value any) bool {
-				answer := owner.Get(fmt.Sprintf("%s?%s=%s", address, name, value))
+				query := url.Values{}
+				if strings.HasSuffix(path, "/posters/file") { // only its sheets have a language and a layout
+					query = url.Values{"task": {"rain"}, "format": {"html"}}
+				}
+				query.Set(name, value.(string))
+				answer := owner.Get(address + "?" + query.Encode())
 				return answer.Status == 400 && strings.Contains(answer.Body, name+" must")
 			}
 			if checked++; slices.ContainsFunc(schema.Value.Enum, refuses) || !refuses("other") {
