@@ -109,11 +109,12 @@ func (g *Galera) prepare(member int) (peer string, _ error) {
 		return "", err
 	}
 	peer = "127.0.0.1:" + groupPort
-	// With one applier thread, a conflict between members has stalled the cluster for a minute.
+	// MariaDB can leave an applier waiting for a local commit that waits for it, until the server's lock time-out.
 	m, err := prepareMariaDB("", "", append([]string{
 		"--wsrep-on", "--wsrep-provider=" + galeraLibrary, "--wsrep-node-address=" + peer, fmt.Sprint("--wsrep-node-name=member", member),
 		"--wsrep-provider-options=gcache.size=16M;gmcast.listen_addr=tcp://" + peer + ";ist.recv_addr=127.0.0.1:" + catchUpPort,
-		"--wsrep-slave-threads=8", "--wsrep-sst-method=skip", "--binlog-format=ROW", "--innodb-autoinc-lock-mode=2", "--innodb-buffer-pool-size=64M",
+		"--wsrep-slave-threads=8", "--innodb-lock-wait-timeout=1",
+		"--wsrep-sst-method=skip", "--binlog-format=ROW", "--innodb-autoinc-lock-mode=2", "--innodb-buffer-pool-size=64M",
 	}, cheapTables...)...)
 	if g.Members[member] = m; err != nil {
 		return "", err
