@@ -196,3 +196,14 @@ func (t *Task) checkWeights(o object) {
 		v.refuse("campaign:weights_without_areas", "needs pools for each district or each place; add district or poi to per, or remove it")
 	}
 }
+
+// AreaKind says what has pools of its own, as the key per names it: "district", "poi", or "" for neither.
+func (t *Task) AreaKind() string {
+	switch {
+	case t.PerDistrict:
+		return "district"
+	case t.PerPOI:
+		return "poi"
+	}
+	return ""
+}

@@ -54,7 +54,7 @@ func taskStockOf(stock lottery.Stock, task *config.Task) taskStock {
 		prize, _ := campaign.Prize(drop.Prize)
 		cause := causeOf(stock, prize)
 		s.shortages = append(s.shortages, Shortage{
-			Task: task.ID, TaskName: task.Name, Prize: prize.ID, Name: prize.Name, Cause: cause, Per: perOf(task),
+			Task: task.ID, TaskName: task.Name, Prize: prize.ID, Name: prize.Name, Cause: cause, Per: task.AreaKind(),
 			Restocked: cause == OutOfStock && task.PerRound && reopens,
 		})
 	}
@@ -96,14 +96,4 @@ func causeOf(stock lottery.Stock, prize *config.Prize) string {
 		return OutOfCodes
 	}
 	return OutOfStock
-}
-
-func perOf(task *config.Task) string {
-	switch {
-	case task.PerDistrict:
-		return "district"
-	case task.PerPOI:
-		return "poi"
-	}
-	return ""
 }

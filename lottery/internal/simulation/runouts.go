@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"time"
-
-	"github.com/redrain/redrain/config"
 )
 
 // This file tells which pools ran out. A prize's totals hide that: while one
@@ -96,7 +94,7 @@ func (sim *simulator) reportRunOuts() {
 func (sim *simulator) runOutOf(f *taskArea, drop, listed int) RunOut {
 	all := f.dropSellOuts[drop]
 	r := RunOut{
-		Task: f.task.ID, Prize: f.task.Drops[drop].Prize, Per: areaKind(f.task), PerRound: f.task.PerRound,
+		Task: f.task.ID, Prize: f.task.Drops[drop].Prize, Per: f.task.AreaKind(), PerRound: f.task.PerRound,
 		Rounds: f.roundsOpen, RoundsSoldOut: all.rounds, SellOuts: all.SellOuts, Soonest: []SoldOutArea{},
 	}
 	var areas []SoldOutArea
@@ -124,14 +122,4 @@ func (sim *simulator) runOutOf(f *taskArea, drop, listed int) RunOut {
 		r.Soonest = append(r.Soonest, area)
 	}
 	return r
-}
-
-func areaKind(task *config.Task) string {
-	switch {
-	case task.PerDistrict:
-		return "district"
-	case task.PerPOI:
-		return "poi"
-	}
-	return ""
 }
