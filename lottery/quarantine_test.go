@@ -201,12 +201,16 @@ func TestADamagedKeyInRedisFailsOnlyItsPlayer(t *testing.T) {
 		{"tries:*", "no hash", "WRONGTYPE"},
 		{"recent", "no sorted set", "WRONGTYPE"}, // which only the write meets
 	} {
+		r.wait(time.Second)
 		player := fmt.Sprint("ann", i)
 		miss := func() lottery.Request { return r.requestIn("drought", player) }
 		r.expect(miss(), "missed")
 		r.must(server.Set(t.Context(), server.Keys(t.Context(), "*:"+player+":"+d.key).Val()[0], d.value, 0).Err())
 		if n := countTransactions(recorder.During(func() { r.wantOnlySpoiledFail(miss, d.cause) })); n != 1 {
 			t.Errorf("%s: the batch took %d transactions, and so rolled again", d.key, n)
+		}
+		if last := r.nodes[0].DrawFailures(); !last.DamageAt.Equal(r.now()) {
+			t.Errorf("%s: the failure was noted as %+v", d.key, last)
 		}
 	}
 }

@@ -65,6 +65,19 @@ func (r *rig) recordPayments(results ...lottery.PaymentResult) (changes int, fau
 	return changes, faults
 }
 
+func TestWaitingCashNamesTheDeadlineThatAHoldHasPutOff(t *testing.T) {
+	eachLedger(t, handCash, func(r *rig) {
+		r.winCash("ann")
+		r.changes(r.node().HoldPayouts(r.Context(), "spring", "fay", ""))
+		r.wait(200 * time.Hour)
+		r.changes(r.node().ReleasePayouts(r.Context(), "spring", "fay"))
+		waiting, err := r.node().WaitingCash(r.Context(), "")
+		if r.must(err); len(waiting) != 1 || !waiting[0].FirstExpiry.Equal(r.now().Add(24*time.Hour)) {
+			r.Errorf("got %+v", waiting)
+		}
+	})
+}
+
 func TestARunTakesOnlyWhatMayBePaidAndKeepsItFromExpiring(t *testing.T) {
 	eachLedger(t, handCash, func(r *rig) {
 		ctx := r.Context()

@@ -7,6 +7,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/redis/go-redis/v9"
+
 	"github.com/redrain/redrain/internal/redisdb"
 	"github.com/redrain/redrain/internal/testrig"
 )
@@ -92,6 +94,15 @@ func TestBadURLsAreRefusedWithoutTheirPasswords(t *testing.T) {
 	} {
 		_, err := redisdb.Open(url)
 		wantError(t, url, err, words)
+	}
+}
+
+func TestTheURLSetsTimeOuts(t *testing.T) {
+	t.Parallel()
+	client, err := open(t, testrig.StartRedis(t).URL()+"?read_timeout=7s").Client(t.Context())
+	must(t, err)
+	if got := client.(*redis.Client).Options().ReadTimeout; got != 7*time.Second {
+		t.Errorf("reads time out after %v", got)
 	}
 }
 

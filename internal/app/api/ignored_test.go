@@ -109,6 +109,7 @@ func TestIgnoredNamesAreLoggedSparingly(t *testing.T) {
 	for range 3 {
 		askLoosely(n, "GET", nearby+"&dataum=gcj02&31.25,121.5&eyJhbGci.eyJzdWIi.c2ln&ABCD-2345", "")
 		askLoosely(n, "POST", "/v1/draws", `{"dataum":"gcj02"}`)
+		askLoosely(n, "GET", "/healthz?probe=1", "")
 	}
 	if n.Log.Count("ignored") != 2 || n.Log.Count("route=/v1/nearby name=dataum") != 1 || n.Log.Count("gcj02") != 0 {
 		t.Errorf("want a line for each route, without a value; got %d", n.Log.Count("ignored"))

@@ -314,6 +314,12 @@ func (r *rush) drawUntilDefinite(ctx context.Context, player, key string, choice
 		}
 		sent.Wait()
 		first, last := copies[0], copies[len(copies)-1]
+		// A miss locks no pool and a refusal stores nothing, so the last unit may go between the two copies' reads.
+		for i, answer := range copies {
+			if answer.Text("result") == "missed" && copies[len(copies)-1-i].Text("code") == "sold_out" && !r.missesInRedis {
+				return answer, nil
+			}
+		}
 		if r.missesInRedis && first.Text("result") == "missed" && isDefinite(last) {
 			return last, nil
 		}

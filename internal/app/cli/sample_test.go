@@ -53,6 +53,8 @@ func TestASampleSaysWhatEachEndpointAnswers(t *testing.T) {
 	want(0, `^\{"endpoints":\[\{"endpoint":"default","delivered":true,"status":200,"ms":\d+\}\]\}\n$`, "default", "--json")
 	want(1, `"delivered":false,"status":401,"ms":\d+,"error":"HTTP 401 Unauthorized"`, "cafe", "--json")
 	want(1, `no endpoint "caffe".*broken, cafe, default, moved`, "caffe")
+	s.env = s.env[1:] // a secret without an address is a receiver's
+	want(1, `^cafe: failed .*HTTP 401`, "cafe")
 	s.env = nil
 	want(1, `--webhook-url.*--settings`)
 	if made, _ := os.ReadDir(s.dir); len(made) != 1 {

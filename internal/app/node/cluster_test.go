@@ -3,7 +3,9 @@ package node_test
 import (
 	"fmt"
 	"net/http"
+	"net/http/httptest"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -143,6 +145,31 @@ func TestAForwardedDrawIsNotForwardedAgain(t *testing.T) {
 	if want := fmt.Sprintf(`redrain_request_duration_seconds_count{route="/v1/draws"} %d`+"\n", players); !strings.Contains(metrics, want) {
 		t.Errorf("a forwarded draw does not count once: want %s", want)
 	}
+}
+
+// A 429 would tell the player that the key is unused.
+func TestADrawThatItsOwnerMayHaveMadeIsNotRefusedByTheLimit(t *testing.T) {
+	t.Parallel()
+	settings := member(testrig.MySQLURL(t))
+	settings.Cluster.Advertise, settings.Limits.Player = "http://127.0.0.1:1", limit.Rate{Count: 1, Per: time.Hour}
+	n := apptest.Start(t, settings).OpenTown()
+	var asked atomic.Bool
+	owner := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {
+		asked.Store(true)
+		panic(http.ErrAbortHandler)
+	}))
+	defer owner.Close()
+	_, err := n.Stores().Ledger.Join(t.Context(), "silent", owner.URL)
+	apptest.Must(t, err)
+	var players int
+	var last apptest.Answer
+	apptest.Eventually(t, "a draw has been forwarded", func() bool {
+		players++
+		n.Get("/v1/me/items", apptest.Bearer(fmt.Sprint(players))).Want(200, `{}`)
+		last = n.Draw(fmt.Sprint(players), "k", tooFar)
+		return asked.Load()
+	})
+	last.Refused(503, "unavailable", "send the same request again")
 }
 
 func TestAForwardedDrawNeedsTheAudienceToo(t *testing.T) {

@@ -51,6 +51,9 @@ func TestAnEncodingIsChosenByItsSample(t *testing.T) {
 		sendFile(t, b, "next.csv", file)
 		b.Until(`document.querySelector("#confirm") && /역삼점/.test(document.querySelector("main table").textContent) && !/not Unicode|looks like UTF-8/.test(document.body.textContent)`)
 	}
+	b.Click("#skip_invalid")
+	b.See("#changed", "check the file again first")
+	b.Survey("upload-changed")
 
 	// The results of payments are kept in the page, and not by the node.
 	n.OpenTown("prizes:", "currency: CNY\nprizes:\n  - {id: cash, name: Cash, kind: cash, min: 8.80, max: 8.80}",
