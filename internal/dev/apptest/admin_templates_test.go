@@ -97,7 +97,7 @@ func TestTheRainTemplateStaysWithinItsCashAndGivesGuestsCoins(t *testing.T) {
 	o.ImportDistricts(apptest.Districts)
 	done := o.publish(o.fill("rain", cash).Text("id")).Want(200, `{"worst_case":{"cash":9984}}`)
 	// 100 packets a round: one for each district, and 98 by their points.
-	o.fill("rain", map[string]any{"cash_each": "5"}).Refused(400, "invalid", "cash is needed")
+	o.fill("rain", map[string]any{"cash_each": "5"}).Refused(400, "invalid_request", "cash is needed")
 	large := o.fill("rain", map[string]any{"cash": "8000", "cash_each": "5", "currency": "EUR"}).Text("id")
 	o.api.Get("/admin/api/drafts/"+large+"/review").Want(200, `{"worst_case":{"cash":799920}}`)
 	if file := o.api.Get("/admin/api/drafts/" + large).Text("file"); !regexp.MustCompile(`(?s)2\.52.*10\.09.*01001"?: ?33.*east"?: ?66`).MatchString(file) {
