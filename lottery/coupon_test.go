@@ -167,7 +167,7 @@ tasks:
 
 func TestAPartnersCodeIsFoundInOtherCapitalsUnlessItHasATwin(t *testing.T) {
 	conform(t, partnerCoupons, func(t *testing.T, r *rig) {
-		won := []string{"SAVE-AB12", "SAVE-AB1", "SAVE-AB123", "save-ab13", "MiXed9", "ÉTÉ-Скидка", "abc", "ABC", "ABCD-EFGH-JKMN"}
+		won := []string{"SAVE-AB12", "SAVE-AB1", "SAVE-AB123", "save-ab13", "MiXed9", "ÉTÉ-Скидка", "abc", "ABC", "ABCD-EFGH-JKMN", "LOVE❤\ufe0f27"}
 		r.must(errorOf(r.importCodes("latte", "code\n"+strings.Join(won, "\n"))))
 		r.must(errorOf(r.importCodes("tea", "code\nabcd-efgh-jkmn\nUNWON"))) // nobody has these
 		for range won {
@@ -176,6 +176,7 @@ func TestAPartnersCodeIsFoundInOtherCapitalsUnlessItHasATwin(t *testing.T) {
 		for typed, want := range map[string]string{
 			"save-ab12": "SAVE-AB12", "Save-Ab1": "SAVE-AB1", "SAVE-AB13": "save-ab13", "mixed9": "MiXed9", "été-СКИДКА": "ÉTÉ-Скидка",
 			"save–ab12\u200b": "SAVE-AB12", "ｓａｖｅーａｂ１２": "SAVE-AB12", "SAVEßAB12\ufe0f": "SAVE-AB12", "abc": "abc", "ABC\u200b": "ABC", "ABCD-EFGH-JKMN": "ABCD-EFGH-JKMN",
+			"LOVE❤\ufe0f27": "LOVE❤\ufe0f27", "love❤\ufe0f27\u200b": "LOVE❤\ufe0f27",
 			"Abc": "", "abcd-efgh-jkmn": "", "Abcd-efgh-jkmn": "", "unwon": "", "save-ab": "", "saveab12": "", "save-ab1%": "", "zzz": "",
 		} {
 			if got, err := r.node().Coupon(t.Context(), lottery.Till{Code: typed}); got.Code != want || (codeOf(err) == "not_found") != (want == "") {

@@ -18,12 +18,14 @@ import (
 
 // visible drops what comes along unseen when a code is copied.
 func visible(typed string) string {
-	return strings.TrimSpace(strings.Map(func(r rune) rune {
-		if !unicode.IsGraphic(r) || unicode.Is(unicode.Variation_Selector, r) {
-			return -1
-		}
-		return r
-	}, strings.ToValidUTF8(typed, "?")))
+	return without(strings.ToValidUTF8(typed, "?"), func(r rune) bool { return !unicode.IsGraphic(r) })
+}
+
+// isSelector tells the unseen marks that choose how an emoji is drawn. A partner's code may hold them.
+func isSelector(r rune) bool { return unicode.Is(unicode.Variation_Selector, r) }
+
+func without(typed string, unwanted func(rune) bool) string {
+	return strings.TrimSpace(strings.Join(strings.FieldsFunc(typed, unwanted), ""))
 }
 
 // findHeld looks a code up exactly, then as a partner's in other capitals, then as a generated one typed loosely.
@@ -40,6 +42,9 @@ func findHeld(ctx context.Context, tx *sqldb.Tx, typed string) (held tables.Coup
 		return held, false, rules.Refuse(rules.NotFound, "several codes differ from %.60q only by their capitals; type it exactly", typed)
 	}
 	meant := search.found
+	if len(meant) == 0 && strings.ContainsFunc(typed, isSelector) {
+		return findHeld(ctx, tx, without(typed, isSelector))
+	}
 	if len(meant) == 0 {
 		meant = ids.CodeReadings(typed)
 	}
