@@ -30,6 +30,7 @@ func TestKMLPolygonsAreDistricts(t *testing.T) {
 		{kml(name+small, "<name>B</name>"+pin), `skipped feature 2 ("B"): it has no polygon`},
 		{kml(name + "<Polygon><outerBoundaryIs>" + ring("0,0 9,0 9,9") + "</outerBoundaryIs><innerBoundaryIs>" + ring("0,0 9,0 9,9") + "</innerBoundaryIs></Polygon>"), "its polygon has no area"},
 		{kml(name+"<OvCoordType>GCJ02</OvCoordType>"+small, "<OvCoordType>BD09</OvCoordType>"+small), `"BD09" is unknown, or not that of the other areas`},
+		{kml(name+"<OvCoordType>GCJ02</OvCoordType>"+small, "<OvCoordType>BD09</OvCoordType>"+pin), "A/A " + shown},
 		{kml(name + pin), "refused: the file has no polygons"},
 		{kml(name + area("1,2 3,2 1,2")), "its polygon has no area"},
 		{kml(name+small, name+area("1,5,2,5 3,2 3,4")), `refused: feature 2, line 5: "1,5,2,5" is not a position`},

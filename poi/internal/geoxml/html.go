@@ -8,7 +8,7 @@ import (
 )
 
 // markup does not match plain text such as "a<b" or "<info@example.com>".
-var markup = regexp.MustCompile(`(?i)</[a-z]|<(br|hr|img|p|li)[\s/>]`)
+var markup = regexp.MustCompile(`(?i)</[a-z]|<(br|hr|img|p|li)[\s/>]|<(a|b|i|u|font|div|span)(\s[^<>]*)?>`)
 
 // readHTML returns the words of a description, since players are shown text. It also returns
 // the rows of two cells in its tables, which is where ArcGIS puts a placemark's data.

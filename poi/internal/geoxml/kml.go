@@ -17,11 +17,11 @@ import (
 var exportersID = regexp.MustCompile(`^((ID_|kml_|feat_|.+\.)?\d+|realPoint)$`)
 
 func (r *Reader) placemark(start xml.StartElement) (*feature, error) {
-	f, inDescription, id := &feature{}, fields{}, attribute(start, "id")
+	f, inDescription, id, datum := &feature{}, fields{}, attribute(start, "id"), ""
 	if !exportersID.MatchString(id) {
 		f.id = id
 	}
-	err := r.children(func(child xml.StartElement) error {
+	err := r.children(func(child xml.StartElement) (err error) {
 		switch key := child.Name.Local; key {
 		case "name", "address", "phoneNumber", "description":
 			text, err := r.text()
@@ -33,18 +33,20 @@ func (r *Reader) placemark(start xml.StartElement) (*feature, error) {
 		case "ExtendedData":
 			return r.extendedData(f)
 		case "OvCoordType": // Ovital's maps name each placemark's datum
-			text, err := r.text()
-			f.own.add("datum", text)
-			return cmp.Or(err, r.noteDatum(text))
+			datum, err = r.text()
+			f.own.add("datum", datum)
+			return err
 		}
 		return r.geometry(f, child)
 	})
+	if err == nil && datum != "" && len(f.polygons) > 0 {
+		err = r.noteDatum(datum)
+	}
 	// A name that only repeats the id must not hide the data's. My Maps describes a place by listing
 	// all its data, which players would then see although only the description was chosen.
 	f.own = slices.DeleteFunc(f.own, func(own field) bool {
-		return slices.ContainsFunc(f.data, func(data field) bool {
-			return own.key == "name" && own.text == id && strings.EqualFold(data.key, "name") || own.key == "description" && strings.HasPrefix(own.text, data.key+":")
-		})
+		return own.key == "name" && own.text == id && slices.ContainsFunc(f.data, func(data field) bool { return strings.EqualFold(data.key, "name") }) ||
+			own.key == "description" && onlyLists(own.text, f.data)
 	})
 	f.data = append(f.data, inDescription...)
 	for _, folder := range slices.Backward(r.folders) {
@@ -56,11 +58,21 @@ func (r *Reader) placemark(start xml.StartElement) (*feature, error) {
 	return f, err
 }
 
+// onlyLists reports whether a description holds nothing but entries of the data, in their order, as "key: value".
+func onlyLists(description string, data fields) bool {
+	unspaced := func(text string) string { return strings.Join(strings.Fields(text), "") }
+	rest := unspaced(description)
+	for _, entry := range data {
+		if strings.HasPrefix(rest, unspaced(entry.key)) {
+			value, _ := readHTML(entry.text)
+			rest = strings.TrimPrefix(rest, unspaced(entry.key+":"+value))
+		}
+	}
+	return description != "" && rest == ""
+}
+
 // noteDatum keeps the one datum of a file's areas. Points have a column for theirs.
 func (r *Reader) noteDatum(name string) error {
-	if r.kind != Areas || name == "" {
-		return nil
-	}
 	datum := heading.DatumOf(name)
 	if datum == nil || r.crs.Name != "" && r.crs.Datum != *datum {
 		return message.New("places:other_area_system", "its coordinate system %s is unknown, or not that of the other areas; export them all in WGS-84", table.Quote([]byte(name)))

@@ -93,7 +93,11 @@ func mapExamples(t testing.TB) []mapExample {
 		{file: kml(`<Placemark id="realPoint"><name>A</name>` + pin + "</Placemark>"), want: "\n" + namedA},
 		{file: kml(`<Placemark id="kml_1"><name>kml_1</name><ExtendedData>` + data("NAME", "A") + "</ExtendedData>" + pin + "</Placemark>"), want: "\n" + namedA},
 		{file: placemark("<description>Note: A&lt;br>boss: Bo</description><ExtendedData>" + data("Note", "A") + data("boss", "Bo") + "</ExtendedData>" + pin), options: Options{Columns: "name=description"}, want: "no column"},
+		{file: placemark("<description>&lt;img src='a.png'/>Note: A&lt;br>B&lt;br>boss: </description><ExtendedData>" + data("Note", "A\nB") + data("boss", "") + data("gx_media_links", "a.png") + "</ExtendedData>" + pin), options: Options{Columns: "name=description"}, want: "no column"},
+		{file: placemark("<description>Note: A, and tea</description><ExtendedData>" + data("Note", "A") + "</ExtendedData>" + pin), options: Options{Columns: "name=description"}, want: "|Note: A, and tea|"},
 		// Text.
+		{file: placemark("<description>&lt;font color=red>&lt;b>Tea</description>" + pin), options: Options{Columns: "name=description"}, want: "|Tea|"},
+		{file: placemark("<description>a&lt;b and c</description>" + pin), options: Options{Columns: "name=description"}, want: "|a<b and c|"},
 		{file: placemark("<description>a&lt;b, &lt;x@y.de></description>" + pin), options: Options{Columns: "name=description"}, want: "|a<b, <x@y.de>|"},
 		{file: placemark("<name>B&B&nbsp;&amp; &#233;</name>" + pin), want: "|B&B\u00a0& é|"},
 		{file: declared("windows-1250", "Pozna\xf1"), want: `|Poznań|48.5|2.25;the file is not Unicode, and was read as windows-1250: "Poznań"`},
