@@ -3,6 +3,7 @@ package browser
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"golang.org/x/text/encoding"
@@ -46,7 +47,8 @@ func TestAnEncodingIsChosenByItsSample(t *testing.T) {
 
 	// The set remembers its encoding, but not for a file in Unicode.
 	const next = "id,name,lat,lng\n1,역삼점,37.50,127.00\n"
-	for _, file := range []string{savedAs(t, korean.EUCKR, next), next} {
+	lateKorean := strings.Replace(next, "\n", strings.Repeat("\n", 200_000), 1) // a long start in plain ASCII
+	for _, file := range []string{savedAs(t, korean.EUCKR, next), savedAs(t, korean.EUCKR, lateKorean), next} {
 		b.Open(n.URL + "/admin/places/upload?set=seoul")
 		sendFile(t, b, "next.csv", file)
 		b.Until(`document.querySelector("#confirm") && /역삼점/.test(document.querySelector("main table").textContent) && !/not Unicode|looks like UTF-8/.test(document.body.textContent)`)

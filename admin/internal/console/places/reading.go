@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"strings"
+	"unicode"
 
 	"github.com/redrain/redrain/admin/internal/action"
 	"github.com/redrain/redrain/admin/internal/console/page"
@@ -30,9 +31,11 @@ func readAlike(s uploads.UploadSettings, last poi.Reading) uploads.UploadSetting
 const peekedBytes = 128 << 10
 
 // needsNoEncoding reports whether a file starts as Unicode, which the encoding of an earlier one would garble.
+// Plain ASCII tells nothing of what follows it, but zeros are a sign of UTF-16.
 func needsNoEncoding(file *bufio.Reader) bool {
 	start, _ := file.Peek(peekedBytes) // a read error shows again when the file is saved
-	return table.Samples(bytes.NewReader(start), "") == nil
+	beyondASCII := bytes.ContainsFunc(start, func(r rune) bool { return r == 0 || r > unicode.MaxASCII })
+	return beyondASCII && table.Samples(bytes.NewReader(start), "") == nil
 }
 
 // describeReading lists the settings that the upload form has no field for, under the labels that they have after the check.
