@@ -99,10 +99,10 @@ func TestBadURLsAreRefusedWithoutTheirPasswords(t *testing.T) {
 
 func TestTheURLSetsTimeOuts(t *testing.T) {
 	t.Parallel()
-	client, err := open(t, testrig.StartRedis(t).URL()+"?read_timeout=7s").Client(t.Context())
+	client, err := open(t, testrig.StartRedis(t).URL()+"?read_timeout=7s&write_timeout=-1").Client(t.Context())
 	must(t, err)
-	if got := client.(*redis.Client).Options().ReadTimeout; got != 7*time.Second {
-		t.Errorf("reads time out after %v", got)
+	if got := client.(*redis.Client).Options(); got.ReadTimeout != 7*time.Second || got.WriteTimeout != 2*time.Second {
+		t.Errorf("reads time out after %v, and writes after %v", got.ReadTimeout, got.WriteTimeout)
 	}
 }
 

@@ -1,7 +1,6 @@
 package redisdb
 
 import (
-	"cmp"
 	"crypto/x509"
 	"errors"
 	"fmt"
@@ -115,7 +114,9 @@ func blameParameter(query url.Values) string {
 // insist sets what the store relies on, and the authority to trust, if there is one.
 func insist(options *redis.Options, authorityFile string) error {
 	for _, chosen := range []*time.Duration{&options.DialTimeout, &options.ReadTimeout, &options.WriteTimeout} {
-		*chosen = cmp.Or(*chosen, timeout)
+		if *chosen <= 0 { // go-redis would wait for ever
+			*chosen = timeout
+		}
 	}
 	options.ContextTimeoutEnabled = true
 	options.DialerRetries, options.MaintNotificationsConfig = 1, &maintnotifications.Config{Mode: maintnotifications.ModeDisabled}
