@@ -60,6 +60,19 @@ func TestAnOrganiserFindsTheStoreThatDidBadly(t *testing.T) {
 	b.See("#total-visits", "0")
 }
 
+func TestAMapThatIsTouchedBeforeItsFirstFrameShowsItsPlaces(t *testing.T) {
+	t.Parallel()
+	n, b := apptest.Start(t, node.Settings{}), browser.Start(t)
+	b.Open(n.SignInLink(admin.Grant{Name: "vi", Role: admin.Viewer}))
+	b.Text(`Promise.all([import("/admin/static/map.js"), import("/admin/static/map-bounds.js")]).then(([{ MapView }, { keepFitted }]) => {
+		const frame = document.body.appendChild(Object.assign(document.createElement("div"), { className: "map" }));
+		window.map = new MapView(frame);
+		keepFitted(map, frame, { south: 31, north: 31.2, west: 121, east: 121.2 });
+		frame.dispatchEvent(new Event("pointerdown"));
+	}); ""`)
+	b.Until(`window.map?.middle.lng.toFixed(2) === "121.10" && map.zoom > 8`)
+}
+
 func TestTheDashboardSaysWhatPlayersMeet(t *testing.T) {
 	t.Parallel()
 	database := testrig.NewProxy(t, testrig.MySQLURL(t))

@@ -27,6 +27,7 @@ export function boundsOf(shapes) {
  */
 export function keepFitted(map, frame, bounds) {
   if (!bounds) return;
+  map.fit(bounds); // the observer first runs at the next frame, and a touch may come sooner
   const fitting = new ResizeObserver(() => map.fit(bounds));
   fitting.observe(frame);
   for (const touch of ["pointerdown", "keydown", "wheel"]) frame.addEventListener(touch, () => fitting.disconnect(), { once: true, passive: true });
