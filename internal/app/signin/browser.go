@@ -5,12 +5,12 @@ import (
 	"crypto/sha256"
 	"encoding/base32"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/redrain/redrain/internal/app/token"
+	"github.com/redrain/redrain/internal/ident"
 )
 
 const (
@@ -22,10 +22,7 @@ const (
 	attemptIDDigits = 24
 )
 
-var (
-	digits     = base32.StdEncoding.WithPadding(base32.NoPadding)
-	campaignID = regexp.MustCompile(`^[A-Za-z0-9_-]{0,64}$`)
-)
+var digits = base32.StdEncoding.WithPadding(base32.NoPadding)
 
 // attempt is one trip to a provider. Only the browser keeps its secret, in a cookie
 // for each attempt so that tabs do not disturb each other. All else is derived from it.
@@ -48,14 +45,14 @@ func parseState(state string) (id, campaign string) {
 		return "", ""
 	}
 	text, err := digits.DecodeString(state[attemptIDDigits:])
-	if err != nil || !campaignID.Match(text) {
+	if err != nil || !CanReturnTo(string(text)) {
 		return "", ""
 	}
 	return state[:attemptIDDigits], string(text)
 }
 
 // CanReturnTo reports whether a text is empty or could be a campaign's id.
-func CanReturnTo(campaign string) bool { return campaignID.MatchString(campaign) }
+func CanReturnTo(campaign string) bool { return campaign == "" || ident.Valid(campaign) }
 
 // CampaignOf returns the campaign that a provider's callback is for, or "".
 func CampaignOf(callback *http.Request) string {

@@ -17,7 +17,7 @@ func pictureSource(link string) string {
 	if name, uploaded := strings.CutPrefix(link, web.PicturesPath); uploaded {
 		return Root + "/pictures/" + url.PathEscape(name)
 	}
-	if (web.Tiles{URL: link}).Origins() == nil {
+	if _, ok := web.OriginOf(link); !ok {
 		return ""
 	}
 	return link
@@ -26,10 +26,8 @@ func pictureSource(link string) string {
 // AllowPictures lets the page load from the hosts of a campaign's links.
 func (v *Visit) AllowPictures(links ...string) {
 	for _, link := range links {
-		for _, origin := range (web.Tiles{URL: link}).Origins() {
-			if !slices.Contains(v.imageOrigins, origin) && len(v.imageOrigins) < maxImageOrigins {
-				v.imageOrigins = append(v.imageOrigins, origin)
-			}
+		if origin, ok := web.OriginOf(link); ok && !slices.Contains(v.imageOrigins, origin) && len(v.imageOrigins) < maxImageOrigins {
+			v.imageOrigins = append(v.imageOrigins, origin)
 		}
 	}
 }
