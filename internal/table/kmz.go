@@ -31,9 +31,10 @@ func findKMZ(archive *zipfile.Archive) *kmz {
 		switch name := path.Base(zipfile.PartName(part.Name)); {
 		case name == "[content_types].xml": // of an Office document
 			return nil
-		case path.Ext(name) == ".kml" && !strings.HasPrefix(name, "._"): // macOS adds such a twin to each file
+		case strings.HasPrefix(name, "._"): // macOS adds such a twin to each file
+		case path.Ext(name) == ".kml":
 			k.unread, k.names[name] = append(k.unread, part), true
-		case slices.Contains([]string{".kmz", ".gpx", ".csv", ".xlsx", ".geojson", ".shp"}, path.Ext(name)) && !strings.HasPrefix(name, "._"):
+		case slices.Contains([]string{".kmz", ".gpx", ".csv", ".xlsx", ".geojson", ".shp"}, path.Ext(name)):
 			k.others = append(k.others, part.Name)
 		}
 	}

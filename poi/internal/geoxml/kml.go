@@ -42,12 +42,7 @@ func (r *Reader) placemark(start xml.StartElement) (*feature, error) {
 	if err == nil && datum != "" && len(f.polygons) > 0 {
 		err = r.noteDatum(datum)
 	}
-	// A name that only repeats the id must not hide the data's. My Maps describes a place by listing
-	// all its data, which players would then see although only the description was chosen.
-	f.own = slices.DeleteFunc(f.own, func(own field) bool {
-		return own.key == "name" && own.text == id && slices.ContainsFunc(f.data, func(data field) bool { return strings.EqualFold(data.key, "name") }) ||
-			own.key == "description" && onlyLists(own.text, f.data)
-	})
+	f.dropRepeats(id)
 	f.data = append(f.data, inDescription...)
 	for _, folder := range slices.Backward(r.folders) {
 		if folder.name != "" {
@@ -56,6 +51,19 @@ func (r *Reader) placemark(start xml.StartElement) (*feature, error) {
 		}
 	}
 	return f, err
+}
+
+// dropRepeats removes those of a placemark's own fields that only repeat its id or its data.
+func (f *feature) dropRepeats(id string) {
+	f.own = slices.DeleteFunc(f.own, func(own field) bool {
+		switch own.key {
+		case "name": // it would hide the data's name
+			return own.text == id && slices.ContainsFunc(f.data, func(data field) bool { return strings.EqualFold(data.key, "name") })
+		case "description": // My Maps lists all data there, which players would see although only the description was chosen
+			return onlyLists(own.text, f.data)
+		}
+		return false
+	})
 }
 
 // onlyLists reports whether a description holds nothing but entries of the data, in their order, as "key: value".
@@ -68,7 +76,7 @@ func onlyLists(description string, data fields) bool {
 			rest = strings.TrimPrefix(rest, unspaced(entry.key+":"+value))
 		}
 	}
-	return description != "" && rest == ""
+	return rest == ""
 }
 
 // noteDatum keeps the one datum of a file's areas. Points have a column for theirs.
