@@ -89,22 +89,32 @@ func TestAStalledLedgerDegradesTheNodeAndDropsWhatWaits(t *testing.T) {
 	db, resume := stallLedger(t, settings.DatabaseURL)
 
 	var requests sync.WaitGroup
-	draws, reads := make(chan apptest.Answer, 20), make(chan apptest.Answer, 20)
-	for i := range 20 {
+	defer requests.Wait()
+	defer resume()
+	// A burst may fit into fewer batches than the node has lanes, and then no draw waits. So they keep coming.
+	const most = 400
+	draws, reads := make(chan apptest.Answer, most), make(chan apptest.Answer, most)
+	for i := 0; len(draws) == 0 || len(reads) == 0 || n.Get(nearby).Text("refresh_after") != "30"; i++ {
+		if i == most {
+			t.Fatalf("of %d each, %d draws and %d reads were dropped, and refresh_after is %s", most, len(draws), len(reads), n.Get(nearby).Text("refresh_after"))
+		}
 		requests.Go(func() { draws <- n.Draw(fmt.Sprint(i), "k", apptest.DrawA) })
 		requests.Go(func() { reads <- n.Get("/v1/me/awards", apptest.Bearer("ann")) })
+		time.Sleep(20 * time.Millisecond)
 	}
 	(<-reads).Refused(503, "overloaded", "busy")
-	n.Draw("late", "k", apptest.DrawA).Refused(503, "overloaded", "busy")
-	awaitText(t, n.Client, nearby, "refresh_after", "30")
+	(<-draws).Refused(503, "overloaded", "busy")
 
 	resume()
 	requests.Wait()
+	close(draws)
 	awaitText(t, n.Client, nearby, "refresh_after", "5")
 	told, held := 0, 0
-	for range 20 {
-		if (<-draws).Status == http.StatusOK {
+	for draw := range draws {
+		if draw.Status == http.StatusOK {
 			told++
+		} else {
+			draw.Refused(503, "overloaded", "busy")
 		}
 	}
 	if apptest.Must(t, db.Get(&held, "SELECT COUNT(*) FROM draws")); held != told || told == 0 {
