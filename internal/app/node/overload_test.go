@@ -19,11 +19,7 @@ import (
 
 func awaitText(t *testing.T, c *apptest.Client, target, path, want string) {
 	t.Helper()
-	for start := time.Now(); c.Get(target).Text(path) != want; time.Sleep(20 * time.Millisecond) {
-		if time.Since(start) > time.Minute {
-			t.Fatalf("%s of %s never became %s", path, target, want)
-		}
-	}
+	apptest.Eventually(t, path+" of "+target+" is "+want, func() bool { return c.Get(target).Text(path) == want })
 }
 
 func TestOperatorsForceEachStep(t *testing.T) {
